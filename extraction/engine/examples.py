@@ -1,0 +1,20 @@
+"""What the engine learns from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from documents.reading.pages import Page
+from scoring.records import Record
+
+
+@dataclass(frozen=True)
+class Example:
+    """A document whose values a person confirmed. They need no boxes: the engine finds them.
+
+    A field that the record does not mention is unknown, which is not the same as empty.
+    `key` grows with time, so that a later confirmation can outweigh an earlier one.
+    """
+
+    key: int
+    pages: Sequence[Page]
+    record: Record

@@ -1,0 +1,133 @@
+"""Document types: which fields a document has, and what kind of value each holds."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+NAME = re.compile(r"[^\W\d_][\w-]{0,63}")
+MAX_FIELDS = 500
+
+
+class SchemaError(ValueError):
+    """A document type that cannot be used. The message names the place and the cause."""
+
+
+class FieldType(StrEnum):
+    TEXT = "text"
+    CODE = "code"
+    DATE = "date"
+    AMOUNT = "amount"
+    NUMBER = "number"
+    CHOICE = "choice"
+    TABLE = "table"
+
+
+class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A field of a document, or a column of a table."""
+
+    name: str
+    type: FieldType
+    label: str = ""
+    required: bool = False
+    weight: Annotated[float, msgspec.Meta(ge=0, le=1_000_000)] = 1
+    hints: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    compare: Literal["value", "exact", "loose"] = "value"
+    columns: tuple["Field", ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.label or _title(self.name)
+
+    @property
+    def is_table(self) -> bool:
+        return self.type is FieldType.TABLE
+
+
+class Schema(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A document type. With no fields it is a class and nothing more."""
+
+    name: str
+    label: str = ""
+    locale: str = "en_US"
+    hints: tuple[str, ...] = ()
+    fields: tuple[Field, ...] = ()
+    rules: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.label or _title(self.name)
+
+    @property
+    def scalars(self) -> tuple[Field, ...]:
+        return tuple(field for field in self.fields if not field.is_table)
+
+    @property
+    def tables(self) -> tuple[Field, ...]:
+        return tuple(field for field in self.fields if field.is_table)
+
+    def field(self, name: str) -> Field | None:
+        return next((field for field in self.fields if field.name == name), None)
+
+
+def parse_schema(data: Any) -> Schema:
+    """Check decoded JSON and return the document type that it describes."""
+    try:
+        schema = msgspec.convert(data, Schema)
+    except msgspec.ValidationError as error:
+        raise SchemaError(str(error).replace("`$.", "`")) from error
+    _check_name(schema.name)
+    _check_fields(schema.fields, inside=None)
+    return msgspec.structs.replace(schema, locale=_known_locale(schema.locale))
+
+
+def dump_schema(schema: Schema) -> dict[str, Any]:
+    return msgspec.json.decode(msgspec.json.encode(schema))
+
+
+def _title(name: str) -> str:
+    words = name.replace("_", " ").replace("-", " ")
+    return words[:1].upper() + words[1:]
+
+
+def _check_name(name: str) -> None:
+    if not NAME.fullmatch(name):
+        raise SchemaError(
+            f"The name {name!r} must start with a letter and hold at most 64 letters, "
+            "digits, hyphens and underscores."
+        )
+
+
+def _check_fields(fields: tuple[Field, ...], *, inside: Field | None) -> None:
+    if len(fields) > MAX_FIELDS:
+        raise SchemaError(f"There are {len(fields)} fields; the limit is {MAX_FIELDS}.")
+    for name in _repeated(field.name.casefold() for field in fields):
+        raise SchemaError(f"The field {name!r} is defined twice.")
+    for field in fields:
+        _check_name(field.name)
+        if field.is_table and inside:
+            raise SchemaError(f"The table {inside.name!r} cannot hold the table {field.name!r}.")
+        if field.is_table != bool(field.columns):
+            need = "needs columns" if field.is_table else "has columns but is not a table"
+            raise SchemaError(f"The field {field.name!r} {need}.")
+        if (field.type is FieldType.CHOICE) != bool(field.choices):
+            need = "has choices but is not a choice" if field.choices else "needs choices"
+            raise SchemaError(f"The field {field.name!r} {need}.")
+        _check_fields(field.columns, inside=field)
+
+
+def _repeated(names: Iterable[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def _known_locale(name: str) -> str:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return str(Locale.parse(name.replace("-", "_")))
+    except (ValueError, UnknownLocaleError) as error:
+        raise SchemaError(f"The locale {name!r} is not known. Write it like en_GB.") from error
