@@ -1,0 +1,42 @@
+"""Small helpers for comparing print and joining boxes."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from scoring.records import Box
+
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_DIGIT = re.compile(r"\d")
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("°", "o"))).casefold()
+
+
+@lru_cache(maxsize=1 << 15)
+def fold(text: str) -> str:
+    """The letters and digits alone, in lower case and without accents."""
+    return _NOT_ALPHANUMERIC.sub("", _plain(text))
+
+
+@lru_cache(maxsize=1 << 15)
+def terms(text: str) -> tuple[str, ...]:
+    """The folded runs of letters. "#" says the same as "no"."""
+    return tuple(_LETTERS.findall(_plain(text).replace("#", " no ")))
+
+
+@lru_cache(maxsize=1 << 15)
+def shape(text: str) -> str:
+    """The text with every letter as "a" and every digit as "9"."""
+    return _LETTERS.sub(lambda run: "a" * len(run[0]), _DIGIT.sub("9", text))
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
