@@ -1,0 +1,86 @@
+"""A document type's rules: checked when the type is saved, evaluated as a record is edited."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+
+from scoring.records import Record
+from scoring.rules.evaluation import Evaluation
+from scoring.rules.syntax import Node, RuleError, parse_rule
+from scoring.rules.wording import explain
+from scoring.schema import Schema, SchemaError
+
+MAX_RULES = 100
+
+
+class Cell(NamedTuple):
+    table: str
+    row: int
+    """The row's position in the record, from 0."""
+    column: str
+
+
+class Failure(msgspec.Struct, frozen=True):
+    """A rule that a record breaks. `fields` names scalar fields only; `cells` the table cells."""
+
+    rule: str
+    message: str
+    fields: tuple[str, ...] = ()
+    cells: tuple[Cell, ...] = ()
+
+
+def check_rules(schema: Schema) -> None:
+    """Raise SchemaError for the first rule that cannot be evaluated."""
+    _parsed(schema)
+
+
+def failed_rules(schema: Schema, record: Record) -> list[Failure]:
+    """The rules that the record breaks. A rule about rows fails once for each row that does."""
+    evaluation = Evaluation(record)
+    return [
+        _failure(rule, evaluation.culprit(tree, row), row, evaluation)
+        for rule, tree in _parsed(schema)
+        for row in evaluation.rows(tree)
+        if evaluation.value(tree, row) is False
+    ]
+
+
+@lru_cache(maxsize=128)
+def _parsed(schema: Schema) -> tuple[tuple[str, Node], ...]:
+    if len(schema.rules) > MAX_RULES:
+        raise SchemaError(f"There are {len(schema.rules)} rules; the limit is {MAX_RULES}.")
+    trees = []
+    for rule in schema.rules:
+        try:
+            trees.append((rule, parse_rule(rule, schema)))
+        except RuleError as error:
+            shown = rule if len(rule) <= 120 else rule[:117] + "..."
+            raise SchemaError(f"The rule `{shown}` cannot be used: {error}.") from error
+    return tuple(trees)
+
+
+def _failure(rule: str, node: Node, row: int | None, evaluation: Evaluation) -> Failure:
+    places = dict.fromkeys(_places(node, row, evaluation))
+    return Failure(
+        rule=rule,
+        message=explain(node, row, evaluation),
+        fields=tuple(place for place in places if isinstance(place, str)),
+        cells=tuple(place for place in places if isinstance(place, Cell)),
+    )
+
+
+def _places(node: Node, row: int | None, evaluation: Evaluation) -> Iterator[str | Cell]:
+    if node.field and not node.field.is_table:
+        if node.table and row is not None:
+            yield Cell(node.table.name, row, node.field.name)
+        else:
+            yield node.field.name
+    for argument in node.arguments:
+        if not node.is_aggregate:
+            yield from _places(argument, row, evaluation)
+        elif row is None:
+            # A rule about one row points at that row, not at the whole column for each row.
+            for each in evaluation.rows(argument):
+                yield from _places(argument, each, evaluation)
