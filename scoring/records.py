@@ -4,8 +4,20 @@ from typing import Any
 
 import msgspec
 
+from scoring.schema import Schema
+
+TABLE_CONFIDENCE = "_table_confidence"
+
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the page as shown."""
+
+
+class RecordError(ValueError):
+    """A record that cannot be used. The message names the place and the cause."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
 
 
 class Value(msgspec.Struct, omit_defaults=True, gc=False):
@@ -25,10 +37,15 @@ class Value(msgspec.Struct, omit_defaults=True, gc=False):
 
 
 class Row(msgspec.Struct, gc=False):
-    """A table row. An empty cell is left out of `cells`. `id` follows the row through review."""
+    """A table row. An empty cell is left out of `cells`. `id` follows the row through review.
+
+    `blank` names the cells that were given as null, which tells a column that gold knows to be
+    empty from one that it says nothing about.
+    """
 
     cells: dict[str, Value]
     id: str | None = None
+    blank: tuple[str, ...] = ()
 
 
 class Record(msgspec.Struct, gc=False):
@@ -46,12 +63,70 @@ class Record(msgspec.Struct, gc=False):
     empty_confidence: dict[str, float] = {}
 
 
+def dump_record(record: Record) -> dict[str, Any]:
+    """The record format, as plain JSON data: what exports and the API give out."""
+    data: dict[str, Any] = {"file": record.file, "type": record.type}
+    if record.type_confidence is not None:
+        data["type_confidence"] = record.type_confidence
+    data["fields"] = dump_fields(record)
+    if TABLE_CONFIDENCE in data["fields"]:
+        data["table_confidence"] = data["fields"].pop(TABLE_CONFIDENCE)
+    return data
+
+
 def dump_fields(record: Record) -> dict[str, Any]:
-    """The `fields` object of the record format, as plain JSON data."""
+    """The `fields` object as plain JSON data, for storing: `load_fields` undoes it.
+
+    A list of rows has no place for its own confidence, so that goes under one added key.
+    """
     fields: dict[str, Any] = dict(record.fields)
-    for name, confidence in record.empty_confidence.items():
-        if name in fields and fields[name] is None:
-            fields[name] = {"value": None, "confidence": confidence}
     for name, rows in record.tables.items():
-        fields[name] = [{"_id": row.id, **row.cells} if row.id else row.cells for row in rows]
-    return msgspec.json.decode(msgspec.json.encode(fields))
+        fields[name] = [
+            ({"_id": row.id} if row.id else {}) | row.cells | dict.fromkeys(row.blank)
+            for row in rows
+        ]
+    for name, confidence in record.empty_confidence.items():
+        if name in record.tables:
+            fields.setdefault(TABLE_CONFIDENCE, {})[name] = float(confidence)
+        elif fields.get(name) is None:
+            fields[name] = {"value": None, "confidence": confidence}
+    # `float` takes NumPy's scalars, which extractors are apt to leave in boxes and confidences.
+    return msgspec.json.decode(msgspec.json.encode(fields, enc_hook=float))
+
+
+def load_fields(data: dict[str, Any] | None, schema: Schema) -> Record:
+    """The record that `dump_fields` stored. Nothing is parsed: see `read_record` for input.
+
+    Fields that the schema has since lost, or turned into or out of a table, are left out.
+    """
+    record = Record(type=schema.name)
+    data = data or {}
+    for field in schema.fields:
+        name = field.name
+        if name not in data:
+            continue
+        stored = data[name]
+        if field.is_table and isinstance(stored, list | None):
+            columns = {column.name for column in field.columns}
+            record.tables[name] = [_load_row(row, columns) for row in stored or ()]
+            if name in data.get(TABLE_CONFIDENCE, ()):
+                record.empty_confidence[name] = data[TABLE_CONFIDENCE][name]
+        elif not field.is_table and not isinstance(stored, list):
+            record.fields[name] = value = _load_value(stored)
+            if value is None and stored and stored.get("confidence") is not None:
+                record.empty_confidence[name] = stored["confidence"]
+    return record
+
+
+def _load_row(stored: dict[str, Any], columns: set[str]) -> Row:
+    given = {name: _load_value(cell) for name, cell in stored.items() if name in columns}
+    cells = {name: value for name, value in given.items() if value is not None}
+    return Row(cells, stored.get("_id"), tuple(name for name in given if name not in cells))
+
+
+def _load_value(stored: Any) -> Value | None:
+    if isinstance(stored, str):
+        return Value(stored) if stored else None
+    if stored is None or stored.get("value") is None:
+        return None
+    return msgspec.convert(stored, Value)

@@ -26,7 +26,9 @@ class FieldType(StrEnum):
     TABLE = "table"
 
 
-class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Field(
+    msgspec.Struct, frozen=True, cache_hash=True, omit_defaults=True, forbid_unknown_fields=True
+):
     """A field of a document, or a column of a table."""
 
     name: str
@@ -48,7 +50,9 @@ class Field(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
         return self.type is FieldType.TABLE
 
 
-class Schema(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Schema(
+    msgspec.Struct, frozen=True, cache_hash=True, omit_defaults=True, forbid_unknown_fields=True
+):
     """A document type. With no fields it is a class and nothing more."""
 
     name: str
