@@ -1,0 +1,178 @@
+"""Reads a picture of a page: which way is up, and the words on it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from PIL import Image
+from rapidfuzz.fuzz import ratio
+
+from documents.reading import networks
+from documents.reading.detection import Strip, find_strips
+from documents.reading.lines import Phrase, Token, arrange, fractions
+from documents.reading.pages import Page, Word
+from documents.reading.recognition import Span, cut, recognise
+from documents.reading.upright import Uprighting
+from scoring.records import Box
+
+# Workers run side by side, one to a core.
+cv2.setNumThreads(1)
+
+LEAST_SKEW = 0.4
+LEAST_CONFIDENCE = 0.5
+# Only a strip this many times longer than it is high shows which way its text runs.
+LONG = 3
+FLIP_SAMPLE = 7
+CHECK_SAMPLE = 8
+LEAST_AGREEMENT = 70
+BORDER = 32
+# The share of a strip's height that is margin, above the print and again below it.
+MARGIN = 0.1
+
+
+def read_picture(image: Image.Image, number: int, known: Sequence[Word] = ()) -> Page:
+    """The page in a picture. `known` words are taken as they are, and the rest is read."""
+    picture = _pixels(image)
+    strips = find_strips(picture)
+    direction = _direction(strips)
+    if _is_upside_down(picture, [strip.aimed(direction) for strip in strips]):
+        direction += math.pi
+    turn = round(-math.degrees(direction) / 90) * 90
+    skew = round(-math.degrees(direction) - turn, 2)
+    skew = skew if abs(skew) >= LEAST_SKEW else 0.0
+    upright = Uprighting(image.width, image.height, turn + skew)
+    given = [(_strip_over(word.box, image), word.text) for word in known]
+    phrases = _read_strips(
+        picture, [_aim(s, direction) for s in strips], upright, [s for s, _ in given]
+    )
+    phrases += [_phrase(s, [Span(text, 0, s.length, 1.0)], upright) for s, text in given]
+    width, height = upright.size
+    words = arrange(phrases, width, height)
+    return Page(number, round(width, 1), round(height, 1), words, "ocr", turn % 360, skew)
+
+
+def read_box(image: Image.Image, box: Box) -> list[Word]:
+    """The words in one part of an upright picture."""
+    whole = _strip_over(box, image, margin=0)
+    left, top = (max(0, round(edge)) for edge in whole.point(0, 0))
+    part = _pixels(image)[top : top + round(whole.height), left : left + round(whole.length)]
+    if min(part.shape[:2]) < 3:
+        return []
+    # Blank paper all round keeps out the neighbours, and the detector needs room to see a line.
+    paper = np.median(part, axis=(0, 1)).tolist()
+    alone = cv2.copyMakeBorder(part, *[BORDER] * 4, cv2.BORDER_CONSTANT, value=paper)
+    strips = [_aim(strip, 0) for strip in find_strips(alone)]
+    size = alone.shape[1], alone.shape[0]
+    words = arrange(_read_strips(alone, strips, Uprighting(*size, 0)), *size)
+    corner = np.tile([left - BORDER, top - BORDER], 2)
+    return [
+        Word(
+            w.text,
+            fractions(tuple((w.box * np.tile(size, 2) + corner).tolist()), *image.size),
+            w.line,
+            w.confidence,
+        )
+        for w in words
+    ]
+
+
+def shows(image: Image.Image, words: Sequence[Word]) -> bool:
+    """Whether an upright picture has these words where they claim to be, going by a sample."""
+    # Words in a script that the recogniser lacks cannot be checked, and are trusted.
+    letters = frozenset(networks.alphabet())
+    checkable = [w for w in words if len(w.text) > 2 and letters.issuperset(w.text)]
+    if len(checkable) <= len(words) / 5:
+        return True
+    sample = checkable[:: math.ceil(len(checkable) / CHECK_SAMPLE)]
+    picture = _pixels(image)
+    agreement = []
+    for word in sample:
+        read = "".join(span.text for span in recognise(picture, _strip_over(word.box, image)))
+        agreement.append(ratio(word.text.casefold(), read.casefold()))
+    return float(np.mean(agreement)) >= LEAST_AGREEMENT
+
+
+def _pixels(image: Image.Image) -> np.ndarray:
+    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def _strip_over(box: Box, image: Image.Image, margin: float = MARGIN) -> Strip:
+    left, top, right, bottom = (box * np.tile(image.size, 2)).tolist()
+    height = max(1, bottom - top) / (1 - 2 * margin)
+    return Strip((left + right) / 2, (top + bottom) / 2, max(1, right - left), height, 0)
+
+
+def _read_strips(
+    picture: np.ndarray, strips: Sequence[Strip], upright: Uprighting, taken: Sequence[Strip] = ()
+) -> list[Phrase]:
+    """Read every strip, leaving out the places that are `taken` by known words."""
+    areas = np.array([(s.x, s.y, s.length + s.height / 2, s.height) for s in taken]).reshape(-1, 4)
+
+    def is_taken(strip: Strip, along: float) -> bool:
+        distances = np.abs(areas[:, :2] - strip.point(along, strip.height / 2))
+        return bool((distances <= areas[:, 2:] / 2).all(axis=1).any())
+
+    phrases = []
+    for strip in strips:
+        places = np.arange(min(strip.height, strip.length) / 2, strip.length, strip.height)
+        if taken and all(is_taken(strip, along) for along in places):
+            continue
+        spans = recognise(picture, strip)
+        if taken:
+            spans = [span for span in spans if not is_taken(strip, (span.start + span.stop) / 2)]
+        if _confidence(spans) >= LEAST_CONFIDENCE:
+            phrases.append(_phrase(strip, spans, upright))
+    return phrases
+
+
+def _direction(strips: Sequence[Strip]) -> float:
+    """The angle along which most of the text runs, one way or the other."""
+    long = [strip for strip in strips if strip.length > LONG * strip.height]
+    if not long:
+        return 0.0
+    angles = np.array([strip.angle for strip in long])
+    weights = np.array([strip.length for strip in long])
+    rough = float(np.angle(np.sum(weights * np.exp(2j * angles)))) / 2
+    offsets = (angles - rough + math.pi / 2) % math.pi - math.pi / 2
+    return rough + float(np.quantile(offsets, 0.5, weights=weights, method="inverted_cdf"))
+
+
+def _is_upside_down(picture: np.ndarray, strips: Sequence[Strip]) -> bool:
+    """A small classifier raises the doubt, and reading the page both ways settles it."""
+    sample = sorted(strips, key=lambda strip: -strip.length / strip.height)[:FLIP_SAMPLE]
+    sample = [replace(strip, length=min(strip.length, 8 * strip.height)) for strip in sample]
+    doubts = [networks.run(networks.FLIP_CLASSIFIER, cut(picture, s, 192))[1] for s in sample]
+    if not sample or np.mean(doubts) < 0.25:
+        return False
+    flipped = [replace(strip, angle=strip.angle + math.pi) for strip in sample]
+    return _legibility(picture, flipped) > _legibility(picture, sample)
+
+
+def _legibility(picture: np.ndarray, strips: Sequence[Strip]) -> float:
+    spans = [span for strip in strips for span in recognise(picture, strip)]
+    return sum(len(span.text) * span.confidence for span in spans)
+
+
+def _aim(strip: Strip, direction: float) -> Strip:
+    """A short strip's own angle is mostly the shape of its letters, so it takes the page's."""
+    strip = strip.aimed(direction)
+    return strip if strip.length > 2 * strip.height else replace(strip, angle=direction)
+
+
+def _confidence(spans: Sequence[Span]) -> float:
+    return max((span.confidence for span in spans), default=0.0) + 0.2 * bool(spans)
+
+
+def _phrase(strip: Strip, spans: Sequence[Span], upright: Uprighting) -> Phrase:
+    top, bottom = MARGIN * strip.height, (1 - MARGIN) * strip.height
+    tokens = []
+    for span in spans:
+        corners = [strip.point(x, y) for x in (span.start, span.stop) for y in (top, bottom)]
+        xs, ys = zip(*(upright.move(*corner) for corner in corners), strict=True)
+        box = min(xs), min(ys), max(xs), max(ys)
+        tokens.append(Token(span.text, box, round(span.confidence, 3)))
+    left, start = upright.move(*strip.point(spans[0].start, strip.height / 2))
+    right, end = upright.move(*strip.point(spans[-1].stop, strip.height / 2))
+    return Phrase(left, right, start, end, bottom - top, tokens)
