@@ -15,7 +15,7 @@ from documents.reading.pages import Page, Word
 WIDTH, HEIGHT, MARGIN = 595, 842, 40
 FONT_SIZE = 10
 LINE_HEIGHT = 14
-PRINT_HEIGHT = 12
+PRINT_HEIGHT = 13
 LINES_A_PAGE = (HEIGHT - 2 * MARGIN) // LINE_HEIGHT
 ROOM = WIDTH - 2 * MARGIN
 # Plain text is aligned with spaces, as if every character were this wide.
@@ -122,5 +122,5 @@ def _character_width(character: str) -> float:
 
 @lru_cache(maxsize=8)
 def _font(size: float) -> ImageFont.FreeTypeFont:
-    path = files("font_roboto") / "files" / "Roboto-Regular.ttf"
+    path = files("fontpkg_noto_sans") / "files" / "NotoSans[wdth,wght].ttf"
     return ImageFont.truetype(str(path), size, layout_engine=ImageFont.Layout.BASIC)
