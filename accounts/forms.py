@@ -1,0 +1,38 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
+
+from accounts.models import User
+from accounts.throttling import SIGN_IN_WINDOW, record_failed_sign_in, sign_in_blocked
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That name and password do not match.",
+    }
+
+    def clean(self) -> dict[str, Any]:
+        assert self.request is not None
+        attempt = (self.cleaned_data.get("username", ""), self.request.META.get("REMOTE_ADDR", ""))
+        if sign_in_blocked(*attempt):
+            minutes = SIGN_IN_WINDOW.seconds // 60
+            message = f"Too many failed attempts. Try again in {minutes} minutes."
+            raise forms.ValidationError(message, code="throttled")
+        try:
+            return super().clean()
+        except forms.ValidationError:
+            record_failed_sign_in(*attempt)
+            raise
+
+
+class FirstAdminForm(BaseUserCreationForm):
+    class Meta:
+        model = User
+        fields = ["username"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = "At least 8 characters, and not a common password."
+        self.fields["password2"].help_text = ""

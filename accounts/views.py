@@ -1,0 +1,86 @@
+"""Signing in, and a person's own password and tokens."""
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.views import LoginView
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.forms import BaseForm
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts import first_admin, tokens
+from accounts.access import ADMINS, EVERYONE, SignedInRequest, allow, public
+from accounts.changes import log_change
+from accounts.forms import FirstAdminForm, SignInForm
+from accounts.models import Change, Role, Token, User
+
+
+class SignIn(LoginView):
+    form_class = SignInForm
+    template_name = "accounts/sign_in.html"
+    extra_context = {"nobody_yet": lambda: not User.objects.exists()}
+
+    def form_invalid(self, form: BaseForm) -> HttpResponse:
+        status = 429 if form.has_error("__all__", "throttled") else 200
+        return self.render_to_response(self.get_context_data(form=form), status=status)
+
+
+@public
+@transaction.atomic
+def setup(request: HttpRequest, code: str) -> HttpResponse:
+    if not first_admin.setup_is_open(code):
+        raise Http404
+    form = FirstAdminForm(request.POST or None, instance=User(role=Role.ADMIN))
+    if form.is_valid():
+        admin = form.save()
+        log_change(admin, f"Created the first admin, {admin}")
+        login(request, admin)
+        return redirect("home")
+    return render(request, "accounts/setup.html", {"form": form})
+
+
+@allow(EVERYONE)
+def account(request: SignedInRequest) -> HttpResponse:
+    form = PasswordChangeForm(request.user, request.POST or None)
+    form.fields["old_password"].widget.attrs.pop("autofocus")
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Your password is changed.")
+        return redirect("account")
+    return render(request, "accounts/account.html", {"form": form, "person": request.user})
+
+
+@allow(EVERYONE)
+@require_POST
+@never_cache
+def new_token(request: SignedInRequest, pk: int) -> HttpResponse:
+    people = User.objects.all()
+    if request.user.role != Role.ADMIN:
+        people = people.filter(pk=request.user.pk)
+    person = get_object_or_404(people, pk=pk)
+    label = request.POST.get("label", "").strip()[:100]
+    secret = tokens.issue_token(person, label=label, author=request.user)
+    return render(request, "accounts/new_token.html", {"secret": secret, "person": person})
+
+
+@allow(EVERYONE)
+@require_POST
+def revoke_token(request: SignedInRequest, pk: int) -> HttpResponse:
+    visible = Token.objects if request.user.role == Role.ADMIN else request.user.tokens
+    token = get_object_or_404(visible.all(), pk=pk)
+    tokens.revoke_token(token, author=request.user)
+    messages.success(request, "The token is revoked.")
+    if token.user == request.user:
+        return redirect("account")
+    return redirect("edit-person", token.user_id)
+
+
+@allow(ADMINS)
+def changes(request: SignedInRequest) -> HttpResponse:
+    log = Change.objects.select_related("author").order_by("-pk")
+    page = Paginator(log, 100).get_page(request.GET.get("page"))
+    return render(request, "accounts/changes.html", {"page": page})

@@ -1,0 +1,105 @@
+"""Asking for background work. The job table is the truth; a message only wakes a worker."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+from functools import partial
+
+from celery import current_app
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from documents.models import Batch, Document, Job
+
+logger = logging.getLogger(__name__)
+
+WAKE_TASK = "documents.tasks.work"
+MOST_WAKES = 8
+BROKER_REST_SECONDS = 5
+_broker_resting_until = 0.0
+
+
+class Queue(StrEnum):
+    READING = "reading"
+    TRAINING = "training"
+    DELIVERY = "delivery"
+
+
+@dataclass(frozen=True)
+class Step:
+    """`run` names a function of a Lease. `give_up` names one of the job and the cause.
+
+    A step is stopped after `stall_seconds` with no call to `Lease.progress`.
+    """
+
+    run: str
+    queue: Queue
+    give_up: str = "documents.states.fail_job_document"
+    stall_seconds: int | None = None
+
+
+def steps() -> dict[str, Step]:
+    return import_string(settings.PIPELINE)
+
+
+def schedule(
+    step: str,
+    *,
+    document: Document | None = None,
+    subject: str = "",
+    batch: Batch | None = None,
+    delay: timedelta = timedelta(0),
+) -> None:
+    """Add a job at the head of its queue, in the caller's transaction."""
+    queue = steps()[step].queue
+    Job.objects.create(
+        step=step,
+        queue=queue,
+        document=document,
+        subject=subject,
+        batch=batch,
+        rank=_head_rank(queue) - 1,
+        free_at=timezone.now() + delay,
+    )
+    if not delay:
+        transaction.on_commit(partial(wake, queue))
+
+
+def schedule_once(step: str, *, subject: str, batch: Batch | None = None) -> None:
+    """Like `schedule`, unless the same job is already waiting to start."""
+    if not Job.objects.filter(step=step, subject=subject, batch=batch, claims=0).exists():
+        schedule(step, subject=subject, batch=batch)
+
+
+def schedule_documents(step: str, documents: Sequence[Document]) -> None:
+    """Add a job for each document, ranked so that batches take turns instead of queueing."""
+    queue = steps()[step].queue
+    head = _head_rank(queue)
+    Job.objects.bulk_create(
+        Job(step=step, queue=queue, document=document, batch_id=document.batch_id, rank=head + turn)
+        for turn, document in enumerate(documents)
+    )
+    transaction.on_commit(partial(wake, queue, min(len(documents), MOST_WAKES)))
+
+
+def wake(queue: str, workers: int = 1) -> None:
+    """Tell workers to look at a queue. If the broker is down, the sweep tells them later."""
+    global _broker_resting_until
+    if time.monotonic() < _broker_resting_until:
+        return
+    try:
+        for _ in range(workers):
+            current_app.send_task(WAKE_TASK, [str(queue)], queue=str(queue), ignore_result=True)
+    except Exception as error:
+        _broker_resting_until = time.monotonic() + BROKER_REST_SECONDS
+        logger.warning("The broker is unavailable (%s).", type(error).__name__)
+
+
+def _head_rank(queue: Queue) -> int:
+    due = Job.objects.filter(queue=queue, free_at__lte=timezone.now())
+    return due.order_by("rank").values_list("rank", flat=True).first() or 0

@@ -1,0 +1,67 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from documents.models.types import Definition, DocumentType
+
+EXTRACTOR_ENTRY_POINTS = "touchpoint.extractors"
+
+
+class Mode(models.TextChoices):
+    REVIEW = "review", "Review"
+    MACHINE_ONLY = "machine_only", "Machine only"
+    TEACH = "teach", "Teach"
+
+
+class Batch(models.Model):
+    name = models.CharField(max_length=200, blank=True)
+    mode = models.CharField(max_length=16, choices=Mode, default=Mode.REVIEW)
+    # None: each document is classified.
+    document_type = models.ForeignKey(
+        DocumentType, models.PROTECT, null=True, related_name="batches"
+    )
+    priority = models.SmallIntegerField(default=0)
+    # It has gold and does not teach: scored, and never learned from, delivered or audited.
+    is_test = models.BooleanField(default=False)
+    # Its machine values came with it, so no extractor is asked.
+    has_predictions = models.BooleanField(default=False)
+    # The name of a plugged-in extractor to ask instead of the built-in one.
+    extractor = models.CharField(max_length=64, blank=True)
+    # A test set that is run again points at its first run, and may name a model version.
+    rerun_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="reruns")
+    pinned_version = models.PositiveIntegerField(null=True)
+    is_simulated = models.BooleanField(default=False)
+    idempotency_key = models.CharField(max_length=255, blank=True)
+    request_digest = models.CharField(max_length=64, blank=True)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="batches")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["created_by", "idempotency_key"],
+                condition=~Q(idempotency_key=""),
+                name="one_batch_per_idempotency_key",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name or f"Batch {self.pk}"
+
+    @property
+    def is_real_work(self) -> bool:
+        """Only such batches are delivered, learned from, audited and counted as savings."""
+        return self.mode == Mode.REVIEW and not self.is_test
+
+
+class SuppliedRecord(models.Model):
+    """Gold or a prediction that came with a batch and names no document in it yet."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="unmatched")
+    stage = models.CharField(max_length=8)
+    file = models.TextField()
+    definition = models.ForeignKey(Definition, models.PROTECT, related_name="+")
+    fields = models.JSONField()
+    type_confidence = models.FloatField(null=True)
+    source = models.CharField(max_length=64)

@@ -1,0 +1,52 @@
+"""Moving a document from one state to the next. Call these inside a transaction."""
+
+from django.utils import timezone
+
+from documents.jobs import schedule, steps
+from documents.models import Document, Job, Mode, State
+from documents.outcomes import rescore
+
+FINISHED = frozenset(
+    {
+        State.APPROVED,
+        State.AUTO_APPROVED,
+        State.EXTRACTED,
+        State.TAUGHT,
+        State.REJECTED,
+        State.FAILED,
+        State.DUPLICATE,
+        State.SPLIT,
+    }
+)
+
+
+def advance(document: Document, state: State, **changes: object) -> None:
+    """Enter a state, saving any other changed columns with it.
+
+    A state that the machine owns gets its job. Any other brings the stored outcomes up to date.
+    """
+    now = timezone.now()
+    changes = {"state": state, "finished_at": now if state in FINISHED else None, **changes}
+    if state in FINISHED and document.machine_id and not document.machine_fixed_at:
+        changes["machine_fixed_at"] = now
+    for name, value in changes.items():
+        setattr(document, name, value)
+    document.save(update_fields=changes)
+    if state in steps():
+        schedule(state, document=document, batch=document.batch)
+    else:
+        rescore(document)
+
+
+def state_after_reading(document: Document) -> State:
+    if document.batch.mode == Mode.TEACH:
+        return State.TEACHING
+    if document.machine_id:
+        return State.ROUTING
+    return State.EXTRACTING if document.document_type_id else State.CLASSIFYING
+
+
+def fail_job_document(job: Job, cause: str) -> None:
+    """Fail the document whose way through the machine this job was."""
+    if job.document and job.document.state == job.step:
+        advance(job.document, State.FAILED, problem=cause)

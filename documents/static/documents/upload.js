@@ -1,0 +1,100 @@
+// Sends a form and its dropped files to the API, showing progress.
+import { ApiError, csrfToken } from "../touchpoint/api.js";
+
+async function filesOf(entry) {
+  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  const reader = entry.createReader();
+  const files = [];
+  // A folder's entries come a hundred at a time.
+  for (let entries; (entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
+    for (const child of entries) if (!child.name.startsWith(".")) files.push(...(await filesOf(child)));
+  }
+  return files;
+}
+
+function watchDropZone(form, zone, files) {
+  const chosen = form.querySelector("[data-chosen]");
+  const show = () => {
+    const megabytes = (files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20).toFixed(1);
+    const names = files.slice(0, 3).map((file) => file.name).join(", ") + (files.length > 3 ? ", …" : "");
+    chosen.hidden = !files.length;
+    chosen.firstElementChild.textContent = `${files.length.toLocaleString()} ${files.length === 1 ? "file" : "files"}, ${megabytes} MB: ${names}`;
+  };
+  zone.querySelector("input").addEventListener("change", ({ target }) => {
+    files.push(...target.files);
+    target.value = "";
+    show();
+  });
+  chosen.querySelector("button").addEventListener("click", () => {
+    files.length = 0;
+    show();
+  });
+  // The whole window takes the drop: missing the zone would make the browser open the file.
+  const isForZone = (event) => !event.target.matches?.("input[type=file]:not([data-files])");
+  addEventListener("dragover", (event) => {
+    if (isForZone(event)) event.preventDefault();
+    zone.classList.toggle("over", isForZone(event));
+  });
+  addEventListener("dragleave", () => zone.classList.remove("over"));
+  addEventListener("drop", async (event) => {
+    zone.classList.remove("over");
+    if (!isForZone(event)) return;
+    event.preventDefault();
+    const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesOf(entry) : [item.getAsFile()];
+    });
+    files.push(...(await Promise.all(dropped)).flat());
+    show();
+  });
+}
+
+function send(url, body, key, onProgress) {
+  return new Promise((resolve, reject) => {
+    // fetch cannot report how much has been sent.
+    const request = new XMLHttpRequest();
+    request.open("POST", url);
+    request.responseType = "json";
+    request.setRequestHeader("X-CSRFToken", csrfToken());
+    request.setRequestHeader("Idempotency-Key", key);
+    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    request.onload = () => (request.status < 300 ? resolve(request.response) : reject(new ApiError(request.status, request.response)));
+    request.onerror = () => reject(new Error("The connection dropped. Send it again: nothing will be added twice."));
+    request.send(body);
+  });
+}
+
+for (const form of document.querySelectorAll("form[data-upload]")) {
+  const files = [];
+  const zone = form.querySelector(".drop-zone");
+  const [error, progress, button] = ["error", "progress", "send"].map((name) => form.querySelector(`[data-${name}]`));
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  if (zone) watchDropZone(form, zone, files);
+
+  form.elements.document_type?.addEventListener("change", ({ target }) => {
+    const link = form.querySelector("[data-blank-sheet]");
+    link.hidden = !target.value;
+    link.href = `/api/v1/document-types/${encodeURIComponent(target.value)}/blank.xlsx`;
+  });
+
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const body = new FormData();
+    for (const [name, value] of new FormData(form)) if (value instanceof File ? value.name : value) body.append(name, value);
+    for (const file of files) body.append("files", file);
+    error.hidden = button.disabled = true;
+    try {
+      if (zone && !files.length) throw new Error("Choose the files to upload first.");
+      progress.hidden = false;
+      const batch = await send(form.dataset.upload, body, key, (share) => {
+        progress.firstElementChild.value = share;
+        progress.lastElementChild.textContent = share < 1 ? `Sending: ${Math.floor(share * 100)}%` : "Storing the files…";
+      });
+      location.assign(`/batches/${batch.id}/`);
+    } catch (problem) {
+      error.textContent = problem.message;
+      error.hidden = button.disabled = false;
+      progress.hidden = true;
+    }
+  });
+}

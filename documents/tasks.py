@@ -1,0 +1,20 @@
+"""The Celery task that a worker is woken with."""
+
+import time
+
+from celery import shared_task
+
+from documents.jobs import WAKE_TASK, wake
+from documents.leases import run_next_job
+
+TURN_SECONDS = 5
+
+
+@shared_task(name=WAKE_TASK)
+def work(queue: str) -> None:
+    """Run a queue's jobs for one turn. Handing back lets the worker stop or serve other queues."""
+    deadline = time.monotonic() + TURN_SECONDS
+    while run_next_job([queue], stop_if_stalled=True):
+        if time.monotonic() > deadline:
+            wake(queue)
+            return

@@ -1,0 +1,74 @@
+"""Making and changing document types."""
+
+from typing import Any
+
+import msgspec
+from django.db import connection, transaction
+
+from accounts.changes import log_change
+from accounts.models import User
+from documents.errors import Refused
+from documents.locks import take_turns
+from documents.models import Definition, DocumentType
+from scoring.builtin_types import BUILTIN_TYPES
+from scoring.rules import check_rules
+from scoring.schema import Schema, SchemaError, parse_schema
+
+
+def checked_schema(data: Any) -> Schema:
+    try:
+        schema = parse_schema(data)
+        check_rules(schema)
+    except SchemaError as error:
+        raise Refused(str(error)) from error
+    return schema
+
+
+@transaction.atomic
+def create_type(schema: Schema, *, author: User | None) -> DocumentType:
+    take_turns("types")
+    if taken := DocumentType.objects.filter(name__iexact=schema.name).first():
+        raise Refused(
+            f"A document type named {taken.name!r} exists already. Change that one instead."
+        )
+    if author and author.type_limit:
+        author.only_types.append(schema.name)
+        author.save(update_fields=["only_types"])
+    document_type = DocumentType.objects.create(name=schema.name)
+    _define(document_type, schema, version=1)
+    if author:
+        log_change(author, f"Created the document type {schema.name}")
+    return document_type
+
+
+@transaction.atomic
+def change_type(document_type: DocumentType, schema: Schema, *, author: User) -> None:
+    """Add a version. Documents that have values keep the version that those were stored under."""
+    if schema.name != document_type.name:
+        raise Refused(
+            "A type keeps its name, because programs rely on it. Change its label instead."
+        )
+    take_turns("types")
+    document_type.refresh_from_db()
+    if schema != document_type.schema:
+        version = document_type.definition.version + 1
+        _define(document_type, schema, version=version)
+        log_change(
+            author,
+            f"Changed the document type {schema.name} to version {version}",
+        )
+
+
+def install_builtin_types(**signal_arguments: Any) -> None:
+    # A migration backwards, or of another app alone, sends the signal too.
+    if DocumentType._meta.db_table in connection.introspection.table_names():
+        for name, schema in BUILTIN_TYPES.items():
+            if not DocumentType.objects.filter(name=name).exists():
+                create_type(schema, author=None)
+
+
+def _define(document_type: DocumentType, schema: Schema, *, version: int) -> None:
+    document_type.current = Definition.objects.create(
+        document_type=document_type, version=version, json=msgspec.json.encode(schema).decode()
+    )
+    document_type.save(update_fields=["current"])

@@ -1,0 +1,71 @@
+"""Storing a document's machine, final and true values. Call these inside a transaction."""
+
+from django.utils import timezone
+
+from accounts.models import User
+from documents.models import Definition, Document, Stage, ValueSet
+from scoring.records import Record, dump_fields
+
+
+def store_machine(
+    document: Document,
+    definition: Definition,
+    record: Record,
+    *,
+    source: str = "built-in",
+    model_version: int | None = None,
+) -> bool:
+    """Set or refresh the machine values. False, and no change, once they are fixed."""
+    # Writing the row first makes a simultaneous claim wait, or be seen.
+    open_to_change = Document.objects.filter(pk=document.pk, machine_fixed_at=None, erased_at=None)
+    if not open_to_change.update(document_type=definition.document_type_id):
+        return False
+    document.document_type_id = definition.document_type_id
+    document.machine, is_first = ValueSet.objects.update_or_create(
+        document=document,
+        stage=Stage.MACHINE,
+        defaults={
+            "definition": definition,
+            "fields": dump_fields(record),
+            "type_confidence": record.type_confidence,
+            "source": source,
+            "model_version": model_version,
+            "created_at": timezone.now(),
+        },
+    )
+    if is_first:
+        document.save(update_fields=["machine"])
+    return True
+
+
+def fix_machine(document: Document) -> None:
+    """End refreshing: a person is about to see the machine values."""
+    Document.objects.filter(pk=document.pk, machine_fixed_at=None).update(
+        machine_fixed_at=timezone.now()
+    )
+    document.refresh_from_db(fields=["machine_fixed_at", "machine", "document_type"])
+
+
+def add_revision(
+    document: Document,
+    stage: Stage,
+    definition: Definition,
+    record: Record,
+    *,
+    source: str,
+    author: User | None = None,
+) -> ValueSet:
+    """Store final or true values as the next revision, and make it the current one."""
+    earlier = document.value_sets.filter(stage=stage).count()
+    values = ValueSet.objects.create(
+        document=document,
+        stage=stage,
+        revision=earlier + 1,
+        definition=definition,
+        fields=dump_fields(record),
+        source=source,
+        author=author,
+    )
+    setattr(document, stage, values)
+    document.save(update_fields=[stage.value])
+    return values

@@ -1,0 +1,42 @@
+"""Chromium, driven by Playwright."""
+
+from contextlib import contextmanager
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
+
+from tests.programs import require
+from tests.service import PASSWORD
+
+LAPTOP = {"width": 1366, "height": 768}
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        own = playwright.chromium.executable_path
+        program = (
+            own if Path(own).exists() else require("chromium", "chromium-browser", "google-chrome")
+        )
+        browser = playwright.chromium.launch(
+            executable_path=program, args=["--disable-gpu", "--disable-quic"]
+        )
+        yield browser
+        browser.close()
+
+
+def sign_in(page, url, name):
+    page.goto(f"{url}/sign-in/")
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_selector(".top .menu")
+
+
+def serious_violations(page):
+    return [
+        (violation["id"], [node["html"] for node in violation["nodes"]][:3])
+        for violation in Axe().run(page).response["violations"]
+        if violation["impact"] in ("serious", "critical")
+    ]

@@ -1,0 +1,54 @@
+"""The main menu. An entry shows to those whom its page admits."""
+
+from functools import cache
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, resolve, reverse
+
+MAIN = {
+    "review": "Review",
+    "audits": "Audits",
+    "batches": "Batches",
+    "documents": "Documents",
+    "reports": "Reports",
+    "models": "Models",
+    "types": "Types",
+    "exports": "Exports",
+}
+SETTINGS = {
+    "auto-approval": "Auto-approval and audits",
+    "retention": "Retention",
+    "people": "People",
+    "webhooks": "Webhooks",
+    "status": "Status",
+    "changes": "Change log",
+    "account": "Your account",
+    "api-docs": "API reference",
+}
+
+
+def navigation(request: HttpRequest) -> dict[str, Any]:
+    role = getattr(getattr(request, "user", None), "role", None)
+    return {
+        "main_menu": _menu(MAIN, role, request.path),
+        "settings_menu": _menu(SETTINGS, role, request.path),
+    }
+
+
+def _menu(entries: dict[str, str], role: str | None, path: str) -> list[dict[str, Any]]:
+    pages = ((label, *_page(name)) for name, label in entries.items())
+    return [
+        {"label": label, "url": url, "current": path.startswith(url)}
+        for label, url, roles in pages
+        if role in roles
+    ]
+
+
+@cache
+def _page(name: str) -> tuple[str, frozenset[str]]:
+    try:
+        url = reverse(name)
+    except NoReverseMatch:
+        return "", frozenset()
+    return url, resolve(url).func.roles  # type: ignore[attr-defined]

@@ -1,0 +1,106 @@
+"""The admin's pages for people. They join accounts to document types, so they live above both."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.password_validation import validate_password
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from accounts.access import ADMINS, SignedInRequest, allow
+from accounts.changes import log_change
+from accounts.models import Role, User
+from documents.models import DocumentType
+
+
+class PersonForm(forms.ModelForm):
+    only_types = forms.MultipleChoiceField(
+        label="Limit to these document types",
+        help_text="With none ticked, they see every type. An admin always does.",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    new_password = forms.CharField(
+        label="Password",
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        required=False,
+        strip=False,
+    )
+
+    class Meta:
+        model = User
+        fields = ["username", "role", "only_types", "is_active"]
+        labels = {"is_active": "May sign in and use tokens"}
+        help_texts = {
+            "role": "Uploaders send batches and see only their own. Reviewers check documents. "
+            "Managers do both, define types and read reports. Admins also manage people."
+        }
+
+    field_order = ["username", "new_password"]
+
+    def __init__(self, *args: Any, author: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.author = author
+        types = DocumentType.objects.select_related("current").order_by("name")
+        self.fields["only_types"].choices = [(kind.name, kind.schema.title) for kind in types]  # type: ignore[attr-defined]
+        self.fields["new_password"].help_text = (
+            "Leave empty to keep the current one."
+            if self.instance.pk
+            else "Leave empty for a program that only uses a token."
+        )
+
+    def clean_new_password(self) -> str:
+        if password := self.cleaned_data["new_password"]:
+            validate_password(password)
+        return password
+
+    def clean(self) -> None:
+        super().clean()
+        stays_admin = self.cleaned_data.get("role") == Role.ADMIN and self.cleaned_data["is_active"]
+        if self.instance.pk == self.author.pk and not stays_admin:
+            raise forms.ValidationError(
+                "You cannot remove your own admin access. Ask another admin."
+            )
+
+    @transaction.atomic
+    def apply(self) -> User:
+        person = self.save(commit=False)
+        verb = "Changed" if person.pk else "Added"
+        password = self.cleaned_data["new_password"]
+        if password or not person.pk:
+            person.set_password(password or None)
+        person.save()
+        facts = [person.role, f"types: {', '.join(person.only_types) or 'all'}"]
+        facts += ["new password"] * bool(password) + ["deactivated"] * (not person.is_active)
+        log_change(self.author, f"{verb} the user {person} ({'; '.join(facts)})")
+        return person
+
+
+@allow(ADMINS)
+def people(request: SignedInRequest) -> HttpResponse:
+    return render(
+        request, "people.html", {"people": User.objects.order_by("-is_active", "username")}
+    )
+
+
+@allow(ADMINS)
+def add_person(request: SignedInRequest) -> HttpResponse:
+    return _person_page(request, User(role=Role.REVIEWER))
+
+
+@allow(ADMINS)
+def edit_person(request: SignedInRequest, pk: int) -> HttpResponse:
+    return _person_page(request, get_object_or_404(User, pk=pk))
+
+
+def _person_page(request: SignedInRequest, person: User) -> HttpResponse:
+    form = PersonForm(request.POST or None, instance=person, author=request.user)
+    if form.is_valid():
+        if form.apply() == request.user:
+            update_session_auth_hash(request, person)
+        messages.success(request, f"Saved {person}.")
+        return redirect("people")
+    return render(request, "person.html", {"form": form, "person": person})

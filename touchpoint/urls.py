@@ -1,0 +1,27 @@
+from django.urls import include, path
+
+from accounts import urls as accounts
+from documents import urls as documents
+from documents.delivery import urls as delivery
+from extraction import urls as extraction
+from metrics import urls as metrics
+from touchpoint import api_docs, people, views
+from verification import urls as verification
+
+APPS = (accounts, documents, delivery, extraction, verification, metrics)
+
+api = [
+    path("schema/", api_docs.schema, name="api-schema"),
+    path("docs/", api_docs.reader, name="api-docs"),
+    *(route for app in APPS for route in app.api),
+]
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.health, name="health"),
+    path("people/", people.people, name="people"),
+    path("people/new/", people.add_person, name="add-person"),
+    path("people/<int:pk>/", people.edit_person, name="edit-person"),
+    path("api/v1/", include(api)),
+    *(route for app in APPS for route in app.pages),
+]
