@@ -13,6 +13,8 @@ from scoring.schema import Field, FieldType
 
 __all__ = [
     "NUMERIC",
+    "edit_key",
+    "is_decimal",
     "key_function",
     "match_key",
     "parse_amount",
@@ -27,7 +29,7 @@ __all__ = [
 
 NUMERIC = (FieldType.AMOUNT, FieldType.NUMBER)
 
-_is_decimal = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?").fullmatch
+is_decimal = re.compile(r"-?(?:0|[1-9][0-9]{0,63})(?:\.[0-9]{1,63})?").fullmatch
 _is_iso_day = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}").fullmatch
 _LINE_BREAK = re.compile(r" ?[\r\n]+ ?")
 
@@ -57,9 +59,9 @@ def record_reader(field: Field, locale: str) -> Callable[[str], str | None]:
     """`record_value` for one field, for loops that cannot afford to choose it each time."""
 
     def decimal(text: str) -> str | None:
-        if _is_decimal(text):
+        if is_decimal(text):
             return text
-        return text.strip() if _is_decimal(text.strip()) else parse_value(field, text, locale)
+        return text.strip() if is_decimal(text.strip()) else parse_value(field, text, locale)
 
     if field.type in NUMERIC:
         return decimal
@@ -94,14 +96,16 @@ def spaced_key(field: Field, value: str) -> str:
     return key(value)
 
 
-def same_value(field: Field, old: str | None, new: str | None) -> bool:
-    """Whether going from one canonical value to the other needs no edit.
+def edit_key(field: Field, value: str) -> str:
+    """Equal where nobody had to make an edit: case and spacing count, `9.0` and `9.00` do not."""
+    return _decimal_key(value) if field.type in NUMERIC else value
 
-    Case and spacing count, as somebody has to change them. `9.0` and `9.00` are the same.
-    """
-    if old == new or old is None or new is None:
+
+def same_value(field: Field, old: str | None, new: str | None) -> bool:
+    """Whether going from one canonical value to the other is no touch point."""
+    if old is None or new is None:
         return old == new
-    return field.type in NUMERIC and _decimal_key(old) == _decimal_key(new)
+    return edit_key(field, old) == edit_key(field, new)
 
 
 def _is_day(text: str) -> bool:
@@ -112,7 +116,7 @@ def _is_day(text: str) -> bool:
 
 
 def _decimal_key(value: str) -> str:
-    if value[-1:] != "0" or not _is_decimal(value):
+    if value[-1:] != "0" or not is_decimal(value):
         return value
     if "." in value:
         value = value.rstrip("0").rstrip(".")

@@ -1,0 +1,63 @@
+"""How far off amounts and numbers are."""
+
+from collections.abc import Iterable
+from decimal import Context, Decimal
+from typing import NamedTuple
+
+from scoring.blocks import Block
+from scoring.comparison import Cell
+from scoring.outcomes import CORRECT, WRONG
+from scoring.values import is_decimal
+
+# Wide enough that sums are exact, and so do not depend on the order of the documents.
+_EXACT = Context(prec=300)
+_ZERO = Decimal(0)
+
+
+class AmountErrors(NamedTuple):
+    """Over the values that are numbers on both sides, the right ones included."""
+
+    values: int = 0
+    absolute: Decimal = _ZERO
+    squared: Decimal = _ZERO
+    largest: Decimal = _ZERO
+    unparsed: int = 0
+
+    def merge(self, other: "AmountErrors") -> "AmountErrors":
+        return AmountErrors(
+            self.values + other.values,
+            _EXACT.add(self.absolute, other.absolute),
+            _EXACT.add(self.squared, other.squared),
+            max(self.largest, other.largest),
+            self.unparsed + other.unparsed,
+        )
+
+
+def measure_errors(cells: Iterable[Cell]) -> AmountErrors:
+    """For the cells of one amount or number field, under value evaluation."""
+    right, errors = 0, AmountErrors()
+    for cell in cells:
+        if cell.outcome == CORRECT:
+            right += 1
+        elif cell.outcome == WRONG and cell.truth and cell.published:
+            errors = errors.merge(_error(cell.truth.value, cell.published.value))
+    return AmountErrors(errors.values + right, *errors[1:])
+
+
+def amount_errors_block(errors: AmountErrors) -> Block | None:
+    if not errors.values:
+        return None
+    return {
+        "values": errors.values,
+        "unparsed": errors.unparsed,
+        "mean_absolute_error": float(errors.absolute / errors.values),
+        "root_mean_squared_error": float((errors.squared / errors.values).sqrt()),
+        "largest_error": float(errors.largest),
+    }
+
+
+def _error(truth: str, published: str) -> AmountErrors:
+    if not (is_decimal(truth) and is_decimal(published)):
+        return AmountErrors(unparsed=1)
+    gap = _EXACT.subtract(Decimal(truth), Decimal(published)).copy_abs()
+    return AmountErrors(1, gap, _EXACT.multiply(gap, gap), gap)

@@ -1,0 +1,142 @@
+"""95% intervals that treat the document as the unit, from sums that a database can keep."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations_with_replacement
+from math import prod, sqrt
+from typing import Any
+
+Z = 1.959963984540054
+_STUDENT = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060, 2.2622, 2.2281)
+
+Interval = tuple[float, float]
+Form = Mapping[str, float]
+"""A weighted sum of a document's counts, such as `{"correct": 1, "wrong": 1}`."""
+
+
+def terms(names: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """What to sum over documents: each key is the sum of the product of the counts it lists."""
+    pairs = combinations_with_replacement(sorted(names), 2)
+    return {f"sum_{'_'.join(term)}": term for term in (*((name,) for name in names), *pairs)}
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Sums, and sums of products, of some counts that each document has. They add up."""
+
+    documents: int = 0
+    sums: Mapping[tuple[str, ...], float] = field(default_factory=dict)
+
+    @classmethod
+    def from_sums(cls, names: Sequence[str], documents: int, sums: Mapping[str, Any]) -> "Moments":
+        """From the totals that `terms` asks for. SQL's NULL for no rows is zero."""
+        totals = {term: sums[key] or 0 for key, term in terms(names).items()}
+        return cls(documents, {term: _plain(total) for term, total in totals.items()})
+
+    @classmethod
+    def from_counts(cls, names: Sequence[str], documents: Mapping[Any, int]) -> "Moments":
+        """From how many documents had each tuple of counts, as GROUP BY or a Counter gives."""
+        # Sorted, so that rounding does not depend on the order of the documents.
+        rows = sorted(documents.items())
+        sums = {}
+        for term in terms(names).values():
+            places = [names.index(name) for name in term]
+            sums[term] = sum(times * prod([row[at] for at in places]) for row, times in rows)
+        return cls(sum(documents.values()), sums)
+
+    def __add__(self, other: "Moments") -> "Moments":
+        sums = Counter(self.sums)
+        sums.update(other.sums)
+        return Moments(self.documents + other.documents, dict(sums))
+
+    def scaled(self, weight: float) -> "Moments":
+        """As if each document's counts were multiplied by `weight`."""
+        sums = {term: total * weight ** len(term) for term, total in self.sums.items()}
+        return Moments(self.documents, sums)
+
+    def derive(self, **forms: Form) -> "Moments":
+        """The moments of new counts, each a weighted sum of these."""
+        sums = {
+            term: self.total(forms[term[0]])
+            if len(term) == 1
+            else self.product(forms[term[0]], forms[term[1]])
+            for term in terms(list(forms)).values()
+        }
+        return Moments(self.documents, sums)
+
+    def total(self, form: Form) -> float:
+        return sum(times * self.sums.get((name,), 0) for name, times in form.items())
+
+    def product(self, left: Form, right: Form) -> float:
+        return sum(
+            left[a] * right[b] * self.sums.get((min(a, b), max(a, b)), 0)
+            for a in left
+            for b in right
+        )
+
+
+def ratio_interval(
+    moments: Moments, above: Form, below: Form, *, values: float | None = None
+) -> Interval | None:
+    """Wilson's interval at the effective sample size that the spread between documents implies.
+
+    That size is never more than the number of `values` (by default, the total below the line).
+    With one document, or at 0% or 100%, the spread is unknown, and each document counts as one.
+    """
+    total, n = moments.total(below), moments.documents
+    if total <= 0:
+        return None
+    share = min(1.0, moments.total(above) / total)
+    squares = moments.product(below, below)
+    as_documents = total**2 / squares
+    if n < 2 or share * (1 - share) < 1e-12:
+        return wilson(share, as_documents)
+    residual = (
+        moments.product(above, above)
+        - 2 * share * moments.product(above, below)
+        + share**2 * squares
+    )
+    size = total if values is None else values
+    if residual > 0:
+        size = min(size, share * (1 - share) * total**2 / residual)
+    # The spread is itself an estimate, so few documents shrink the size; but documents that are
+    # each wholly right or wholly wrong are the worst case, and it need not shrink below that.
+    cautious = size * (n - 1) / n * (Z / student(n - 1)) ** 2
+    return wilson(share, max(cautious, min(size, as_documents)))
+
+
+def mean_interval(moments: Moments, form: Form) -> Interval | None:
+    """Student's interval for the mean per document. None with fewer than two documents."""
+    n = moments.documents
+    if n < 2:
+        return None
+    mean = moments.total(form) / n
+    variance = max(0.0, moments.product(form, form) - n * mean**2) / (n - 1)
+    reach = student(n - 1) * sqrt(variance / n)
+    return mean - reach, mean + reach
+
+
+def wilson(share: float, size: float) -> Interval:
+    centre = share + Z**2 / (2 * size)
+    reach = Z * sqrt(share * (1 - share) / size + Z**2 / (4 * size**2))
+    scale = 1 + Z**2 / size
+    low, high = (centre - reach) / scale, (centre + reach) / scale
+    return (0.0 if share == 0 else max(0.0, low)), (1.0 if share == 1 else min(1.0, high))
+
+
+def student(freedom: int) -> float:
+    """The 97.5th percentile of Student's t, to four figures, without the cost of loading SciPy."""
+    if freedom <= len(_STUDENT):
+        return _STUDENT[freedom - 1]
+    return (
+        Z
+        + (Z**3 + Z) / (4 * freedom)
+        + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+        + (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / (384 * freedom**3)
+    )
+
+
+def _plain(total: Any) -> float:
+    """PostgreSQL sums big integers as decimals, which do not mix with floats."""
+    return int(total) if total == int(total) else float(total)

@@ -1,0 +1,65 @@
+import random
+from itertools import permutations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scoring import pairing
+from scoring.pairing import pair_rows
+
+rows = st.lists(st.tuples(*[st.sampled_from(["", "a", "b", "c"])] * 3).filter(any), max_size=4)
+
+
+def merit(truth, published, pairs):
+    """Fewest edits, then most correct cells, then most wholly correct rows: greater is better."""
+    edits = sum(bool(key) for row in (*truth, *published) for key in row)
+    correct = whole = 0
+    for i, j in pairs:
+        cells = list(zip(truth[i], published[j], strict=True))
+        edits += sum((a != b) - bool(a) - bool(b) for a, b in cells)
+        correct += sum(a == b != "" for a, b in cells)
+        whole += truth[i] == published[j]
+    return -edits, correct, whole
+
+
+def brute_force(truth, published):
+    partners = [*range(len(published)), *[None] * len(truth)]
+    return max(
+        merit(truth, published, [(i, j) for i, j in enumerate(choice) if j is not None])
+        for choice in set(permutations(partners, len(truth)))
+    )
+
+
+@pytest.mark.parametrize("small", [pairing._SMALL, 0], ids=["python", "scipy"])
+@settings(derandomize=True, max_examples=250, deadline=None)
+@given(truth=rows, published=rows)
+def test_pairing_is_as_good_as_brute_force(small, truth, published):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pairing, "_SMALL", small)
+        pairs = pair_rows(truth, published)
+
+    assert len({i for i, _ in pairs}) == len({j for _, j in pairs}) == len(pairs)
+    assert merit(truth, published, pairs) == brute_force(truth, published)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_both_solvers_agree_on_larger_tables(seed, monkeypatch):
+    chance = random.Random(seed)
+    truth, published = (
+        [
+            tuple(chance.choice(["", *"abcdef"]) for _ in range(5))
+            for _ in range(chance.randint(5, 60))
+        ]
+        for _ in range(2)
+    )
+    in_python = pair_rows(truth, published)
+    monkeypatch.setattr(pairing, "_SMALL", 0)
+
+    assert merit(truth, published, in_python) == merit(
+        truth, published, pair_rows(truth, published)
+    )
+
+
+def test_rows_with_no_filled_column_in_common_stay_apart():
+    assert pair_rows([("a", "")], [("", "b")]) == []
