@@ -1,0 +1,40 @@
+"""Tells the lines that sum a table up, or pay for it, from its rows."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from extraction.engine.tables.lines import Kind, Line
+from extraction.engine.tables.vocabulary import CARRIED, NOT_ITEMS, TOTALS, closest, letters
+
+
+class Label(Enum):
+    NONE = auto()
+    TOTAL = auto()
+    CARRIED = auto()
+    OTHER = auto()  # Tax, cash, change, or a line that people left out of earlier tables.
+    OPENS_LIKE_TOTAL = auto()  # "Total before tax", but also "Total Care shampoo".
+
+
+def label_of(line: Line, left_out: tuple[str, ...] = ()) -> Label:
+    if not line.label:
+        return Label.NONE
+    if closest(line.label, TOTALS):
+        return Label.TOTAL
+    openings = list(_openings(line))
+    if any(closest(opening, CARRIED) for opening in openings[-2:]) and len(openings) < 4:
+        return Label.CARRIED
+    if any(closest(opening, TOTALS) for opening in openings):
+        return Label.OPENS_LIKE_TOTAL
+    if closest(line.label, NOT_ITEMS) or closest(line.label, left_out):
+        return Label.OTHER
+    return Label.NONE
+
+
+def _openings(line: Line) -> Iterator[str]:
+    """The first one, two and three words, and the same of the words beside the last number."""
+    phrases = [phrase for phrase in line.phrases() if any(t.kind is Kind.WORD for t in phrase)]
+    for phrase in phrases[:1] + phrases[1:][-1:]:
+        words = [letters(token.text) for token in phrase if token.kind is Kind.WORD]
+        words = [word for word in words if word]
+        for count in range(1, min(len(words), 3) + 1):
+            yield "".join(words[:count])

@@ -1,0 +1,82 @@
+"""What one confirmed table teaches about its sender's next, and where that fits a new page."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import msgspec
+from rapidfuzz import fuzz
+
+from extraction.engine.tables.bands import Band
+from extraction.engine.tables.grid import Habits, read_grid
+from extraction.engine.tables.headers import Header
+from extraction.engine.tables.items import Reading
+from extraction.engine.tables.lines import Line
+from extraction.engine.tables.vocabulary import letters
+from scoring.schema import Field
+
+Landmark = tuple[str, float, float]
+"""A word's letters, and its left and right edges."""
+
+
+class TableLayout(msgspec.Struct, frozen=True, omit_defaults=True):
+    """`landmarks` are the words of the header, or of whichever line stands over the first row.
+
+    `bands` is empty where the table reads best as a till receipt. `texts` holds the confirmed
+    spellings by column. The rest is as in `Habits`.
+    """
+
+    bands: tuple[Band, ...] = ()
+    landmarks: tuple[Landmark, ...] = ()
+    header_lines: int = 1
+    date_locale: str = ""
+    text_lines: int = 0
+    dropped_words: int = 0
+    left_out: tuple[str, ...] = ()
+    texts: dict[str, tuple[str, ...]] = {}
+
+
+def landmarks_of(line: Line) -> tuple[Landmark, ...]:
+    words = ((letters(token.text), token) for token in line.tokens if token.number is None)
+    return tuple((word, token.left, token.right) for word, token in words if word)
+
+
+def read_remembered(
+    table: Field, lines: Sequence[Line], layout: TableLayout, locale: str
+) -> Reading | None:
+    """The table as the layout would have it, or None if its header is not on these pages."""
+    if not layout.bands or not lines:
+        return None
+    wanted = "".join(word for word, _, _ in layout.landmarks)
+    headers = [
+        Header(index, index + layout.header_lines - 1, _moved(layout, line))
+        for index, line in enumerate(lines)
+        if wanted and fuzz.ratio(line.label, wanted, score_cutoff=82)
+    ]
+    if not wanted:
+        headers = [Header(0, -1, layout.bands)]
+    if not headers:
+        return None
+    habits = Habits(
+        layout.date_locale or locale, layout.text_lines, layout.dropped_words, layout.left_out
+    )
+    return read_grid(table, lines, headers, habits, "memory")
+
+
+def _moved(layout: TableLayout, line: Line) -> tuple[Band, ...]:
+    """The bands, each moved as far as its heading has: columns stretch with what they hold."""
+    here = landmarks_of(line)
+    moves = []
+    start = 0
+    counts = Counter(word for word, _, _ in here)
+    for word, left, right in layout.landmarks:
+        for at in range(start, min(start + 3, len(here))):
+            if word == here[at][0] or (word not in counts and fuzz.ratio(word, here[at][0]) > 75):
+                moves.append(((left + right) / 2, (here[at][1] + here[at][2] - left - right) / 2))
+                start = at + 1
+                break
+    bands = []
+    for band in layout.bands:
+        middle = (band.left + band.right) / 2
+        _, move = min(((abs(at - middle), move) for at, move in moves), default=(0, 0.0))
+        bands.append(msgspec.structs.replace(band, left=band.left + move, right=band.right + move))
+    return tuple(bands)

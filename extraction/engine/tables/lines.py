@@ -1,0 +1,188 @@
+"""A document as lines of tokens, with each printed number in one piece and parsed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, auto
+from functools import cached_property
+from itertools import groupby, pairwise
+
+from documents.reading.pages import Page, Word
+from extraction.engine.tables.vocabulary import letters
+from extraction.engine.text import union
+from scoring.records import Box
+from scoring.values import parse_amount, parse_number
+
+_CENTS = re.compile(r"\D{0,4}(?:\d{1,3}(?:[.,']\d{3})+|\d+)([.,])\d\d\D{0,4}")
+_THOUSANDS = re.compile(r"\D{0,4}\d{1,3}([.,])\d{3}\D{0,4}")
+_LEADING_GROUPS = re.compile(r"\D{0,4}[1-9]\d{0,2}(?: \d{3})*")
+_NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d{1,4})?[^\d.,]{0,4}")
+_SPECKS = re.compile(r"^[.,:·'](?=\d+[.,]\d)|(?<=\d[.,])[.,]+(?=\d)|(?<=\d)[,:;]$")
+_RUN_TOGETHER = re.compile(r"(\d{1,3}[xX×@])(@?\d+[.,]\d[\d.,]*)|(.*[^\W\d]{4})(\d+[.,]\d{2,3})")
+_TIMES = frozenset({"x", "X", "×", "@", "*", "à"})
+
+
+class Kind(Enum):
+    WORD = auto()
+    NUMBER = auto()
+    COUNT = auto()  # "2x"
+    MEASURE = auto()  # "2kg"
+    PERCENT = auto()
+    TIMES = auto()
+    CURRENCY = auto()
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    text: str
+    box: Box
+    page: int
+    confidence: float
+    kind: Kind = Kind.WORD
+    number: Decimal | None = None
+
+    @property
+    def left(self) -> float:
+        return self.box[0]
+
+    @property
+    def right(self) -> float:
+        return self.box[2]
+
+
+@dataclass(eq=False)
+class Line:
+    """`em` is the height of the print as a share of the page's width: the unit for gaps."""
+
+    tokens: list[Token]
+    page: int
+    top: float
+    bottom: float
+    em: float
+
+    @cached_property
+    def label(self) -> str:
+        return "".join(letters(token.text) for token in self.tokens if token.kind is Kind.WORD)
+
+    @cached_property
+    def numbers(self) -> list[Decimal]:
+        return [t.number for t in self.tokens if t.kind is Kind.NUMBER and t.number is not None]
+
+    def gap(self, before: Token, after: Token) -> float:
+        return (after.left - before.right) / self.em
+
+    def phrases(self) -> list[list[Token]]:
+        """The runs of tokens that no wide gap parts."""
+        phrases = [[self.tokens[0]]]
+        for before, token in pairwise(self.tokens):
+            if self.gap(before, token) > 0.8:
+                phrases.append([])
+            phrases[-1].append(token)
+        return phrases
+
+    def below(self, above: "Line") -> float:
+        """The white space under the line above, in heights of print."""
+        if above.page != self.page:
+            return float("inf")
+        return (self.top - above.bottom) / max(self.bottom - self.top, 1e-4)
+
+
+def read_lines(pages: Sequence[Page], locale: str, *, join_groups: bool = True) -> list[Line]:
+    """`join_groups` reads "2 500,00" as one number and not as a quantity and a price."""
+    locale = _printed_locale(pages, locale)
+    lines = []
+    for page in pages:
+        for _, group in groupby(page.words, key=lambda word: word.line):
+            words = list(group)
+            middle = sorted(words, key=lambda word: word.box[3] - word.box[1])[len(words) // 2]
+            _, top, _, bottom = middle.box
+            em = max((bottom - top) * page.height / page.width, 1e-4)
+            tokens = [_parsed(token, locale) for word in words for token in _split(word, page)]
+            line = Line(tokens, page.number, top, bottom, em)
+            line.tokens = _joined(line, locale, join_groups)
+            lines.append(line)
+    return lines
+
+
+def _printed_locale(pages: Sequence[Page], locale: str) -> str:
+    """A locale with the document's own decimal mark, where its cents give that away."""
+    texts = [word.text for page in pages for word in page.words]
+    cents = Counter(match[1] for match in map(_CENTS.fullmatch, texts) if match)
+    thousands = Counter(match[1] for match in map(_THOUSANDS.fullmatch, texts) if match)
+    for mark, count in cents.most_common(1):
+        if count >= max(2, thousands[mark]) and parse_amount(f"1{mark}000", locale) == "1000":
+            return "en_US" if mark == "." else "de_DE"
+    return locale
+
+
+def _split(word: Word, page: Page) -> Iterator[Token]:
+    """Part what OCR ran together: "2x4.50", or a name and its price."""
+    match = _RUN_TOGETHER.fullmatch(word.text) if len(word.text) < 64 else None
+    if match is None:
+        yield Token(word.text, word.box, page.number, word.confidence)
+        return
+    first, second = filter(None, match.groups())
+    left, top, right, bottom = word.box
+    cut = left + (right - left) * len(first) / len(word.text)
+    yield Token(first, (left, top, cut, bottom), page.number, word.confidence)
+    yield Token(second, (cut, top, right, bottom), page.number, word.confidence)
+
+
+def _parsed(token: Token, locale: str) -> Token:
+    text = token.text
+    if text in _TIMES:
+        token.kind = Kind.TIMES
+    elif not any(map(str.isdigit, text)):
+        # Short words such as "TL" or "ALL" are currencies too, but more often part of a name.
+        if len(text) <= 4 and len(letters(text)) != 1 and parse_amount(f"1 {text}", locale):
+            is_sign = text.strip("-+*=.:/") != "" and not letters(text)
+            if is_sign or letters(text) in ("rp", "rs", "rm", "kr", "eur", "usd", "gbp", "chf"):
+                token.kind = Kind.CURRENCY
+    else:
+        text = _SPECKS.sub("", text).lstrip("@")
+        if value := parse_amount(text, locale):
+            token.kind, token.number = Kind.NUMBER, Decimal(value)
+        elif value := parse_number(text, locale):
+            times = text[0] in _TIMES or (text[-1] in _TIMES and not text[-2].isalpha())
+            token.kind = Kind.PERCENT if "%" in text else Kind.COUNT if times else Kind.MEASURE
+            token.number = Decimal(value)
+    return token
+
+
+def _joined(line: Line, locale: str, join_groups: bool) -> list[Token]:
+    tokens = [line.tokens[0]]
+    for token in line.tokens[1:]:
+        tokens.append(token)
+        while len(tokens) > 1 and _one_number(line, tokens, join_groups):
+            first, second = tokens[-2:]
+            box = union((first.box, second.box))
+            confidence = min(first.confidence, second.confidence)
+            whole = _parsed(
+                Token(f"{first.text} {second.text}", box, line.page, confidence), locale
+            )
+            if whole.number is None:
+                break
+            tokens[-2:] = [whole]
+    return tokens
+
+
+def _one_number(line: Line, tokens: list[Token], join_groups: bool) -> bool:
+    first, second = tokens[-2:]
+    gap = line.gap(first, second)
+    if gap > 0.8:
+        return False
+    if first.kind is Kind.NUMBER:
+        if second.kind is Kind.CURRENCY:
+            return not any(map(str.isalpha, second.text)) and first.text[0] != second.text[0]
+        if second.text in ("%", "-", "CR"):
+            return second.text != "-" or (second is line.tokens[-1] and gap < 0.6)
+        grouped = _LEADING_GROUPS.fullmatch(first.text) and _NEXT_GROUP.fullmatch(second.text)
+        return bool(join_groups and grouped and gap < 0.62)
+    if second.kind is not Kind.NUMBER:
+        return False
+    if first.text in ("-", "−", "–"):
+        # A dash that follows a word closely is punctuation, not a sign.
+        return len(tokens) > 2 and line.gap(tokens[-3], first) > 0.8
+    return first.kind is Kind.CURRENCY

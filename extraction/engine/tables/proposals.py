@@ -1,0 +1,39 @@
+"""From the rows that a reviewer has corrected to the rest of the same table."""
+
+from collections.abc import Sequence
+
+from documents.reading.pages import Page
+from extraction.engine.tables.choosing import ranked_readings
+from extraction.engine.tables.extraction import finish
+from extraction.engine.tables.lines import read_lines
+from extraction.engine.tables.locating import locate_rows
+from extraction.engine.tables.model import TableModel
+from extraction.engine.tables.teaching import layout_from
+from scoring.records import Row
+from scoring.schema import Field
+
+
+def propose_rows(
+    table: Field, pages: Sequence[Page], locale: str, corrected_rows: Sequence[Row]
+) -> list[Row]:
+    """The table's other rows, in the order of the page. Empty if the given ones are not found."""
+    lines = read_lines(pages, locale)
+    layout = layout_from(table, lines, corrected_rows, locale, complete=False)
+    if layout is None:
+        return []
+    model = TableModel()
+    readings = ranked_readings(table, pages, locale, [layout], (), model)
+    method = "memory" if layout.bands else "till"
+    readings = [reading for reading in readings if reading.method == method][:1]
+    given = {
+        (token.page, token.box)
+        for row in locate_rows(table, lines, corrected_rows)
+        for token in lines[row.index].tokens
+    }
+    rows = finish(table, readings, [layout], (), model).rows
+    items = readings[0].items if readings else []
+    return [
+        row
+        for row, item in zip(rows, items, strict=True)
+        if given.isdisjoint((t.page, t.box) for cell in item.cells.values() for t in cell.tokens)
+    ]

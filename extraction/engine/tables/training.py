@@ -1,0 +1,147 @@
+"""Learns from many confirmed tables: headings, non-rows, usual values and confidence."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from documents.reading.pages import Page
+from extraction.engine.tables.choosing import ranked_readings
+from extraction.engine.tables.confidence import CELL_WEIGHTS, ROWS_WEIGHTS, Features
+from extraction.engine.tables.extraction import finish
+from extraction.engine.tables.items import Reading
+from extraction.engine.tables.layouts import TableLayout
+from extraction.engine.tables.model import Implied, TableModel
+from extraction.engine.tables.teaching import learn_layout
+from extraction.engine.tables.vocabulary import letters
+from scoring.pairing import Keys, pair_rows
+from scoring.records import Row
+from scoring.schema import Field
+from scoring.values import match_key
+
+# A few dozen weights settle long before this many tables, and training stays quick.
+_MOST_EXAMPLES = 300
+_MOST_LABELS = 400
+# How firmly the starting weights hold against what a few tables show.
+_FIRMNESS = 1.0
+
+
+@dataclass(frozen=True)
+class TableExample:
+    """`layouts` are those of the document's neighbours, never its own."""
+
+    pages: Sequence[Page]
+    rows: Sequence[Row]
+    layouts: Sequence[TableLayout] = ()
+
+
+def train_tables(
+    table: Field, examples: Sequence[TableExample], locale: str, seed: int = 0
+) -> TableModel | None:
+    if not examples:
+        return None
+    examples = random.Random(seed).sample(list(examples), min(len(examples), _MOST_EXAMPLES))
+    learned = (learn_layout(table, example.pages, example.rows, locale) for example in examples)
+    model = _vocabulary([layout for layout in learned if layout])
+    readings = [ranked_readings(table, e.pages, locale, e.layouts, (), model) for e in examples]
+    model = replace(model, implied=tuple(_implied(table, examples, readings)))
+    cells: list[tuple[Features, bool]] = []
+    sets: list[tuple[Features, bool]] = []
+    for example, ranked in zip(examples, readings, strict=True):
+        found = finish(table, ranked, example.layouts, (), model)
+        truth, published = _keys(table, example.rows), _keys(table, found.rows)
+        true_row = {j: truth[i] for i, j in pair_rows(truth, published)}
+        sets.append((found.features, len(truth) == len(published) == len(true_row)))
+        for j, described in enumerate(found.cell_features[:50]):
+            for at, column in enumerate(table.columns):
+                if column.name in described:
+                    right = j in true_row and true_row[j][at] == published[j][at]
+                    cells.append((described[column.name], right))
+    return replace(
+        model, cell_weights=_fitted(cells, CELL_WEIGHTS), rows_weights=_fitted(sets, ROWS_WEIGHTS)
+    )
+
+
+def _vocabulary(layouts: list[TableLayout]) -> TableModel:
+    """A label must be left out twice, and never confirmed, so that one slip teaches nothing."""
+    headings = Counter(
+        (band.heading, band.column)
+        for layout in layouts
+        for band in layout.bands
+        if len(band.heading) > 1 and band.column
+    )
+    confirmed = {letters(t) for layout in layouts for texts in layout.texts.values() for t in texts}
+    labels = Counter(label for layout in layouts for label in layout.left_out)
+    return TableModel(
+        headings=dict(pair for pair, _ in reversed(headings.most_common(_MOST_LABELS))),
+        left_out=tuple(
+            label
+            for label, count in labels.most_common(_MOST_LABELS)
+            if count > 1 and label not in confirmed
+        ),
+    )
+
+
+def _keys(table: Field, rows: Sequence[Row]) -> list[Keys]:
+    return [
+        tuple(
+            match_key(c, r.cells[c.name].value) if c.name in r.cells else "" for c in table.columns
+        )
+        for r in rows
+    ]
+
+
+def _implied(
+    table: Field, examples: Sequence[TableExample], readings: list[list[Reading]]
+) -> Iterator[Implied]:
+    """Where nothing was read, the value that most documents, and at least three, confirmed."""
+    entered: dict[tuple[Field, bool], Counter[str]] = {}
+    spelled: dict[str, str] = {}
+    for example, ranked in zip(examples, readings, strict=True):
+        items = [item for reading in ranked[:1] for item in reading.items]
+        published = [
+            tuple(
+                match_key(c, i.cells[c.name].value) if c.name in i.cells else ""
+                for c in table.columns
+            )
+            for i in items
+        ]
+        pairs = pair_rows(_keys(table, example.rows), published)
+        for column in table.columns:
+            printed = any(column.name in item.cells for item in items)
+            gaps = [
+                example.rows[i].cells.get(column.name)
+                for i, j in pairs
+                if column.name not in items[j].cells and len(items[j].cells) > 1
+            ]
+            keys = {
+                spelled.setdefault(match_key(column, v.value), v.value) if v else "" for v in gaps
+            }
+            entered.setdefault((column, printed), Counter()).update(keys)
+    for (column, printed), counts in entered.items():
+        for value, count in counts.most_common(1):
+            if value and count >= 3 and count * 2 > counts.total():
+                yield Implied(column.name, value, printed)
+
+
+def _fitted(samples: list[tuple[Features, bool]], start: Mapping[str, float]) -> dict[str, float]:
+    """Logistic regression that is drawn towards the starting weights, and not towards zero."""
+    import numpy as np
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    if not samples:
+        return dict(start)
+    inputs = np.array([[features.get(name, 0) for name in start] for features, _ in samples], float)
+    right = np.array([outcome for _, outcome in samples], float)
+    prior = np.array(list(start.values()))
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds, drift = inputs @ weights, weights - prior
+        value = (np.logaddexp(0, odds) - right * odds).sum() + _FIRMNESS * drift @ drift / 2
+        return value, inputs.T @ (expit(odds) - right) + _FIRMNESS * drift
+
+    weights = minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    return {name: round(float(weight), 3) for name, weight in zip(start, weights, strict=True)}
