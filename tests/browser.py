@@ -6,7 +6,7 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
-from tests.programs import require
+from tests.programs import BROWSERS, require
 from tests.service import PASSWORD
 
 LAPTOP = {"width": 1366, "height": 768}
@@ -16,9 +16,7 @@ LAPTOP = {"width": 1366, "height": 768}
 def chromium():
     with sync_playwright() as playwright:
         own = playwright.chromium.executable_path
-        program = (
-            own if Path(own).exists() else require("chromium", "chromium-browser", "google-chrome")
-        )
+        program = own if Path(own).exists() else require(*BROWSERS)
         browser = playwright.chromium.launch(
             executable_path=program, args=["--disable-gpu", "--disable-quic"]
         )
