@@ -1,6 +1,11 @@
-"""Refusals whose message is written for the user."""
+"""The failures that are nobody's bug: refusals written for the user, and outages."""
 
+import errno
 from typing import Any
+
+from django.db import InterfaceError, OperationalError
+
+STORAGE_FAULTS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO, errno.ESTALE}
 
 
 class Refused(Exception):
@@ -17,3 +22,12 @@ class Conflict(Refused):
     """The request was made against a state that no longer holds."""
 
     status = 409
+
+
+def is_outage(error: BaseException) -> bool:
+    """The database, the disk or the file store is unavailable, whatever the work was."""
+    if isinstance(error, OSError) and error.errno in STORAGE_FAULTS:
+        return True
+    # By name, because the S3 client is an optional extra.
+    from_s3 = type(error).__module__.startswith(("botocore.", "boto3."))
+    return from_s3 or isinstance(error, OperationalError | InterfaceError)

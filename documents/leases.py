@@ -11,11 +11,12 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db import DatabaseError, InterfaceError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from documents.errors import is_outage
 from documents.jobs import Queue, steps
 from documents.models import Document, Job, StepTotals
 
@@ -90,7 +91,7 @@ def run_next_job(queues: Sequence[str] = tuple(Queue), *, stop_if_stalled: bool 
         pass
     except Exception as error:
         logger.exception("The step %s of job %s failed.", job.step, job.pk)
-        if _is_outage(error):
+        if is_outage(error):
             # Not the job's fault, so it costs no try. If this write fails too, the lease runs out.
             free_at = timezone.now() + OUTAGE_DELAY
             lease.held.update(holder="", claims=F("claims") - 1, free_at=free_at)
@@ -148,13 +149,6 @@ def _kept_alive(lease: Lease) -> Iterator[None]:
         done.set()
         if lease.stops_when_stalled:
             signal.alarm(0)
-
-
-def _is_outage(error: Exception) -> bool:
-    """The database, the disk or the file store is unavailable, whatever the job."""
-    if isinstance(error, OSError):
-        return error.errno is not None and not isinstance(error, FileNotFoundError)
-    return isinstance(error, OperationalError | InterfaceError)
 
 
 def _fail(lease: Lease, cause: str) -> None:

@@ -1,13 +1,22 @@
-"""Turns the product's refusals into HTTP answers."""
+"""Turns refusals and outages into HTTP answers."""
 
+import logging
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import TooManyFilesSent
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from documents.errors import Refused
+from documents.errors import Refused, is_outage
+from touchpoint.logs import describe
+
+logger = logging.getLogger(__name__)
+
+OUTAGE = "The database or the file store is unavailable or full. Try again shortly."
 
 
 def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -18,3 +27,16 @@ def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refused):
         return Response({"detail": str(error), **error.details}, status=error.status)
     return exception_handler(error, context)
+
+
+class OutageMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not is_outage(error):
+            return None
+        logger.error("A request met an outage: %s", describe(error))
+        headers = {"Retry-After": "5"}
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": OUTAGE}, status=503, headers=headers)
+        return HttpResponse(
+            render_to_string("503.html", {"cause": OUTAGE}), status=503, headers=headers
+        )

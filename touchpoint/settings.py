@@ -58,6 +58,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.access.DenyByDefaultMiddleware",
+    "touchpoint.errors.OutageMiddleware",
 ]
 ROOT_URLCONF = "touchpoint.urls"
 TEMPLATES = [
@@ -92,6 +93,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
@@ -115,6 +118,14 @@ STORAGES: dict[str, Any] = {
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if bucket := env.str("TOUCHPOINT_S3_BUCKET", ""):
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": bucket,
+            "endpoint_url": env.str("TOUCHPOINT_S3_ENDPOINT", "") or None,
+        },
+    }
 
 LIMITS = Limits(
     **{
@@ -157,13 +168,14 @@ SPECTACULAR_SETTINGS = {
 }
 
 REDIS_URL = env.str("REDIS_URL", "")
+HEARTBEAT_FILE = env.str("TOUCHPOINT_HEARTBEAT_FILE", "")
 PIPELINE = "touchpoint.pipeline.STEPS"
 JOB_STALL_SECONDS = env.int("TOUCHPOINT_JOB_STALL_SECONDS", 120)
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "formatters": {"plain": {"()": "touchpoint.logs.DiscreetFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": env.str("TOUCHPOINT_LOG_LEVEL", "WARNING").upper()},
     # A refused request is routine, and its path can hold the set-up link's secret.

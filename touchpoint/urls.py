@@ -6,6 +6,7 @@ from documents.delivery import urls as delivery
 from extraction import urls as extraction
 from metrics import urls as metrics
 from touchpoint import api_docs, people, views
+from touchpoint.status import views as status
 from verification import urls as verification
 
 APPS = (accounts, documents, delivery, extraction, verification, metrics)
@@ -19,6 +20,8 @@ api = [
 urlpatterns = [
     path("", views.home, name="home"),
     path("healthz", views.health, name="health"),
+    path("status/", status.status_page, name="status"),
+    path("metrics", status.Metrics.as_view(), name="prometheus"),
     path("people/", people.people, name="people"),
     path("people/new/", people.add_person, name="add-person"),
     path("people/<int:pk>/", people.edit_person, name="edit-person"),

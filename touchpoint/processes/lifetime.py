@@ -4,9 +4,14 @@ import logging
 import signal
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from threading import Thread
 
+from django.conf import settings
 from django.db import close_old_connections
+
+from touchpoint.logs import describe
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +33,9 @@ def run_until_stopped(
         while server is None or serving.is_alive():
             for chore in chores:
                 _attempt(chore, failing)
+            if settings.HEARTBEAT_FILE and not failing:
+                with suppress(OSError):
+                    Path(settings.HEARTBEAT_FILE).touch()
             time.sleep(TICK_SECONDS)
     except KeyboardInterrupt:
         for stop in stops:
@@ -41,7 +49,9 @@ def _attempt(chore: Callable[[], None], failing: set[Callable[[], None]]) -> Non
         chore()
     except Exception as error:
         if chore not in failing:
-            logger.warning("%s failed and will keep trying: %r", chore.__qualname__, error)
+            logger.warning(
+                "%s failed and will keep trying: %s", chore.__qualname__, describe(error)
+            )
         failing.add(chore)
     else:
         failing.discard(chore)

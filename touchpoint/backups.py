@@ -1,0 +1,181 @@
+"""Backups: one ZIP of every table and file, which restores into either kind of database.
+
+It records the migrations that its tables follow, so a later release restores it at that point
+and then migrates it forward.
+"""
+
+import json
+import logging
+import shutil
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import IO, Any
+
+import msgspec
+from django.apps import apps
+from django.conf import settings
+from django.core.files.base import File
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
+
+from touchpoint.commands import CommandError
+
+logger = logging.getLogger(__name__)
+
+FORMAT = 1
+MANIFEST = "touchpoint-backup.json"
+ROWS_IN_A_PART = 2000
+# Page pictures are drawn again from the originals.
+DERIVED_FOLDERS = {"pages"}
+
+
+def write_backup(target: IO[bytes]) -> None:
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with _snapshot():
+            migrations = MigrationExecutor(connection).loader.graph.leaf_nodes()
+            tables = {_table(model): _write_table(archive, model) for model in _models(apps)}
+        # After the tables: a file is stored before the row that names it.
+        for name in _stored_files(""):
+            _write_file(archive, name)
+        manifest = {
+            "format": FORMAT,
+            "migrations": migrations,
+            "tables": tables,
+            "secret_key": settings.SECRET_KEY,
+        }
+        archive.writestr(MANIFEST, json.dumps(manifest))
+
+
+def restore_backup(source: IO[bytes]) -> None:
+    with zipfile.ZipFile(source) as archive:
+        manifest = _read_manifest(archive)
+        _require_empty()
+        models = _migrate_to([(app, name) for app, name in manifest["migrations"]])
+        for name in archive.namelist():
+            if name.startswith("files/"):
+                with archive.open(name) as content:
+                    default_storage.save(name.removeprefix("files/"), File(content))
+        with transaction.atomic(), connection.cursor() as cursor:
+            for model in models:
+                cursor.execute(f"DELETE FROM {connection.ops.quote_name(_table(model))}")
+            for model in models:
+                _restore_table(archive, model, manifest["tables"][_table(model)])
+            for statement in connection.ops.sequence_reset_sql(no_style(), models):
+                cursor.execute(statement)
+    key = settings.DATA_DIR / "secret-key"
+    if key.exists():
+        key.write_text(manifest["secret_key"])
+    call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """One consistent view of the database that does not hold up its writers."""
+    if connection.vendor == "sqlite":
+        # Django's own transactions take SQLite's write lock.
+        connection.cursor().execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            connection.cursor().execute("ROLLBACK")
+    else:
+        with transaction.atomic():
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield
+
+
+def _models(registry: Any) -> list[type[Model]]:
+    models = registry.get_models(include_auto_created=True)
+    return [model for model in models if model._meta.managed and not model._meta.proxy]
+
+
+def _table(model: type[Model]) -> str:
+    return model._meta.db_table
+
+
+def _write_table(archive: zipfile.ZipFile, model: type[Model]) -> dict[str, Any]:
+    columns = [field.attname for field in model._meta.concrete_fields]
+    rows = model._base_manager.order_by("pk").values_list(*columns).iterator(ROWS_IN_A_PART)
+    parts: list[str] = []
+    while part := list(islice(rows, ROWS_IN_A_PART)):
+        parts.append(f"tables/{_table(model)}/{len(parts)}.msgpack")
+        archive.writestr(parts[-1], msgspec.msgpack.encode(part))
+    return {"columns": columns, "parts": parts}
+
+
+def _restore_table(archive: zipfile.ZipFile, model: type[Model], table: dict[str, Any]) -> None:
+    # Plain inserts, because the ORM would put the present time in columns such as `created_at`.
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields = [by_name[column] for column in table["columns"]]
+    database, quote = transaction.get_connection(), connection.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    places = ", ".join(["%s"] * len(fields))
+    insert = f"INSERT INTO {quote(_table(model))} ({columns}) VALUES ({places})"
+    for part in table["parts"]:
+        rows = [
+            [
+                field.get_db_prep_save(value, database)
+                for field, value in zip(fields, row, strict=True)
+            ]
+            for row in msgspec.msgpack.decode(archive.read(part))
+        ]
+        database.cursor().executemany(insert, rows)
+
+
+def _stored_files(folder: str) -> Iterator[str]:
+    try:
+        folders, files = default_storage.listdir(folder)
+    except FileNotFoundError:
+        return
+    yield from (folder + name for name in files if not name.startswith("."))
+    for name in folders:
+        if folder + name not in DERIVED_FOLDERS:
+            yield from _stored_files(f"{folder}{name}/")
+
+
+def _write_file(archive: zipfile.ZipFile, name: str) -> None:
+    try:
+        # Stored as it is: scans and PDFs are compressed already.
+        entry = zipfile.ZipInfo(f"files/{name}")
+        with default_storage.open(name) as file, archive.open(entry, "w", force_zip64=True) as copy:
+            shutil.copyfileobj(file, copy)
+    except FileNotFoundError:
+        logger.warning("%s was erased while the backup ran, and is left out.", name)
+
+
+def _read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
+    if MANIFEST not in archive.namelist():
+        raise zipfile.BadZipFile("it has no manifest")
+    manifest = json.loads(archive.read(MANIFEST))
+    known = MigrationExecutor(connection).loader.graph.nodes
+    if manifest["format"] > FORMAT or any(
+        tuple(node) not in known for node in manifest["migrations"]
+    ):
+        raise CommandError("This backup comes from a later release. Upgrade Touchpoint first.")
+    return manifest
+
+
+def _require_empty() -> None:
+    users = apps.get_model(settings.AUTH_USER_MODEL)
+    # Whatever else can be stored has an author.
+    if _table(users) in connection.introspection.table_names() and users.objects.exists():
+        raise CommandError(
+            "This installation is not empty. Restore into a new data folder or database."
+        )
+
+
+def _migrate_to(nodes: list[tuple[str, str]]) -> list[type[Model]]:
+    """Put the empty database at these migrations, and return its models as they were then."""
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    wanted = {step for node in nodes for step in graph.forwards_plan(node)}
+    if set(executor.loader.applied_migrations) - wanted:
+        executor.migrate([(app, None) for app in executor.loader.migrated_apps])
+        executor = MigrationExecutor(connection)
+    return _models(executor.migrate(nodes).apps)

@@ -1,0 +1,57 @@
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Min, Q
+from django.utils import timezone
+
+from documents.jobs import Queue
+from documents.models import Document, Job, State, StepTotals, WorkerPulse
+from touchpoint.processes.supervisor import PULSE_SECONDS
+
+
+@dataclass(frozen=True)
+class Backlog:
+    count: int
+    oldest: datetime | None
+
+    @property
+    def age_seconds(self) -> float:
+        return (timezone.now() - self.oldest).total_seconds() if self.oldest else 0
+
+
+@dataclass(frozen=True)
+class QueueStatus:
+    name: str
+    workers: int
+    backlog: Backlog
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    queues: list[QueueStatus]
+    review: Backlog
+    failed_documents: int
+    steps: list[StepTotals]
+
+
+def take_snapshot() -> Snapshot:
+    now = timezone.now()
+    alive = WorkerPulse.objects.filter(seen_at__gt=now - timedelta(seconds=2.5 * PULSE_SECONDS))
+    # A retry that waits for its time is not late.
+    due = Job.objects.filter(Q(free_at__lte=now) | ~Q(holder=""))
+    backlog = {"count": Count("pk"), "oldest": Min("created_at")}
+    return Snapshot(
+        queues=[
+            QueueStatus(
+                queue,
+                alive.filter(queue=queue).count(),
+                Backlog(**due.filter(queue=queue).aggregate(**backlog)),
+            )
+            for queue in Queue
+        ],
+        review=Backlog(
+            **Document.objects.filter(state=State.REVIEW, erased_at=None).aggregate(**backlog)
+        ),
+        failed_documents=Document.objects.filter(state=State.FAILED, erased_at=None).count(),
+        steps=list(StepTotals.objects.order_by("-seconds")),
+    )
