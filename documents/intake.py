@@ -60,10 +60,20 @@ def add_files(batch: Batch, uploads: Sequence[Upload]) -> None:
         take_turns("intake")
         batch.refresh_from_db()
         # Adding the same file again under the same name is a repeated request, not a new document.
-        present = set(batch.documents.exclude(sha256="").values_list("name", "sha256"))
-        new = [
-            document for document in documents if (document.name, document.sha256) not in present
-        ]
+        present = {
+            (sent_as or name, sha256)
+            for name, sent_as, sha256 in batch.documents.values_list("name", "sent_as", "sha256")
+        }
+        unread = batch.documents.filter(state=State.FAILED, page_count=0, erased_at=None)
+        failed = {document.name: document for document in unread}
+        new = []
+        for document in documents:
+            if (document.name, document.sha256) in present:
+                continue
+            if document.file and document.name in failed:
+                _mend(failed.pop(document.name), document)
+            else:
+                new.append(document)
         _enter(batch, new, [])
     discard(document for document in documents if document.pk is None)
 
@@ -104,6 +114,22 @@ def retry(document: Document) -> None:
 
 class _Repeated(Refused):
     pass
+
+
+def _mend(failed: Document, mended: Document) -> None:
+    """A file sent in place of one that could not be read takes over its document and its gold."""
+    # Swapped, so that the unreadable file is the one discarded. A rerun may still share it.
+    shared = Document.objects.filter(file=failed.file).exclude(pk=failed.pk).exists()
+    failed.file, mended.file = mended.file, "" if shared else failed.file
+    for column in ("sha256", "media_type", "size", "sender", "subject"):
+        setattr(failed, column, getattr(mended, column))
+    failed.reference = mended.reference or failed.reference
+    failed.state = State.READING
+    failed.save()
+    if failed.batch.is_real_work:
+        _link_duplicates(failed.batch, [failed])
+    if failed.state == State.READING:
+        _start_again(failed)
 
 
 def _start_again(document: Document) -> None:
@@ -161,7 +187,12 @@ def _link_duplicates(batch: Batch, documents: list[Document]) -> None:
         )
     new = [document for document in documents if document.sha256]
     same_content = candidates.filter(sha256__in={document.sha256 for document in new})
-    first = dict(same_content.order_by("-pk").values_list("sha256", "pk"))
+    # Documents from before come first, even where a mended one has the lower id.
+    new_ids = {document.pk for document in new}
+    by_precedence = sorted(
+        same_content.values_list("sha256", "pk"), key=lambda row: (row[1] in new_ids, row[1])
+    )
+    first = dict(reversed(by_precedence))
     duplicates = [document for document in new if first[document.sha256] != document.pk]
     for document in duplicates:
         document.state, document.finished_at = State.DUPLICATE, timezone.now()

@@ -1,0 +1,78 @@
+import pytest
+from django.test import Client
+
+from accounts.first_admin import setup_path
+from accounts.models import Change, User
+
+PASSWORD = "correct horse battery"
+pytestmark = pytest.mark.usefixtures("installation")
+
+
+@pytest.fixture
+def ada():
+    user = User(username="Ada", role="reviewer")
+    user.set_password(PASSWORD)
+    user.save()
+    return user
+
+
+def sign_in(name, password, **options):
+    return Client().post("/sign-in/", {"username": name, "password": password}, **options)
+
+
+def test_the_setup_link_makes_one_admin_and_then_stops_working():
+    link = setup_path()
+    form = {"username": "first", "password1": PASSWORD, "password2": PASSWORD}
+
+    assert Client().post(link, form).status_code == 302
+    assert Client().post(link, {**form, "username": "second"}).status_code == 404
+    assert list(User.objects.values_list("username", "role")) == [("first", "admin")]
+    assert setup_path() is None
+
+
+def test_a_guessed_setup_link_is_not_found():
+    assert Client().get(f"/setup/{'0' * 40}/").status_code == 404
+
+
+def test_a_name_signs_in_whatever_its_case(ada):
+    assert sign_in("ADA", PASSWORD).status_code == 302
+
+
+def test_ten_wrong_passwords_block_the_name_from_any_address(ada):
+    assert [sign_in("ada", "wrong").status_code for _ in range(10)] == [200] * 10
+
+    assert sign_in("Ada", PASSWORD, REMOTE_ADDR="127.0.0.2").status_code == 429
+
+
+def test_a_form_without_its_csrf_token_is_refused(client_as):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(client_as("admin").user)
+
+    assert browser.post("/people/new/", {"username": "x", "role": "admin"}).status_code == 403
+    assert (
+        browser.post("/api/v1/document-types/", {"name": "x"}, "application/json").status_code
+        == 403
+    )
+
+
+def test_an_admin_adds_a_person_and_the_change_is_logged(client_as):
+    admin = client_as("admin")
+    form = {"username": "rita", "role": "reviewer", "only_types": ["receipt"], "is_active": "on"}
+
+    admin.post("/people/new/", {**form, "new_password": PASSWORD}, format="multipart")
+
+    assert User.objects.get(username="rita").type_limit == ["receipt"]
+    assert sign_in("rita", PASSWORD).status_code == 302
+    change = Change.objects.get()
+    assert change.author == admin.user
+    assert change.description == "Added the user rita (reviewer; types: receipt; new password)"
+
+
+def test_an_admin_cannot_lock_themselves_out(client_as):
+    admin = client_as("admin")
+    form = {"username": "admin", "role": "reviewer", "is_active": "on"}
+
+    response = admin.post(f"/people/{admin.user.pk}/", form, format="multipart")
+
+    assert b"cannot remove your own admin access" in response.content
+    assert User.objects.get().role == "admin"

@@ -1,0 +1,55 @@
+from types import SimpleNamespace
+
+import pytest
+from django.core.cache import cache
+from django.test import Client
+
+from accounts import throttling
+from accounts.models import Token
+from accounts.tokens import issue_token
+
+
+def status_with(secret):
+    headers = {"Authorization": f"Token {secret}"}
+    return Client().get("/api/v1/document-types/", headers=headers).status_code
+
+
+@pytest.fixture
+def secret(manager):
+    return issue_token(manager.user)
+
+
+def test_a_token_works_and_is_not_stored(secret):
+    assert status_with(secret) == 200
+    assert secret not in str(Token.objects.values().get())
+    assert status_with(Token.objects.get().digest) == 401
+
+
+def test_a_revoked_token_stops_working(manager, secret):
+    manager.post(f"/tokens/{Token.objects.get().pk}/revoke/")
+
+    assert status_with(secret) == 401
+
+
+def test_a_deactivated_users_token_stops_working(manager, secret):
+    manager.user.is_active = False
+    manager.user.save()
+
+    assert status_with(secret) == 401
+
+
+def test_only_admins_handle_other_peoples_tokens(client_as, manager, secret):
+    reviewer = client_as("reviewer")
+
+    assert reviewer.post(f"/tokens/{Token.objects.get().pk}/revoke/").status_code == 404
+    assert reviewer.post(f"/people/{manager.user.pk}/tokens/").status_code == 404
+    assert client_as("admin").post(f"/people/{manager.user.pk}/tokens/").status_code == 200
+
+
+def test_each_token_has_its_own_rate_limit(manager, secret, settings, monkeypatch):
+    settings.API_REQUESTS_PER_MINUTE = 3
+    monkeypatch.setattr(throttling, "time", SimpleNamespace(time=lambda: 30.0))
+    cache.clear()
+
+    assert [status_with(secret) for _ in range(4)] == [200, 200, 200, 429]
+    assert status_with(issue_token(manager.user)) == 200
