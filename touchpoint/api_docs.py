@@ -1,11 +1,14 @@
 """The OpenAPI description and its reader."""
 
-from django.http import HttpRequest, HttpResponseBase
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.exceptions import NotAuthenticated
 
-from accounts.access import EVERYONE, HasRole, allow
+from accounts.access import EVERYONE, HasRole
 from touchpoint.middleware import CONTENT_SECURITY_POLICY
 
 
@@ -33,15 +36,13 @@ class ReaderView(SpectacularSwaggerSplitView):
     roles = EVERYONE
     url_name = "api-schema"
 
+    @property
+    def default_response_headers(self) -> dict[str, str]:
+        # Swagger UI styles its elements inline. Scripts stay restricted.
+        policy = f"{CONTENT_SECURITY_POLICY}; style-src 'self' 'unsafe-inline'"
+        return {**super().default_response_headers, "Content-Security-Policy": policy}
 
-schema = SchemaView.as_view()
-
-
-@allow(EVERYONE)
-def reader(request: HttpRequest) -> HttpResponseBase:
-    response = ReaderView.as_view()(request)
-    # Swagger UI styles its elements inline. Scripts stay restricted.
-    response["Content-Security-Policy"] = (
-        f"{CONTENT_SECURITY_POLICY}; style-src 'self' 'unsafe-inline'"
-    )
-    return response
+    def handle_exception(self, exc: Exception) -> Any:
+        if isinstance(exc, NotAuthenticated):
+            return redirect_to_login(self.request.get_full_path())
+        return super().handle_exception(exc)

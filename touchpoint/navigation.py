@@ -51,4 +51,5 @@ def _page(name: str) -> tuple[str, frozenset[str]]:
         url = reverse(name)
     except NoReverseMatch:
         return "", frozenset()
-    return url, resolve(url).func.roles  # type: ignore[attr-defined]
+    view: Any = resolve(url).func
+    return url, getattr(view, "cls", view).roles

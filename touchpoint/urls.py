@@ -12,8 +12,8 @@ from verification import urls as verification
 APPS = (accounts, documents, delivery, extraction, verification, metrics)
 
 api = [
-    path("schema/", api_docs.schema, name="api-schema"),
-    path("docs/", api_docs.reader, name="api-docs"),
+    path("schema/", api_docs.SchemaView.as_view(), name="api-schema"),
+    path("docs/", api_docs.ReaderView.as_view(), name="api-docs"),
     *(route for app in APPS for route in app.api),
 ]
 
