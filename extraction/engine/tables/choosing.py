@@ -14,11 +14,13 @@ from extraction.engine.tables.lines import Line, read_lines
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.skew import relined
 from extraction.engine.tables.till import read_till
-from extraction.engine.tables.vocabulary import Role, column_roles
+from extraction.engine.tables.vocabulary import Role, column_roles, letters
 from scoring.schema import Field
 
-_TRUST = {"memory": 3.0, "header": 1.2, "till": 0.0}
+_TRUST = {"memory": 3.0, "header": 1.5, "place": 0.3, "till": 0.0}
 _MOST_HEADERS = 8
+# The merit of a full table under a header, whose rows multiply and add up.
+_BEYOND_DOUBT = 8.0
 
 
 def ranked_readings(
@@ -32,6 +34,8 @@ def ranked_readings(
     """The readings that found rows, the best first."""
     scored: list[tuple[float, Reading]] = []
     for penalty, lines in _linings(pages, locale):
+        if scored and max(merit for merit, _ in scored) > _BEYOND_DOUBT:
+            break
         readings = [
             trimmed(reading, totals) if reading.method != "memory" else reading
             for reading in _readings(table, lines, locale, layouts, model)
@@ -42,8 +46,7 @@ def ranked_readings(
         for reading in readings:
             support = 0.4 * votes[_values(reading)]
             scored.append((_merit(table, reading, totals) + support - penalty, reading))
-        if scored and _is_proven(max(scored, key=lambda pair: pair[0])[1], totals):
-            break
+
     return [reading for _, reading in sorted(scored, key=lambda pair: -pair[0])]
 
 
@@ -88,18 +91,18 @@ def _values(reading: Reading) -> tuple[frozenset[tuple[str, str]], ...]:
     )
 
 
-def _is_proven(reading: Reading, totals: Sequence[Decimal]) -> bool:
-    return adds_up(reading, totals) and False not in map(multiplies, reading.items)
-
-
 def _merit(table: Field, reading: Reading, totals: Sequence[Decimal]) -> float:
     items = reading.items
     products = [multiplies(item) for item in items]
     filled = sum(len(item.cells) for item in items) / len(items) / len(table.columns)
+    described = column_roles(table).get(Role.DESCRIPTION)
+    names = [item.cells.get(described.name) for item in items] if described else []
+    nameless = sum(not name or len(letters(name.value)) < 3 for name in names) / len(items)
     return (
         _TRUST[reading.method]
         + 2.5 * adds_up(reading, totals)
         + (products.count(True) - 0.5 * products.count(False)) / len(items)
         + 3 * filled
+        - 2.5 * nameless
         + 0.15 * min(len(items), 6)
     )

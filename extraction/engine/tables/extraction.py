@@ -8,7 +8,7 @@ from documents.reading.pages import Page
 from extraction.engine.tables.choosing import ranked_readings
 from extraction.engine.tables.confidence import CELL_WEIGHTS, ROWS_WEIGHTS, Features, chance
 from extraction.engine.tables.evidence import adds_up, multiplies
-from extraction.engine.tables.items import Cell, Item, Reading
+from extraction.engine.tables.items import Cell, Reading
 from extraction.engine.tables.layouts import TableLayout
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.spelling import Spellings
@@ -69,7 +69,7 @@ def finish(
         )
         for column in table.columns
     }
-    _fill_gaps(table, reading.items, model)
+    _fill_gaps(table, reading, model)
     rivals = {item.line: item for other in readings[1:3] for item in other.items}
     role_of = {column.name: role for role, column in column_roles(table).items()}
     priced = any(Role.AMOUNT in item.figures for item in reading.items)
@@ -117,22 +117,24 @@ def finish(
     return ExtractedTable(rows, chance(features, rows_weights), features, cell_features)
 
 
-def _fill_gaps(table: Field, items: list[Item], model: TableModel) -> None:
+def _fill_gaps(table: Field, reading: Reading, model: TableModel) -> None:
     """A quantity that OCR lost follows from price and amount. Other gaps get what is usual."""
-    printed = {name for item in items for name in item.cells}
+    items = reading.items
+    usual = [i for i in model.implied if i.printed == reading.has_room_for(i.column)]
     column = column_roles(table).get(Role.QUANTITY)
-    if column and (column.name in printed or any(i.column == column.name for i in model.implied)):
+    if column and (
+        reading.has_room_for(column.name) or any(i.column == column.name for i in model.implied)
+    ):
         for item in items:
             price, amount = item.figures.get(Role.PRICE), item.figures.get(Role.AMOUNT)
             if column.name not in item.cells and price and amount:
                 count = amount / price
                 if count == count.to_integral_value():
                     item.cells[column.name] = Cell(str(int(count)), source="computed")
-    for implied in model.implied:
-        if implied.among_filled == (implied.column in printed):
-            for item in items:
-                if len(item.cells) > 1:
-                    item.cells.setdefault(implied.column, Cell(implied.value, source="memory"))
+    for implied in usual:
+        for item in items:
+            if len(item.cells) > 1:
+                item.cells.setdefault(implied.column, Cell(implied.value, source="memory"))
 
 
 def _value(cell: Cell, confidence: float | None, rival: Cell | None = None) -> Value:

@@ -3,20 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from decimal import Decimal
+
 
 from extraction.engine.tables.bands import Band, overlap, place
 from extraction.engine.tables.headers import Header
-from extraction.engine.tables.items import Item, Reading, amounts_after, read_cell
+from extraction.engine.tables.items import Item, Method, Reading, amounts_after, read_cell
 from extraction.engine.tables.labels import Label, label_of
 from extraction.engine.tables.lines import Kind, Line, Token
-from extraction.engine.tables.vocabulary import Role
+from extraction.engine.tables.vocabulary import UNITS, Role, letters
 from scoring.schema import Field, FieldType
 
 _FIGURES = (Role.QUANTITY, Role.PRICE, Role.AMOUNT)
 # White space is in heights of print.
 _WRAP_GAP = 0.95
 _TABLE_GAP = 5.0
+# With this many figures a line is a row, though it is called "Total Care" or "Service charge".
+_FIGURES_OF_A_ROW = {Label.OPENS_LIKE_TOTAL: 2, Label.OTHER: 3}
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class _Placed:
     tokens: list[list[Token]]
     filled: frozenset[str]
     has_prose: bool
+    amount: Decimal | None
+    is_tidy: bool
     around: list["_Placed"] = field(default_factory=list)
 
 
@@ -49,7 +54,7 @@ def read_grid(
     lines: Sequence[Line],
     headers: Sequence[Header],
     habits: Habits,
-    method: Literal["memory", "header"],
+    method: Method,
 ) -> Reading:
     """`headers` are the table's first header and its repeats further on."""
     columns = {column.name: column for column in table.columns}
@@ -82,14 +87,18 @@ def _body(
     patterns: Counter[frozenset[str]] = Counter()
     header = headers[0]
     bands = [band for band in header.bands if not band.offset]
-    summed = doubtful = False
+    summed = doubtful = closed = False
+    running_sum = Decimal(0)
     last_row = header.last
     for index in range(header.last + 1, len(lines)):
         line = lines[index]
         if index in starts:
-            header, summed, doubtful, last_row = starts[index], False, False, starts[index].last
+            header, last_row = starts[index], starts[index].last
+            summed = doubtful = closed = False
             bands = [band for band in header.bands if not band.offset]
-        if index <= header.last or index < header_pages.get(line.page, 0):
+        if index and line.page != lines[index - 1].page and not summed:
+            closed = False  # That was the page's footer.
+        if closed or index <= header.last or index < header_pages.get(line.page, 0):
             continue
         pages_on = line.page - lines[max(last_row, 0)].page
         if (
@@ -104,20 +113,38 @@ def _body(
         label = label_of(line, habits.left_out) if line.numbers else Label.NONE
         usual = patterns.most_common(1)[0][0] if patterns else frozenset()
         as_full = placed.filled >= usual and placed.has_prose == _has_prose(body, placed)
-        if label is Label.OPENS_LIKE_TOTAL and len(placed.filled) > 1 and as_full:
+        if as_full and len(placed.filled) >= _FIGURES_OF_A_ROW.get(label, len(bands) + 1):
             label = Label.NONE
-        if label is not Label.NONE:
+        elif placed.amount and len(placed.filled) == 1 and patterns.total() > 1:
+            # Whatever its label, this is a subtotal, or a sum carried to the next page.
+            label = Label.CARRIED if placed.amount == running_sum else label
+        if patterns and _heads_another_table(placed):
+            closed = True
+        elif label is not Label.NONE:
             summed = summed or label in (Label.TOTAL, Label.OPENS_LIKE_TOTAL)
         elif not placed.filled:
             if not any(
                 t for b, t in zip(bands, placed.tokens, strict=True) if b.role is Role.AMOUNT
             ):
                 body.append(placed)
-        elif not (summed or doubtful) or (as_full and (len(placed.filled) > 1 or not summed)):
+        elif not (summed or doubtful) or (
+            as_full and placed.is_tidy and len(placed.filled) > summed
+        ):
             body.append(placed)
             patterns[placed.filled] += 1
+            running_sum += placed.amount or 0
             summed, doubtful, last_row = False, False, index
     return body
+
+
+def _heads_another_table(placed: _Placed) -> bool:
+    """Words over the columns of figures, as a tax summary has."""
+    numeric = [
+        t for band, t in zip(placed.bands, placed.tokens, strict=True) if band.holds == "numbers"
+    ]
+    worded = sum(any(len(token.text) > 2 for token in tokens) for tokens in numeric)
+    has_digits = any(token.number is not None for token in placed.line.tokens)
+    return worded >= 2 and not has_digits and len(placed.line.phrases()) >= 3
 
 
 def _has_prose(body: list[_Placed], otherwise: _Placed) -> bool:
@@ -132,24 +159,34 @@ def _place(
     tokens = place(line, bands)
     filled, worded = set(), set()
     typed = has_prose = False
+    amount, strays = None, 0
     for band, inside in zip(bands, tokens, strict=True):
         column = columns.get(band.column or "")
         name = band.column or str(band.role)
         if band.holds == "numbers":
             if column or band.role in _FIGURES:
                 typed = True
-                if _figure(band, inside, line):
+                strays += sum(token.kind is Kind.WORD for token in inside)
+                if token := _figure(band, inside, line):
                     filled.add(name)
+                    amount = token.number if band.role is Role.AMOUNT else amount
         elif column and column.type is FieldType.DATE:
             typed = True
             if inside and read_cell(column, inside, locale):
                 filled.add(name)
         elif inside:
-            has_prose = has_prose or band.holds == "prose"
+            has_prose = has_prose or (band.holds == "prose" and any(map(_is_wording, inside)))
             worded.add(name)
+    if len(filled) == 1 and strays > 1 and amount is None:
+        filled.clear()  # A sentence, or a footer, with a number that happens to fall in a band.
     if not typed and tokens[0] and len(worded) >= min(2, len(bands)):
         filled = worded
-    return _Placed(index, line, bands, tokens, frozenset(filled), has_prose)
+    is_tidy = strays <= 2 and (len(line.phrases()) > 1 or len(line.tokens) < 8)
+    return _Placed(index, line, bands, tokens, frozenset(filled), has_prose, amount, is_tidy)
+
+
+def _is_wording(token: Token) -> bool:
+    return token.kind is Kind.WORD and len(token.text) > 1 and letters(token.text) not in UNITS
 
 
 def _figure(band: Band, tokens: list[Token], line: Line) -> Token | None:
@@ -179,7 +216,9 @@ def _share_out_text(body: list[_Placed]) -> None:
         cut = _cut([above, *between, placed], leads) if above else 0
         if above:
             above.around += _chain(above, between[:cut])
-        if not placed.has_prose or (above and _set_apart([above, *between, placed], cut)):
+        if (not placed.has_prose and (above or leads)) or (
+            above and _set_apart([above, *between, placed], cut)
+        ):
             placed.around += _chain(placed, between[cut:][::-1])
         above, between = placed, []
     if above:
@@ -203,7 +242,8 @@ def _cut(run: list[_Placed], leads: bool) -> int:
         return gaps.index(max(gaps))
     if leads:
         return 0
-    return len(gaps) - 1 if run[-1].has_prose else max(len(gaps) - 2, 0)
+    names_follow = not run[0].has_prose
+    return len(gaps) - 1 if run[-1].has_prose or names_follow else max(len(gaps) - 2, 0)
 
 
 def _chain(row: _Placed, texts: list[_Placed]) -> list[_Placed]:

@@ -75,7 +75,8 @@ class HeaderFinder:
                 last += 1
             headings = [h for stack in _stacks(lines[index : last + 1]) for h in self._name(stack)]
             named = [heading for heading in headings if heading.role or heading.column]
-            if len(named) >= 2 and len(named) * 5 >= len(headings) * 2:
+            is_prose = any(len(heading.tokens) > 7 for heading in headings)
+            if not is_prose and len(named) >= 2 and len(named) * 5 >= len(headings) * 2:
                 bands = self._bands(headings)
                 if any(band.column for band in bands):
                     headers.append(Header(index, last, bands))

@@ -11,6 +11,10 @@ from scoring.schema import Field
 from scoring.values import NUMERIC, parse_value
 
 
+Method = Literal["memory", "place", "header", "till"]
+"""By a remembered header, by remembered places alone, by a header's words, or as a receipt."""
+
+
 @dataclass(slots=True)
 class Cell:
     """`source` is set where the value is not simply what the tokens say."""
@@ -36,12 +40,21 @@ class Item:
 
 @dataclass
 class Reading:
-    """One way to read the table. `later` holds the amounts printed after its last row."""
+    """One way to read the table.
 
-    method: Literal["memory", "header", "till"]
+    `later` holds the amounts printed after its last row, and `adjustments` the discounts among
+    its rows that are no rows themselves.
+    """
+
+    method: Method
     items: list[Item]
     later: set[Decimal] = field(default_factory=set)
     adjustments: Decimal = Decimal(0)
+    indented: bool = False
+
+    def has_room_for(self, column: str) -> bool:
+        """Whether the column seems to be printed, even in rows where nothing was read."""
+        return self.indented or any(column in item.cells for item in self.items)
 
 
 def read_cell(column: Field, tokens: Sequence[Token], locale: str) -> Cell | None:

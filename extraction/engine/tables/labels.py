@@ -11,7 +11,8 @@ class Label(Enum):
     NONE = auto()
     TOTAL = auto()
     CARRIED = auto()
-    OTHER = auto()  # Tax, cash, change, or a line that people left out of earlier tables.
+    OTHER = auto()  # Tax, cash or change.
+    LEFT_OUT = auto()  # People left such lines out of earlier tables.
     OPENS_LIKE_TOTAL = auto()  # "Total before tax", but also "Total Care shampoo".
 
 
@@ -25,9 +26,9 @@ def label_of(line: Line, left_out: tuple[str, ...] = ()) -> Label:
         return Label.CARRIED
     if any(closest(opening, TOTALS) for opening in openings):
         return Label.OPENS_LIKE_TOTAL
-    if closest(line.label, NOT_ITEMS) or closest(line.label, left_out):
-        return Label.OTHER
-    return Label.NONE
+    if closest(line.label, left_out):
+        return Label.LEFT_OUT
+    return Label.OTHER if closest(line.label, NOT_ITEMS) else Label.NONE
 
 
 def _openings(line: Line) -> Iterator[str]:

@@ -34,6 +34,10 @@ class TableLayout(msgspec.Struct, frozen=True, omit_defaults=True):
     left_out: tuple[str, ...] = ()
     texts: dict[str, tuple[str, ...]] = {}
 
+    @property
+    def is_headed(self) -> bool:
+        return sum(bool(band.heading) for band in self.bands) >= 2
+
 
 def landmarks_of(line: Line) -> tuple[Landmark, ...]:
     words = ((letters(token.text), token) for token in line.tokens if token.number is None)
@@ -59,7 +63,7 @@ def read_remembered(
     habits = Habits(
         layout.date_locale or locale, layout.text_lines, layout.dropped_words, layout.left_out
     )
-    return read_grid(table, lines, headers, habits, "memory")
+    return read_grid(table, lines, headers, habits, "memory" if layout.is_headed else "place")
 
 
 def _moved(layout: TableLayout, line: Line) -> tuple[Band, ...]:

@@ -174,6 +174,8 @@ def _one_number(line: Line, tokens: list[Token], join_groups: bool) -> bool:
     if gap > 0.8:
         return False
     if first.kind is Kind.NUMBER:
+        if first.text[-1] in ".," and len(second.text) == 2 and second.text.isdigit():
+            return second is line.tokens[-1] or gap < 0.3  # OCR read "38.00" as "38. 00".
         if second.kind is Kind.CURRENCY:
             return not any(map(str.isalpha, second.text)) and first.text[0] != second.text[0]
         if second.text in ("%", "-", "CR"):

@@ -6,12 +6,12 @@ import msgspec
 class Implied(msgspec.Struct, frozen=True, array_like=True):
     """The value that people usually enter where nothing is read, such as a quantity of 1.
 
-    `among_filled` is for tables in which other rows do print the column.
+    `printed` is for tables that do seem to print the column.
     """
 
     column: str
     value: str
-    among_filled: bool
+    printed: bool
 
 
 class TableModel(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -23,8 +23,8 @@ def propose_rows(
         return []
     model = TableModel()
     readings = ranked_readings(table, pages, locale, [layout], (), model)
-    method = "memory" if layout.bands else "till"
-    readings = [reading for reading in readings if reading.method == method][:1]
+    methods = ("memory", "place") if layout.bands else ("till",)
+    readings = [reading for reading in readings if reading.method in methods][:1]
     given = {
         (token.page, token.box)
         for row in locate_rows(table, lines, corrected_rows)

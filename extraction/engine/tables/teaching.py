@@ -49,13 +49,14 @@ def layout_from(
         return worth(read_remembered(table, lines, layout, locale))
 
     best = max(_grids(table, lines, located, base), key=tried)
+    if complete and not best.landmarks:
+        return base  # With nothing to know it by, it would claim every other sender's table.
     best = max((replace(best, text_lines=count) for count in (0, 1, 2)), key=tried)
     best = max((replace(best, dropped_words=count) for count in (0, 1)), key=tried)
     if any(column.type is FieldType.DATE for column in table.columns):
         best = max((replace(best, date_locale=order) for order in ("", *DATE_ORDERS)), key=tried)
     as_till = max(map(worth, read_till(table, lines, locale, base.left_out)), default=-1.0)
-    headed = sum(bool(band.heading) for band in best.bands) >= 2
-    return best if tried(best) > as_till or (headed and tried(best) == as_till) else base
+    return best if tried(best) >= as_till + (0 if best.is_headed else 1) else base
 
 
 def _agreement(table: Field, reading: Reading, rows: Sequence[Row], complete: bool) -> float:
@@ -111,7 +112,8 @@ def _grids(
         heads.append((index, 1, ()))
     heads += [(index, 1, ()) for index in above[:1]]
     for index, size, named in heads:
-        headed = _with_headings(bands, lines[index], named)
+        is_header = named or (index in plain and len(lines[index].phrases()) >= min(3, len(bands)))
+        headed = _with_headings(bands, lines[index], named) if is_header else tuple(bands)
         yield replace(base, bands=headed, landmarks=landmarks_of(lines[index]), header_lines=size)
     if not above:
         yield replace(base, bands=tuple(bands))

@@ -2,273 +2,189 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from decimal import Decimal
 
 from extraction.engine.tables.evidence import is_product
 from extraction.engine.tables.items import Item, Reading, amounts_after, read_cell
-from extraction.engine.tables.labels import Label, label_of
-from extraction.engine.tables.lines import Kind, Line, Token
-from extraction.engine.tables.vocabulary import UNITS, Role, column_roles, letters
+from extraction.engine.tables.labels import Label
+from extraction.engine.tables.lines import Kind, Line
+from extraction.engine.tables.till_lines import Parts, is_count, parse_till_lines
+from extraction.engine.tables.vocabulary import HEADINGS, Role, column_roles, letters
+from extraction.engine.text import fold
 from scoring.schema import Field
 
-_WHEN = re.compile(r"\d\d:\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
+_TIME = re.compile(r"\d:\d\d")
+_TOTALS = (Label.TOTAL, Label.OPENS_LIKE_TOTAL)
 _MOST_TEXT_BETWEEN_ITEMS = 3
-
-
-@dataclass(eq=False)
-class _Parts:
-    """What one line holds, and later what a whole item does."""
-
-    index: int
-    line: Line
-    label: Label
-    text: list[Token] = field(default_factory=list)
-    roles: dict[Role, Token] = field(default_factory=dict)
-    wrapped: bool = False
-
-    def figure(self, role: Role) -> Decimal | None:
-        return self.roles[role].number if role in self.roles else None
-
-    @property
-    def priced(self) -> bool:
-        return Role.AMOUNT in self.roles
-
-    @property
-    def named(self) -> bool:
-        return sum(len(letters(token.text)) for token in self.text) > 1
 
 
 def read_till(
     table: Field, lines: Sequence[Line], locale: str, left_out: tuple[str, ...]
 ) -> list[Reading]:
     """A reading for each run of priced lines, down to the first total."""
-    money = _Money(lines)
-    parsed = [_parse(index, line, money, left_out) for index, line in enumerate(lines)]
+    parsed = parse_till_lines(lines, left_out)
     readings = []
-    for block in _blocks(parsed):
-        found = _items(block)
-        if found:
+    for run in _runs(parsed)[-8:]:
+        block = parsed[_start(parsed, run[0]) : _end(parsed, run[-1])]
+        skipped = [p.figure(Role.AMOUNT) or Decimal(0) for p in block if p.label is not Label.NONE]
+        if found := _items(block):
             items = [_item(table, parts, locale) for parts in found]
-            skipped = (p.figure(Role.AMOUNT) or 0 for p in block if p.label is Label.OTHER)
-            discounts = sum((amount for amount in skipped if amount < 0), Decimal(0))
-            later = amounts_after(lines, max(parts.index for parts in found))
-            readings.append(Reading("till", [i for i in items if i.cells], later, discounts))
+            reading = Reading("till", [item for item in items if item.cells])
+            reading.later = amounts_after(lines, max(parts.index for parts in found))
+            reading.adjustments = sum((amount for amount in skipped if amount < 0), Decimal(0))
+            reading.indented = _is_indented(found, parsed[run[-1] :])
+            readings.append(reading)
     return readings
 
 
-class _Money:
-    """What amounts look like on this document, and where they stand."""
-
-    def __init__(self, lines: Sequence[Line]) -> None:
-        ends = [[t for t in line.tokens[-2:] if t.kind is Kind.NUMBER] for line in lines]
-        last = [tokens[-1] for tokens in ends if tokens]
-        with_cents = sum(map(_has_fraction, last))
-        self.cents = with_cents >= max(1, sum(abs(t.number or 0) >= 1000 for t in last) / 2)
-        rights = sorted(token.right for token in last if token.number and self.looks_like(token))
-        self.edge = rights[len(rights) * 2 // 3] if rights else 1.0
-        lefts = sorted(line.tokens[0].left for line in lines)
-        self.slack = 0.2 * (self.edge - lefts[len(lefts) // 4]) if lefts else 0.0
-
-    def looks_like(self, token: Token) -> bool:
-        if token.kind is not Kind.NUMBER or token.number is None:
-            return False
-        if not token.text.isdigit():
-            return not self.cents or _has_fraction(token) or not token.text[0].isdigit()
-        if token.text[0] == "0":
-            return len(token.text) == 1
-        return not self.cents and 3 <= len(token.text) <= 7
-
-    def at_edge(self, token: Token) -> bool:
-        return token.right > self.edge - self.slack
-
-
-def _has_fraction(token: Token) -> bool:
-    return "." in str(token.number)
-
-
-def _is_count(token: Token) -> bool:
-    if token.number is None or token.kind is Kind.PERCENT:
-        return False
-    plain = token.kind is Kind.NUMBER and token.text.lstrip("-")[0] in "123456789"
-    whole = token.number == token.number.to_integral_value() and abs(token.number) < 100
-    return token.kind is Kind.COUNT or (plain and whole)
-
-
-def _parse(index: int, line: Line, money: _Money, left_out: tuple[str, ...]) -> _Parts:
-    parts = _Parts(index, line, label_of(line, left_out))
-    tokens = list(line.tokens)
-    if len(tokens) > 1 and money.looks_like(tokens[-2]) and money.at_edge(tokens[-2]):
-        # A tax class, or a speck, to the right of the amount.
-        if len(tokens[-1].text) <= 3 and (tokens[-1].number is None or len(tokens[-1].text) == 1):
-            if tokens[-1].text != "0":
-                tokens.pop()
-    if money.looks_like(tokens[-1]) and money.at_edge(tokens[-1]):
-        parts.roles[Role.AMOUNT] = tokens.pop()
-    start = len(tokens)
-    while start and _is_figure(tokens, start - 1):
-        start -= 1
-    parts.text = tokens[:start]
-    _read_figures(parts, tokens[start:], money)
-    _read_opening(parts)
-    if parts.label is Label.OPENS_LIKE_TOTAL and Role.PRICE in parts.roles and _adds_up(parts):
-        parts.label = Label.NONE
-    return parts
-
-
-def _is_figure(tokens: list[Token], at: int) -> bool:
-    token = tokens[at]
-    if token.kind is not Kind.WORD:
-        return True
-    return at > 0 and letters(token.text) in UNITS and tokens[at - 1].kind is Kind.NUMBER
-
-
-def _adds_up(parts: _Parts) -> bool:
-    return is_product(*(parts.figure(role) for role in (Role.QUANTITY, Role.PRICE, Role.AMOUNT)))
-
-
-def _read_figures(parts: _Parts, figures: list[Token], money: _Money) -> None:
-    """Find a quantity and a price among the numbers between the name and the amount."""
-    numbers = [t for t in figures if t.number is not None and t.kind is not Kind.PERCENT]
-    amount = parts.figure(Role.AMOUNT)
-    pairs = [
-        (count, price) for count in numbers[-5:] for price in numbers[-5:] if count is not price
-    ]
-    products = [
-        (count, price)
-        for count, price in pairs
-        if amount and price.kind is Kind.NUMBER and is_product(count.number, price.number, amount)
-    ]
-    if products:
-        count, price = max(products, key=lambda p: (money.looks_like(p[1]), _is_count(p[0])))
-        parts.roles |= {Role.QUANTITY: count, Role.PRICE: price}
-    else:
-        times = any(token.kind in (Kind.TIMES, Kind.COUNT) for token in figures)
-        apart = {phrase[0] for phrase in parts.line.phrases()}
-        counts = [
-            token
-            for token in numbers
-            if (_is_count(token) and (times or token in apart))
-            or (times and token.kind is Kind.MEASURE and not parts.text)
-        ]
-        if counts:
-            parts.roles[Role.QUANTITY] = max(counts, key=lambda token: token.kind is Kind.COUNT)
-        prices = [t for t in numbers if money.looks_like(t) and t not in parts.roles.values()]
-        prices = [t for t in prices if times or counts or t in apart or not t.text.isdigit()]
-        if prices:
-            parts.roles[Role.PRICE] = prices[0]
-    # Numbers that play no part and follow the name closely belong to it: "Cola 0.5 L".
-    for token in figures:
-        if token in parts.roles.values() or token.kind in (Kind.TIMES, Kind.CURRENCY):
-            break
-        if not parts.text or parts.line.gap(parts.text[-1], token) > 1.2:
-            break
-        parts.text.append(token)
-
-
-def _read_opening(parts: _Parts) -> None:
-    """A code or a quantity in front of the name."""
-    text = parts.text
-    while len(text) > 1 and text[0].text in ("»", ">", ">>", "*", "•", "·", ".", ":", "#"):
-        del text[0]
-    if len(text) > 1 and text[0].text.isdigit() and len(text[0].text) >= 5:
-        parts.roles[Role.CODE] = text.pop(0)
-    if len(text) > 1 and _is_count(text[0]):
-        if Role.QUANTITY not in parts.roles:
-            parts.roles[Role.QUANTITY] = text.pop(0)
-        elif text[0].kind is Kind.NUMBER:
-            parts.roles[Role.POSITION] = text.pop(0)
-        if len(text) > 1 and (text[0].kind is Kind.TIMES or text[0].text in ("»", ">")):
-            del text[0]
-
-
-def _blocks(parsed: list[_Parts]) -> list[list[_Parts]]:
-    """Runs of lines with amounts close together, with the lines just before and after each."""
+def _runs(parsed: list[Parts]) -> list[list[int]]:
+    """The places of the priced lines, in runs that stand close together."""
     runs: list[list[int]] = []
     for parts in parsed:
-        if parts.label in (Label.TOTAL, Label.OPENS_LIKE_TOTAL):
-            if runs and _has_amount_near(parsed, parts.index):
+        if parts.label in _TOTALS:
+            if runs and any(near.line.numbers for near in parsed[parts.index : parts.index + 2]):
                 break
         elif parts.priced and parts.label is Label.NONE and not _tells_the_time(parts):
             between = parsed[runs[-1][-1] + 1 : parts.index] if runs else []
             text = sum(not other.roles and other.label is Label.NONE for other in between)
-            if not runs or text > _MOST_TEXT_BETWEEN_ITEMS:
+            if not runs or text > _MOST_TEXT_BETWEEN_ITEMS or any(map(_is_header, between)):
                 runs.append([])
-            runs[-1].append(parts.index)
-    return [_widened(parsed, run[0], run[-1]) for run in runs[-8:]]
+            if runs[-1] or parts.figure(Role.AMOUNT):
+                runs[-1].append(parts.index)
+            else:
+                runs.pop()
+    return runs
 
 
-def _has_amount_near(parsed: list[_Parts], index: int) -> bool:
-    return any(parts.line.numbers for parts in parsed[index : index + 2])
+def _tells_the_time(parts: Parts) -> bool:
+    return any(_TIME.search(token.text) for token in parts.line.tokens)
 
 
-def _tells_the_time(parts: _Parts) -> bool:
-    return any(":" in token.text and _WHEN.search(token.text) for token in parts.line.tokens)
+def _is_header(parts: Parts) -> bool:
+    words = [letters(token.text) for token in parts.line.tokens]
+    return not parts.priced and sum(len(word) > 2 and word in HEADINGS for word in words) >= 2
 
 
-def _widened(parsed: list[_Parts], first: int, last: int) -> list[_Parts]:
-    if first and (not parsed[first].named or _is_detail(parsed[first - 1])):
-        first -= 1
-    end = last + 1
-    while end < min(len(parsed), last + 4) and parsed[end].label is Label.NONE:
-        if parsed[end].line.below(parsed[end - 1].line) > 0.7 or _tells_the_time(parsed[end]):
-            break
-        end += 1
-    return parsed[first:end]
+def _has_text(parts: Parts) -> bool:
+    """A name, or a size such as 3.5"x6" that a name wraps into. Not a rule of dashes."""
+    return parts.named or (not parts.roles and len(fold("".join(t.text for t in parts.text))) > 2)
 
 
-def _is_detail(parts: _Parts) -> bool:
+def _is_name(parts: Parts) -> bool:
+    """Text that could be an item's name, and is not "Cashier: Ann"."""
+    plain = _has_text(parts) and not parts.priced and parts.label is Label.NONE
+    return plain and not _is_header(parts) and not any(":" in t.text[-1] for t in parts.line.tokens)
+
+
+def _is_detail(parts: Parts) -> bool:
     """A line such as "2 x 4.50", which belongs to the item above or below it."""
     figures = Role.QUANTITY in parts.roles or Role.PRICE in parts.roles
     return figures and not parts.named and not parts.priced
 
 
-def _items(block: list[_Parts]) -> list[_Parts]:
-    lines = [parts for parts in block if parts.label is Label.NONE]
-    details_lead = bool(lines) and _is_detail(lines[0])
-    items: list[_Parts] = []
-    waiting: _Parts | None = None
+def _is_rate(parts: Parts) -> bool:
+    """A line such as "Discount -40%"."""
+    last = parts.line.tokens[-1]
+    return last.kind is Kind.PERCENT and last is parts.line.phrases()[-1][0]
+
+
+def _start(parsed: list[Parts], first: int) -> int:
+    """Where the first item begins, which may be above its amount."""
+    if first and _is_detail(parsed[first - 1]):
+        return first - 1
+    start = first
+    while not parsed[first].named and start > max(first - 3, 0) and _is_name(parsed[start - 1]):
+        upper, lower = parsed[start - 1].line, parsed[start].line
+        aligned = abs(upper.tokens[0].left - lower.tokens[0].left) < lower.em
+        if start == first or not parsed[start].named:
+            if lower.below(upper) > 1.5:
+                break
+        elif lower.below(upper) > 0.4 or not aligned:
+            break
+        start -= 1
+    return start
+
+
+def _end(parsed: list[Parts], last: int) -> int:
+    end = last + 1
+    while end < min(len(parsed), last + 4) and parsed[end].label is Label.NONE:
+        if parsed[end].line.below(parsed[end - 1].line) > 0.7 or _tells_the_time(parsed[end]):
+            break
+        end += 1
+    return end
+
+
+def _items(block: list[Parts]) -> list[Parts]:
+    lines = [parts for parts in block if parts.label is Label.NONE and not _is_rate(parts)]
+    details_lead = _is_detail(lines[0]) if lines else False
+    figures_lead = bool(lines) and lines[0].priced and not lines[0].named
+    items: list[Parts] = []
+    waiting: Parts | None = None
     for at, parts in enumerate(lines):
         last = items[-1] if items else None
-        following = lines[at + 1] if at + 1 < len(lines) else None
+        ahead = lines[at + 1 : at + 4]
         if _is_detail(parts):
-            if last and not _belongs_below(parts, last, following, details_lead):
+            if last and not _belongs_below(parts, last, ahead, details_lead):
                 last.roles = parts.roles | last.roles
             else:
                 waiting = parts
-        elif not parts.named:
-            if last and parts.priced and not last.priced:
-                last.roles |= parts.roles
-                last.index = parts.index
-        elif last and not waiting and _wraps(parts, last, following):
+        elif parts.priced and not parts.named:
+            if figures_lead:
+                parts.text = []
+                items.append(parts)
+            elif last and not last.priced:
+                last.roles, last.index = last.roles | parts.roles, parts.index
+                _take_count_from_name(last)
+        elif last and not waiting and _wraps(parts, last, [] if figures_lead else ahead):
+            last.wrapped = bool(last.text)
             last.text += parts.text
-            last.wrapped = True
-        else:
+        elif parts.named:
             if waiting:
                 parts.roles, waiting = waiting.roles | parts.roles, None
             items.append(parts)
-    return items
+    return [parts for parts in items if parts.priced or _opens_a_row(parts)]
 
 
-def _belongs_below(detail: _Parts, above: _Parts, below: _Parts | None, leads: bool) -> bool:
+def _take_count_from_name(item: Parts) -> None:
+    last = item.text[-1]
+    could_count = Role.QUANTITY not in item.roles and len(item.text) > 1 and is_count(last)
+    if could_count and is_product(last.number, item.figure(Role.PRICE), item.figure(Role.AMOUNT)):
+        item.roles[Role.QUANTITY] = item.text.pop()
+
+
+def _belongs_below(detail: Parts, above: Parts, ahead: list[Parts], leads: bool) -> bool:
     count, price = detail.figure(Role.QUANTITY), detail.figure(Role.PRICE)
     fits_above = is_product(count, price, above.figure(Role.AMOUNT))
-    fits_below = below is not None and is_product(count, price, below.figure(Role.AMOUNT))
+    fits_below = any(is_product(count, price, below.figure(Role.AMOUNT)) for below in ahead[:1])
     return fits_below if fits_above != fits_below else leads
 
 
-def _wraps(parts: _Parts, item: _Parts, following: _Parts | None) -> bool:
+def _opens_a_row(parts: Parts) -> bool:
+    """With no amount, a line needs a quantity in front, or the sign of an extra: "+ ice"."""
+    count = parts.roles.get(Role.QUANTITY)
+    first = parts.text[0]
+    return first.text[0] in "+-*" or (
+        count is not None and count.left <= first.left + parts.line.em
+    )
+
+
+def _wraps(parts: Parts, item: Parts, ahead: list[Parts]) -> bool:
     """Whether a line of text is the rest of the name above it, and no item of its own."""
-    if parts.priced or Role.QUANTITY in parts.roles or parts.text[0].text[0] in "+-*":
+    if parts.priced or not _has_text(parts) or (item.text and _opens_a_row(parts)):
         return False
-    names_next = following is not None and following.priced and not following.named
-    return not (names_next and item.priced)
+    priced = next((other for other in ahead if other.priced), None)
+    return not (item.priced and priced and not priced.named)
 
 
-def _item(table: Field, parts: _Parts, locale: str) -> Item:
-    figures = {
-        role: token.number for role, token in parts.roles.items() if token.number is not None
-    }
+def _is_indented(items: list[Parts], below: list[Parts]) -> bool:
+    """Whether the names leave room on their left, where a till prints the quantity."""
+    total = next((parts.line for parts in below if parts.label in _TOTALS), None)
+    lefts = [parts.text[0].left for parts in items if parts.text]
+    return bool(total and lefts and min(lefts) > total.tokens[0].left + total.em / 2)
+
+
+def _item(table: Field, parts: Parts, locale: str) -> Item:
+    figures = {role: t.number for role, t in parts.roles.items() if t.number is not None}
     item = Item(parts.line, figures=figures, wrapped=parts.wrapped)
     printed = {role: [token] for role, token in parts.roles.items()}
     printed[Role.DESCRIPTION] = parts.text

@@ -75,7 +75,7 @@ def _vocabulary(layouts: list[TableLayout]) -> TableModel:
     confirmed = {letters(t) for layout in layouts for texts in layout.texts.values() for t in texts}
     labels = Counter(label for layout in layouts for label in layout.left_out)
     return TableModel(
-        headings=dict(pair for pair, _ in reversed(headings.most_common(_MOST_LABELS))),
+        headings=dict(p for p, count in reversed(headings.most_common(_MOST_LABELS)) if count > 1),
         left_out=tuple(
             label
             for label, count in labels.most_common(_MOST_LABELS)
@@ -96,7 +96,7 @@ def _keys(table: Field, rows: Sequence[Row]) -> list[Keys]:
 def _implied(
     table: Field, examples: Sequence[TableExample], readings: list[list[Reading]]
 ) -> Iterator[Implied]:
-    """Where nothing was read, the value that most documents, and at least three, confirmed."""
+    """Where nothing was read, the value that most documents, and at least two, confirmed."""
     entered: dict[tuple[Field, bool], Counter[str]] = {}
     spelled: dict[str, str] = {}
     for example, ranked in zip(examples, readings, strict=True):
@@ -110,7 +110,7 @@ def _implied(
         ]
         pairs = pair_rows(_keys(table, example.rows), published)
         for column in table.columns:
-            printed = any(column.name in item.cells for item in items)
+            printed = bool(ranked) and ranked[0].has_room_for(column.name)
             gaps = [
                 example.rows[i].cells.get(column.name)
                 for i, j in pairs
@@ -122,7 +122,7 @@ def _implied(
             entered.setdefault((column, printed), Counter()).update(keys)
     for (column, printed), counts in entered.items():
         for value, count in counts.most_common(1):
-            if value and count >= 3 and count * 2 > counts.total():
+            if value and count >= 2 and count * 2 > counts.total():
                 yield Implied(column.name, value, printed)
 
 

@@ -90,12 +90,11 @@ TOTALS = _labels(
     montant ht, montant ttc, montant total, montant hors taxes, net à payer, à payer, base ht,
     base imponible, importe total, suma, a pagar, totale, subtotale, imponibile, totaal, subtotaal,
     totaalbedrag, te betalen, factuur totaal, exclusief btw, valor total, invoice total,
-    untaxed amount, sub ttl, subttl, ttl"""
+    untaxed amount, sub ttl, subttl, ttl, tot, nett total, final total"""
 )
 CARRIED = _labels(
     """carried forward, brought forward, carry over, balance carried forward, continued, übertrag,
-    report, à reporter, suma y sigue, suma anterior, riporto, a riportare, transport,
-    over te brengen, a transportar, transporte"""
+    à reporter, suma y sigue, suma anterior, riporto, a riportare, over te brengen, a transportar"""
 )
 # Printed with an amount, but never something that was bought.
 NOT_ITEMS = _labels(
@@ -132,7 +131,7 @@ def closest(label: str, known: tuple[str, ...]) -> str | None:
         return label
     if len(label) < 5:
         return None
-    match = process.extractOne(label, known, scorer=fuzz.ratio, score_cutoff=84)
+    match = process.extractOne(label, known, scorer=fuzz.ratio, score_cutoff=83)
     return match[0] if match else None
 
 
