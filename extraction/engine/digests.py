@@ -1,0 +1,148 @@
+"""Finds a confirmed document's values in its print, and keeps what that teaches."""
+
+from collections import Counter
+from collections.abc import Iterable
+from decimal import Decimal, InvalidOperation
+
+import msgspec
+import numpy as np
+
+from extraction.engine.candidates import Candidate
+from extraction.engine.examples import Example
+from extraction.engine.labels import profile
+from extraction.engine.layout import Part, span_text
+from extraction.engine.options import options_for
+from extraction.engine.places import Place
+from extraction.engine.printed_amounts import AMBIGUOUS
+from extraction.engine.printed_codes import currency_candidates
+from extraction.engine.printed_dates import orders_giving
+from extraction.engine.spans import find_text
+from extraction.engine.survey import Pool, Survey
+from extraction.engine.tables import learn_layout
+from extraction.engine.text import fold
+from extraction.engine.traces import Digest, Trace
+from scoring.records import Box, Value
+from scoring.schema import Field, FieldType, Schema
+from scoring.values import NUMERIC, key_function, parse_date
+
+_MAX_PLACES = 4
+_MAX_REFUSED = 3
+
+
+def remember(schema: Schema, example: Example) -> bytes:
+    """The digest of a confirmed document, for `Memory`."""
+    record = example.record
+    fields = [field for field in schema.scalars if field.name in record.fields]
+    survey = Survey(
+        example.pages, schema.locale, (), lambda: [_clues(f, record.fields[f.name], example) for f in fields]
+    )
+    traces = {}
+    orders: Counter[str] = Counter()
+    marks = {}
+    for field in fields:
+        value = record.fields[field.name]
+        found, negated = _locate(survey, field, value) if value else (Pool([], []), False)
+        traces[field.name] = _trace(survey, field, value, found, negated=negated)
+        for candidate in found.candidates if value else ():
+            if field.type is FieldType.DATE:
+                if len(fitting := orders_giving(candidate.text, candidate.value or "", schema.locale)) == 1:
+                    orders.update(fitting)
+            elif field.type in NUMERIC and (printed := AMBIGUOUS.search(candidate.text)):
+                marks[printed[1]] = "." in (candidate.value or "")
+    layouts = {
+        table.name: learn_layout(table, example.pages, record.tables[table.name], schema.locale)
+        for table in schema.tables
+        if record.tables.get(table.name)
+    }
+    tables = {name: layout for name, layout in layouts.items() if layout}
+    order = max(orders, key=orders.__getitem__, default="")
+    return msgspec.msgpack.encode(Digest(traces, tables, order, marks, survey.is_credit_note))
+
+
+def _trace(survey: Survey, field: Field, value: Value | None, found: Pool, *, negated: bool) -> Trace:
+    key = key_function(field)
+    options = options_for(survey, field)
+    right = {candidate.span[0][:2] for candidate in found.candidates}
+    wanted = key(value.value) if value else None
+    scores = dict(zip(options.places, options.prior, strict=False))
+    # What the hints would have put before the confirmed value is what the person turned down.
+    bar = max([scores.get(place, 0) - 1 for place in found.places], default=0)
+    refused = [
+        options.places[at]
+        for at in np.argsort(-options.prior[: len(options.places)])[:_MAX_REFUSED]
+        if options.prior[at] > bar
+        and options.candidates[at].span[0][:2] not in right
+        and key(options.candidates[at].value or "") != wanted
+    ]
+    if value is None:
+        return Trace(field.type, None, refused=tuple(refused))
+    order = sorted(range(len(found.places)), key=lambda at: _merit(found.places[at], scores, value))
+    found = found.only(order[:_MAX_PLACES])
+    reading = found.candidates[0].text if order and field.type is FieldType.TEXT else ""
+    reading = "" if key(reading) == wanted else reading
+    return Trace(field.type, value.value, tuple(found.places), reading, tuple(refused), negated)
+
+
+def _merit(place: Place, scores: dict[Place, float], value: Value) -> tuple[bool, float, int]:
+    """Sorts first the place that the person pointed at, then the likeliest, then the outermost."""
+    return not _is_at(place, value.page, value.box), -round(scores.get(place, -9)), min(place.page - 1, place.pages_after)
+
+
+def _is_at(place: Place, page: int | None, box: Box | None) -> bool:
+    if box is None or page != place.page:
+        return False
+    return box[0] - 0.02 <= place.x0 <= box[2] and box[1] - 0.01 <= place.y < box[3]
+
+
+def _locate(survey: Survey, field: Field, value: Value) -> tuple[Pool, bool]:
+    """Where the value is printed, and whether only with the other sign."""
+    key = key_function(field)
+
+    def equal(pool: Pool, wanted: str) -> Pool:
+        return pool.only([at for at, c in enumerate(pool.candidates) if key(c.value or "") == key(wanted)])
+
+    if field.type is FieldType.DATE:
+        parts = [
+            part
+            for part in survey.date_parts
+            if parse_date(part.text, survey.locale) == value.value
+            or orders_giving(part.text, value.value, survey.locale)
+        ] if parse_date(value.value, survey.locale) == value.value else []  # fmt: skip
+        return survey.pool([Candidate(value.value, (part,), part.text) for part in parts]), False
+    if field.type in NUMERIC:
+        found = equal(survey.amounts, value.value)
+        if not found.places and value.value.startswith("-"):
+            found = equal(survey.amounts, value.value[1:])
+            return found, bool(found.places)
+        return found, False
+    if profile(field).role == "currency":
+        return equal(survey.pool(currency_candidates(survey.sheet, survey.locale)), value.value), False
+    if field.type is FieldType.CODE and (found := equal(survey.codes, value.value)).places:
+        return found, False
+    matches = find_text(survey.sheet, value.value, least=100 if len(value.value) < 5 else 72)
+    spans = [span for score, span in matches if score >= matches[0][0] - 3]
+    if field.type is not FieldType.TEXT:
+        spans = [span for score, span in matches if score >= 85] or list(_inside_words(survey, value.value))
+    return survey.pool([Candidate(value.value, span, span_text(span)) for span in spans]), False
+
+
+def _inside_words(survey: Survey, text: str) -> Iterable[tuple[Part]]:
+    for cell in survey.sheet.cells if len(text) > 3 else ():
+        if (start := cell.text.find(text)) >= 0:
+            yield (Part(cell, start, start + len(text)),)
+
+
+def _clues(field: Field, value: Value | None, example: Example) -> set[str]:
+    """Folded words that point to the page of a long document on which the value stands."""
+    if value is None:
+        return set()
+    clues = {fold(word) for word in f"{value.value} {value.text or ''}".split()}
+    if field.type in NUMERIC:
+        try:
+            clues |= {fold(f"{Decimal(value.value):.{places}f}") for places in (0, 2)}
+        except InvalidOperation:
+            pass
+    elif field.type is FieldType.DATE and value.value.count("-") == 2:
+        year, month, day = value.value.split("-")
+        clues |= {a + b + c for a, b in ((day, month), (month, day)) for c in (year, year[2:])}
+    return clues | profile(field).last_words

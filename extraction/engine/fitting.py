@@ -1,0 +1,158 @@
+"""Fits one field's ranker: a linear stage, trees on top of it, and the calibration of both.
+
+Each stage learns from what the stage before made of documents that it had not seen.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import optimize, sparse, special
+
+from extraction.engine.boosting import choice_chances, choice_errors, fit_forest
+from extraction.engine.labels import profile
+from extraction.engine.model import Ranker, tree_rows, words_of
+from extraction.engine.options import Options
+from extraction.engine.trees import Forest
+from extraction.engine.verdicts import (
+    UNTRAINED,
+    barred,
+    calibration_terms,
+    doubts,
+    value_keys,
+    verdicts,
+)
+from scoring.records import Value
+from scoring.schema import Field
+from scoring.values import match_key
+
+_FOLDS = 4
+_LEAST_FOR_TREES = 40
+_FEATURE_PENALTY = 0.6
+_WORD_PENALTY = 1.5
+_TREES = 50
+
+
+@dataclass
+class Lesson:
+    """One field of one document, with nothing that keeps its pages alive."""
+
+    names: list[str]
+    table: np.ndarray
+    prior: np.ndarray
+    words: list[np.ndarray]
+    keys: list[str | None]
+    right: np.ndarray
+    barred: np.ndarray
+    doubts: np.ndarray
+
+
+def lesson_from(options: Options, field: Field, truth: Value | None) -> Lesson:
+    keys = value_keys(options, field)
+    wanted = match_key(field, truth.value) if truth else None
+    return Lesson(
+        list(options.features),
+        np.array(list(options.features.values()), np.float32).T,
+        options.prior,
+        [np.array(row, np.uint32) for row in words_of(options, field.type)],
+        keys,
+        np.array([key == wanted for key in keys]),
+        barred(options),
+        doubts(options),
+    )
+
+
+def fit_ranker(field: Field, lessons: Sequence[Lesson], seed: int) -> Ranker:
+    names = sorted({name for lesson in lessons for name in lesson.names})
+    table = np.vstack([_aligned(lesson, names) for lesson in lessons])
+    words, worded = _word_table(lessons)
+    rows = sparse.hstack([sparse.csr_array(table), worded], format="csr", dtype=np.float64)
+    penalties = np.repeat([_FEATURE_PENALTY, _WORD_PENALTY], [len(names), len(words)])
+    prior = np.concatenate([lesson.prior for lesson in lessons])
+    right = np.concatenate([lesson.right for lesson in lessons])
+    sizes = [len(lesson.prior) for lesson in lessons]
+    groups = np.repeat(np.arange(len(lessons)), sizes)
+    folds = (np.random.default_rng(seed).permutation(len(lessons)) % _FOLDS)[groups]
+    held_out = [held for fold in range(_FOLDS) if (held := folds == fold).any()]
+
+    weights = _fit_linear(rows, prior, right, groups, penalties)
+    scores, by_words = prior.copy(), np.zeros(len(prior))
+    for held in held_out if len(lessons) > 1 else ():
+        partial = _fit_linear(rows[~held], prior[~held], right[~held], groups[~held], penalties)
+        scores[held] += rows[held] @ partial
+        by_words[held] = worded[held] @ partial[len(names) :]
+
+    bounds = np.cumsum(sizes)[:-1]
+    forests: list[Forest] = []
+    if len(lessons) >= _LEAST_FOR_TREES:
+        pieces = (np.split(column, bounds) for column in (table, scores, by_words))
+        stacked = np.vstack([tree_rows(*piece) for piece in zip(*pieces, strict=True)])
+        linear = scores.copy()
+        for held in held_out:
+            forests.append(fit_forest(
+                stacked[~held], right[~held], groups=groups[~held], baseline=linear[~held],
+                trees=_TREES, rate=0.1, seed=seed,
+            ))  # fmt: skip
+            scores[held] += forests[-1].margin(stacked[held])
+
+    learned = dict(zip(words, weights[len(names) :].round(4).tolist(), strict=True))
+    return Ranker(
+        field.type,
+        profile(field).role,
+        names,
+        weights[: len(names)].tolist(),
+        {word: weight for word, weight in learned.items() if abs(weight) > 0.005},
+        forests,
+        _fit_calibration(lessons, np.split(scores, bounds)),
+    )
+
+
+def _aligned(lesson: Lesson, names: list[str]) -> np.ndarray:
+    table = np.zeros((len(lesson.prior), len(names)), np.float32)
+    table[:, np.searchsorted(names, lesson.names)] = lesson.table
+    return table
+
+
+def _word_table(lessons: Sequence[Lesson]) -> tuple[list[int], sparse.csr_array]:
+    """The hashed words that two or more documents have, and which candidates have them."""
+    rows = [row for lesson in lessons for row in lesson.words]
+    seen = np.concatenate([np.unique(np.concatenate(lesson.words)) for lesson in lessons])
+    words, documents = np.unique(seen, return_counts=True)
+    columns = np.searchsorted(words, np.concatenate(rows))
+    starts = np.cumsum([0, *map(len, rows)])
+    table = sparse.csr_array((np.ones(len(columns)), columns, starts), shape=(len(rows), len(words)))
+    return words[documents > 1].tolist(), table[:, np.flatnonzero(documents > 1)]
+
+
+def _fit_linear(
+    rows: sparse.csr_array, prior: np.ndarray, right: np.ndarray, groups: np.ndarray, penalties: np.ndarray
+) -> np.ndarray:
+    """Weights that, added to the prior, make the right candidates likeliest."""
+    answered = np.bincount(groups, right) > 0
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = prior + rows @ weights
+        odds = np.exp(np.clip(scores, -40, 40))
+        chosen = np.where(answered, np.bincount(groups, odds * right), 1)
+        value = np.log((1 + np.bincount(groups, odds)) / chosen).sum()
+        errors = choice_errors(choice_chances(scores, groups), right, groups)
+        return value + penalties @ weights**2 / 2, penalties * weights - errors @ rows
+
+    start = np.zeros(rows.shape[1])
+    return optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
+
+
+def _fit_calibration(lessons: Sequence[Lesson], scores: Sequence[np.ndarray]) -> list[float]:
+    firsts = [verdicts(lesson.keys, s, lesson.barred)[0] for lesson, s in zip(lessons, scores, strict=True)]
+    pairs = list(zip(lessons, firsts, strict=True))
+    terms = np.array([calibration_terms(first.chance, lesson.doubts[first.at]) for lesson, first in pairs])
+    right = np.array([lesson.right[first.at] for lesson, first in pairs])
+    start = np.array(UNTRAINED)
+    penalties = np.array([1.0, 12.0, 12.0, 0.5, 1.0, 1.0])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds, moved = terms @ weights, weights - start
+        value = np.logaddexp(0, odds).sum() - odds @ right + penalties @ moved**2 / 2
+        return value, (special.expit(odds) - right) @ terms + penalties * moved
+
+    return optimize.minimize(loss, start, jac=True, method="L-BFGS-B").x.tolist()

@@ -1,0 +1,178 @@
+"""A document as cells of print, and what stands around a span of them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, groupby
+from statistics import median
+from typing import NamedTuple
+
+from documents.reading.pages import Page, Word
+from extraction.engine.text import fold, terms, union
+from scoring.records import Box
+
+MAX_WORDS_ON_PAGE = 4000
+MAX_CELL_WORDS = 40
+# Distances are in heights of the print.
+CELL_GAP = 0.9
+REACH = 4.0
+
+# A label or a bracket may be glued to its neighbour, as in "Name:Acme(12)".
+_TOKEN = re.compile(r"\(?[^\s(:|]+:?|\S")
+
+
+class Cell:
+    """Words of one line with no wide gap between them. `size` is in page widths."""
+
+    def __init__(self, words: list[Word], line: "Line", index: int) -> None:
+        self.words, self.line, self.index = words, line, index
+        self.text = " ".join([word.text for word in words])
+        self.left, self.right = words[0].box[0], words[-1].box[2]
+        middle = words[len(words) // 2].box
+        self.top, self.bottom = middle[1], middle[3]
+        self.size = max((self.bottom - self.top) * line.aspect, 1e-4)
+        self.terms = terms(self.text)
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.text)
+
+    @cached_property
+    def dotless(self) -> list[str]:
+        """The folded words, so that "S.p.A." is one."""
+        return [fold(word.text) for word in self.words]
+
+    @cached_property
+    def tokens(self) -> list[tuple[int, int]]:
+        """Where a text value may start and end."""
+        return [token.span() for token in _TOKEN.finditer(self.text)]
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return [0, *accumulate(len(word.text) + 1 for word in self.words[:-1])]
+
+    @property
+    def before(self) -> "Cell | None":
+        return self.line.cells[self.index - 1] if self.index else None
+
+    @property
+    def after(self) -> "Cell | None":
+        cells = self.line.cells
+        return cells[self.index + 1] if self.index + 1 < len(cells) else None
+
+    @cached_property
+    def below(self) -> "Cell | None":
+        return next(self.stacked(1, self.left, self.right), None)
+
+    def stacked(self, step: int, left: float, right: float) -> Iterator["Cell"]:
+        """The cells that run on above (step -1) or below (step 1) a stretch of this one."""
+        lines, last = self.line.page_lines, self
+        slack = self.size / 2
+        for number in range(self.line.number + step, len(lines) if step > 0 else -1, step):
+            cells = lines[number].cells
+            if abs(cells[0].top - last.top) * self.line.aspect > (REACH + 1) * self.size:
+                return
+            best, most = None, -slack
+            for cell in cells:
+                if cell.left > right + slack:
+                    break
+                if cell.right >= left - slack:
+                    overlap = min(cell.right, right) - max(cell.left, left)
+                    if overlap > most and most <= 0:
+                        best, most = cell, overlap
+            if best:
+                last = best
+                yield best
+
+    def words_in(self, start: int, end: int) -> list[Word]:
+        return self.words[self._word_at(start) : self._word_at(end - 1) + 1]
+
+    def x_at(self, offset: int) -> float:
+        at = self._word_at(offset)
+        left, _, right, _ = self.words[at].box
+        return left + (right - left) * (offset - self._offsets[at]) / (len(self.words[at].text) or 1)
+
+    def _word_at(self, offset: int) -> int:
+        return bisect_right(self._offsets, offset) - 1
+
+
+class Line:
+    def __init__(self, words: list[Word], page: Page, page_lines: list["Line"]) -> None:
+        self.page, self.page_lines, self.number = page, page_lines, len(page_lines)
+        self.aspect = page.height / page.width
+        runs = [[words[0]]]
+        for word in words[1:]:
+            _, top, right, bottom = runs[-1][-1].box
+            gap = CELL_GAP * min(bottom - top, word.box[3] - word.box[1]) * self.aspect
+            if word.box[0] - right > gap or len(runs[-1]) == MAX_CELL_WORDS:
+                runs.append([word])
+            else:
+                runs[-1].append(word)
+        self.cells = [Cell(run, self, index) for index, run in enumerate(runs)]
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        return tuple(term for cell in self.cells for term in cell.terms)
+
+    def neighbour(self, step: int) -> "Line | None":
+        number = self.number + step
+        return self.page_lines[number] if 0 <= number < len(self.page_lines) else None
+
+
+class Part(NamedTuple):
+    """A stretch of one cell's text."""
+
+    cell: Cell
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.cell.text[self.start : self.end]
+
+    @property
+    def box(self) -> Box:
+        _, top, _, bottom = union(word.box for word in self.cell.words_in(self.start, self.end))
+        return round(self.cell.x_at(self.start), 4), top, round(self.cell.x_at(self.end), 4), bottom
+
+
+Span = tuple[Part, ...]
+
+
+def span_text(span: Span) -> str:
+    return span[0].text if len(span) == 1 else " ".join([part.text for part in span])
+
+
+def span_confidence(span: Span) -> float:
+    """How sure reading was of the span's weakest word."""
+    return min(word.confidence for cell, start, end in span for word in cell.words_in(start, end))
+
+
+class Sheet:
+    """The chosen pages of a document. `page_count` is that of the whole document."""
+
+    def __init__(self, pages: Sequence[Page], page_count: int) -> None:
+        self.page_count = page_count
+        self.lines: list[Line] = []
+        for page in pages:
+            lines: list[Line] = []
+            for _, words in groupby(_within_limit(page.words), key=lambda word: word.line):
+                lines.append(Line(list(words), page, lines))
+            self.lines += lines
+        self.cells = [cell for line in self.lines for cell in line.cells]
+        self.size = median([cell.size for cell in self.cells] or [1.0])
+        self.first_page = self.lines[0].page.number if self.lines else 1
+
+    @cached_property
+    def folded(self) -> list[str]:
+        return [cell.folded for cell in self.cells]
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join([cell.text for cell in self.cells])
+
+
+def _within_limit(words: Sequence[Word]) -> Sequence[Word]:
+    half = MAX_WORDS_ON_PAGE // 2
+    return words if len(words) <= MAX_WORDS_ON_PAGE else [*words[:half], *words[-half:]]

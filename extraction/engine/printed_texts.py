@@ -1,0 +1,173 @@
+"""Proposes text values: after labels, where the neighbours had them, and like known values."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rapidfuzz import fuzz, process
+
+from extraction.engine.candidates import Candidate
+from extraction.engine.labels import Profile, announced
+from extraction.engine.layout import Cell, Sheet, Span, span_confidence, span_text
+from extraction.engine.names import is_address
+from extraction.engine.precedents import Precedents
+from extraction.engine.spans import MAX_LINES, continuations, endings, find_text
+from extraction.engine.spelling import is_slip
+from extraction.engine.text import fold, terms
+from extraction.engine.vocabulary import LEGAL_FORMS
+from scoring.schema import Field, FieldType
+from scoring.values import key_function
+
+_MAX_STARTS = 22
+_MAX_SPANS = 320
+_MAX_KNOWN = 10
+_MAX_LENGTH = 600
+
+Start = tuple[Cell, int]
+
+
+def text_candidates(sheet: Sheet, field: Field, profile: Profile, past: Precedents) -> list[Candidate]:
+    merit: dict[Start, float] = defaultdict(float)
+    sources = [_after_labels(sheet, profile, past), _where_remembered(sheet, past)]
+    if field.type is FieldType.TEXT:
+        sources.append(_by_role(sheet, profile.role))
+    for source in sources:
+        for start, score in source:
+            merit[start] = max(merit[start], score)
+    usual = max((place.lines for place in past.places), default=0)
+    lines = max(usual + 1, 5 if profile.role == "address" else 2 if usual or profile.role else 3)
+    if field.type is not FieldType.TEXT:
+        lines = max(usual, 1)
+    followers = {place.right for place in past.places if place.right.isalpha()}
+    spans = dict.fromkeys(
+        span
+        for cell, start in sorted(merit, key=lambda start: -merit[start])[:_MAX_STARTS]
+        for run in continuations(cell, start, min(lines, MAX_LINES))
+        for span in endings(run, followers)
+    )
+    texts = ((span, span_text(span)) for span in list(spans)[:_MAX_SPANS])
+    return [Candidate(text, span, text) for span, text in texts if len(text) < _MAX_LENGTH and fold(text)]
+
+
+def known_candidates(sheet: Sheet, field: Field, past: Precedents) -> list[Candidate]:
+    """Print that resembles a confirmed value: as it was read, and in the confirmed spelling."""
+    key = key_function(field)
+    support: dict[str, float] = defaultdict(float)
+    spellings: dict[str, str] = {}
+    readings: dict[str, dict[str, None]] = defaultdict(dict)
+    for at in (-past.weights).argsort(kind="stable"):
+        trace = past.traces[at]
+        if trace.value:
+            spellings.setdefault(key(trace.value), trace.value)
+            support[key(trace.value)] += past.weights[at]
+            readings[key(trace.value)][fold(trace.reading)] = None
+    found: dict[str, list[tuple[float, Span]]] = {}
+    candidates = []
+    for known in sorted(support, key=lambda known: -support[known])[:_MAX_KNOWN]:
+        value = spellings[known]
+        if fold(value) not in found:
+            found[fold(value)] = find_text(sheet, value)[:3]
+        for _, span in found[fold(value)]:
+            text = span_text(span)
+            if key(text) == known:
+                candidates.append(Candidate(value, span, text))
+                continue
+            candidates.append(Candidate(text, span, text))
+            ocr = span_confidence(span) if span[0].cell.line.page.source == "ocr" else None
+            seen = fold(text) in readings[known]
+            traits = {"respelled": 1.0, "read_so_before": seen}
+            traits["unlike"] = not seen and not is_slip(text, value, ocr)
+            candidates.append(Candidate(value, span, text, traits, remembered=True))
+    return candidates
+
+
+def choice_candidates(sheet: Sheet, field: Field) -> list[Candidate]:
+    everything = "".join(sheet.folded)
+    return [
+        Candidate(choice, span, span_text(span), {"choice": 1})
+        for choice in field.choices
+        if fold(choice) in everything
+        for _, span in find_text(sheet, choice, least=100)
+    ]
+
+
+def _after_labels(sheet: Sheet, profile: Profile, past: Precedents) -> Iterator[tuple[Start, float]]:
+    """Starts to the right of, and under, the field's hints and the labels that neighbours had."""
+    labels: dict[str, float] = defaultdict(float)
+    for trace, weight in zip(past.traces, past.weights, strict=True):
+        for place in trace.places:
+            for label in filter(None, (place.left, place.above)):
+                labels[label] += 0.03 + weight
+    last_words = {label.rpartition(" ")[2] for label in labels} | profile.last_words
+    for cell in sheet.cells:
+        if last_words.isdisjoint(cell.terms):
+            continue
+        words: list[str] = []
+        for at, (start, end) in enumerate(cell.tokens):
+            own = terms(cell.text[start:end])
+            words += own
+            if not own or own[-1] not in last_words:
+                continue
+            label = " ".join(words[-6:])
+            score = profile.match(label)[0]
+            if near := process.extractOne(label, list(labels), scorer=fuzz.ratio, score_cutoff=70):
+                score = max(score, near[1] / 100 * min(0.5 + labels[near[0]], 1))
+            if not score:
+                continue
+            score -= 0.02 * (cell.line.page.number != sheet.first_page)
+            rest = [first for first, last in cell.tokens[at + 1 :] if fold(cell.text[first:last])]
+            if rest:
+                yield (cell, rest[0]), score
+            elif cell.after:
+                after = cell.after if cell.after.folded else cell.after.after
+                if after:
+                    yield (after, _first_word(after)), score
+            if cell.below:
+                yield (cell.below, _first_word(cell.below)), score - 0.2 * bool(rest)
+
+
+def _where_remembered(sheet: Sheet, past: Precedents) -> Iterator[tuple[Start, float]]:
+    for at in (-past.weights).argsort(kind="stable")[:4]:
+        for place in past.traces[at].places:
+            near = [
+                (abs(cell.top - place.y) + max(cell.left - place.x0, place.x0 - cell.right, 0) / 3, index)
+                for index, cell in enumerate(sheet.cells)
+                if abs(cell.top - place.y) < 0.05 and cell.line.page.number == place.page
+            ]
+            for distance, index in sorted(near)[:3]:
+                cell = sheet.cells[index]
+                score = 0.4 + 0.5 * past.trust - 5 * distance
+                yield (cell, _first_word(cell)), score
+                if place.left and cell.tokens:
+                    yield (cell, min(cell.tokens, key=lambda t: abs(cell.x_at(t[0]) - place.x0))[0]), score
+
+
+def _by_role(sheet: Sheet, role: str) -> Iterator[tuple[Start, float]]:
+    """Names and addresses often have no label."""
+    for at, cell in enumerate(sheet.cells):
+        early = 0.6 - 0.02 * at if role else 0.3 - 0.02 * at
+        if at < 14 and cell.terms:
+            yield (cell, _first_word(cell)), early
+        if role == "address" and at < 80 and is_address(cell.text):
+            yield (cell, 0), max(early, 0.3) + 0.2
+        if role in ("supplier", "buyer") and not LEGAL_FORMS.isdisjoint(cell.dotless):
+            yield (cell, _name_start(cell)), max(early, 0.3) + 0.2
+        if role and at < 40 and (colon := cell.text.find(": ")) > 0:
+            label = " ".join(terms(cell.text[:colon]))
+            if announced(label)[0] in ("", role):
+                yield (cell, colon + 2), 0.2
+
+
+def _first_word(cell: Cell) -> int:
+    return next((start for start, end in cell.tokens if fold(cell.text[start:end])), 0)
+
+
+def _name_start(cell: Cell) -> int:
+    """Where the name begins that a legal form ends, in a cell that may be a whole sentence."""
+    words = [cell.text[start:end] for start, end in cell.tokens]
+    at = next((at for at, word in enumerate(words) if at and fold(word) in LEGAL_FORMS), 0)
+    at = max(at - 1, 0)
+    while at and (words[at - 1][0].isupper() or words[at - 1] in "&+" or words[at - 1][0] in "(0123456789" or at == 1):
+        if words[at - 1][-1] == ":":
+            break
+        at -= 1
+    return cell.tokens[at][0] if words else 0

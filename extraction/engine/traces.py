@@ -1,0 +1,41 @@
+"""What is kept of a confirmed document, so that its pages need not be read again."""
+
+import msgspec
+
+from extraction.engine.places import Place
+from extraction.engine.tables import TableLayout
+from scoring.schema import FieldType
+
+
+class Trace(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One confirmed field. With no places, its value was not found in print."""
+
+    type: FieldType
+    value: str | None
+    places: tuple[Place, ...] = ()
+    # The print that stood for the value, where the two differ.
+    reading: str = ""
+    # Where the hints alone would have found something else.
+    refused: tuple[Place, ...] = ()
+    # The amount was printed with the opposite sign.
+    negated: bool = False
+
+
+class Digest(msgspec.Struct, frozen=True, omit_defaults=True):
+    fields: dict[str, Trace] = {}
+    tables: dict[str, TableLayout] = {}
+    date_order: str = ""
+    # Whether the mark in an amount like "1,234" turned out to be a decimal mark.
+    decimal_marks: dict[str, bool] = {}
+    credit_note: bool = False
+
+
+_decoder = msgspec.msgpack.Decoder(Digest)
+
+
+def load_digest(data: bytes) -> Digest:
+    """A digest that cannot be read teaches nothing, and must not stop extraction."""
+    try:
+        return _decoder.decode(data)
+    except msgspec.DecodeError:
+        return Digest()
