@@ -18,6 +18,24 @@ STEPS: dict[str, Step] = {
     State.TEACHING: Step("extraction.steps.teach_document", Queue.READING),
     State.ROUTING: Step("verification.routing.route_document", Queue.READING),
     "forget_batch": Step("extraction.steps.forget_batch", Queue.READING),
+    "study": Step("extraction.steps.study", Queue.READING),
+    "end_teaching": Step("extraction.retraining.end_teaching", Queue.TRAINING),
+    "train": Step(
+        "extraction.training.train_version",
+        Queue.TRAINING,
+        give_up="extraction.training.give_up_training",
+        stall_seconds=1800,
+    ),
+    "judge": Step(
+        "extraction.comparing.judge_version",
+        Queue.TRAINING,
+        give_up="extraction.comparing.give_up_judging",
+    ),
+    "compare": Step(
+        "extraction.comparing.run_comparison",
+        Queue.TRAINING,
+        give_up="extraction.comparing.give_up_comparison",
+    ),
 }
 
 # Steps that the sweep schedules by itself, and how often.

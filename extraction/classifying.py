@@ -1,0 +1,54 @@
+"""Choosing a document's type, and whether a person has to check the choice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from documents.models import Document, DocumentType
+from documents.reading.pages import Page
+from extraction.engine.fingerprints import similarity
+from extraction.lessons import lessons_for
+from extraction.models import CLASSIFIER, ModelVersion, Profile
+from extraction.versions import in_use, policy_of
+
+# A document this similar to a confirmed one takes its type.
+SAME_KIND = 0.5
+_MOST_RECENT = 500
+
+
+@dataclass(frozen=True)
+class Choice:
+    document_type: DocumentType
+    confidence: float
+    unsure: bool
+
+
+def choose_type(document: Document, pages: Sequence[Page], profile: Profile) -> Choice:
+    """Writes nothing, but notes the classifier's version in `profile`."""
+    from extraction.engine.classification import classify
+
+    types = {kind.name: kind for kind in DocumentType.objects.select_related("current")}
+    profile.classifier, classifier = in_use(CLASSIFIER, document.batch)
+    guess = classify(pages, [kind.schema for kind in types.values()], classifier)
+    name, confidence, novel = guess.type, guess.confidence, guess.novel
+    is_pinned = profile.classifier and profile.classifier.pk == document.batch.pinned_version
+    if not is_pinned:
+        likeness, confirmed = _closest_since(profile.classifier, bytes(profile.fingerprint))
+        if likeness >= SAME_KIND:
+            confidence = max(confidence, likeness) if confirmed == name else likeness
+            name, novel = confirmed, False
+    return Choice(types[name], float(confidence), novel or confidence < threshold())
+
+
+def threshold() -> float:
+    from extraction.engine.classification import THRESHOLD
+
+    chosen = policy_of(CLASSIFIER).threshold
+    return THRESHOLD if chosen is None else chosen
+
+
+def _closest_since(version: ModelVersion | None, fingerprint: bytes) -> tuple[float, str]:
+    """Reviews that the classifier has not been trained on yet take effect through this."""
+    recent = lessons_for(CLASSIFIER).filter(pk__gt=version.last_lesson if version else 0)
+    rows = recent.order_by("-pk").values_list("fingerprint", "document_type__name")[:_MOST_RECENT]
+    scored = ((similarity(fingerprint, bytes(other)), name) for other, name in rows)
+    return max(scored, key=lambda pair: pair[0], default=(0.0, ""))

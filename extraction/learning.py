@@ -1,0 +1,50 @@
+"""What the rest of the service tells extraction. Call these inside a transaction."""
+
+from documents.jobs import schedule_once
+from documents.models import Batch, Document, Mode, ValueSet
+from extraction.lessons import add_lesson, hold_log, withdraw
+from extraction.models import Lesson, Profile, Sample
+from extraction.profiles import named_sender, profile_of
+from scoring.records import Record
+
+
+def learn_from(document: Document) -> None:
+    """Learn the final values, if a person checked them and they are real work.
+
+    The pages are studied later: by a worker, or by the first extraction that needs them.
+    """
+    final = document.final
+    if final is None or final.source == "auto" or document.erased_at:
+        return
+    hold_log()
+    # Asked afresh and under the lock, because gold may have been attached a moment ago.
+    if not Batch.objects.filter(pk=document.batch_id, mode=Mode.REVIEW, is_test=False).exists():
+        return
+    add_lesson(document, final, profile_of(document), is_news=_differ(document.machine, final))
+    if (sender := named_sender(final.schema, final.record)) and sender != document.layout:
+        document.layout = sender
+        document.save(update_fields=["layout"])
+    schedule_once("study", subject="")
+
+
+def forget(document: Document) -> None:
+    """Unlearn a document, and drop everything here that holds its words or values."""
+    withdraw(Lesson.objects.filter(document=document))
+    Sample.objects.filter(document=document).delete()
+    Profile.objects.filter(document=document).delete()
+
+
+def _differ(machine: ValueSet | None, final: ValueSet) -> bool:
+    if machine is None or machine.source != "built-in":
+        return True
+    if machine.definition_id != final.definition_id:
+        return True
+    return _plain(machine.record) != _plain(final.record)
+
+
+def _plain(record: Record) -> tuple[dict[str, str], list[dict[str, str]]]:
+    rows = (row for table in record.tables.values() for row in table)
+    return (
+        {name: value.value for name, value in record.fields.items() if value},
+        [{name: cell.value for name, cell in row.cells.items()} for row in rows],
+    )

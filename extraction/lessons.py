@@ -1,0 +1,78 @@
+"""The log of confirmed documents, which is all that the machine learns from."""
+
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
+from documents.locks import take_turns
+from documents.models import Document, ValueSet
+from documents.pages import load_pages
+from extraction.engine.examples import Example
+from extraction.models import CLASSIFIER, Lesson, Profile
+
+
+def hold_log() -> None:
+    """Be the log's only writer until commit, so that no reader passes an id that is still open."""
+    take_turns("lessons")
+
+
+def add_lesson(
+    document: Document,
+    values: ValueSet,
+    profile: Profile,
+    *,
+    digest: bytes | None = None,
+    is_news: bool = True,
+) -> None:
+    """Learn these values, in place of any that were learned from the document before."""
+    withdraw(Lesson.objects.filter(document=document))
+    Lesson.objects.create(
+        document_type_id=values.definition.document_type_id,
+        document_id=document.pk,
+        values=values,
+        fingerprint=profile.fingerprint,
+        content=profile.content,
+        digest=digest,
+        is_news=is_news,
+    )
+
+
+def withdraw(lessons: QuerySet[Lesson]) -> None:
+    hold_log()
+    if found := list(lessons.values_list("pk", "document_type")):
+        lessons.update(document=None, values=None, fingerprint=b"", content="", digest=None)
+        Lesson.objects.bulk_create(
+            Lesson(document_type_id=type_id, withdraws=key) for key, type_id in found
+        )
+
+
+def lessons_for(model: str) -> QuerySet[Lesson]:
+    """What a model may learn from now."""
+    lessons = Lesson.objects.filter(document__isnull=False)
+    return lessons if model == CLASSIFIER else lessons.filter(document_type__name=model)
+
+
+def last_lesson() -> int:
+    return Lesson.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+def digests_of(keys: Iterable[int]) -> dict[int, bytes]:
+    """Stored digests, and fresh ones for the lessons that no worker has studied yet."""
+    lessons = Lesson.objects.filter(pk__in=keys, document__isnull=False)
+    stored = dict(lessons.values_list("pk", "digest"))
+    digests = {key: bytes(digest) for key, digest in stored.items() if digest is not None}
+    if len(digests) < len(stored):
+        unstudied = lessons.filter(pk__in=stored.keys() - digests.keys())
+        for lesson in unstudied.select_related("document", "values__definition"):
+            assert lesson.document and lesson.values
+            example = Example(lesson.pk, load_pages(lesson.document), lesson.values.record)
+            digests[lesson.pk] = digest_of(lesson.values, example)
+    return digests
+
+
+def digest_of(values: ValueSet, example: Example) -> bytes:
+    if not values.schema.fields:
+        return b""
+    from extraction.engine.digests import remember
+
+    return remember(values.schema, example)

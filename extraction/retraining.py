@@ -1,0 +1,73 @@
+"""When training starts by itself: at the end of a teaching batch, and as reviews accumulate."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from documents.leases import Lease
+from documents.models import Batch, DocumentType, Job
+from extraction.lessons import lessons_for
+from extraction.models import CLASSIFIER, Lesson, ModelVersion, Status, Trigger
+from extraction.versions import hold_versions, policy_of, schedule_last, start_version
+
+FIRST_AT = 5
+# The next version waits for half as many lessons again as the last one had, within these bounds.
+FEWEST_NEW, MOST_NEW = 10, 250
+_LOOK_AGAIN = timedelta(seconds=0.5)
+
+
+def train_after_teaching(batch: Batch) -> None:
+    """Call in the transaction that teaches one of the batch's documents."""
+    hold_versions()
+    if not Job.objects.filter(step="end_teaching", batch=batch).exists():
+        schedule_last("end_teaching", str(batch.pk), batch)
+
+
+def end_teaching(lease: Lease) -> None:
+    """Wait for the batch's last document, then train every model that it has taught."""
+    batch = Batch.objects.get(pk=int(lease.job.subject))
+    with lease.finishing():
+        hold_versions()
+        if batch.jobs.filter(document__isnull=False).exists():
+            schedule_last("end_teaching", str(batch.pk), batch, delay=_LOOK_AGAIN)
+            return
+        taught = Lesson.objects.filter(document__batch=batch).values("document_type")
+        for model in models_of(DocumentType.objects.filter(pk__in=taught)):
+            start_version(model, Trigger.TEACHING, author=batch.created_by, batch=batch)
+
+
+def retrain_where_due() -> None:
+    for model in models_of(DocumentType.objects.all()):
+        if _is_due(model):
+            with transaction.atomic():
+                hold_versions()
+                if _is_due(model):
+                    start_version(model, Trigger.REVIEWS)
+
+
+def models_of(types: QuerySet[DocumentType]) -> list[str]:
+    """A type with no fields needs no extractor."""
+    with_fields = [kind.name for kind in types.select_related("current") if kind.schema.fields]
+    return [*with_fields, CLASSIFIER]
+
+
+def lessons_until_training(model: str) -> int:
+    """How many more confirmed documents the next automatic training waits for."""
+    trained = ModelVersion.objects.filter(model=model, last_lesson__gt=0).order_by("-number")
+    last_lesson, confirmed = trained.values_list("last_lesson", "confirmed").first() or (0, 0)
+    needed = min(max(confirmed // 2, FEWEST_NEW), MOST_NEW) if last_lesson else FIRST_AT
+    return needed - lessons_for(model).filter(pk__gt=last_lesson)[:needed].count()
+
+
+def _is_due(model: str) -> bool:
+    if lessons_until_training(model) or not policy_of(model).auto_train:
+        return False
+    pending = ModelVersion.objects.filter(model=model, status__in=[Status.DRAFT, Status.TRAINING])
+    if pending.exists() or Job.objects.filter(step="end_teaching").exists():
+        return False
+    # Reviews of one type alone would replace the hints with a classifier that has one answer.
+    types = DocumentType.objects.filter(
+        Exists(lessons_for(CLASSIFIER).filter(document_type=OuterRef("pk")))
+    )
+    return model != CLASSIFIER or types.count() > 1
