@@ -1,0 +1,12 @@
+"""Whose values a person may read."""
+
+from django.db.models import QuerySet
+
+from accounts.models import User
+from documents.models import Document
+from documents.visibility import visible_documents
+
+
+def readable_documents(user: User) -> QuerySet[Document]:
+    """Everything that shows a document's values, edits or history fetches through this."""
+    return visible_documents(user)

@@ -1,0 +1,191 @@
+from django.http import Http404
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.access import REVIEWERS, caller
+from documents.errors import Refused
+from documents.models import Document, DocumentType
+from documents.page_images import page_image_url
+from verification import handoffs, queue, reviews
+from verification.api import serializers as shapes
+from verification.api.serializers import checked, read_edits, read_turn
+from verification.forms import review_form, review_state
+from verification.models import Review
+
+UPCOMING = 3
+FORM_OR_NOTHING = {200: shapes.ReviewFormSerializer, 204: None}
+
+
+class ReviewView(APIView):
+    roles = REVIEWERS
+
+    def review(self, pk: int) -> Review:
+        try:
+            return queue.load(caller(self.request), pk)
+        except Review.DoesNotExist as error:
+            raise Http404("There is no such review.") from error
+
+
+class Next(ReviewView):
+    @extend_schema(
+        summary="Claim the next document", request=shapes.QueueSerializer, responses=FORM_OR_NOTHING
+    )
+    def post(self, request: Request) -> Response:
+        given = checked(shapes.QueueSerializer, request.query_params or request.data)
+        review = queue.claim_next(caller(request), **given)
+        return Response(review_form(review)) if review else Response(status=204)
+
+
+class Queue(ReviewView):
+    @extend_schema(
+        summary="See what is waiting for you",
+        parameters=[shapes.QueueSerializer],
+        responses=shapes.QueueStateSerializer,
+    )
+    def get(self, request: Request) -> Response:
+        given, person = checked(shapes.QueueSerializer, request.query_params), caller(request)
+        waiting = queue.waiting(person, batch=given.get("batch"))
+        heads = queue.heads(waiting.exclude(holder=person), given["order"], UPCOMING)
+        documents = Document.objects.only("file").in_bulk(heads)
+        upcoming = [
+            {"document": pk, "first_image": page_image_url(documents[pk], 1)} for pk in heads
+        ]
+        skipped = queue.waiting(person, batch=given.get("batch"), skipped=True).count()
+        return Response({"waiting": waiting.count(), "skipped": skipped, "upcoming": upcoming})
+
+
+class Skips(ReviewView):
+    @extend_schema(summary="Bring back the documents that you skipped", responses={204: None})
+    def delete(self, request: Request) -> Response:
+        queue.forget_skips(caller(request))
+        return Response(status=204)
+
+
+class Claim(ReviewView):
+    @extend_schema(
+        summary="Claim one document, or renew your claim",
+        request=None,
+        responses=shapes.ReviewFormSerializer,
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        return Response(review_form(queue.claim(self.review(pk), caller(request))))
+
+
+class Edits(ReviewView):
+    @extend_schema(
+        summary="Save edits and active time",
+        request=shapes.EditsSerializer,
+        responses=shapes.DraftStateSerializer,
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        review = self.review(pk)
+        reviews.save_edits(review, *read_edits(request))
+        return Response(review_state(review))
+
+
+class ChangeType(ReviewView):
+    @extend_schema(
+        summary="Change the document's type",
+        description="204 if you may not see the new type, and so no longer hold the document.",
+        request=shapes.TypeChangeSerializer,
+        responses=FORM_OR_NOTHING,
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        review = self.review(pk)
+        turn, given = read_turn(shapes.TypeChangeSerializer, request)
+        keeps = reviews.change_type(review, turn, named_type(given["type"]))
+        return Response(review_form(review)) if keeps else Response(status=204)
+
+
+class Submit(ReviewView):
+    @extend_schema(
+        summary="Approve the document",
+        request=shapes.SubmitSerializer,
+        responses=shapes.PointsSerializer,
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        review = self.review(pk)
+        turn, given = read_turn(shapes.SubmitSerializer, request)
+        points = reviews.approve(review, turn, given.get("fields"), reason=given["reason"] or "")
+        return Response(points._asdict())
+
+
+class Release(ReviewView):
+    @extend_schema(
+        summary="Give up your claim", request=shapes.TurnSerializer, responses={204: None}
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        handoffs.release(self.review(pk), read_turn(shapes.TurnSerializer, request)[0])
+        return Response(status=204)
+
+
+class Skip(ReviewView):
+    @extend_schema(
+        summary="Leave the document to others", request=shapes.TurnSerializer, responses={204: None}
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        handoffs.skip(self.review(pk), read_turn(shapes.TurnSerializer, request)[0])
+        return Response(status=204)
+
+
+class Pass(ReviewView):
+    @extend_schema(
+        summary="Pass the document to a manager",
+        request=shapes.PassSerializer,
+        responses={204: None},
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        review = self.review(pk)
+        turn, given = read_turn(shapes.PassSerializer, request)
+        handoffs.pass_to_manager(review, turn, given["comment"])
+        return Response(status=204)
+
+
+class Reject(ReviewView):
+    @extend_schema(
+        summary="Reject the document", request=shapes.RejectSerializer, responses={204: None}
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        review = self.review(pk)
+        turn, given = read_turn(shapes.RejectSerializer, request)
+        handoffs.reject(review, turn, given["reason"])
+        return Response(status=204)
+
+
+class Split(ReviewView):
+    @extend_schema(
+        summary="Split a file that holds several documents",
+        request=shapes.SplitSerializer,
+        responses=inline_serializer(
+            "Parts", {"parts": serializers.ListField(child=serializers.IntegerField())}
+        ),
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        review = self.review(pk)
+        turn, given = read_turn(shapes.SplitSerializer, request)
+        parts = handoffs.split(review, turn, given["pages"])
+        return Response({"parts": [part.pk for part in parts]})
+
+
+class Reopen(ReviewView):
+    @extend_schema(
+        summary="Claim an approved document again",
+        request=None,
+        responses=shapes.ReviewFormSerializer,
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        review = self.review(pk)
+        handoffs.reopen(review, caller(request))
+        return Response(review_form(review))
+
+
+def named_type(name: str) -> DocumentType:
+    """Any type, seen or not: a reviewer must be able to say that a document is not theirs."""
+    types = DocumentType.objects.select_related("current")
+    if found := types.filter(name__iexact=name).first():
+        return found
+    known = ", ".join(types.order_by("name").values_list("name", flat=True))
+    raise Refused(f"There is no document type {name!r}. There are: {known}.")

@@ -1,0 +1,194 @@
+"""What the review API takes and gives."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from accounts.access import caller
+from scoring.record_input import MAX_TEXT
+from scoring.records import Box
+from verification.concerns import Kind
+from verification.drafts import Turn
+from verification.edits import Edit, Operation
+
+MOST_EDITS = 2_000
+MOST_SECONDS = 24 * 3600
+MOST_NOTE = 2_000
+LARGEST_ID = 2**63 - 1
+
+
+class SecondsField(serializers.FloatField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, allow_null=True, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        seconds = super().to_internal_value(data)
+        if not 0 <= seconds <= MOST_SECONDS:
+            raise serializers.ValidationError(f"Give from 0 to {MOST_SECONDS:,} seconds.")
+        return seconds
+
+
+class BoxField(serializers.ListField):
+    child = serializers.FloatField()
+
+    def to_internal_value(self, data: Any) -> Box:  # type: ignore[override]
+        match super().to_internal_value(data):
+            case [left, top, right, bottom] if (
+                -0.5 <= left <= right <= 1.5 and -0.5 <= top <= bottom <= 1.5
+            ):
+                return left, top, right, bottom
+        raise serializers.ValidationError("Give left, top, right, bottom as fractions of the page.")
+
+
+def text_field(**options: Any) -> serializers.CharField:
+    return serializers.CharField(
+        required=False, allow_null=True, allow_blank=True, max_length=MAX_TEXT, **options
+    )
+
+
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=LARGEST_ID, **options)
+
+
+class QueueSerializer(serializers.Serializer):
+    batch = id_field(required=False, allow_null=True, help_text="Only this batch's documents.")
+    order = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=64,
+        help_text="A date field, to take the earliest first. Left out: oldest within priority.",
+    )
+
+
+class TurnSerializer(serializers.Serializer):
+    version = serializers.IntegerField(help_text="As last given. A stale one gets 409.")
+    seconds = SecondsField(help_text="Active time since your last request about this document.")
+    request = serializers.CharField(
+        default="",
+        max_length=40,
+        help_text="Your name for this request. Repeated with it, the request changes nothing.",
+    )
+
+
+class EditSerializer(serializers.Serializer):
+    field = serializers.CharField(max_length=129, help_text="`total`, `items.amount` or `items`.")
+    operation = serializers.ChoiceField([each.value for each in Operation], default="set")
+    row = serializers.CharField(required=False, max_length=64, help_text="The row's `_id`.")
+    position = serializers.IntegerField(required=False, min_value=0, max_value=1_000_000)
+    value = text_field(help_text="Null empties the field.")
+    typed = serializers.BooleanField(default=False, help_text="The type's locale settles doubts.")
+    text = text_field(help_text="As printed on the page.")
+    page = serializers.IntegerField(
+        required=False, allow_null=True, min_value=0, max_value=1_000_000
+    )
+    box = BoxField(required=False, allow_null=True)
+    seconds = SecondsField(help_text="Active time in this field.")
+
+
+class EditsSerializer(TurnSerializer):
+    edits = serializers.ListField(child=EditSerializer(), default=list, max_length=MOST_EDITS)
+
+
+class SubmitSerializer(TurnSerializer):
+    reason = serializers.CharField(
+        default="",
+        allow_blank=True,
+        allow_null=True,
+        max_length=MOST_NOTE,
+        help_text="Why a failed rule or an empty required field is approved.",
+    )
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        help_text = "As in a record. One left out keeps its value, and null empties it."
+        given = serializers.JSONField(required=False, help_text=help_text)
+        return super().get_fields() | {"fields": given}
+
+
+class TypeChangeSerializer(TurnSerializer):
+    type = serializers.CharField(max_length=64)
+
+
+class RejectSerializer(TurnSerializer):
+    reason = serializers.CharField(max_length=MOST_NOTE)
+
+
+class PassSerializer(TurnSerializer):
+    comment = serializers.CharField(max_length=MOST_NOTE)
+
+
+class SplitSerializer(TurnSerializer):
+    pages = serializers.ListField(
+        child=serializers.IntegerField(),
+        max_length=10_000,
+        help_text="The pages on which another document begins.",
+    )
+
+
+class ConcernSerializer(serializers.Serializer):
+    kind = serializers.CharField(help_text=f"One of: {', '.join(Kind)}.")
+    message = serializers.CharField()
+    cells = serializers.ListField(help_text="Each is a table, a row's position and a column.")
+    document = serializers.IntegerField(allow_null=True, help_text="The earlier document.")
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        names = serializers.ListField(child=serializers.CharField())
+        return super().get_fields() | {"fields": names}
+
+
+class DraftStateSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    version = serializers.IntegerField()
+    table_confidence = serializers.DictField(child=serializers.FloatField())
+    concerns = ConcernSerializer(many=True)
+    seconds = serializers.FloatField(allow_null=True, help_text="Active time so far.")
+    lease_seconds = serializers.IntegerField(help_text="How long the claim lasts with no request.")
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return super().get_fields() | {"fields": serializers.DictField(help_text="As in a record.")}
+
+
+class DraftFormSerializer(DraftStateSerializer):
+    document = serializers.IntegerField()
+    file = serializers.CharField()
+    type = serializers.CharField(allow_null=True)
+    schema = serializers.DictField(help_text="The type's title, locale and fields.")
+    pages = serializers.ListField(help_text="Each page's width and height.")
+    first_image = serializers.CharField()
+    sender = serializers.CharField()
+    subject = serializers.CharField()
+
+
+class ReviewFormSerializer(DraftFormSerializer):
+    batch = serializers.IntegerField()
+    reopened = serializers.BooleanField()
+    comment = serializers.DictField(required=False, help_text="From the person who passed it on.")
+
+
+class QueueStateSerializer(serializers.Serializer):
+    waiting = serializers.IntegerField(help_text="Documents that you hold or could claim.")
+    skipped = serializers.IntegerField()
+    upcoming = serializers.ListField(
+        child=serializers.DictField(), help_text="The next few: `document` and `first_image`."
+    )
+
+
+class PointsSerializer(serializers.Serializer):
+    spp = serializers.IntegerField()
+    htp = serializers.IntegerField()
+
+
+def checked(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
+    form = serializer(data=data)
+    form.is_valid(raise_exception=True)
+    return form.validated_data
+
+
+def read_turn(serializer: type[TurnSerializer], request: Request) -> tuple[Turn, dict[str, Any]]:
+    given = checked(serializer, request.data)
+    return Turn(caller(request), given["version"], given.get("seconds"), given["request"]), given
+
+
+def read_edits(request: Request) -> tuple[Turn, list[Edit]]:
+    turn, given = read_turn(EditsSerializer, request)
+    return turn, [Edit(**edit) for edit in given["edits"]]

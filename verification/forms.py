@@ -1,0 +1,81 @@
+"""A draft as the API gives it, and so as the review screen draws it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from documents.models import Document
+from documents.page_images import page_image_url
+from scoring.records import Record, dump_record
+from scoring.schema import Field, Schema
+from verification.concerns import Concern, concerns_about
+from verification.drafts import LEASE
+from verification.models import Action, Draft, Review
+from verification.reviews import draft_of, schema_of
+
+
+def review_form(review: Review) -> dict[str, Any]:
+    document = review.document
+    schema, record = schema_of(document), draft_of(review)
+    described = form(review, document, schema, record, concerns_about(document, schema, record))
+    described |= {"batch": document.batch_id, "reopened": document.final_id is not None}
+    if review.for_manager:
+        passed = document.review_events.filter(action=Action.PASSED).latest("pk")
+        described["comment"] = {"by": passed.person.username, "text": passed.note}
+    return described
+
+
+def review_state(review: Review) -> dict[str, Any]:
+    schema, record = schema_of(review.document), draft_of(review)
+    return state(review, schema, record, concerns_about(review.document, schema, record))
+
+
+def form(
+    draft: Draft, document: Document, schema: Schema, record: Record, concerns: Sequence[Concern]
+) -> dict[str, Any]:
+    """All that the screen needs. Of the document it gives the name and the pages, no more."""
+    return state(draft, schema, record, concerns) | {
+        "document": document.pk,
+        "file": document.name,
+        "type": schema.name or None,
+        "schema": _layout(schema),
+        "pages": list(document.stored_pages.order_by("number").values_list("width", "height")),
+        "first_image": page_image_url(document, 1),
+        "sender": document.sender,
+        "subject": document.subject,
+    }
+
+
+def state(
+    draft: Draft, schema: Schema, record: Record, concerns: Sequence[Concern]
+) -> dict[str, Any]:
+    """The part of the form that edits change."""
+    empty: dict[str, Any] = {field.name: [] if field.is_table else None for field in schema.fields}
+    dumped = dump_record(record)
+    return {
+        "id": draft.pk,
+        "version": draft.version,
+        "fields": empty | dumped["fields"],
+        "table_confidence": dumped.get("table_confidence", {}),
+        "concerns": msgspec.to_builtins(concerns),
+        "seconds": draft.seconds,
+        "lease_seconds": int(LEASE.total_seconds()),
+    }
+
+
+@lru_cache(maxsize=512)
+def _layout(schema: Schema) -> dict[str, Any]:
+    def describe(field: Field) -> dict[str, Any]:
+        return {
+            "name": field.name,
+            "title": field.title,
+            "type": field.type,
+            "required": field.required,
+            "choices": field.choices,
+            "columns": [describe(column) for column in field.columns],
+        }
+
+    fields = [describe(field) for field in schema.fields]
+    return {"title": schema.title, "locale": schema.locale, "fields": fields}

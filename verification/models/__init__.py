@@ -1,0 +1,14 @@
+from verification.models.log import Action, Event, TouchPoint
+from verification.models.reviews import Draft, Review, ReviewDate, Skip
+from verification.models.suppliers import SupplierEntry
+
+__all__ = [
+    "Action",
+    "Draft",
+    "Event",
+    "Review",
+    "ReviewDate",
+    "Skip",
+    "SupplierEntry",
+    "TouchPoint",
+]
