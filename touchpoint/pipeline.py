@@ -17,6 +17,12 @@ STEPS: dict[str, Step] = {
     State.EXTRACTING: Step("extraction.steps.extract_document", Queue.READING),
     State.TEACHING: Step("extraction.steps.teach_document", Queue.READING),
     State.ROUTING: Step("verification.routing.route_document", Queue.READING),
+    "note_supplier": Step("verification.suppliers.note_taught_supplier", Queue.READING),
+    "send_webhook": Step(
+        "documents.delivery.sending.send_message",
+        Queue.DELIVERY,
+        give_up="documents.delivery.sending.give_up",
+    ),
     "forget_batch": Step("extraction.steps.forget_batch", Queue.READING),
     "study": Step("extraction.steps.study", Queue.READING),
     "end_teaching": Step("extraction.retraining.end_teaching", Queue.TRAINING),
