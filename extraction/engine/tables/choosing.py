@@ -53,10 +53,7 @@ def ranked_readings(
 def _linings(pages: Sequence[Page], locale: str) -> Iterator[tuple[float, list[Line]]]:
     lines = read_lines(pages, locale)
     yield 0.0, lines
-    if any(
-        " " in token.text and token.text[0].isdigit() for line in lines for token in line.tokens
-    ):
-        yield 0.5, read_lines(pages, locale, join_groups=False)
+
     if straightened := relined(pages, lines):
         yield 0.1, read_lines(straightened, locale)
 

@@ -31,10 +31,16 @@ def multiplies(item: Item) -> bool | None:
 
 
 def adds_up(reading: Reading, totals: Iterable[Decimal]) -> bool:
-    """Whether the rows add up to a total that is known, or that is printed below them."""
+    """Whether the rows add up to a total that is known, or that is printed below them.
+
+    Amounts that include tax add up to the gross, and the products of their rows to the net.
+    """
+    sums = [sum(map(_amount, reading.items))]
+    if False not in map(multiplies, reading.items):
+        sums.append(sum(map(_product, reading.items)))
     targets = {abs(total) for total in (*totals, *reading.later)}
     slack = _CENT * (len(reading.items) // 3)
-    for total in (sum(map(_amount, reading.items)), sum(map(_product, reading.items))):
+    for total in sums:
         for figure in (total, total + reading.adjustments):
             if figure and any(abs(abs(figure) - target) <= slack for target in targets):
                 return True

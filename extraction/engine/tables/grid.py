@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-
+from itertools import pairwise
 
 from extraction.engine.tables.bands import Band, overlap, place
 from extraction.engine.tables.headers import Header
@@ -122,6 +122,7 @@ def _body(
             closed = True
         elif label is not Label.NONE:
             summed = summed or label in (Label.TOTAL, Label.OPENS_LIKE_TOTAL)
+            doubtful = doubtful or label is Label.CARRIED
         elif not placed.filled:
             if not any(
                 t for b, t in zip(bands, placed.tokens, strict=True) if b.role is Role.AMOUNT
@@ -226,7 +227,7 @@ def _share_out_text(body: list[_Placed]) -> None:
 
 
 def _gaps(run: list[_Placed]) -> list[float]:
-    return [lower.line.below(upper.line) for upper, lower in zip(run, run[1:], strict=False)]
+    return [lower.line.below(upper.line) for upper, lower in pairwise(run)]
 
 
 def _set_apart(run: list[_Placed], cut: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from extraction.engine.tables.bands import Band, overlap
@@ -84,7 +85,7 @@ class HeaderFinder:
 
     def _knows_a_word(self, line: Line) -> bool:
         words = [letters(token.text) for token in line.tokens]
-        pairs = map("".join, zip(words, words[1:], strict=False))
+        pairs = map("".join, pairwise(words))
         phrases = ("".join(letters(token.text) for token in phrase) for phrase in line.phrases())
         return any(label in self.meanings for label in (*words, *pairs, *phrases))
 
@@ -92,6 +93,8 @@ class HeaderFinder:
         """Whether the next line holds the rest of this one's headings."""
         line, following = lines[index : index + 2]
         if following.below(line) > 0.6 or not _could_head(following) or len(line.phrases()) < 2:
+            return False
+        if any(char.isdigit() for token in following.tokens for char in token.text):
             return False
         words = [letters(token.text) for token in following.tokens]
         known = sum(word in self.meanings or word in _QUALIFIERS or not word for word in words)
@@ -190,14 +193,15 @@ def _settle_roles(headings: list[_Heading], columns: Mapping[Role, Field]) -> No
     roles = {heading.role for heading in headings}
     prices, amounts = having(Role.PRICE), having(Role.AMOUNT)
     if prices and Role.AMOUNT not in roles:
-        last = prices[-1]
-        generic = letters("".join(token.text for token in last.tokens))
-        if len(prices) > 1 or Role.QUANTITY not in roles or Role.PRICE not in columns:
-            if "unit" not in generic or len(prices) > 1:
-                last.role = Role.AMOUNT
-    elif prices and len(amounts) > 1 and Role.QUANTITY not in roles:
-        if amounts[0].tokens[0].left < prices[0].tokens[0].left:
-            amounts[0].role = Role.QUANTITY
+        per_unit = any("unit" in letters(token.text) for token in prices[-1].tokens)
+        counted = Role.QUANTITY in roles and Role.PRICE in columns
+        if len(prices) > 1 or not (per_unit or counted):
+            prices[-1].role = Role.AMOUNT
+    amount_leads = (
+        prices and len(amounts) > 1 and amounts[0].tokens[0].left < prices[0].tokens[0].left
+    )
+    if amount_leads and Role.QUANTITY not in roles:
+        amounts[0].role = Role.QUANTITY
     if Role.DESCRIPTION not in roles:
         for heading in (having(None) + having(Role.CODE))[:1]:
             heading.role = Role.DESCRIPTION

@@ -10,7 +10,6 @@ from extraction.engine.tables.vocabulary import Role
 from scoring.schema import Field
 from scoring.values import NUMERIC, parse_value
 
-
 Method = Literal["memory", "place", "header", "till"]
 """By a remembered header, by remembered places alone, by a header's words, or as a receipt."""
 

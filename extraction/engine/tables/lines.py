@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
@@ -89,8 +89,7 @@ class Line:
         return (self.top - above.bottom) / max(self.bottom - self.top, 1e-4)
 
 
-def read_lines(pages: Sequence[Page], locale: str, *, join_groups: bool = True) -> list[Line]:
-    """`join_groups` reads "2 500,00" as one number and not as a quantity and a price."""
+def read_lines(pages: Sequence[Page], locale: str) -> list[Line]:
     locale = _printed_locale(pages, locale)
     lines = []
     for page in pages:
@@ -101,7 +100,7 @@ def read_lines(pages: Sequence[Page], locale: str, *, join_groups: bool = True) 
             em = max((bottom - top) * page.height / page.width, 1e-4)
             tokens = [_parsed(token, locale) for word in words for token in _split(word, page)]
             line = Line(tokens, page.number, top, bottom, em)
-            line.tokens = _joined(line, locale, join_groups)
+            line.tokens = _parted(_joined(line, locale), locale)
             lines.append(line)
     return lines
 
@@ -117,17 +116,20 @@ def _printed_locale(pages: Sequence[Page], locale: str) -> str:
     return locale
 
 
-def _split(word: Word, page: Page) -> Iterator[Token]:
+def _split(word: Word, page: Page) -> tuple[Token, ...]:
     """Part what OCR ran together: "2x4.50", or a name and its price."""
+    token = Token(word.text, word.box, page.number, word.confidence)
     match = _RUN_TOGETHER.fullmatch(word.text) if len(word.text) < 64 else None
-    if match is None:
-        yield Token(word.text, word.box, page.number, word.confidence)
-        return
-    first, second = filter(None, match.groups())
-    left, top, right, bottom = word.box
-    cut = left + (right - left) * len(first) / len(word.text)
-    yield Token(first, (left, top, cut, bottom), page.number, word.confidence)
-    yield Token(second, (cut, top, right, bottom), page.number, word.confidence)
+    return _cut(token, *filter(None, match.groups())) if match else (token,)
+
+
+def _cut(token: Token, first: str, second: str) -> tuple[Token, Token]:
+    left, top, right, bottom = token.box
+    cut = left + (right - left) * len(first) / len(token.text)
+    return (
+        Token(first, (left, top, cut, bottom), token.page, token.confidence),
+        Token(second, (cut, top, right, bottom), token.page, token.confidence),
+    )
 
 
 def _parsed(token: Token, locale: str) -> Token:
@@ -151,11 +153,11 @@ def _parsed(token: Token, locale: str) -> Token:
     return token
 
 
-def _joined(line: Line, locale: str, join_groups: bool) -> list[Token]:
+def _joined(line: Line, locale: str) -> list[Token]:
     tokens = [line.tokens[0]]
     for token in line.tokens[1:]:
         tokens.append(token)
-        while len(tokens) > 1 and _one_number(line, tokens, join_groups):
+        while len(tokens) > 1 and _one_number(line, tokens):
             first, second = tokens[-2:]
             box = union((first.box, second.box))
             confidence = min(first.confidence, second.confidence)
@@ -168,7 +170,19 @@ def _joined(line: Line, locale: str, join_groups: bool) -> list[Token]:
     return tokens
 
 
-def _one_number(line: Line, tokens: list[Token], join_groups: bool) -> bool:
+def _parted(tokens: list[Token], locale: str) -> list[Token]:
+    """Read "2 500,00" as a quantity and a price after all, if their product follows."""
+    for at, token in enumerate(tokens[:-1]):
+        first, _, rest = token.text.partition(" ")
+        if first.isdecimal() and int(first) > 1 and token.kind is Kind.NUMBER:
+            count, price = (_parsed(part, locale) for part in _cut(token, first, rest))
+            later = [other.number for other in tokens[at + 1 :]]
+            if price.number and price.number * int(first) in later:
+                return [*tokens[:at], count, price, *tokens[at + 1 :]]
+    return tokens
+
+
+def _one_number(line: Line, tokens: list[Token]) -> bool:
     first, second = tokens[-2:]
     gap = line.gap(first, second)
     if gap > 0.8:
@@ -181,7 +195,7 @@ def _one_number(line: Line, tokens: list[Token], join_groups: bool) -> bool:
         if second.text in ("%", "-", "CR"):
             return second.text != "-" or (second is line.tokens[-1] and gap < 0.6)
         grouped = _LEADING_GROUPS.fullmatch(first.text) and _NEXT_GROUP.fullmatch(second.text)
-        return bool(join_groups and grouped and gap < 0.62)
+        return bool(grouped and gap < 0.62)
     if second.kind is not Kind.NUMBER:
         return False
     if first.text in ("-", "−", "–"):

@@ -43,7 +43,9 @@ def locate_rows(table: Field, lines: Sequence[Line], rows: Sequence[Row]) -> lis
             free = [index for index in places[key] if index not in found]
             tries += sorted(free, key=lambda index: index <= previous)[:_MOST_TRIES]
         options = [_around(lines, index, values) for index in dict.fromkeys(tries)]
-        best = max(options, key=lambda option: _worth(option, values, previous), default=None)
+        best = max(
+            options, key=lambda option: _worth(lines, option, values, previous), default=None
+        )
         if best and len(best.cells) >= min(2, len(values)):
             found[best.index], previous = best, best.index
     return [found[index] for index in sorted(found)]
@@ -63,8 +65,13 @@ def _keys(column: Field, value: Value) -> list[Decimal | str]:
     return [key for key in map(fold, value.value.split()[:3]) if key]
 
 
-def _worth(option: Located, values: list[tuple[Field, Value]], previous: int) -> float:
-    worth = 0.1 * (option.index > previous)
+def _worth(
+    lines: Sequence[Line], option: Located, values: list[tuple[Field, Value]], previous: int
+) -> float:
+    used = {token for _, tokens in option.cells.values() for token in tokens}
+    words = [token for token in lines[option.index].tokens if token.kind is Kind.WORD]
+    says_something_else = len(lines[option.index].label) > 3 and used.isdisjoint(words)
+    worth = 0.1 * (option.index > previous) - 0.8 * says_something_else
     for column, value in values:
         if column.name in option.cells:
             index, tokens = option.cells[column.name]
@@ -90,7 +97,9 @@ def _around(lines: Sequence[Line], index: int, values: list[tuple[Field, Value]]
         for at in near:
             free = [token for token in lines[at].tokens if token not in used]
             if column.type in NUMERIC:
-                tokens = _find_number(free, value, column) if abs(at - index) < 2 else []
+                is_another_row = len(lines[at].label) > 3 and used.isdisjoint(lines[at].tokens)
+                in_reach = at == index or (abs(at - index) == 1 and not is_another_row)
+                tokens = _find_number(free, value, column) if in_reach else []
             elif column.type is FieldType.DATE:
                 tokens = _find_date(free, value)
             else:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Literal
 
 from msgspec.structs import replace
@@ -51,8 +52,9 @@ def layout_from(
     best = max(_grids(table, lines, located, base), key=tried)
     if complete and not best.landmarks:
         return base  # With nothing to know it by, it would claim every other sender's table.
-    best = max((replace(best, text_lines=count) for count in (0, 1, 2)), key=tried)
-    best = max((replace(best, dropped_words=count) for count in (0, 1)), key=tried)
+    if tried(best) < sum(len(row.cells) for row in rows):
+        habits = product((0, 1, 2), (0, 1))
+        best = max((replace(best, text_lines=n, dropped_words=k) for n, k in habits), key=tried)
     if any(column.type is FieldType.DATE for column in table.columns):
         best = max((replace(best, date_locale=order) for order in ("", *DATE_ORDERS)), key=tried)
     as_till = max(map(worth, read_till(table, lines, locale, base.left_out)), default=-1.0)
@@ -189,7 +191,7 @@ def _with_headings(bands: list[Band], header: Line, named: Sequence[Band]) -> tu
         headed.append(replace(band, heading=heading, role=role))
     for other in named:
         apart = all(overlap(other.left, other.right, b.left, b.right) <= 0 for b in bands)
-        if apart and other.role not in taken - {None}:
-            if other.column is None or all(band.column != other.column for band in bands):
-                headed.append(other)
+        unused = other.column is None or all(band.column != other.column for band in bands)
+        if apart and unused and other.role not in taken - {None}:
+            headed.append(other)
     return tuple(sorted(headed, key=lambda band: band.left))

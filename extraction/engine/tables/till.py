@@ -73,7 +73,8 @@ def _has_text(parts: Parts) -> bool:
 def _is_name(parts: Parts) -> bool:
     """Text that could be an item's name, and is not "Cashier: Ann"."""
     plain = _has_text(parts) and not parts.priced and parts.label is Label.NONE
-    return plain and not _is_header(parts) and not any(":" in t.text[-1] for t in parts.line.tokens)
+    labelled = any(token.text.endswith(":") for token in parts.line.tokens)
+    return plain and not (labelled or _is_header(parts) or _tells_the_time(parts))
 
 
 def _is_detail(parts: Parts) -> bool:

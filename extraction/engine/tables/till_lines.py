@@ -10,7 +10,7 @@ from extraction.engine.tables.labels import Label, label_of
 from extraction.engine.tables.lines import Kind, Line, Token
 from extraction.engine.tables.vocabulary import UNITS, Role, letters
 
-
+_TAX_CLASS = re.compile(r"[1-9]|\D{1,3}|\D{1,2}\d")
 _CLASSED = re.compile(r"-?\d[\d,.]*[.,]\d\d[A-Z]{1,2}")
 
 
@@ -70,8 +70,8 @@ class _Money:
             return len(token.text) == 1
         return not self.cents and 3 <= len(token.text) <= 7
 
-    def at_edge(self, token: Token) -> bool:
-        return token.right > self.edge - self.slack
+    def is_amount(self, token: Token) -> bool:
+        return self.looks_like(token) and token.right > self.edge - self.slack
 
 
 def _has_fraction(token: Token) -> bool:
@@ -89,12 +89,9 @@ def is_count(token: Token) -> bool:
 def _parse(index: int, line: Line, money: _Money, left_out: tuple[str, ...]) -> Parts:
     parts = Parts(index, line, label_of(line, left_out))
     tokens = list(line.tokens)
-    if len(tokens) > 1 and money.looks_like(tokens[-2]) and money.at_edge(tokens[-2]):
-        # A tax class, or a speck, to the right of the amount.
-        if len(tokens[-1].text) <= 3 and (tokens[-1].number is None or len(tokens[-1].text) == 1):
-            if tokens[-1].text != "0":
-                tokens.pop()
-    if money.looks_like(tokens[-1]) and money.at_edge(tokens[-1]):
+    if len(tokens) > 1 and money.is_amount(tokens[-2]) and _TAX_CLASS.fullmatch(tokens[-1].text):
+        tokens.pop()
+    if money.is_amount(tokens[-1]):
         parts.roles[Role.AMOUNT] = tokens.pop()
     start = len(tokens)
     while start and _is_figure(tokens, start - 1):

@@ -1,0 +1,148 @@
+import pytest
+
+from documents.reading.limits import Limits
+from documents.reading.media import identify
+from documents.reading.read import read_pages
+from extraction.engine.tables import extract_table
+from scoring.schema import Field, FieldType
+from tests import samples
+from tests.extraction.tables.printing import ITEMS, plain, read, typed
+
+HEADER = "Description                     Qty     Unit price       Amount"
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ("Item", "Quantity", "Rate", "Amount"),
+        ("Bezeichnung", "Menge", "Einzelpreis", "Gesamtpreis"),
+        ("Désignation", "Qté", "P.U. HT", "Montant HT"),
+        ("Concepto", "Cantidad", "Precio", "Importe"),
+        ("Descrizione", "Q.tà", "Prezzo unit.", "Importo"),
+        ("Omschrijving", "Aantal", "Stukprijs", "Bedrag"),
+        ("DESCRIÇÃO", "QTD.", "PREÇO UNIT.", "VALOR"),
+    ],
+)
+def test_columns_come_from_headings_in_seven_languages(headings):
+    line = "{:<8}{:<24}{:>12}{:>16}{:>16}".format
+    page = [line("Ref.", *headings), line("A-17", "Oak shelf 80 cm", "2", "1.250,00", "2.500,00")]
+
+    assert read("\n".join(page)) == [("Oak shelf 80 cm", "2", "1250.00", "2500.00")]
+
+
+@pytest.mark.parametrize("make", [bytes, samples.scan], ids=["text", "scan"])
+def test_a_file_gives_its_items_with_their_places(make):
+    content = make(samples.invoice_pdf(subtotal="100.00", tax="20.00"))
+
+    found = extract_table(ITEMS, read_pages(content, identify(content), Limits()), "en_US")
+
+    assert plain(found.rows) == list(samples.ITEMS)
+    amount = found.rows[0].cells["amount"]
+    assert (amount.page, amount.box[0]) == (1, pytest.approx(470 / samples.WIDTH, abs=0.01))
+
+
+def test_a_wrapped_description_keeps_its_spaces_and_its_row():
+    page = f"""{HEADER}
+Consulting on the new            10          90.00       900.00
+warehouse, phase 2
+Travel                            1          35.00        35.00
+
+Total                                                    935.00"""
+
+    assert read(page) == [
+        ("Consulting on the new warehouse, phase 2", "10", "90.00", "900.00"),
+        ("Travel", "1", "35.00", "35.00"),
+    ]
+
+
+def test_descriptions_may_stand_above_their_figures():
+    page = f"""{HEADER}
+Brake pads
+                                  2          30.00        60.00
+Wiper blades
+                                  1          12.00        12.00"""
+
+    assert [row[0] for row in read(page)] == ["Brake pads", "Wiper blades"]
+
+
+@pytest.mark.parametrize("repeated", [HEADER, ""], ids=["header repeated", "header once"])
+def test_a_table_runs_over_pages_without_the_sum_carried(repeated):
+    first = f"""{HEADER}
+Bolts                             2           5.00        10.00
+Nuts                              4           1.00         4.00
+Transport                                                 14.00
+
+
+
+
+Acme Ltd, 12 Harbour Road, Bristol                  Page 1 of 2"""
+    second = f"""Acme Ltd                                           Invoice 2041
+
+{repeated}
+Transport                                                 14.00
+Washers                           3           2.00         6.00
+Total                                                     20.00"""
+
+    assert [row[0] for row in read(first, second)] == ["Bolts", "Nuts", "Washers"]
+
+
+def test_rows_go_on_after_a_section_subtotal_but_not_into_the_tax_summary():
+    page = f"""{HEADER}
+Bolts                             2           5.00        10.00
+                                          Subtotal        10.00
+Total Care shampoo                3           2.00         6.00
+                                             Total        16.00
+                               Rate           Base          Tax
+Standard                         20          16.00         3.20"""
+
+    assert [row[0] for row in read(page)] == ["Bolts", "Total Care shampoo"]
+
+
+@pytest.mark.parametrize("printed", ["-60.00", "60.00-", "(60.00)", "- 60.00", "-€60.00"])
+def test_a_credit_keeps_its_sign(printed):
+    page = f"{HEADER}\nReturned pads                    -2          30.00{printed:>13}"
+
+    assert read(page) == [("Returned pads", "-2", "30.00", "-60.00")]
+
+
+def test_stacked_headings_and_a_gross_column():
+    page = """Description              Qty       Unit       Amount       Amount
+                                  price    incl. VAT    excl. VAT
+Lamp                       2      50.00       120.00       100.00"""
+
+    assert read(page) == [("Lamp", "2", "50.00", "100.00")]
+
+
+def test_a_users_columns_start_from_their_names_and_hints():
+    table = Field(
+        "stays",
+        FieldType.TABLE,
+        columns=(
+            Field("guest", FieldType.TEXT),
+            Field("arrival", FieldType.DATE, hints=("Check-in",)),
+            Field("nights", FieldType.NUMBER),
+        ),
+    )
+    page = """Room    Guest              Check-in       Nights
+12      Ana Silva          03/04/2024          2
+14      Joe Bloggs         05/04/2024         11"""
+
+    assert read(page, table=table, locale="en_GB") == [
+        ("Ana Silva", "2024-04-03", "2"),
+        ("Joe Bloggs", "2024-04-05", "11"),
+    ]
+
+
+def test_arithmetic_moves_confidence():
+    def confidence(amount):
+        page = f"{HEADER}\nBolts   {2:>27}{'5.00':>15}{amount:>13}\nTotal{'10.00':>58}"
+        found = extract_table(ITEMS, typed(page), "en_US")
+        return found.rows[0].cells["amount"].confidence, found.confidence
+
+    assert min(confidence("10.00")) > 0.9
+    assert max(confidence("70.00")) < 0.7
+
+
+@pytest.mark.parametrize("texts", [(), ("",), ("Dear Ann,\nthank you for your order of 3 May.",)])
+def test_pages_without_a_table_give_no_rows(texts):
+    assert read(*texts) == []

@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from documents.reading.pages import Word
+from extraction.engine.tables import extract_table, learn_layout, propose_rows
+from tests.extraction.tables.printing import HIGH, ITEMS, plain, read, rows, typed
+
+TOP = "CORNER CAFE\n12 Harbour Road\nTel 0117 496 0000\n15/03/2024 12:41\n\n"
+BOTTOM = (
+    "\nTOTAL                   11.50\nCASH                    20.00\nCHANGE                   8.50"
+)
+BOUGHT = [("Flat white", "2", "3.50", "7.00"), ("Cheese roll", "3", "1.50", "4.50")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Flat white   2   3.50    7.00\nCheese roll  3   1.50    4.50",
+        "2 Flat white   @3.50     7.00 A\n3 Cheese roll  @1.50     4.50 B",
+        "Flat white\n  2 x 3.50               7.00\nCheese roll\n  3 x 1.50               4.50",
+        "Flat white               7.00\n  2 x 3.50\nCheese roll              4.50\n  3x1.50",
+        "  2 x 3.50\nFlat white               7.00\n  3 x 1.50\nCheese roll              4.50",
+        "500123   2   3.50        7.00\nFlat white\n500456   3   1.50        4.50\nCheese roll",
+        "Flat         2   3.50    7.00\nwhite\nCheese roll  3   1.50    4.50",
+    ],
+    ids=[
+        "one line",
+        "count first",
+        "name above",
+        "detail below",
+        "detail above",
+        "name below",
+        "wrap",
+    ],
+)
+def test_items_need_no_header(lines):
+    assert read(TOP + lines + BOTTOM) == BOUGHT
+
+
+def test_the_sum_of_rows_ends_a_receipt_in_an_unknown_language():
+    page = """Kawa                     9,00
+Sernik                  14,50
+Razem                   23,50
+Gotowka                 50,00
+Reszta                  26,50"""
+
+    assert read(page) == [("Kawa", None, None, "9.00"), ("Sernik", None, None, "14.50")]
+
+
+def test_arithmetic_parts_a_quantity_from_a_price_one_space_away():
+    page = "Stol        2 500,00    1 000,00\nTOTAL                   1 000,00"
+
+    assert read(page, locale="fr_FR") == [("Stol", "2", "500.00", "1000.00")]
+
+
+def test_a_lost_quantity_is_worked_out_and_marked():
+    lines = "Flat white   2   3.50    7.00\nCheese roll      1.50    4.50"
+
+    found = extract_table(ITEMS, typed(TOP + lines + BOTTOM, confidence=0.9), "en_US")
+
+    quantity = found.rows[1].cells["quantity"]
+    assert (quantity.value, quantity.source, quantity.box) == ("3", "computed", None)
+
+
+def test_amounts_rejoin_their_names_on_sloping_paper():
+    (page,) = typed("Soup\nBread\nTOTAL", confidence=0.9)
+    amounts = [
+        Word(text, (0.3, (row - 0.9) / HIGH, 0.34, (row - 0.1) / HIGH), row, 0.9)
+        for row, text in enumerate(["4.00", "2.50", "6.50"])
+    ]
+    names = [replace(word, line=word.line + 1) for word in page.words]
+    words = sorted([*names, *amounts], key=lambda word: (word.line, word.box[0]))
+
+    found = extract_table(ITEMS, [replace(page, words=tuple(words))], "en_US")
+
+    assert plain(found.rows) == [("Soup", None, None, "4.00"), ("Bread", None, None, "2.50")]
+
+
+PRINT = ["Total", "Qty", "Price", "Amount", "Item", "x", "2", "0", "-", "3.50", "1 000,00", "-100%"]
+PRINT += ["Tea", "€", "12:41", "+", "(0)", "9" * 40, "Tax", "Discount", "\n", "\n", "\n", "      "]
+
+
+@given(st.lists(st.sampled_from(PRINT), max_size=60))
+def test_any_print_gives_well_formed_rows(words):
+    pages = typed(" ".join(words), confidence=0.9)
+    taught = rows(("Tea", "2", "3.50", "0"))
+
+    layout = learn_layout(ITEMS, pages, taught, "en_US")
+    found = extract_table(ITEMS, pages, "en_US", [layout] if layout else [])
+
+    for row in found.rows + propose_rows(ITEMS, pages, "en_US", taught):
+        assert row.cells
+        assert all(cell.value and 0 < cell.confidence < 1 for cell in row.cells.values())
