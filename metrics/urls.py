@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-api: list[URLPattern] = []
+from metrics import api as reports_api
+
+api = [path("reports/summary/", reports_api.Summary.as_view(), name="api-report-summary")]
 pages: list[URLPattern] = []

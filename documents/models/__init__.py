@@ -1,20 +1,39 @@
 from documents.models.batches import Batch, Mode, SuppliedRecord
+from documents.models.delivery import (
+    Attempt,
+    Event,
+    Export,
+    FeedEntry,
+    Message,
+    MessageStatus,
+    Webhook,
+)
 from documents.models.documents import Document, Stage, State, StoredPage, ValueSet
 from documents.models.jobs import Job, StepTotals, WorkerPulse
+from documents.models.outcomes import Outcome, Truth
 from documents.models.types import Definition, DocumentType
 
 __all__ = [
+    "Attempt",
     "Batch",
     "Definition",
     "Document",
     "DocumentType",
+    "Event",
+    "Export",
+    "FeedEntry",
     "Job",
+    "Message",
+    "MessageStatus",
     "Mode",
+    "Outcome",
     "Stage",
     "State",
     "StepTotals",
     "StoredPage",
     "SuppliedRecord",
+    "Truth",
     "ValueSet",
+    "Webhook",
     "WorkerPulse",
 ]

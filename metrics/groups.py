@@ -1,0 +1,58 @@
+"""The sets of documents that figures rest on. A figure and its list of documents share these."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from documents.models import State, Truth
+from metrics.selection import Array, Selection
+
+
+class Group(NamedTuple):
+    title: str
+    test: Callable[[Selection], Array]
+
+    def __call__(self, documents: Selection) -> Selection:
+        return documents.where(self.test(documents))
+
+
+def _scored(documents: Selection) -> Array:
+    return ~documents.has_truth(Truth.NONE) & ~documents["seen_in_training"]
+
+
+def _real(*states: str) -> Callable[[Selection], Array]:
+    return lambda documents: documents["real_work"] & documents.in_state(*states)
+
+
+everything = Group("All documents", lambda d: np.ones(len(d), bool))
+scored = Group("Documents with a truth to compare with", _scored)
+checked = Group(
+    "Finished documents with gold or a settled audit", lambda d: _scored(d) & d["final_checked"]
+)
+classified = Group("Documents that were classified", lambda d: _scored(d) & d["classified"])
+seen = Group(
+    "Documents that the model had learned from",
+    lambda d: ~d.has_truth(Truth.NONE) & d["seen_in_training"],
+)
+reviewed = Group("Reviewed documents", lambda d: d["reviewed"])
+waiting = Group("Documents waiting for review", lambda d: d.in_state(State.REVIEW))
+failed = Group("Documents that failed", lambda d: d.in_state(State.FAILED))
+auto_approved = Group("Auto-approved documents", lambda d: d.in_state(State.AUTO_APPROVED))
+
+# Real work: `review` batches without gold.
+finished = Group("Finished documents", _real(State.APPROVED, State.AUTO_APPROVED, State.REJECTED))
+delivered = Group("Delivered documents", _real(State.APPROVED, State.AUTO_APPROVED))
+opened = Group(
+    "Documents that took a reviewer's time", _real(State.APPROVED, State.REJECTED, State.SPLIT)
+)
+straight = Group("Documents that nobody opened", _real(State.AUTO_APPROVED))
+rejected = Group("Rejected documents", _real(State.REJECTED))
+approved = Group("Documents approved by a reviewer", lambda d: d["real_work"] & d["reviewed"])
+untouched = Group("Documents that needed no touch", lambda d: approved.test(d) & (d["htp"] == 0))
+audited = Group(
+    "Documents with a settled audit",
+    lambda d: d["real_work"] & d["final_checked"] & d.has_truth(Truth.AUDIT),
+)
+
+GROUPS = {name: group for name, group in globals().items() if isinstance(group, Group)}
