@@ -165,4 +165,4 @@ def test_confidence_follows_how_often_people_had_to_correct():
         return found.rows[0].cells["amount"].confidence
 
     assert confidence(receipts(40)) > 0.9
-    assert confidence(receipts(20) + receipts(20, "8.00")) == pytest.approx(0.5, abs=0.1)
+    assert confidence(receipts(100) + receipts(100, "8.00")) == pytest.approx(0.5, abs=0.1)

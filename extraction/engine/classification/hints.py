@@ -1,0 +1,46 @@
+"""Tells types apart by their hints alone."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from documents.reading.pages import Page
+from extraction.engine.classification.features import opening_words
+from extraction.engine.text import terms
+from scoring.schema import Schema
+
+_TYPE_HINT, _FIELD_HINT = 1.0, 0.3
+# Further hints of one kind say little more: every label on an invoice is one of its hints.
+_MOST_FIELD_EVIDENCE = 1.5
+
+
+def hint_evidence(pages: Sequence[Page], schemas: Sequence[Schema]) -> dict[str, float]:
+    """For each type, how much of what it alone is hinted by stands in the document."""
+    words = [term for word in opening_words(pages) for term in terms(word)]
+    printed = {"".join(words[at : at + size]) for size in (1, 2, 3, 4) for at in range(len(words))}
+    found = {
+        schema.name: {hint: weight for hint, weight in _hints(schema).items() if hint in printed}
+        for schema in schemas
+    }
+    claims = Counter(hint for hints in found.values() for hint in hints)
+    evidence = {}
+    for name, hints in found.items():
+        of_type = sum(weight / claims[h] for h, weight in hints.items() if weight == _TYPE_HINT)
+        of_fields = sum(weight for h, weight in hints.items() if weight < 1 and claims[h] == 1)
+        evidence[name] = of_type + min(of_fields, _MOST_FIELD_EVIDENCE)
+    return evidence
+
+
+@lru_cache(maxsize=256)
+def _hints(schema: Schema) -> dict[str, float]:
+    hints = dict.fromkeys(_joined(_field_hints(schema)), _FIELD_HINT)
+    return hints | dict.fromkeys(_joined(iter((schema.title, *schema.hints))), _TYPE_HINT)
+
+
+def _field_hints(schema: Schema) -> Iterator[str]:
+    for field in schema.scalars:
+        yield from (field.title, *field.hints)
+
+
+def _joined(hints: Iterator[str]) -> list[str]:
+    return [joined for hint in hints if len(joined := "".join(terms(hint))) > 2]

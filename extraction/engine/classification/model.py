@@ -1,0 +1,89 @@
+"""A trained classifier, as plain data."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from documents.reading.pages import Page
+from extraction.engine.classification.features import hashed_views, rarity, weighted
+from extraction.engine.model import UnreadableModel
+
+# Raise this whenever a feature changes its meaning: older models are then trained again.
+FORMAT = 1
+
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+
+class Taught(msgspec.Struct, frozen=True):
+    """One type. A document's familiarity is the share of it that the type's examples also hold.
+
+    `usual` and `least` are the familiarities of a typical example and of an odd one, each
+    measured against the other examples.
+    """
+
+    name: str
+    examples: Annotated[int, msgspec.Meta(ge=1)]
+    bias: Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
+    usual: Share
+    least: Share
+
+
+class Classifier(msgspec.Struct, frozen=True, dict=True):
+    """Little-endian arrays, with a row for each of the sorted `hashes` and a column for each type.
+
+    `counts` says how many examples of the type hold the hash.
+    """
+
+    format: int
+    types: Annotated[tuple[Taught, ...], msgspec.Meta(min_length=1)]
+    hashes: bytes
+    counts: bytes
+    weights: bytes
+
+    def __post_init__(self) -> None:
+        hashes, _, weights = self._arrays
+        if not (hashes[1:] > hashes[:-1]).all() or not (np.abs(weights) < 1e6).all():
+            raise ValueError("The hashes are out of order, or a weight is out of range")
+
+    @cached_property
+    def _arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        hashes = np.frombuffer(self.hashes, "<u4")
+        shape = (len(hashes), len(self.types))
+        counts = np.frombuffer(self.counts, "<u2").reshape(shape)
+        return hashes, counts, np.frombuffer(self.weights, "<f4").reshape(shape)
+
+    def weigh(self, pages: Sequence[Page]) -> tuple[np.ndarray, np.ndarray]:
+        """For each type, its log-odds and the document's familiarity."""
+        hashes, counts, weights = self._arrays
+        views = hashed_views(pages)
+        own = np.concatenate(views)
+        rows = np.searchsorted(hashes, own)
+        known = rows < len(hashes)
+        known[known] = hashes[rows[known]] == own[known]
+        rows = rows[known]
+        seen_in = np.zeros(len(own))
+        seen_in[known] = counts[rows].sum(axis=1)
+        # Counted as if it were one of the examples, as each of those was in training.
+        rarities = rarity(seen_in + 1, sum(taught.examples for taught in self.types) + 1)
+        vector = weighted(np.split(rarities, np.cumsum([len(view) for view in views])[:-1]))[known]
+        odds = vector @ weights[rows] + [taught.bias for taught in self.types]
+        return odds, vector**2 @ (counts[rows] > 0)
+
+
+def dump_classifier(classifier: Classifier) -> bytes:
+    return msgspec.msgpack.encode(classifier)
+
+
+def load_classifier(data: bytes) -> Classifier:
+    try:
+        classifier = msgspec.msgpack.decode(data, type=Classifier)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UnreadableModel(f"The classifier's file cannot be read: {error}.") from error
+    if classifier.format != FORMAT:
+        raise UnreadableModel(
+            f"The classifier has format {classifier.format}, and this version reads {FORMAT}."
+        )
+    return classifier
