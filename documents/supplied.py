@@ -5,7 +5,7 @@ import tempfile
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 
 from django.conf import settings
@@ -16,8 +16,11 @@ from documents.originals import Upload
 from documents.reading.limits import describe_size
 from documents.values import add_revision, store_machine
 from documents.visibility import visible_types
-from scoring.record_files import read_records
-from scoring.records import RecordError, dump_fields, load_fields
+from scoring.comparison import mentioned_paths
+from scoring.record_files import Notes, read_records
+from scoring.record_input import closest_schema, find_schema
+from scoring.records import Record, RecordError, dump_fields, load_fields
+from scoring.schema import Schema
 
 
 def read(
@@ -27,11 +30,18 @@ def read(
     types = [batch.document_type] if batch.document_type else visible_types(batch.created_by)
     definitions = {kind.name: kind.definition for kind in types}
     schemas = [definition.schema for definition in definitions.values()]
-    with _on_disk(upload) as path:
+    notes = Notes()
+    with _on_disk(upload) as path, _on_disk(mapping) if mapping else nullcontext() as mapped:
         try:
-            records = list(
-                read_records(path, schemas, strict=stage == Stage.TRUTH, name=upload.name)
+            found = read_records(
+                path,
+                schemas,
+                strict=stage == Stage.TRUTH,
+                name=upload.name,
+                mapping=mapped,
+                notes=notes,
             )
+            records = list(found)
         except RecordError as error:
             raise Refused(str(error)) from error
     if not records:
@@ -43,17 +53,47 @@ def read(
                     f"{upload.name}: {record.file} has {len(rows):,} rows in {table}; "
                     f"the limit is {settings.LIMITS.table_rows:,}."
                 )
+    types_of = [_schema_of(record, schemas, upload.name) for record in records]
+    if stage == Stage.TRUTH:
+        mentioned = mentioned_paths(records)
+        for record, schema in zip(records, types_of, strict=True):
+            _call_the_rest_empty(record, schema, mentioned)
     return [
         SuppliedRecord(
             stage=stage,
             file=record.file,
-            definition=definitions[record.type or schemas[0].name],
+            definition=definitions[schema.name],
             fields=dump_fields(record),
             type_confidence=record.type_confidence,
-            source="gold" if stage == Stage.TRUTH else "predictions",
+            source="gold"
+            if stage == Stage.TRUTH
+            else notes.sources.get(record.file, "predictions"),
         )
-        for record in records
+        for record, schema in zip(records, types_of, strict=True)
     ]
+
+
+def _schema_of(record: Record, schemas: Sequence[Schema], name: str) -> Schema:
+    if record.type is None and (len(schemas) == 1 or record.fields or record.tables):
+        return closest_schema([*record.fields, *record.tables], schemas)
+    if schema := find_schema(record.type, schemas):
+        return schema
+    known = ", ".join(schema.name for schema in schemas)
+    given = f"has the type {record.type!r}" if record.type else "has no type"
+    raise Refused(f"{name}: {record.file} {given}. It needs one of: {known}.")
+
+
+def _call_the_rest_empty(record: Record, schema: Schema, mentioned: frozenset[str]) -> None:
+    """A record is scored alone, on what it mentions, so it must mention all that its file does."""
+    for field in schema.fields:
+        if field.name not in mentioned:
+            continue
+        if not field.is_table:
+            record.fields.setdefault(field.name, None)
+            continue
+        columns = [each.name for each in field.columns if f"{field.name}.{each.name}" in mentioned]
+        for row in record.tables.setdefault(field.name, []):
+            row.blank = tuple(name for name in columns if name not in row.cells)
 
 
 def match(
@@ -127,6 +167,12 @@ _SPELLINGS: Sequence[tuple[Callable[[str], str], Callable[[str], str]]] = (
 def _pairs(
     records: list[SuppliedRecord], documents: Sequence[Document]
 ) -> Iterator[tuple[SuppliedRecord, Document | None]]:
+    if len(records) == len(documents) == 1:
+        # A vendor's response holds no file name, so a lone one belongs to the lone document.
+        is_response = records[0].source not in ("gold", "predictions")
+        if is_response and documents[0].batch.documents.count() == 1:
+            yield records[0], documents[0]
+            return
     named = {record.file for record in records}
     for record_key, document_key in _SPELLINGS:
         wanted, offered = defaultdict(list), defaultdict(list)

@@ -1,16 +1,210 @@
-"""Reading gold and predictions from a file."""
+"""Reading gold and predictions from a file, a folder or a ZIP, in whichever format they come."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+import io
+import zipfile
+import zlib
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
 
-from scoring.json_lines import read_json_lines
-from scoring.records import Record
+from scoring.formats import common
+from scoring.formats.common import DocumentNames, Notes, check_size, decode_text
+from scoring.formats.grids import Grid, csv_grid, workbook_grids
+from scoring.formats.json_files import decode_json, json_items, listed_records
+from scoring.formats.sheets import SheetReader
+from scoring.formats.vendors import read_response
+from scoring.formats.vendors.mapping import Mapping
+from scoring.formats.vendors.saved import Saved, saved_records
+from scoring.record_input import read_placed_records
+from scoring.records import Record, RecordError
 from scoring.schema import Schema
+
+__all__ = ["Notes", "read_records"]
+
+_Placed = Iterator[tuple[str, Any]]
+_MEMBERS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_ZIP, _OLD_EXCEL = b"PK", b"\xd0\xcf\x11\xe0"
+_UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
 def read_records(
-    path: Path | str, schemas: Sequence[Schema], *, strict: bool, name: str | None = None
+    path: Path | str,
+    schemas: Sequence[Schema],
+    *,
+    strict: bool,
+    name: str | None = None,
+    mapping: Path | str | None = None,
+    files: Collection[str] = (),
+    notes: Notes | None = None,
 ) -> Iterator[Record]:
-    """The file's records, checked and canonical. `name` is what errors call the file."""
+    """The records, checked and canonical. `name` is what errors call the file.
+
+    `files` are the documents' names, where the caller knows them: a record then takes its
+    document's spelling, and a vendor's response finds its document. `mapping` is a JSON file that
+    maps a vendor's names to fields. `notes` is complete once every record has been taken.
+    """
     path = Path(path)
-    return read_json_lines(path, schemas, strict=strict, name=name or path.name)
+    name = name or path.name
+    reader = _Reader(schemas, strict, name, notes or Notes())
+    documents = DocumentNames(files)
+
+    def placed() -> _Placed:
+        yield from reader.read(path)
+        if reader.grids:
+            yield from reader.sheets.read(reader.grids)
+        if reader.saved:
+            given = decode_json(Path(mapping).read_bytes(), "The mapping") if mapping else {}
+            mapper = Mapping(given, schemas, name)
+            yield from saved_records(reader.saved, mapper, documents, reader.notes, name)
+
+    def respelled() -> _Placed:
+        for place, data in placed():
+            if isinstance(data, dict) and isinstance(given := data.get("file"), str):
+                data["file"] = documents.find(given) or given
+                if given in reader.notes.sources:
+                    reader.notes.sources[data["file"]] = reader.notes.sources.pop(given)
+            yield place, data
+
+    return read_placed_records(
+        respelled() if files else placed(), schemas, strict=strict, name=name
+    )
+
+
+class _Reader:
+    """Streams JSON records, and keeps sheets and responses, which are read together."""
+
+    def __init__(self, schemas: Sequence[Schema], strict: bool, name: str, notes: Notes) -> None:
+        self.schemas, self.strict, self.name, self.notes = schemas, strict, name, notes
+        self.grids: list[Grid] = []
+        self.saved: list[Saved] = []
+
+    @cached_property
+    def sheets(self) -> SheetReader:
+        return SheetReader(self.schemas, strict=self.strict, name=self.name, notes=self.notes)
+
+    def read(self, path: Path) -> _Placed:
+        if path.is_dir():
+            files = (file for file in path.rglob("*") if file.is_file())
+            yield from self._members(
+                {str(f.relative_to(path)): partial(f.open, "rb") for f in files}
+            )
+            return
+        with path.open("rb") as file:
+            # A pipe, as from a shell's <(...), cannot be gone back over.
+            source = file if file.seekable() else io.BytesIO(self._whole(file, self.name))
+            if archive := self._archive(source):
+                members = archive.infolist()
+                check_size(sum(m.file_size for m in members), self.name, common.MAX_UNPACKED_BYTES)
+                yield from self._members(
+                    {m.filename: partial(self._unpacked, archive, m) for m in members}
+                )
+            else:
+                yield from self._file(source, "")
+
+    def _archive(self, file: IO[bytes]) -> zipfile.ZipFile | None:
+        """None unless it is a ZIP and no workbook."""
+        if file.read(2) != _ZIP:
+            return None
+        try:
+            archive = zipfile.ZipFile(file)
+        except _UNPACKING_ERRORS as error:
+            raise RecordError(f"{self.name}: This ZIP or workbook is damaged ({error}).") from error
+        names = set(archive.namelist())
+        if "xl/workbook.bin" in names:
+            raise RecordError(f"{self.name}: Save this binary workbook as .xlsx.")
+        return None if names & {"[Content_Types].xml", "content.xml"} else archive
+
+    def _unpacked(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+        name = f"{self.name}, {member.filename}"
+        check_size(member.file_size, name)
+        try:
+            with archive.open(member) as file:
+                return io.BytesIO(file.read(member.file_size + 1))
+        except _UNPACKING_ERRORS as error:
+            cause = "it has a password" if member.flag_bits & 1 else error
+            raise RecordError(f"{name}: This cannot be unpacked ({cause}).") from error
+
+    def _members(self, openers: dict[str, Callable[[], IO[bytes]]]) -> _Placed:
+        wanted = sorted(
+            member
+            for member in openers
+            if member.lower().endswith(_MEMBERS)
+            and not any(
+                part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(member).parts
+            )
+        )
+        if not wanted:
+            raise RecordError(f"{self.name}: There is no JSON, CSV or Excel file in it.")
+        if len(wanted) > common.MAX_MEMBERS:
+            raise RecordError(
+                f"{self.name}: This holds over {common.MAX_MEMBERS:,} files, the limit."
+            )
+        for member in wanted:
+            with closing(openers[member]()) as file:
+                yield from self._file(file, member)
+
+    def _file(self, file: IO[bytes], member: str) -> _Placed:
+        """Goes by what the file holds, since an upload's extension may be wrong or missing."""
+        name = _within(self.name, member)
+        file.seek(0)
+        head = file.read(4096)
+        file.seek(0)
+        if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            file = io.BytesIO(self._text(file, name).encode())
+            yield from self._file(file, member)
+        elif head.removeprefix(BOM_UTF8).lstrip()[:1] in b"{[" and not _is_sheet(name, head):
+            for place, data in json_items(file, name):
+                yield from self._json(_within(member, place), data, member, outermost=True)
+        else:
+            if head.startswith((_ZIP + b"\x03", _OLD_EXCEL)):
+                grids = workbook_grids(self._whole(file, name), name)
+            elif head.startswith(b"%PDF"):
+                raise RecordError(f"{name}: This is a PDF, not JSON, CSV or Excel.")
+            else:
+                grids = [csv_grid(self._text(file, name), name, self.sheets.headers.score)]
+            for grid in grids:
+                grid.title = grid.title or PurePosixPath(member).stem
+                grid.place = f"{member}, {grid.place}" if member else grid.place
+            self.grids += grids or [Grid("", "", [])]
+
+    def _json(self, place: str, data: Any, member: str, *, outermost: bool) -> _Placed:
+        file = data.get("file") if isinstance(data, dict) else None
+        if file is not None and not outermost and "fields" in data:
+            candidates = [data["fields"]]  # What an object keyed by file name holds.
+        elif file is not None and "fields" in data:
+            candidates = []
+        else:
+            candidates = [data, data.get("response")] if file is not None else [data]
+        try:
+            response = next(filter(None, map(read_response, candidates)), None)
+        except RecordError as error:
+            raise RecordError(f"{_within(self.name, place)}: {error}") from error
+        if response:
+            named = file if isinstance(file, str) else None
+            place = place.removesuffix(", line 1")
+            self.saved.append(Saved(place, member or self.name, named, response))
+        elif outermost and file is None and (listed := listed_records(data)) is not None:
+            for inner, item in listed:
+                yield from self._json(_within(member, inner), item, member, outermost=False)
+        else:
+            yield place or "the record", data
+
+    def _whole(self, file: IO[bytes], name: str) -> bytes:
+        data = file.read(common.MAX_FILE_BYTES + 1)
+        check_size(len(data), name)
+        return data
+
+    def _text(self, file: IO[bytes], name: str) -> str:
+        return decode_text(self._whole(file, name), name, self.schemas[0].locale)
+
+
+def _within(outer: str, inner: str) -> str:
+    return f"{outer}, {inner}" if outer and inner else outer or inner
+
+
+def _is_sheet(name: str, head: bytes) -> bool:
+    """A CSV file may start with empty rows, or with a title in brackets."""
+    return name.lower().endswith((".csv", ".tsv")) and b'":' not in head

@@ -1,0 +1,1 @@
+"""The files that records come in and go out as. `scoring.record_files` is the way in."""

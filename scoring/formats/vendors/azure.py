@@ -1,0 +1,133 @@
+"""Azure Document Intelligence: the REST result of version 3 or 4, or an SDK's dump of it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from scoring.formats.vendors.responses import (
+    Found,
+    Part,
+    Response,
+    box_around,
+    convert,
+    decimal_text,
+    folded,
+)
+
+TITLE = "Azure"
+
+
+class _Point(Part):
+    x: float
+    y: float
+
+
+class _Region(Part):
+    page_number: int
+    polygon: list[float | _Point] = []
+
+
+class _Money(Part):
+    amount: float | None = None
+    currency_code: str | None = None
+    code: str | None = None
+
+
+class _Field(Part):
+    content: str = ""
+    confidence: float | None = None
+    bounding_regions: list[_Region] = []
+    value_string: str | None = None
+    value_date: str | None = None
+    value_number: float | None = None
+    value_integer: float | None = None
+    value_currency: _Money | None = None
+    value_array: list["_Field"] = []
+    value_object: dict[str, "_Field"] = {}
+    # The version 3 SDKs put any kind of value under one key.
+    value_type: str = ""
+    value: Any = None
+
+
+class _Document(Part):
+    doc_type: str = ""
+    fields: dict[str, _Field] = {}
+
+
+class _Page(Part):
+    page_number: int
+    width: float = 0
+    height: float = 0
+
+
+_SDK_KINDS = {
+    "string": "valuestring", "date": "valuedate", "float": "valuenumber",
+    "integer": "valueinteger", "currency": "valuecurrency", "list": "valuearray",
+    "dictionary": "valueobject",
+}  # fmt: skip
+
+
+def recognises(top: dict[str, Any]) -> bool:
+    return (
+        "analyzeresult" in top
+        or {"apiversion", "modelid"} <= top.keys()
+        or {"status", "createddatetime"} <= top.keys()
+    )
+
+
+def read(top: dict[str, Any]) -> Response:
+    response = Response("azure")
+    if top.get("status", "succeeded") != "succeeded":
+        cause = msgspec.convert(top.get("error", {}), dict).get("message", "no result")
+        response.failure = f"The Azure job is {top['status']}: {cause}"
+        return response
+    result = folded(msgspec.convert(top.get("analyzeresult", top), dict[str, Any]))
+    if "documentresults" in result:
+        response.failure = "This is a Form Recognizer 2 response; version 3 or later is needed"
+    elif "documents" not in result and result.get("modelid") in (
+        "prebuilt-read",
+        "prebuilt-layout",
+    ):
+        response.failure = f"The Azure model {result['modelid']} gives no fields"
+    pages = convert(result.get("pages", []), list[_Page], skip=("words", "lines"))
+    sizes = {page.page_number: (page.width, page.height) for page in pages}
+    for document in convert(result.get("documents", []), list[_Document]):
+        response.kind = response.kind or document.doc_type.rpartition(":")[2].partition(".")[0]
+        for name, given in document.fields.items():
+            field = _as_rest(given)
+            response.fields += _found(name, field, sizes)
+            response.rows += (list(_found(name, _as_rest(row), sizes)) for row in field.value_array)
+            if (money := field.value_currency) and (code := money.currency_code or money.code):
+                response.fields.append(Found("Currency", code))
+    return response
+
+
+def _as_rest(field: _Field) -> _Field:
+    if field.value is None or field.value_type not in _SDK_KINDS:
+        return field
+    key = _SDK_KINDS[field.value_type]
+    typed = msgspec.convert({key: field.value}, _Field)
+    typed.content, typed.confidence = field.content, field.confidence
+    typed.bounding_regions = field.bounding_regions
+    return typed
+
+
+def _found(name: str, field: _Field, sizes: dict[int, tuple[float, float]]) -> Iterator[Found]:
+    for key, part in field.value_object.items():
+        yield from _found(f"{name}.{key}", _as_rest(part), sizes)
+    if field.value_object or field.value_array:
+        return
+    numbers = field.value_number, field.value_integer, (field.value_currency or _Money()).amount
+    normal = next((decimal_text(n) for n in numbers if n is not None), field.value_date)
+    found = Found(name, field.value_string or field.content, normal, field.confidence)
+    for region in field.bounding_regions[:1]:
+        flat = [
+            number
+            for point in region.polygon
+            for number in ((point.x, point.y) if isinstance(point, _Point) else (point,))
+        ]
+        points = list(zip(flat[::2], flat[1::2], strict=False))
+        found.page = region.page_number
+        found.box = box_around(points, *sizes.get(region.page_number, (0, 0)))
+    yield found

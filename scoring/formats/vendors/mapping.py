@@ -1,0 +1,220 @@
+"""Maps a vendor's names onto the fields of a document type."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+
+from scoring.formats.common import name_key
+from scoring.formats.headers import Target, targets_of
+from scoring.formats.vendors.responses import Found, Response
+from scoring.record_input import find_schema
+from scoring.records import RecordError
+from scoring.schema import Field, FieldType, Schema
+from scoring.values import NUMERIC, parse_value
+
+MAX_ALTERNATIVES = 5
+
+# By the built-in types' names. The first of the vendor's names that has a value is taken.
+DEFAULTS = {
+    "textract": {
+        "supplier": "VENDOR_NAME",
+        "merchant": "VENDOR_NAME",
+        "invoice_number": "INVOICE_RECEIPT_ID",
+        "issue_date": "INVOICE_RECEIPT_DATE",
+        "date": "INVOICE_RECEIPT_DATE",
+        "due_date": "DUE_DATE",
+        "order_number": "PO_NUMBER",
+        "supplier_tax_id": "VENDOR_VAT_NUMBER VENDOR_GST_NUMBER VENDOR_ABN_NUMBER TAX_PAYER_ID",
+        "iban": "label:IBAN",
+        "currency": "Currency",
+        "subtotal": "SUBTOTAL",
+        "tax": "TAX",
+        "total": "TOTAL AMOUNT_DUE",
+        "items.description": "LineItems.ITEM",
+        "items.quantity": "LineItems.QUANTITY",
+        "items.unit_price": "LineItems.UNIT_PRICE",
+        "items.amount": "LineItems.PRICE",
+    },
+    "azure": {
+        "supplier": "VendorName MerchantName",
+        "merchant": "MerchantName VendorName",
+        "invoice_number": "InvoiceId",
+        "issue_date": "InvoiceDate TransactionDate",
+        "date": "TransactionDate InvoiceDate",
+        "due_date": "DueDate",
+        "order_number": "PurchaseOrder",
+        "supplier_tax_id": "VendorTaxId",
+        "iban": "PaymentDetails.IBAN",
+        "currency": "Currency",
+        "subtotal": "SubTotal",
+        "tax": "TotalTax",
+        "total": "InvoiceTotal Total AmountDue",
+        "items.description": "Items.Description",
+        "items.quantity": "Items.Quantity",
+        "items.unit_price": "Items.UnitPrice Items.Price",
+        "items.amount": "Items.Amount Items.TotalPrice",
+    },
+    "google": {
+        "supplier": "supplier_name",
+        "merchant": "supplier_name",
+        "invoice_number": "invoice_id",
+        "issue_date": "invoice_date receipt_date",
+        "date": "receipt_date invoice_date",
+        "due_date": "due_date",
+        "order_number": "purchase_order",
+        "supplier_tax_id": "supplier_tax_id",
+        "iban": "supplier_iban",
+        "currency": "currency Money.Currency",
+        "subtotal": "net_amount",
+        "tax": "total_tax_amount",
+        "total": "total_amount",
+        "items.description": "line_item/description",
+        "items.quantity": "line_item/quantity",
+        "items.unit_price": "line_item/unit_price",
+        "items.amount": "line_item/amount",
+    },
+}
+
+_DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
+_Names = str | list[str] | None
+
+
+class Mapping:
+    """A user's `{"field": "VendorName"}`, for every type or under each type's name."""
+
+    def __init__(self, data: Any, schemas: Sequence[Schema], name: str) -> None:
+        self.schemas = schemas
+        self._given: dict[str, dict[str, list[str]]] = {}
+        self._filled: dict[tuple[str, str, str], bool] = {}
+        try:
+            self._read(msgspec.convert(data, dict[str, Any]))
+        except (msgspec.ValidationError, RecordError) as error:
+            raise RecordError(f"{name}: This mapping cannot be used. {error}") from error
+
+    def record(self, response: Response, file: str) -> dict[str, Any]:
+        """The response in the record format."""
+        schema = self._schema(response)
+        pool = _by_name([*response.fields, *(cell for row in response.rows for cell in row)])
+        names = {target: self._names(target, schema, response) for target in targets_of(schema)}
+        fields: dict[str, Any] = {
+            target.path: _best(wanted, pool, target.field, schema.locale)
+            for target, wanted in names.items()
+            if not target.table
+        }
+        rows = [_by_name(row) for row in response.rows]
+        for table in schema.tables:
+            columns = {t.field: wanted for t, wanted in names.items() if t.table is table}
+            lines = (
+                {c.name: _best(wanted, row, c, schema.locale) for c, wanted in columns.items()}
+                for row in rows
+            )
+            fields[table.name] = [line for line in lines if any(line.values())]
+        for target, wanted in names.items():
+            key = (response.source, schema.name, target.path)
+            chosen = target.path in DEFAULTS[response.source] or self._has(schema, target)
+            self._filled[key] = (
+                self._filled.get(key) or chosen or not pool.keys().isdisjoint(wanted)
+            )
+        typed = len(self.schemas) > 1
+        return {"file": file, "type": schema.name if typed else None, "fields": fields}
+
+    def unmapped(self) -> tuple[list[str], bool]:
+        """The fields that nothing so far was mapped to, and whether that is all of them."""
+        paths = [path for (_, _, path), filled in self._filled.items() if not filled]
+        return list(dict.fromkeys(paths)), bool(paths) and len(paths) == len(self._filled)
+
+    def _read(self, data: dict[str, Any]) -> None:
+        for key, names in data.items():
+            schema = find_schema(key, self.schemas) if isinstance(names, dict) else None
+            entries = _flat(names) if schema else _flat({key: names})
+            for path, wanted in entries.items():
+                among = [schema] if schema else self.schemas
+                owners = [s for s in among if any(t.path == path for t in targets_of(s))]
+                if not owners:
+                    known = ", ".join(t.path for each in among for t in targets_of(each))
+                    raise RecordError(f"{path!r} is not among the fields: {known}.")
+                for owner in owners:
+                    listed = [wanted] if isinstance(wanted, str) else wanted or []
+                    self._given.setdefault(owner.name, {})[path] = listed
+
+    def _has(self, schema: Schema, target: Target) -> bool:
+        return target.path in self._given.get(schema.name, ())
+
+    def _schema(self, response: Response) -> Schema:
+        named = find_schema(response.kind, self.schemas)
+        if named and (named.name in self._given or not self._given):
+            return named
+        found = {name_key(each.name) for each in response.fields}
+
+        def fit(schema: Schema) -> tuple[int, int]:
+            wanted = (self._names(target, schema, response) for target in targets_of(schema))
+            given = len(self._given.get(schema.name, ()))
+            return given, sum(not found.isdisjoint(names) for names in wanted)
+
+        return max(self.schemas, key=fit)
+
+    def _names(self, target: Target, schema: Schema, response: Response) -> list[str]:
+        if self._has(schema, target):
+            names = self._given[schema.name][target.path]
+        else:
+            names = [*DEFAULTS[response.source].get(target.path, "").split(), target.path]
+        if target.table and response.source == "textract":
+            names = [*names, *(f"LineItems.{name}" for name in names)]
+        return list(dict.fromkeys(map(name_key, names)))
+
+
+def _flat(data: dict[str, Any]) -> dict[str, _Names]:
+    """A table's columns may be nested under its name, or written as table.column."""
+    flat: dict[str, Any] = {}
+    for key, names in data.items():
+        nested = isinstance(names, dict)
+        flat |= {f"{key}.{c}": inner for c, inner in names.items()} if nested else {key: names}
+    return msgspec.convert(flat, dict[str, _Names])
+
+
+def _by_name(values: list[Found]) -> dict[str, list[Found]]:
+    named = defaultdict(list)
+    for found in values:
+        if found.text.strip() or found.normal:
+            named[name_key(found.name)].append(found)
+    return named
+
+
+def _best(names: list[str], pool: dict[str, list[Found]], field: Field, locale: str) -> Any:
+    """The vendor's surest value, with its others as alternatives."""
+    candidates = next((pool[name] for name in names if name in pool), [])
+    values: dict[str, dict[str, Any]] = {}
+    for found in sorted(candidates, key=lambda found: -(found.confidence or 0)):
+        value = _value(found, field, locale)
+        chance = None if found.confidence is None else round(min(max(found.confidence, 0), 1), 6)
+        details = {"text": found.text, "confidence": chance, "page": found.page, "box": found.box}
+        values.setdefault(value, {"value": value} | details)
+    if not values:
+        return None
+    best, *others = values.values()
+    return best | {"alternatives": others[:MAX_ALTERNATIVES]}
+
+
+def _value(found: Found, field: Field, locale: str) -> str:
+    """The vendor's own parsing where it gave one, since that is what its users get."""
+    printed, normal = parse_value(field, found.text, locale), found.normal or ""
+    if field.type in NUMERIC and _DECIMAL.fullmatch(normal):
+        return printed if printed and Decimal(printed) == Decimal(normal) else normal
+    if field.type is FieldType.DATE and _is_day(normal):
+        return normal
+    # Other text stays as printed: a name that the vendor looked up is not on the page.
+    if normal and (name_key(found.name) == "currency" or not found.text.strip()):
+        return normal
+    return printed or " ".join(found.text.split())
+
+
+def _is_day(text: str) -> bool:
+    try:
+        return date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False

@@ -1,0 +1,199 @@
+"""Streams records out as JSON Lines, CSV or Excel, in shapes that `read_records` takes back."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import msgspec
+
+from scoring.formats import xlsx
+from scoring.formats.cells import EXCEL_DIGITS, EXCEL_EPOCH, quote_text
+from scoring.formats.common import name_key
+from scoring.formats.headers import OWN_EXPORT
+from scoring.records import Record, Value, dump_record
+from scoring.schema import Field, FieldType, Schema
+from scoring.values import NUMERIC
+
+CHUNK_BYTES = 1 << 16
+_is_decimal = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?").fullmatch
+
+
+class Entry(NamedTuple):
+    """`about` says more of the document, such as its reference. "document" is its id."""
+
+    record: Record
+    schema: Schema
+    about: dict[str, Any]
+
+
+def write_json_lines(entries: Iterable[Entry]) -> Iterator[bytes]:
+    encoder, buffer = msgspec.json.Encoder(), bytearray()
+    for record, _, about in entries:
+        encoder.encode_into(dump_record(record) | about, buffer, -1)
+        buffer += b"\n"
+        if len(buffer) > CHUNK_BYTES:
+            yield bytes(buffer)
+            buffer.clear()
+    yield bytes(buffer)
+
+
+def write_csv(
+    entries: Iterable[Entry], schemas: Sequence[Schema], about: Sequence[str] = ()
+) -> Iterator[bytes]:
+    """A row for each line item, with its document's fields repeated beside it."""
+    columns = _Columns(schemas, about)
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    buffer.write("\ufeff")  # Without the mark, Excel does not read UTF-8.
+    tables = [f"{table}.{name}" for table, names in columns.tables.items() for name in names]
+    writer.writerow([*columns.leading, *columns.scalars, *tables, *columns.trailing])
+    for record, schema, details in entries:
+        scalars, cells_of = columns.plan(schema, _csv_cell)
+        head = [quote_text(record.file), record.type, *_cells(scalars, record.fields, "")]
+        tail = [quote_text(str(details.get(key) or "")) for key in columns.about]
+        before, written = 0, False
+        for table, names in columns.tables.items():
+            left, right = [""] * before, [""] * (len(tables) - before - len(names))
+            for row in record.tables.get(table, ()):
+                cells = _cells(cells_of[table], row.cells, "")
+                writer.writerow(head + left + cells + right + tail)
+                written = True
+            before += len(names)
+        if not written:
+            writer.writerow(head + [""] * len(tables) + tail)
+        if buffer.tell() > CHUNK_BYTES:
+            yield buffer.getvalue().encode()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue().encode()
+
+
+def write_xlsx(
+    entries: Iterable[Entry], schemas: Sequence[Schema], about: Sequence[str] = ()
+) -> Iterator[bytes]:
+    """A sheet of documents, and a further sheet for each table."""
+    columns = _Columns(schemas, about)
+    file = columns.leading[0]
+    sheets = [xlsx.Sheet("Documents", [*columns.leading, *columns.scalars, *columns.trailing])]
+    sheets += (
+        xlsx.Sheet(table, [file, *(f"{table}.{name}" for name in names), OWN_EXPORT])
+        for table, names in columns.tables.items()
+    )
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        for record, schema, details in entries:
+            scalars, cells_of = columns.plan(schema, _xlsx_cell)
+            name = xlsx.text(record.file)
+            tail = [xlsx.text(str(details.get(key) or "")) for key in columns.about]
+            fields = _cells(scalars, record.fields, xlsx.EMPTY)
+            yield 0, [name, xlsx.text(record.type or ""), *fields, *tail]
+            for index, table in enumerate(columns.tables, 1):
+                for row in record.tables.get(table, ()):
+                    yield index, [name, *_cells(cells_of[table], row.cells, xlsx.EMPTY), tail[0]]
+
+    return xlsx.write_workbook(sheets, rows())
+
+
+def blank_sheet(schemas: Sequence[Schema], files: Iterable[str] = ()) -> Iterator[bytes]:
+    """A workbook to fill in. Its text columns stop Excel from making numbers or dates of codes."""
+    columns = _Columns(schemas, ())
+    asks_type = len(schemas) > 1 or not schemas[0].fields
+    leading = columns.leading[: 1 + asks_type]
+    fields = {field.name: field for schema in reversed(schemas) for field in schema.fields}
+
+    def sheet(title: str, first: list[str], prefix: str, among: list[Field]) -> xlsx.Sheet:
+        styles = [xlsx.TEXT] * len(first) + [_STYLES.get(each.type, xlsx.TEXT) for each in among]
+        return xlsx.Sheet(title, [*first, *(prefix + each.name for each in among)], styles)
+
+    sheets = [sheet("Documents", leading, "", [fields[name] for name in columns.scalars])]
+    for table, names in columns.tables.items():
+        known = {
+            column.name: column
+            for schema in schemas
+            for each in schema.tables
+            if each.name == table
+            for column in each.columns
+        }
+        sheets.append(sheet(table, leading[:1], f"{table}.", [known[name] for name in names]))
+    return xlsx.write_workbook(sheets, ((0, [xlsx.text(file)]) for file in files))
+
+
+_STYLES = {FieldType.DATE: xlsx.DAY, FieldType.AMOUNT: xlsx.PLAIN, FieldType.NUMBER: xlsx.PLAIN}
+_Plan = list[tuple[str, Callable[[str], str]]]
+
+
+class _Columns:
+    """The columns of several types, or versions of one, merged by name."""
+
+    def __init__(self, schemas: Sequence[Schema], about: Sequence[str]) -> None:
+        self.scalars = list(dict.fromkeys(f.name for schema in schemas for f in schema.scalars))
+        self.tables: dict[str, dict[str, None]] = {}
+        for table in (table for schema in schemas for table in schema.tables):
+            self.tables.setdefault(table.name, {}).update({c.name: None for c in table.columns})
+        fields = (f for schema in schemas for top in schema.fields for f in (top, *top.columns))
+        taken = {name_key(word) for field in fields for word in (field.name, field.title)}
+        self.leading = [f"_{name}" if name in taken else name for name in ("file", "type")]
+        self.about = list(dict.fromkeys(("document", *about)))
+        self.trailing = [f"_{key}" for key in self.about]
+        self._plans: dict[int, tuple[Schema, _Plan, dict[str, _Plan]]] = {}
+
+    def plan(
+        self, schema: Schema, writer_of: Callable[[FieldType], Callable[[str], str]]
+    ) -> tuple[_Plan, dict[str, _Plan]]:
+        """Each column's name, and how this type's values are written in it."""
+
+        def over(names: Iterable[str], fields: Iterable[Field]) -> _Plan:
+            types = {field.name: field.type for field in fields}
+            return [(name, writer_of(types.get(name, FieldType.TEXT))) for name in names]
+
+        if id(schema) not in self._plans:  # Hashing a whole schema for each document is slow.
+            own = {table.name: table.columns for table in schema.tables}
+            tables = {name: over(names, own.get(name, ())) for name, names in self.tables.items()}
+            self._plans[id(schema)] = schema, over(self.scalars, schema.scalars), tables
+        return self._plans[id(schema)][1:]
+
+
+def _cells(
+    plan: _Plan, values: dict[str, Value] | dict[str, Value | None], empty: str
+) -> list[str]:
+    return [write(value.value) if (value := values.get(name)) else empty for name, write in plan]
+
+
+def _csv_cell(kind: FieldType) -> Callable[[str], str]:
+    return _csv_number if kind in NUMERIC else quote_text
+
+
+def _csv_number(value: str) -> str:
+    return value if _is_decimal(value) else quote_text(value)
+
+
+def _xlsx_cell(kind: FieldType) -> Callable[[str], str]:
+    return _XLSX_CELLS.get(kind, xlsx.text)
+
+
+@lru_cache(maxsize=4096)
+def _xlsx_number(value: str) -> str:
+    if not _is_decimal(value) or len(value.lstrip("-0.").replace(".", "")) > EXCEL_DIGITS:
+        return xlsx.text(value)
+    return xlsx.number(value, xlsx.CENTS if value[-3:-2] == "." else xlsx.PLAIN)
+
+
+@lru_cache(maxsize=4096)
+def _xlsx_day(value: str) -> str:
+    try:
+        day = date.fromisoformat(value)
+    except ValueError:
+        return xlsx.text(value)
+    if day.isoformat() != value or day.year <= 1900:  # Excel's calendar is wrong in 1900.
+        return xlsx.text(value)
+    return xlsx.number(str((day - EXCEL_EPOCH).days), xlsx.DAY)
+
+
+_XLSX_CELLS: dict[FieldType, Callable[[str], str]] = {
+    FieldType.DATE: _xlsx_day,
+    **dict.fromkeys(NUMERIC, _xlsx_number),
+}
