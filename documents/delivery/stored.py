@@ -1,0 +1,39 @@
+"""Loads stored values as the entries that exports, the feed and webhooks all give out."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from documents.models import Definition, ValueSet
+from scoring.formats.writers import Entry
+from scoring.records import load_fields
+
+ABOUT = ("document", "batch", "reference", "stage", "source", "revision", "recorded_at")
+CHUNK = 500
+
+
+def load_entries(ids: Sequence[int]) -> Iterator[tuple[int, Entry]]:
+    """These value sets in their order, less any erased meanwhile.
+
+    Each chunk is a query of its own, so that a slow download holds nothing open in the database.
+    """
+    definitions: dict[int, Definition] = {}
+    for start in range(0, len(ids), CHUNK):
+        chunk = ids[start : start + CHUNK]
+        rows = ValueSet.objects.filter(pk__in=chunk, document__erased_at=None).values_list(
+            "pk", "definition", Cast("fields", TextField()), "document__name", "type_confidence",
+            "document", "document__batch", "document__reference", "stage", "source", "revision",
+            "created_at",
+        )  # fmt: skip
+        by_id = {row[0]: row for row in rows}
+        definitions |= Definition.objects.in_bulk({row[1] for row in rows} - definitions.keys())
+        for pk, definition, fields, name, confidence, *about, at in filter(
+            None, map(by_id.get, chunk)
+        ):
+            schema = definitions[definition].schema
+            record = load_fields(msgspec.json.decode(fields), schema)
+            record.file, record.type_confidence = name, confidence
+            details = dict(zip(ABOUT, (*about, at.isoformat(timespec="seconds")), strict=True))
+            yield pk, Entry(record, schema, details)
