@@ -11,11 +11,12 @@ from django.urls import reverse
 from documents.models import Document, StoredPage
 from documents.originals import read_original
 from documents.reading.pages import Page
+from documents.reading.render import DISPLAY_SIDE, encode_image, render_page
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-LONGEST_SIDE = {"thumb": 240, "page": 1800, "large": 3600}
+LONGEST_SIDE = {"thumb": 240, "page": DISPLAY_SIDE, "large": 3600}
 
 
 def page_image_url(document: Document, number: int, size: str = "page") -> str:
@@ -25,8 +26,6 @@ def page_image_url(document: Document, number: int, size: str = "page") -> str:
 
 
 def page_image(document: Document, stored: StoredPage, size: str = "page") -> bytes:
-    from documents.reading.render import encode_image, render_page
-
     name = _name(document, stored.number, size)
     with suppress(FileNotFoundError), default_storage.open(name) as file:
         return file.read()
@@ -45,9 +44,7 @@ def page_image(document: Document, stored: StoredPage, size: str = "page") -> by
 
 def keep_picture(document: Document, number: int, picture: "Image") -> None:
     """Keep the picture that OCR worked on, which spares decoding a large scan again."""
-    from documents.reading.render import encode_image, fit
-
-    content = encode_image(fit(picture, LONGEST_SIDE["page"]))
+    content = encode_image(picture)
     default_storage.save(_name(document, number, "page"), ContentFile(content))
 
 

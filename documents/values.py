@@ -54,6 +54,7 @@ def add_revision(
     *,
     source: str,
     author: User | None = None,
+    scope: list[str] | None = None,
 ) -> ValueSet:
     """Store final or true values as the next revision, and make it the current one."""
     earlier = document.value_sets.filter(stage=stage).count()
@@ -65,6 +66,7 @@ def add_revision(
         fields=dump_fields(record),
         source=source,
         author=author,
+        scope=scope,
     )
     setattr(document, stage, values)
     document.save(update_fields=[stage.value])

@@ -105,6 +105,8 @@ class ValueSet(models.Model):
     definition = models.ForeignKey(Definition, models.PROTECT, related_name="+")
     # The `fields` object of the record format.
     fields = models.JSONField()
+    # For gold, the fields that its file mentions anywhere: no others are scored. None is all.
+    scope = models.JSONField(null=True)
     type_confidence = models.FloatField(null=True)
     # Machine: "built-in", "predictions" or an extractor's name. Final: "review", "auto" or
     # "repair". Truth: "gold" or "audit".
