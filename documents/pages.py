@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 from django.conf import settings
 
-from documents.leases import Lease
+from documents.leases import Lease, LeaseLost
 from documents.models import Document, Mode, State, StoredPage
 from documents.originals import read_original
 from documents.page_images import keep_picture
@@ -24,6 +24,9 @@ def read_document(lease: Lease) -> None:
 
     def on_page(page: Page, picture: "Image | None") -> None:
         lease.progress()
+        if not lease.held.exists():
+            # It may have been erased, and then must leave no picture behind.
+            raise LeaseLost
         if picture is not None and document.batch.mode == Mode.REVIEW:
             keep_picture(document, page.number, picture)
 

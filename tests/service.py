@@ -91,14 +91,17 @@ class Service:
         while self.processes:
             self.processes.pop().wait(60)
 
-    def run(self, *arguments, stdin=""):
+    def run(self, *arguments, stdin="", program=("-m", "touchpoint")):
         """Run a `touchpoint` command on this installation, and return what it printed."""
-        command = [sys.executable, "-m", "touchpoint", *map(str, arguments)]
+        command = [sys.executable, *program, *map(str, arguments)]
         result = subprocess.run(
             command, env=self.environment, input=stdin, capture_output=True, text=True
         )
-        assert result.returncode == 0, result.stderr
+        assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
+
+    def manage(self, *arguments):
+        return self.run(*arguments, program=[Path(__file__).parent.parent / "manage.py"])
 
     def add_user(self, name, role):
         """Add a user with PASSWORD, and return an API client that acts as them."""

@@ -23,6 +23,8 @@ STEPS: dict[str, Step] = {
         Queue.DELIVERY,
         give_up="documents.delivery.sending.give_up",
     ),
+    "delete_files": Step("verification.erasure.erasing.delete_files", Queue.DELIVERY),
+    "apply_retention": Step("verification.erasure.retention.apply_retention", Queue.DELIVERY),
     "forget_batch": Step("extraction.steps.forget_batch", Queue.READING),
     "study": Step("extraction.steps.study", Queue.READING),
     "end_teaching": Step("extraction.retraining.end_teaching", Queue.TRAINING),
@@ -45,4 +47,4 @@ STEPS: dict[str, Step] = {
 }
 
 # Steps that the sweep schedules by itself, and how often.
-PERIODIC: dict[str, timedelta] = {}
+PERIODIC: dict[str, timedelta] = {"apply_retention": timedelta(hours=1)}

@@ -8,8 +8,9 @@ from metrics import urls as metrics
 from touchpoint import api_docs, people, views
 from touchpoint.status import views as status
 from verification import urls as verification
+from verification.erasure import urls as erasure
 
-APPS = (accounts, documents, delivery, extraction, verification, metrics)
+APPS = (accounts, documents, delivery, extraction, verification, erasure, metrics)
 
 api = [
     path("schema/", api_docs.SchemaView.as_view(), name="api-schema"),

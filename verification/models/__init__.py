@@ -1,4 +1,5 @@
 from verification.models.log import Action, Event, TouchPoint
+from verification.models.retention import Retention
 from verification.models.reviews import Draft, Review, ReviewDate, Skip
 from verification.models.suppliers import SupplierEntry
 
@@ -6,6 +7,7 @@ __all__ = [
     "Action",
     "Draft",
     "Event",
+    "Retention",
     "Review",
     "ReviewDate",
     "Skip",
