@@ -34,7 +34,10 @@ def remember(schema: Schema, example: Example) -> bytes:
     record = example.record
     fields = [field for field in schema.scalars if field.name in record.fields]
     survey = Survey(
-        example.pages, schema.locale, (), lambda: [_clues(f, record.fields[f.name], example) for f in fields]
+        example.pages,
+        schema.locale,
+        (),
+        lambda: [_clues(f, record.fields[f.name], example) for f in fields],
     )
     traces = {}
     orders: Counter[str] = Counter()
@@ -45,7 +48,14 @@ def remember(schema: Schema, example: Example) -> bytes:
         traces[field.name] = _trace(survey, field, value, found, negated=negated)
         for candidate in found.candidates if value else ():
             if field.type is FieldType.DATE:
-                if len(fitting := orders_giving(candidate.text, candidate.value or "", schema.locale)) == 1:
+                if (
+                    len(
+                        fitting := orders_giving(
+                            candidate.text, candidate.value or "", schema.locale
+                        )
+                    )
+                    == 1
+                ):
                     orders.update(fitting)
             elif field.type in NUMERIC and (printed := AMBIGUOUS.search(candidate.text)):
                 marks[printed[1]] = "." in (candidate.value or "")
@@ -59,8 +69,15 @@ def remember(schema: Schema, example: Example) -> bytes:
     return msgspec.msgpack.encode(Digest(traces, tables, order, marks, survey.is_credit_note))
 
 
-def _trace(survey: Survey, field: Field, value: Value | None, found: Pool, *, negated: bool) -> Trace:
+def _trace(
+    survey: Survey, field: Field, value: Value | None, found: Pool, *, negated: bool
+) -> Trace:
     key = key_function(field)
+    if value and found.places and field.type is FieldType.TEXT:
+        # A text's own spelling and place outweigh any hint, so nothing need be refused.
+        found = found.only(sorted(range(len(found.places)), key=lambda at: _merit(found.places[at], {}, value))[:_MAX_PLACES])
+        reading = found.candidates[0].text
+        return Trace(field.type, value.value, tuple(found.places), "" if key(reading) == key(value.value) else reading)
     options = options_for(survey, field)
     right = {candidate.span[0][:2] for candidate in found.candidates}
     wanted = key(value.value) if value else None
@@ -78,14 +95,16 @@ def _trace(survey: Survey, field: Field, value: Value | None, found: Pool, *, ne
         return Trace(field.type, None, refused=tuple(refused))
     order = sorted(range(len(found.places)), key=lambda at: _merit(found.places[at], scores, value))
     found = found.only(order[:_MAX_PLACES])
-    reading = found.candidates[0].text if order and field.type is FieldType.TEXT else ""
-    reading = "" if key(reading) == wanted else reading
-    return Trace(field.type, value.value, tuple(found.places), reading, tuple(refused), negated)
+    return Trace(field.type, value.value, tuple(found.places), "", tuple(refused), negated)
 
 
 def _merit(place: Place, scores: dict[Place, float], value: Value) -> tuple[bool, float, int]:
     """Sorts first the place that the person pointed at, then the likeliest, then the outermost."""
-    return not _is_at(place, value.page, value.box), -round(scores.get(place, -9)), min(place.page - 1, place.pages_after)
+    return (
+        not _is_at(place, value.page, value.box),
+        -round(scores.get(place, -9)),
+        min(place.page - 1, place.pages_after),
+    )
 
 
 def _is_at(place: Place, page: int | None, box: Box | None) -> bool:
@@ -99,7 +118,9 @@ def _locate(survey: Survey, field: Field, value: Value) -> tuple[Pool, bool]:
     key = key_function(field)
 
     def equal(pool: Pool, wanted: str) -> Pool:
-        return pool.only([at for at, c in enumerate(pool.candidates) if key(c.value or "") == key(wanted)])
+        return pool.only(
+            [at for at, c in enumerate(pool.candidates) if key(c.value or "") == key(wanted)]
+        )
 
     if field.type is FieldType.DATE:
         parts = [
@@ -116,13 +137,17 @@ def _locate(survey: Survey, field: Field, value: Value) -> tuple[Pool, bool]:
             return found, bool(found.places)
         return found, False
     if profile(field).role == "currency":
-        return equal(survey.pool(currency_candidates(survey.sheet, survey.locale)), value.value), False
+        return equal(
+            survey.pool(currency_candidates(survey.sheet, survey.locale)), value.value
+        ), False
     if field.type is FieldType.CODE and (found := equal(survey.codes, value.value)).places:
         return found, False
     matches = find_text(survey.sheet, value.value, least=100 if len(value.value) < 5 else 72)
     spans = [span for score, span in matches if score >= matches[0][0] - 3]
     if field.type is not FieldType.TEXT:
-        spans = [span for score, span in matches if score >= 85] or list(_inside_words(survey, value.value))
+        spans = [span for score, span in matches if score >= 85] or list(
+            _inside_words(survey, value.value)
+        )
     return survey.pool([Candidate(value.value, span, span_text(span)) for span in spans]), False
 
 

@@ -33,7 +33,9 @@ _LEAST_ALTERNATIVE = 1e-4
 _TABLE_LAYOUTS = 5
 
 
-def extract(schema: Schema, pages: Sequence[Page], memory: Memory, model: Model | None = None) -> Record:
+def extract(
+    schema: Schema, pages: Sequence[Page], memory: Memory, model: Model | None = None
+) -> Record:
     """A record that mentions every field of the type. Its `file` and `type` are left unset."""
     survey = survey_for(schema, pages, memory.neighbours(fingerprint(pages)))
     record = Record()
@@ -41,23 +43,32 @@ def extract(schema: Schema, pages: Sequence[Page], memory: Memory, model: Model 
         record.fields[field.name], confidence = _extract_field(survey, field, model)
         if record.fields[field.name] is None:
             record.empty_confidence[field.name] = confidence
-    amounts = [record.fields[field.name] for field in schema.scalars if field.type is FieldType.AMOUNT]
+    amounts = [
+        record.fields[field.name] for field in schema.scalars if field.type is FieldType.AMOUNT
+    ]
     totals = [Decimal(amount.value) for amount in amounts if amount]
     for table in schema.tables:
         layouts = table_layouts(table, survey.neighbours)
         trained = model.tables.get(table.name) if model else None
         found = extract_table(table, pages, schema.locale, layouts, totals, trained)
-        record.tables[table.name], record.empty_confidence[table.name] = found.rows, found.confidence
+        record.tables[table.name], record.empty_confidence[table.name] = (
+            found.rows,
+            found.confidence,
+        )
     return record
 
 
 def survey_for(schema: Schema, pages: Sequence[Page], neighbours: Sequence[Neighbour]) -> Survey:
     def clues(field: Field) -> set[str]:
-        traces = [n.digest.fields[field.name] for n in neighbours[:4] if field.name in n.digest.fields]
+        traces = [
+            n.digest.fields[field.name] for n in neighbours[:4] if field.name in n.digest.fields
+        ]
         labels = [place.left or place.above for trace in traces for place in trace.places]
         return set(" ".join(labels).split()) | profile(field).last_words
 
-    return Survey(pages, schema.locale, neighbours, lambda: [clues(field) for field in schema.scalars])
+    return Survey(
+        pages, schema.locale, neighbours, lambda: [clues(field) for field in schema.scalars]
+    )
 
 
 def table_layouts(table: Field, neighbours: Sequence[Neighbour]) -> list[TableLayout]:
@@ -88,7 +99,9 @@ def _extract_field(survey: Survey, field: Field, model: Model | None) -> tuple[V
         and verdict.chance * scale > _LEAST_ALTERNATIVE
     ]
     value = _value(chosen, confidence)
-    return msgspec.structs.replace(value, alternatives=tuple(alternatives[:MAX_ALTERNATIVES])), confidence
+    return msgspec.structs.replace(
+        value, alternatives=tuple(alternatives[:MAX_ALTERNATIVES])
+    ), confidence
 
 
 def _value(candidate: Candidate, confidence: float) -> Value:

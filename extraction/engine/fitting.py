@@ -120,12 +120,18 @@ def _word_table(lessons: Sequence[Lesson]) -> tuple[list[int], sparse.csr_array]
     words, documents = np.unique(seen, return_counts=True)
     columns = np.searchsorted(words, np.concatenate(rows))
     starts = np.cumsum([0, *map(len, rows)])
-    table = sparse.csr_array((np.ones(len(columns)), columns, starts), shape=(len(rows), len(words)))
+    table = sparse.csr_array(
+        (np.ones(len(columns)), columns, starts), shape=(len(rows), len(words))
+    )
     return words[documents > 1].tolist(), table[:, np.flatnonzero(documents > 1)]
 
 
 def _fit_linear(
-    rows: sparse.csr_array, prior: np.ndarray, right: np.ndarray, groups: np.ndarray, penalties: np.ndarray
+    rows: sparse.csr_array,
+    prior: np.ndarray,
+    right: np.ndarray,
+    groups: np.ndarray,
+    penalties: np.ndarray,
 ) -> np.ndarray:
     """Weights that, added to the prior, make the right candidates likeliest."""
     answered = np.bincount(groups, right) > 0
@@ -143,9 +149,14 @@ def _fit_linear(
 
 
 def _fit_calibration(lessons: Sequence[Lesson], scores: Sequence[np.ndarray]) -> list[float]:
-    firsts = [verdicts(lesson.keys, s, lesson.barred)[0] for lesson, s in zip(lessons, scores, strict=True)]
+    firsts = [
+        verdicts(lesson.keys, s, lesson.barred)[0]
+        for lesson, s in zip(lessons, scores, strict=True)
+    ]
     pairs = list(zip(lessons, firsts, strict=True))
-    terms = np.array([calibration_terms(first.chance, lesson.doubts[first.at]) for lesson, first in pairs])
+    terms = np.array(
+        [calibration_terms(first.chance, lesson.doubts[first.at]) for lesson, first in pairs]
+    )
     right = np.array([lesson.right[first.at] for lesson, first in pairs])
     start = np.array(UNTRAINED)
     penalties = np.array([1.0, 12.0, 12.0, 0.5, 1.0, 1.0])

@@ -149,7 +149,9 @@ def profile(field: Field) -> Profile:
     named = {word for name in names if len(name) > 1 for word in name}
     side = bool(named & RANGE_STARTS) - bool(named & RANGE_ENDS)
     is_money = field.type is FieldType.AMOUNT
-    return Profile(role, phrases, frozenset(() if role else words), frozenset(last_words), side, is_money)
+    return Profile(
+        role, phrases, frozenset(() if role else words), frozenset(last_words), side, is_money
+    )
 
 
 def _role(field: Field, names: list[tuple[str, ...]]) -> str:

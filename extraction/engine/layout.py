@@ -18,6 +18,7 @@ MAX_CELL_WORDS = 40
 CELL_GAP = 0.9
 REACH = 4.0
 
+_ACCENTED = re.compile("[À-ž]")
 # A label or a bracket may be glued to its neighbour, as in "Name:Acme(12)".
 _TOKEN = re.compile(r"\(?[^\s(:|]+:?|\S")
 
@@ -28,6 +29,8 @@ class Cell:
     def __init__(self, words: list[Word], line: "Line", index: int) -> None:
         self.words, self.line, self.index = words, line, index
         self.text = " ".join([word.text for word in words])
+        if "~" in self.text and line.page.source == "ocr":
+            self.text = self.text.replace("~", "-")
         self.left, self.right = words[0].box[0], words[-1].box[2]
         middle = words[len(words) // 2].box
         self.top, self.bottom = middle[1], middle[3]
@@ -65,6 +68,10 @@ class Cell:
     def below(self) -> "Cell | None":
         return next(self.stacked(1, self.left, self.right), None)
 
+    @cached_property
+    def confidence(self) -> float:
+        return min([word.confidence for word in self.words])
+
     def stacked(self, step: int, left: float, right: float) -> Iterator["Cell"]:
         """The cells that run on above (step -1) or below (step 1) a stretch of this one."""
         lines, last = self.line.page_lines, self
@@ -89,9 +96,13 @@ class Cell:
         return self.words[self._word_at(start) : self._word_at(end - 1) + 1]
 
     def x_at(self, offset: int) -> float:
+        if offset in (0, len(self.text)):
+            return self.right if offset else self.left
         at = self._word_at(offset)
         left, _, right, _ = self.words[at].box
-        return left + (right - left) * (offset - self._offsets[at]) / (len(self.words[at].text) or 1)
+        return left + (right - left) * (offset - self._offsets[at]) / (
+            len(self.words[at].text) or 1
+        )
 
     def _word_at(self, offset: int) -> int:
         return bisect_right(self._offsets, offset) - 1
@@ -115,6 +126,11 @@ class Line:
     def terms(self) -> tuple[str, ...]:
         return tuple(term for cell in self.cells for term in cell.terms)
 
+    @property
+    def is_row(self) -> bool:
+        """A line of so many cells belongs to a table."""
+        return len(self.cells) > 5
+
     def neighbour(self, step: int) -> "Line | None":
         number = self.number + step
         return self.page_lines[number] if 0 <= number < len(self.page_lines) else None
@@ -132,6 +148,13 @@ class Part(NamedTuple):
         return self.cell.text[self.start : self.end]
 
     @property
+    def confidence(self) -> float:
+        cell, start, end = self
+        if cell.confidence == 1 or end - start == len(cell.text):
+            return cell.confidence
+        return min([word.confidence for word in cell.words_in(start, end)])
+
+    @property
     def box(self) -> Box:
         _, top, _, bottom = union(word.box for word in self.cell.words_in(self.start, self.end))
         return round(self.cell.x_at(self.start), 4), top, round(self.cell.x_at(self.end), 4), bottom
@@ -146,7 +169,7 @@ def span_text(span: Span) -> str:
 
 def span_confidence(span: Span) -> float:
     """How sure reading was of the span's weakest word."""
-    return min(word.confidence for cell, start, end in span for word in cell.words_in(start, end))
+    return min([part.confidence for part in span])
 
 
 class Sheet:
@@ -167,6 +190,15 @@ class Sheet:
     @cached_property
     def folded(self) -> list[str]:
         return [cell.folded for cell in self.cells]
+
+    @cached_property
+    def has_accents(self) -> bool:
+        """More than the stray one or two that OCR sees in specks."""
+        return len(_ACCENTED.findall(self.text)) > 2
+
+    @cached_property
+    def is_dense(self) -> bool:
+        return len(self.cells) > 150
 
     @cached_property
     def text(self) -> str:

@@ -48,7 +48,9 @@ class Ranker(msgspec.Struct, frozen=True, dict=True):
 
     def scores(self, options: Options) -> np.ndarray:
         table = feature_table(options, self.features)
-        worded = np.array([sum([self.words.get(word, 0) for word in row]) for row in words_of(options, self.type)])
+        worded = np.array(
+            [sum([self.words.get(word, 0) for word in row]) for row in words_of(options, self.type)]
+        )
         linear = options.prior + table @ self._weights + worded
         if not self.forests:
             return linear
@@ -72,7 +74,9 @@ def load_model(data: bytes) -> Model:
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UnreadableModel(f"The model file cannot be read: {error}.") from error
     if model.format != FORMAT:
-        raise UnreadableModel(f"The model has format {model.format}, and this version reads {FORMAT}.")
+        raise UnreadableModel(
+            f"The model has format {model.format}, and this version reads {FORMAT}."
+        )
     return model
 
 

@@ -1,8 +1,8 @@
 """What marks print as the sender's name or address, where no label says so."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from itertools import islice
 from math import log, log1p
 
@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from extraction.engine.candidates import Candidate
 from extraction.engine.labels import announced
-from extraction.engine.layout import Cell, Sheet, span_confidence
+from extraction.engine.layout import Cell, Part, Sheet, Span, span_confidence
 from extraction.engine.text import fold, terms
 from extraction.engine.vocabulary import (
     HEADINGS,
@@ -28,6 +28,8 @@ _POSTCODE = re.compile(
 _HOUSE_NUMBER = re.compile(r"(?:no|lot|unit)\b[ .:]*\w?\d|\d+[a-z]?[,&]", re.I)
 _DOMAIN = re.compile(r"(?:@|www\.|//)(?:www\.)?([\w-]{3,})\.", re.I)
 _CONTACT = re.compile(r"@|www\.|\d{3}[ -]?\d{4}|\b(?:tel|fax|phone|e-?mail)\b", re.I)
+_NUMBERED = re.compile(r"\d{3}|:")
+_BRACKETS = re.compile(r"\([^)]*\)?|^[^(]*\)")
 _PUBLIC_MAIL = frozenset({"gmail", "yahoo", "hotmail", "outlook", "facebook", "instagram"})
 
 
@@ -39,21 +41,60 @@ def is_address(text: str) -> bool:
     return bool((street and numbered) or _POSTCODE.search(text) or _HOUSE_NUMBER.match(text))
 
 
-def add_text_traits(sheet: Sheet, candidates: Sequence[Candidate]) -> None:
-    domains = {fold(domain) for domain in _DOMAIN.findall(sheet.text)} - _PUBLIC_MAIL
-    starts: dict[Cell, dict[str, float]] = {}
-    for candidate in candidates:
-        cell = candidate.span[0].cell
-        if cell not in starts:
-            starts[cell] = _start_traits(sheet, cell)
-        traits = starts[cell] | _wording_traits(candidate.text) | _wrapping_traits(candidate)
-        name = fold(candidate.text)
-        traits["in_domain"] = len(name) > 2 and any(_names_domain(name, d) for d in domains)
-        candidate.traits = candidate.traits | traits
+class Wording:
+    """Works out the traits of text candidates, each once for all the fields of a sheet."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._spans: dict[Span, dict[str, float]] = {}
+        self._starts: dict[Cell, dict[str, float]] = {}
+        self._ends: dict[tuple[Cell, int], dict[str, float]] = {}
+        self._joints: dict[Span, dict[str, float]] = {}
+
+    @cached_property
+    def _domains(self) -> set[str]:
+        return {fold(domain) for domain in _DOMAIN.findall(self._sheet.text)} - _PUBLIC_MAIL
+
+    def add_traits(self, candidates: Iterable[Candidate]) -> None:
+        for candidate in candidates:
+            if candidate.span not in self._spans:
+                self._spans[candidate.span] = self._traits(candidate.span, candidate.text)
+            candidate.traits = candidate.traits | self._spans[candidate.span]
+
+    def _traits(self, span: Span, text: str) -> dict[str, float]:
+        first, last = span[0], span[-1]
+        if first.cell not in self._starts:
+            self._starts[first.cell] = _present(_start_traits(self._sheet, first.cell))
+        if (last.cell, last.end) not in self._ends:
+            self._ends[last.cell, last.end] = _present(_end_traits(last.cell, last.end))
+        traits = self._starts[first.cell] | self._ends[last.cell, last.end] | self._joined(span)
+        traits |= _wording_traits(text)
+        traits["starts_inside"] = first.start > 0
+        traits["ocr_doubt"] = 1 - span_confidence(span)
+        if self._domains and len(name := fold(text)) > 2:
+            traits["in_domain"] = any(_names_domain(name, domain) for domain in self._domains)
+        return traits
+
+    def _joined(self, span: Span) -> dict[str, float]:
+        """The worst of each trait over the joints between the span's parts."""
+        if len(span) == 1:
+            return {}
+        if span not in self._joints:
+            traits = dict(self._joined(span[:-1]))
+            for name, value in _joint_traits(span[0], span[-2], span[-1]).items():
+                traits[name] = traits.get(name, 0) + value if name in ("wraps", "runs_on") else max(value, traits.get(name, 0))
+            self._joints[span] = traits
+        return self._joints[span]
+
+
+def _present(traits: dict[str, float]) -> dict[str, float]:
+    return {name: value for name, value in traits.items() if value}
 
 
 def _names_domain(name: str, domain: str) -> bool:
-    return fuzz.ratio(name[: len(domain)], domain[: len(name)]) > 80 or (len(domain) > 4 and domain in name)
+    return fuzz.ratio(name[: len(domain)], domain[: len(name)]) > 80 or (
+        len(domain) > 4 and domain in name
+    )
 
 
 def _start_traits(sheet: Sheet, cell: Cell) -> dict[str, float]:
@@ -63,15 +104,21 @@ def _start_traits(sheet: Sheet, cell: Cell) -> dict[str, float]:
     first_page = cell.line.page.number == sheet.first_page
     earlier = sheet.cells[: min(sheet.cells.index(cell), 40)]
     return {
-        "under_buyer": "buyer" in over or any(_is_person(near) for near in (cell, *upper[:1], *lower[:1])),
+        "under_buyer": "buyer" in over
+        or any(_is_person(near) for near in (cell, *upper[:1], *lower[:1])),
         "over_address": any(is_address(near.text) for near in lower[:2]),
         "over_contact": any(_CONTACT.search(near.text) for near in lower),
         "under_address": bool(upper) and is_address(upper[0].text),
-        "after_address": any(is_address(near.text) for near in earlier if near.line is not cell.line),
+        "after_address": any(
+            is_address(near.text) for near in earlier if near.line is not cell.line
+        ),
         "after_firm": any(_has_legal_form(near.text) for near in earlier),
         "wording_before": log1p(sum(_is_wording(near) for near in earlier) if first_page else 40),
         "print_size": max(min(log(cell.size / sheet.size), 0.7), -0.7),
         "starts_address": is_address(cell.text),
+        "sequel": _is_sequel(cell.text),
+        "close_left": cell.before is not None and cell.left - cell.before.right < 2 * cell.size and cell.before.text[-1] != ":",
+        "under_firm": any(_has_legal_form(near.text) for near in upper[:2]),
     }
 
 
@@ -90,7 +137,11 @@ def _has_legal_form(text: str) -> bool:
 
 
 def _ends_in_legal_form(words: list[str]) -> bool:
-    return words[-1] in LEGAL_FORMS or words[-1].endswith(("bhd", "gmbh", "ltd")) or words[-2] in ("sdn", "gmbh")
+    return (
+        words[-1] in LEGAL_FORMS
+        or words[-1].endswith(("bhd", "gmbh", "ltd"))
+        or words[-2] in ("sdn", "gmbh")
+    )
 
 
 @lru_cache(maxsize=1 << 12)
@@ -101,7 +152,7 @@ def _wording_traits(text: str) -> dict[str, float]:
     role, strength, _ = announced(" ".join(words[:4]))
     pieces = [word for word in map(fold, text.split()) if word]
     firm = _has_legal_form(text)
-    return {
+    traits: dict[str, float] = {
         "length": log1p(len(text)),
         "tiny": letters < 4,
         "lengthy": max(len(pieces) - 6, 0) / 4,
@@ -123,40 +174,51 @@ def _wording_traits(text: str) -> dict[str, float]:
         "ends_open": text[-1] in ",&-/:" or pieces[-1:] in (["and"], ["of"], ["for"], ["de"]),
         "ends_in_stop": text[-1] == ".",
     }
+    return _present(traits)
 
 
-def _wrapping_traits(candidate: Candidate) -> dict[str, float]:
-    span = candidate.span
-    first, last = span[0], span[-1]
-    cell, size = last.cell, first.cell.size
+def _end_traits(cell: Cell, end: int) -> dict[str, float]:
+    rest = cell.text[end:].lstrip()
     traits: dict[str, float] = {
-        "starts_inside": first.start > 0,
-        "ends_inside": last.end < len(cell.text),
-        "drops_bracket": cell.text[last.end :].lstrip()[:1] == "(",
-        "leaves_cell": cell.after is not None and cell.after.left - cell.right < 2 * size,
-        "ocr_doubt": 1 - span_confidence(span),
+        "ends_inside": bool(rest),
+        "drops_bracket": rest[:1] == "(",
+        "drops_number": rest[:1] == "(" and sum(map(str.isdigit, rest)) > 2,
+        "drops_legal_form": not LEGAL_FORMS.isdisjoint(map(fold, rest.split()[:4])) and "no" not in terms(rest),
+        "leaves_cell": cell.after is not None and cell.after.left - cell.right < 2 * cell.size,
+        "gap_below": 3,
     }
     if below := cell.below:
-        traits["gap_below"] = min((below.top - cell.bottom) * cell.line.aspect / size, 3)
+        traits["gap_below"] = min((below.top - cell.bottom) * cell.line.aspect / cell.size, 3)
         traits["address_below"] = is_address(below.text) and not _CONTACT.search(below.text)
         traits["firm_below"] = _has_legal_form(below.text)
-    else:
-        traits["gap_below"] = 3
-    for upper, lower in zip(span, span[1:], strict=False):
-        if upper.cell.line is lower.cell.line:
-            traits["crosses"] = max(traits.get("crosses", 0), (lower.cell.left - upper.cell.right) / size)
-            continue
-        gap = (lower.cell.top - upper.cell.bottom) * cell.line.aspect / size
-        left = upper.cell.x_at(upper.start)
-        shift = min(abs(lower.cell.left - left), abs(lower.cell.left + lower.cell.right - left - upper.cell.right) / 2)
-        beside = lower.cell.before
-        steps = {
-            "gap_inside": max(gap, 0),
-            "misaligned": min(shift / size, 3),
-            "size_change": abs(log(lower.cell.size / size)),
-            "own_label": beside is not None and bool(beside.terms) and (first.start > 0 or first.cell.before is not None),
-            "runs_on": upper.text[-1] in ",&-/" or _wording_traits(lower.text)["legal_only"] or lower.text[0] in "&(",
-        }
-        traits |= {name: max(value, traits.get(name, 0)) for name, value in steps.items()}
-        traits["wraps"] = traits.get("wraps", 0) + 1
+        traits["sequel_below"] = _is_sequel(below.text)
+        traits["words_below"] = _is_wording(below) and not _NUMBERED.search(below.text)
     return traits
+
+
+def _joint_traits(first: Part, upper: Part, lower: Part) -> dict[str, float]:
+    size, cell = first.cell.size, lower.cell
+    if upper.cell.line is cell.line:
+        return {"crosses": (cell.left - upper.cell.right) / size}
+    left = upper.cell.x_at(upper.start)
+    shift = min(abs(cell.left - left), abs(cell.left + cell.right - left - upper.cell.right) / 2)
+    labelled = first.start > 0 or first.cell.before is not None
+    return {
+        "wraps": 1,
+        "gap_inside": max((cell.top - upper.cell.bottom) * cell.line.aspect / size, 0),
+        "misaligned": min(shift / size, 3),
+        "size_change": abs(log(cell.size / size)),
+        "own_label": labelled and cell.before is not None and bool(cell.before.terms),
+        "runs_on": upper.text[-1] in ",&-/" or upper.text.count("(") > upper.text.count(")") or _is_sequel(lower.text),
+        "cut_line": lower.end < len(cell.text) - 1 and cell.text[lower.end :].lstrip()[:1] != "(",
+    }
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_sequel(text: str) -> bool:
+    """Print that can only be the rest of a name: "& Sons", "(UK) Ltd", "Trading Co"."""
+    words = terms(text)
+    if not words or _NUMBERED.search(text):
+        return False
+    generic = all(word in TRADES or word in LEGAL_FORMS or word == "sdn" for word in terms(_BRACKETS.sub("", text)))
+    return text[0] == "&" or (generic and (text[-1] != ")" or _has_legal_form(text)))

@@ -9,11 +9,15 @@ from rapidfuzz import fuzz, process
 
 from extraction.engine.candidates import Candidate
 from extraction.engine.labels import Profile, mentions, profile
-from extraction.engine.names import add_text_traits
 from extraction.engine.places import Place
 from extraction.engine.precedents import Precedents, weigh
 from extraction.engine.printed_codes import code_traits, currency_candidates
-from extraction.engine.printed_texts import choice_candidates, known_candidates, text_candidates
+from extraction.engine.printed_texts import (
+    choice_candidates,
+    known_candidates,
+    mend,
+    text_candidates,
+)
 from extraction.engine.priors import prior_weights
 from extraction.engine.survey import Pool, Survey
 from extraction.engine.text import fold
@@ -53,6 +57,8 @@ def options_for(survey: Survey, field: Field) -> Options:
     features["known_sender"] = features["printed"] * past.trust * past.share(lambda t: t.places)
     best = np.sort(np.argsort(-_score(features, weights), kind="stable")[:MAX_OPTIONS])
     pool = pool.only(best.tolist())
+    if search_type(field) is FieldType.TEXT:
+        mend(survey.sheet, pool.candidates, own.role, past)
     rest = Pool([*_unprinted(field, past), _empty(field, past)], [])
     others = rest.traits()
     count = len(best) + len(rest.candidates)
@@ -62,12 +68,16 @@ def options_for(survey: Survey, field: Field) -> Options:
     for name, column in others.items():
         joined[name][len(best) :] = column
     joined["similarity"][:] = past.similarity
-    return Options(pool.candidates + rest.candidates, pool.places, dict(joined), _score(joined, weights))
+    return Options(
+        pool.candidates + rest.candidates, pool.places, dict(joined), _score(joined, weights)
+    )
 
 
 def _score(features: Features, weights: dict[str, float]) -> np.ndarray:
     names = [name for name in features if name in weights]
-    return np.array([weights[name] for name in names]) @ np.array([features[name] for name in names])
+    return np.array([weights[name] for name in names]) @ np.array(
+        [features[name] for name in names]
+    )
 
 
 def _printed(survey: Survey, field: Field, own: Profile, past: Precedents) -> Pool:
@@ -97,11 +107,15 @@ def _printed(survey: Survey, field: Field, own: Profile, past: Precedents) -> Po
         taken = {candidate.span for candidate in pool.candidates}
         free = [c for c in spans if c.span not in taken and len(c.span) < 3 and len(c.text) < 48]
         for candidate in free:
-            candidate.traits = code_traits(candidate.span[0]) | {"free_span": candidate.text.count(" ") ** 0.5}
+            candidate.traits = code_traits(candidate.span[0]) | {
+                "free_span": candidate.text.count(" ") ** 0.5
+            }
         return pool + survey.pool(free)
     key = key_function(field)
-    distinct = {(c.span, key(c.value or "")): c for c in spans + known_candidates(sheet, field, past)}
-    add_text_traits(sheet, list(distinct.values()))
+    distinct = {
+        (c.span, key(c.value or "")): c for c in spans + known_candidates(sheet, field, past)
+    }
+    survey.wording.add_traits(distinct.values())
     return survey.pool(list(distinct.values()))
 
 
@@ -142,7 +156,9 @@ def _label_features(pool: Pool, own: Profile) -> Features:
             above * reach, rival_above * reach, min(place.skipped, 3) * (fit <= 0), fit > 0, fit < 0,
             mentions(place.above, "buyer") or mentions(place.left, "buyer"),
         ))  # fmt: skip
-    names = "label_left rival_left label_above rival_above skips range_fits range_misfits near_buyer"
+    names = (
+        "label_left rival_left label_above rival_above skips range_fits range_misfits near_buyer"
+    )
     return _columns(names, rows)
 
 
@@ -156,7 +172,9 @@ def _position_features(survey: Survey, pool: Pool) -> Features:
             place.pages_after == 0, min(cell.size / sheet.size, 3), min(len(cell.line.cells), 10) / 5,
             cell.after is None, not place.left, min(len(candidate.text), 60) / 20,
         ))  # fmt: skip
-    return _columns("x0 x1 y line later_page last_page size crowded ends_line unlabelled characters", rows)
+    return _columns(
+        "x0 x1 y line later_page last_page size crowded ends_line unlabelled characters", rows
+    )
 
 
 def _value_features(survey: Survey, field: Field, pool: Pool, past: Precedents) -> Features:
@@ -179,16 +197,29 @@ def _value_features(survey: Survey, field: Field, pool: Pool, past: Precedents) 
             times[key(trace.value)] += 1
     if field.type is FieldType.CODE:
         # An identifier that was seen once is more likely a reference to that document.
-        shares = {known: share for known, share in shares.items() if times[known] > 1 or len(known) > 8}
+        shares = {
+            known: share for known, share in shares.items() if times[known] > 1 or len(known) > 8
+        }
     features["known"] = np.array([k in shares for k in keys], float)
     features["known_share"] = np.array([shares.get(k, 0) for k in keys], float)
     features["known_times"] = np.log1p([times[k] for k in keys])
     if field.type is FieldType.TEXT and shares and keys:
         read = [key(candidate.text) for candidate in pool.candidates]
+        pairs = Counter((key(t.reading or t.value), key(t.value)) for t in past.traces if t.value)
+        readings = Counter(reading for reading, _ in pairs.elements())
+        features["reading_share"] = np.array([pairs[r, k] / (readings[r] + 0.5) for r, k in zip(read, keys, strict=True)])
+        # Where people have confirmed several spellings of one text, the commonest is the likeliest.
+        alike = process.cdist(list(times), list(times), scorer=fuzz.ratio) >= 90
+        leads = dict(zip(times, list(times.values()) / (alike @ list(times.values()) + 0.5), strict=True))
+        features["known_lead"] = np.array([leads.get(k, 0) for k in keys], float)
         near = process.cdist(read, list(shares), scorer=fuzz.ratio, score_cutoff=70)
         features["known_near"] = np.maximum(near.max(axis=1) - 70, 0) / 30
-        features["respelling"] = np.array([1 - fuzz.ratio(*pair) / 100 for pair in zip(read, keys, strict=True)]) * 10
-        features["nearest_known"] = features["known"] * (features["respelling"] <= (100.01 - near.max(axis=1)) / 10)
+        features["respelling"] = (
+            np.array([1 - fuzz.ratio(*pair) / 100 for pair in zip(read, keys, strict=True)]) * 10
+        )
+        features["nearest_known"] = features["known"] * (
+            features["respelling"] <= (100.01 - near.max(axis=1)) / 10
+        )
     return features
 
 

@@ -43,7 +43,9 @@ class Precedents:
     """The neighbours that know a field under its present type."""
 
     def __init__(self, field: Field, locale: str, neighbours: Sequence[Neighbour]) -> None:
-        self.neighbours = [n for n in neighbours if _fits(n.digest.fields.get(field.name), field, locale)]
+        self.neighbours = [
+            n for n in neighbours if _fits(n.digest.fields.get(field.name), field, locale)
+        ]
         self.traces = [neighbour.digest.fields[field.name] for neighbour in self.neighbours]
         self.weights = np.array(weigh(self.neighbours))
         self.similarity = max((n.similarity for n in self.neighbours), default=0.0)
@@ -85,7 +87,9 @@ class Precedents:
 def _fits(trace: Trace | None, field: Field, locale: str) -> bool:
     if trace is None or trace.type is not field.type:
         return False
-    return trace.value is None or not field.choices or bool(record_value(field, trace.value, locale))
+    return (
+        trace.value is None or not field.choices or bool(record_value(field, trace.value, locale))
+    )
 
 
 def _compare(places: Sequence[Place], known: Sequence[Place]) -> dict[str, np.ndarray]:
@@ -99,7 +103,9 @@ def _compare(places: Sequence[Place], known: Sequence[Place]) -> dict[str, np.nd
     def printed(name: str) -> np.ndarray:
         return np.array([bool(getattr(place, name)) for place in known])
 
-    numbers = attrgetter("skipped", "depth", "x0", "x1", "y", "line", "page", "pages_after", "lines")
+    numbers = attrgetter(
+        "skipped", "depth", "x0", "x1", "y", "line", "page", "pages_after", "lines"
+    )
     mine, theirs = (np.array(list(map(numbers, side)), np.float32).T for side in (places, known))
     skipped, depth, x0, x1, y, line, page, after, lines = np.abs(mine[:, :, None] - theirs[:, None])
     same_page = np.where(np.minimum(page, after) == 0, 1, 0.5).astype(np.float32)
@@ -121,7 +127,9 @@ def _compare(places: Sequence[Place], known: Sequence[Place]) -> dict[str, np.nd
         "right": 1.0, "below": 0.8, "previous": 0.5, "shape": 0.8, "column": 1.0, "height": 1.0,
         "lines": 0.3,
     }  # fmt: skip
-    likeness["place"] = sum(likeness[name] * weights[name] for name in weights) / sum(weights.values())
+    likeness["place"] = sum(likeness[name] * weights[name] for name in weights) / sum(
+        weights.values()
+    )
     likeness["left"] *= has_left
     likeness["above"] *= has_above
     return likeness

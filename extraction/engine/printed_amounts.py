@@ -26,6 +26,7 @@ _BEFORE = re.compile(rf"(?:(?<![\w-])[(−–-])?(?:(?<![^\W\d]){CURRENCY}\.? ?[
 _AFTER = re.compile(rf"(?:[.,/]-+)?(?: ?{CURRENCY}(?!\w))?(?:\)|-(?![\w-])| ?CR\b)?")
 _CURRENCY = re.compile(CURRENCY)
 _CENTS = re.compile(r"\d([.,]) ?\d\d(?![.,]?\d| ?%)")
+_FIGURE = re.compile(r"\d[.,]\d\d|\d{3}|[$€£]")
 _PERCENT = re.compile(" ?%")
 _DIGIT = re.compile(r"\d")
 _LOCALE_BY_DECIMAL_MARK = {".": "en_GB", ",": "de_DE"}
@@ -42,7 +43,9 @@ def settle_marks(sheet: Sheet, neighbours: Sequence[Neighbour]) -> dict[str, boo
     cents = Counter(_CENTS.findall(sheet.text))
     marks = {}
     for mark, other in (".,", ",."):
-        knowing = [n for n in neighbours if mark in n.digest.decimal_marks and trust(n.similarity) > 0.5]
+        knowing = [
+            n for n in neighbours if mark in n.digest.decimal_marks and trust(n.similarity) > 0.5
+        ]
         if knowing:
             votes = zip(knowing, weigh(knowing), strict=True)
             marks[mark] = sum(weight for n, weight in votes if n.digest.decimal_marks[mark]) > 0.5
@@ -60,11 +63,17 @@ def amount_candidates(
             taken[date.cell].append(date)
     candidates = []
     for cell in sheet.cells:
-        if _DIGIT.search(cell.text):
+        if _DIGIT.search(cell.text) and not _is_row_detail(sheet, cell):
             for start, end, digits, traits in _numbers(cell):
                 if not any(start < date.end and date.start < end for date in taken.get(cell, ())):
                     candidates += _readings(Part(cell, start, end), digits, traits, locale, marks)
     return candidates
+
+
+def _is_row_detail(sheet: Sheet, cell: Cell) -> bool:
+    """Small figures inside the rows of a large table. There are hundreds, and none is a field."""
+    inside = sheet.is_dense and cell.line.is_row and cell.after is not None
+    return inside and not _FIGURE.search(cell.text) and not (cell.before and cell.before.text.endswith(":"))
 
 
 def _numbers(cell: Cell) -> Iterator[tuple[int, int, str, dict[str, float]]]:

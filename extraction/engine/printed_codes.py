@@ -11,14 +11,19 @@ from extraction.engine.vocabulary import CURRENCY_SIGNS
 
 _CODE = re.compile(r"[^\W_](?:[\w./-]*[^\W_])?")
 _GLUED_LABEL = re.compile(r"(?:[^\W\d]*(?:no|nr|n|id|num)\.|n[º°])(?=\w)", re.I)
-_GROUPS = re.compile(r"(?<![\w./-])[A-Z\d][A-Z\d./-]{0,11}(?: (?:[-/] )?[A-Z\d][A-Z\d./-]*(?![\w,:])){1,8}")
-_IBAN = re.compile(r"(?<![A-Z\d])[A-Z]{2} ?\d\d(?: ?[A-Z\d]){11,30}|(?<=IBAN)[A-Z]{2}\d\d[A-Z\d ]{11,37}")
+_GROUPS = re.compile(
+    r"(?<![\w./-])[A-Z\d][A-Z\d./-]{0,11}(?: (?:[-/] )?[A-Z\d][A-Z\d./-]*(?![\w,:])){1,8}"
+)
+_IBAN = re.compile(
+    r"(?<![A-Z\d])[A-Z]{2} ?\d\d(?: ?[A-Z\d]){11,30}|(?<=IBAN)[A-Z]{2}\d\d[A-Z\d ]{11,37}"
+)
 _VAT = re.compile(
     r"(?:AT ?U|BE|BG|CHE|CY|CZ|DE|DK|EE|EL|ES|EU|FI|FR|GB|HR|HU|IE|IT|LT|LU|LV|MT|NL|NO|PL|PT|RO|SE"
     r"|SI|SK|XI)[ -]?[A-Z\d]{2}[\d .]{5,14}[A-Z\d]{0,3}"
 )
 _MONEY = re.compile(r"\d[\d.,]*[.,]\d\d")
 _DIGIT = re.compile(r"\d")
+_LONG_CODE = re.compile(r"\d{4}|[A-Z][A-Z-]+\d\d")
 _CURRENCY = re.compile(rf"(?<![^\W\d]){CURRENCY}(?![^\W\d])")
 _DOLLARS = ("AU", "CA", "NZ", "SG", "HK", "MX")
 
@@ -27,11 +32,12 @@ def code_candidates(sheet: Sheet, dates: Sequence[Part]) -> list[Candidate]:
     days = {date.text for date in dates if not date.text.isdigit()}
     candidates = []
     for cell in sheet.cells:
-        if _DIGIT.search(cell.text):
+        wanted = _LONG_CODE if sheet.is_dense and cell.line.is_row else _DIGIT
+        if wanted.search(cell.text):
             for (start, end), traits in dict(_in_cell(cell)).items():
                 part = Part(cell, start, end)
                 text = part.text
-                if _DIGIT.search(text) and text not in days and 1 < len(text) <= 64:
+                if wanted.search(text) and text not in days and 1 < len(text) <= 64:
                     candidates.append(Candidate(text, (part,), text, traits | code_traits(part)))
     return candidates
 
@@ -99,7 +105,9 @@ def currency_candidates(sheet: Sheet, locale: str) -> list[Candidate]:
             if code not in firsts or (sign == code and firsts[code].text != code):
                 firsts[code] = Part(cell, *match.span())
     # A dollar sign belongs to whichever dollar the document names.
-    named = [code for code, part in firsts.items() if code[:2] in (*_DOLLARS, "US") and part.text != "$"]
+    named = [
+        code for code, part in firsts.items() if code[:2] in (*_DOLLARS, "US") and part.text != "$"
+    ]
     for code in [code for code, part in firsts.items() if part.text == "$" and named]:
         counts[named[0]] += counts.pop(code)
         del firsts[code]

@@ -19,19 +19,24 @@ _MONTH = r"(?P<month>[^\W\d_]{3,12})"
 _YEAR = r"(?:(?:19|20)\d\d(?=\d\d?:\d\d|\D|$)|\d\d(?=\d\d:\d\d|[^\d:]|$)(?![.,]\d))"
 _DAY = r"\d\d?(?:st|nd|rd|th|er|º|°)?"
 _NUMERIC = re.compile(
-    r"(?<!\d)(?:(?:19|20)\d\d ?[-./] ?\d\d? ?[-./] ?\d\d?(?=\d\d:\d\d|\D|$)"
+    r"(?<!\d)(?=((?:19|20)\d\d ?[-./] ?\d\d? ?[-./] ?\d\d?(?=\d\d:\d\d|\D|$)"
     rf"|\d\d? ?[-./] ?\d\d? ?[-./] ?{_YEAR}|\d\d? \d\d? 20\d\d(?!\d)"
-    r"|\d{2,4} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]?)"
+    r"|\d{2,4} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]?))"
 )
+_REGULAR = re.compile(r"\d+( ?\D ?)\d+\1\d+")
 _COMPACT = re.compile(r"(?<![\w./-])(?:20[0-3]\d[01]\d[0-3]\d|[0-3]\d[0-3]\d20[0-3]\d)(?![\w./-])")
 _WORDED = (
-    re.compile(rf"(?<!\d){_DAY}[ ./-]{{0,3}}(?:de |of )?{_MONTH}[ .,/'-]{{0,3}}(?:del? )?{_YEAR}", re.I),
+    re.compile(
+        rf"(?<!\d){_DAY}[ ./-]{{0,3}}(?:de |of )?{_MONTH}[ .,/'-]{{0,3}}(?:del? )?{_YEAR}", re.I
+    ),
     re.compile(rf"{_MONTH}[ ./-]{{0,2}}{_DAY}[ .,/'-]{{1,3}}{_YEAR}", re.I),
     re.compile(rf"(?<!\d)20\d\d[ ./-]{_MONTH}[ ./-]\d\d?(?!\d)"),
 )
 _TWO_NUMBERS = re.compile(r"\d\d.*\d|\d.*\d\d")
 _TIME = re.compile(r"\d:[0-5]\d")
-_DAY_FIRST_SIGNS = re.compile(r"[€£₹]|\b(?:EUR|GBP|CHF|INR|AUD|MYR|RM|Rp|Rs)(?![a-zA-Z])|\+[2-79]\d")
+_DAY_FIRST_SIGNS = re.compile(
+    r"[€£₹]|\b(?:EUR|GBP|CHF|INR|AUD|MYR|RM|Rp|Rs)(?![a-zA-Z])|\+[2-79]\d"
+)
 _MONTH_FIRST_SIGNS = re.compile(r"\b[A-Z]{2},? \d{5}(?:-\d{4})?$|\(\d{3}\) ?\d{3}-\d{4}", re.M)
 # The log-odds of the chosen order against the other, by what settled it.
 _BY_PRINT, _BY_SENDER, _BY_COUNTRY, _BY_LOCALE = 6.0, 6.0, 3.5, 2.5
@@ -49,8 +54,14 @@ def find_dates(sheet: Sheet, locale: str) -> list[Part]:
 
 
 def _in_cell(cell: Cell, months: dict[str, int]) -> Iterator[Part]:
-    for match in (*_NUMERIC.finditer(cell.text), *_COMPACT.finditer(cell.text)):
-        yield Part(cell, *match.span())
+    figures = [match.span(1) for match in _NUMERIC.finditer(cell.text)]
+    # Of two that overlap, as in "#19- 24/07/2016", the one that repeats its mark is the date.
+    regular = [span for span in figures if _REGULAR.fullmatch(cell.text, *span)]
+    for start, end in figures:
+        rivals = [span for span in regular if span[0] < end and start < span[1]]
+        if not rivals or (start, end) == max(rivals, key=lambda span: span[1] - span[0]):
+            yield Part(cell, start, end)
+    yield from (Part(cell, *match.span()) for match in _COMPACT.finditer(cell.text))
     if not months.keys().isdisjoint(cell.terms):
         for pattern in _WORDED:
             for match in pattern.finditer(cell.text):
@@ -65,7 +76,9 @@ def orders_giving(text: str, day: str, locale: str) -> list[str]:
         return []
     named = {"Y": int(day[2:4]), "M": int(day[5:7]), "D": int(day[8:])}
     printed = [number % 100 for number in numbers]
-    return [o for o in ORDERS if [named[x] for x in o] == printed and parse_date(text, locale, o) == day]
+    return [
+        o for o in ORDERS if [named[x] for x in o] == printed and parse_date(text, locale, o) == day
+    ]
 
 
 def settle_order(

@@ -7,11 +7,11 @@ from rapidfuzz import fuzz, process
 
 from extraction.engine.candidates import Candidate
 from extraction.engine.labels import Profile, announced
-from extraction.engine.layout import Cell, Sheet, Span, span_confidence, span_text
+from extraction.engine.layout import Cell, Sheet, Span, span_text
 from extraction.engine.names import is_address
 from extraction.engine.precedents import Precedents
 from extraction.engine.spans import MAX_LINES, continuations, endings, find_text
-from extraction.engine.spelling import is_slip
+from extraction.engine.spelling import is_slip, lexicon_of, respelled, tidied
 from extraction.engine.text import fold, terms
 from extraction.engine.vocabulary import LEGAL_FORMS
 from scoring.schema import Field, FieldType
@@ -25,7 +25,9 @@ _MAX_LENGTH = 600
 Start = tuple[Cell, int]
 
 
-def text_candidates(sheet: Sheet, field: Field, profile: Profile, past: Precedents) -> list[Candidate]:
+def text_candidates(
+    sheet: Sheet, field: Field, profile: Profile, past: Precedents
+) -> list[Candidate]:
     merit: dict[Start, float] = defaultdict(float)
     sources = [_after_labels(sheet, profile, past), _where_remembered(sheet, past)]
     if field.type is FieldType.TEXT:
@@ -34,7 +36,7 @@ def text_candidates(sheet: Sheet, field: Field, profile: Profile, past: Preceden
         for start, score in source:
             merit[start] = max(merit[start], score)
     usual = max((place.lines for place in past.places), default=0)
-    lines = max(usual + 1, 5 if profile.role == "address" else 2 if usual or profile.role else 3)
+    lines = max(usual + 1, 5 if profile.role == "address" else 3)
     if field.type is not FieldType.TEXT:
         lines = max(usual, 1)
     followers = {place.right for place in past.places if place.right.isalpha()}
@@ -45,7 +47,11 @@ def text_candidates(sheet: Sheet, field: Field, profile: Profile, past: Preceden
         for span in endings(run, followers)
     )
     texts = ((span, span_text(span)) for span in list(spans)[:_MAX_SPANS])
-    return [Candidate(text, span, text) for span, text in texts if len(text) < _MAX_LENGTH and fold(text)]
+    return [
+        Candidate(text, span, text)
+        for span, text in texts
+        if len(text) < _MAX_LENGTH and fold(text)
+    ]
 
 
 def known_candidates(sheet: Sheet, field: Field, past: Precedents) -> list[Candidate]:
@@ -72,12 +78,24 @@ def known_candidates(sheet: Sheet, field: Field, past: Precedents) -> list[Candi
                 candidates.append(Candidate(value, span, text))
                 continue
             candidates.append(Candidate(text, span, text))
-            ocr = span_confidence(span) if span[0].cell.line.page.source == "ocr" else None
             seen = fold(text) in readings[known]
             traits = {"respelled": 1.0, "read_so_before": seen}
-            traits["unlike"] = not seen and not is_slip(text, value, ocr)
+            traits["unlike"] = not seen and not is_slip(span, value)
             candidates.append(Candidate(value, span, text, traits, remembered=True))
     return candidates
+
+
+def mend(sheet: Sheet, candidates: list[Candidate], role: str, past: Precedents) -> None:
+    """Correct what OCR probably misread in values that nobody has confirmed yet."""
+    values = {trace.value for trace in past.traces if trace.value}
+    lexicon = lexicon_of(sorted(values))
+    confirmed = {"".join(value.casefold().split()) for value in values}
+    for candidate in candidates:
+        span, text = candidate.span, candidate.text
+        if candidate.value is text and span[0].cell.line.page.source == "ocr" and "".join(text.casefold().split()) not in confirmed:
+            tidy = tidied(span, accents=sheet.has_accents, address=role == "address")
+            candidate.value = respelled(span, tidy, lexicon)
+            candidate.remembered = candidate.value != tidy
 
 
 def choice_candidates(sheet: Sheet, field: Field) -> list[Candidate]:
@@ -90,7 +108,9 @@ def choice_candidates(sheet: Sheet, field: Field) -> list[Candidate]:
     ]
 
 
-def _after_labels(sheet: Sheet, profile: Profile, past: Precedents) -> Iterator[tuple[Start, float]]:
+def _after_labels(
+    sheet: Sheet, profile: Profile, past: Precedents
+) -> Iterator[tuple[Start, float]]:
     """Starts to the right of, and under, the field's hints and the labels that neighbours had."""
     labels: dict[str, float] = defaultdict(float)
     for trace, weight in zip(past.traces, past.weights, strict=True):
@@ -129,7 +149,11 @@ def _where_remembered(sheet: Sheet, past: Precedents) -> Iterator[tuple[Start, f
     for at in (-past.weights).argsort(kind="stable")[:4]:
         for place in past.traces[at].places:
             near = [
-                (abs(cell.top - place.y) + max(cell.left - place.x0, place.x0 - cell.right, 0) / 3, index)
+                (
+                    abs(cell.top - place.y)
+                    + max(cell.left - place.x0, place.x0 - cell.right, 0) / 3,
+                    index,
+                )
                 for index, cell in enumerate(sheet.cells)
                 if abs(cell.top - place.y) < 0.05 and cell.line.page.number == place.page
             ]
@@ -138,7 +162,10 @@ def _where_remembered(sheet: Sheet, past: Precedents) -> Iterator[tuple[Start, f
                 score = 0.4 + 0.5 * past.trust - 5 * distance
                 yield (cell, _first_word(cell)), score
                 if place.left and cell.tokens:
-                    yield (cell, min(cell.tokens, key=lambda t: abs(cell.x_at(t[0]) - place.x0))[0]), score
+                    yield (
+                        (cell, min(cell.tokens, key=lambda t: abs(cell.x_at(t[0]) - place.x0))[0]),
+                        score,
+                    )
 
 
 def _by_role(sheet: Sheet, role: str) -> Iterator[tuple[Start, float]]:
@@ -147,8 +174,10 @@ def _by_role(sheet: Sheet, role: str) -> Iterator[tuple[Start, float]]:
         early = 0.6 - 0.02 * at if role else 0.3 - 0.02 * at
         if at < 14 and cell.terms:
             yield (cell, _first_word(cell)), early
+            yield (cell.line.cells[0], _first_word(cell.line.cells[0])), early - 0.01
         if role == "address" and at < 80 and is_address(cell.text):
             yield (cell, 0), max(early, 0.3) + 0.2
+            yield (cell.line.cells[0], 0), max(early, 0.3) + 0.1
         if role in ("supplier", "buyer") and not LEGAL_FORMS.isdisjoint(cell.dotless):
             yield (cell, _name_start(cell)), max(early, 0.3) + 0.2
         if role and at < 40 and (colon := cell.text.find(": ")) > 0:
@@ -164,10 +193,9 @@ def _first_word(cell: Cell) -> int:
 def _name_start(cell: Cell) -> int:
     """Where the name begins that a legal form ends, in a cell that may be a whole sentence."""
     words = [cell.text[start:end] for start, end in cell.tokens]
-    at = next((at for at, word in enumerate(words) if at and fold(word) in LEGAL_FORMS), 0)
-    at = max(at - 1, 0)
-    while at and (words[at - 1][0].isupper() or words[at - 1] in "&+" or words[at - 1][0] in "(0123456789" or at == 1):
-        if words[at - 1][-1] == ":":
-            break
-        at -= 1
-    return cell.tokens[at][0] if words else 0
+    end = next((at for at, word in enumerate(words) if at and fold(word) in LEGAL_FORMS), 0)
+    for at in reversed(range(end - 1)):
+        word = words[at]
+        if word[-1] in ":," or word in "-|·•©" or (word.islower() and len(word) > 1):
+            return cell.tokens[at + 1][0]
+    return 0

@@ -18,7 +18,7 @@ _EVERY_FIELD = {
 }  # fmt: skip
 _TEXT = {
     "tiny": -1.0, "has_colon": -2.0, "open_bracket": -2.0, "ends_open": -1.5, "ends_inside": -1.5,
-    "wraps": -1.0, "runs_on": 2.0, "gap_inside": -1.5, "misaligned": -0.7, "own_label": -2.5,
+    "wraps": -1.0, "runs_on": 2.0, "cut_line": -2.0, "close_left": -1.0, "known_lead": 1.0, "gap_inside": -1.5, "misaligned": -0.7, "own_label": -2.5,
     "crosses": -0.7, "size_change": -2.0, "a_label": -2.0,
     "known": 2.0, "known_share": 3.0, "known_near": 1.5, "respelled": -0.5, "read_so_before": 1.0,
     "same_lines": 1.0, "same_right": 1.0, "same_below": 1.0,
@@ -47,6 +47,7 @@ _NAME = {
     "legal_end": 3.0, "legal_inside": -1.5, "legal_only": -6.0, "trade": 1.0, "heading": -4.0,
     "digit_share": -4.0, "has_address": -3.5, "has_contact": -3.0, "lengthy": -2.0, "tiny": -2.5,
     "lower_start": -1.0, "over_address": 1.2, "ends_inside": -0.5, "drops_bracket": 0.5,
+    "starts_inside": -1.0, "sequel": -3.0, "sequel_below": -1.5, "drops_legal_form": -3.0, "runs_on": 2.5,
     "wraps": -2.0, "a_label": -3.0, "ocr_doubt": -1.5, "ends_in_bracket": -0.7,
 }  # fmt: skip
 _BY_ROLE: dict[str, dict[str, float]] = {
@@ -74,7 +75,7 @@ _BY_ROLE: dict[str, dict[str, float]] = {
     "currency": {"currency_share": 9.0, "label_left": 2.0, "rival_left": 0, "rival_above": 0, "skips": 0},
     "total": {
         "printed": -0.5, "empty": -1.0, "label_left": 5.0, "label_above": 2.5, "rival_left": -2.0,
-        "labelled_gross": 1.5, "possible_gross": 0.5, "labelled_net": -1.5, "possible_net": -0.5,
+        "last_total": 0.5, "cash_rounded": 1.5, "unrounded": -1.5, "part_of_total": -1.0, "labelled_gross": 1.0, "possible_gross": 0.5, "labelled_net": -1.5, "possible_net": -0.5,
         "labelled_tax": -2.0, "adds_up": 1.0, "paid_less_change": 3.0, "rounded": 2.0,
         "largest_unpaid": 1.0, "smallness": -1.0, "also_card": 1.0, "also_tendered": 0.5,
         "repeats": 0.5, "zero": -4.0, "sum_of_rows": 0.5, "later_page": 0,

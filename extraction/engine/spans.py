@@ -1,7 +1,7 @@
 """Runs of words that may be a text value: where they start, how they wrap and where they end."""
 
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from rapidfuzz import fuzz, process
 
@@ -11,16 +11,16 @@ from extraction.engine.vocabulary import LEGAL_FORMS
 
 MAX_LINES = 8
 # A gap of this many heights may still be a space inside a value.
-_WIDE_SPACE = 3.0
+_WIDE_SPACE = 4.0
 _SEPARATORS = frozenset("-–—|·•/")
 
 
 def continuations(cell: Cell, start: int, lines: int) -> list[Span]:
     """The print from a start downwards: once in its own column, and once across wide spaces."""
-    column = [cell, *islice(cell.stacked(1, cell.x_at(start), cell.right), lines - 1)]
-    narrow = (Part(cell, start, len(cell.text)), *map(_whole, column[1:]))
-    wide = [narrow[0], *map(_whole, _beside(cell, 1))]
-    for lower in column[1:]:
+    left, first = cell.x_at(start), Part(cell, start, len(cell.text))
+    narrow = (first, *map(_whole, islice(cell.stacked(1, left, cell.right), lines - 1)))
+    wide = [first, *map(_whole, _beside(cell, 1))]
+    for lower in islice(cell.stacked(1, left, wide[-1].cell.right), lines - 1):
         wide += map(_whole, (*reversed(_beside(lower, -1)), lower, *_beside(lower, 1)))
     return [narrow] if len(wide) == len(narrow) else [narrow, tuple(wide)]
 
@@ -29,7 +29,7 @@ def endings(run: Span, followers: Collection[str]) -> Iterator[Span]:
     """The run cut at the end of each cell, and wherever else a value plausibly ends."""
     for at, (cell, start, end) in enumerate(run):
         tokens = [token for token in cell.tokens if token[0] >= start]
-        for (first, stop), following in zip(tokens, tokens[1:], strict=False):
+        for (first, stop), following in pairwise(tokens):
             word, coming = cell.text[first:stop], cell.text[slice(*following)]
             if fold(coming) in followers or _breaks(word, coming, first_line=at == 0):
                 yield (*run[:at], Part(cell, start, stop - (word[-1] in ",;" and len(word) > 1)))
@@ -42,7 +42,7 @@ def _breaks(word: str, coming: str, *, first_line: bool) -> bool:
     if coming[0] == "(" or coming in _SEPARATORS or coming[-1] == ":":
         return True
     if fold(word) in LEGAL_FORMS:
-        return fold(coming) not in LEGAL_FORMS
+        return first_line and fold(coming) not in LEGAL_FORMS
     return first_line and (word[-1] in ",;" or (coming[0].isdigit() and word[0].isalpha()))
 
 
@@ -53,21 +53,28 @@ def find_text(sheet: Sheet, text: str, least: float = 70) -> list[tuple[float, S
         return []
     head = wanted[:14]
     cutoff = 100 if len(wanted) < 5 else 68
-    near = process.extract(head, sheet.folded, scorer=fuzz.partial_ratio, score_cutoff=cutoff, limit=None)
+    near = process.extract(
+        head, sheet.folded, scorer=fuzz.partial_ratio, score_cutoff=cutoff, limit=None
+    )
     # Any scrap of print is part of the head, so a short cell must be its beginning.
     cells = [
         sheet.cells[at]
         for folded, _, at in near
-        if len(folded) >= len(head) - 2 or fuzz.ratio(folded, head[: len(folded)]) >= 75 * bool(folded) > 0
+        if len(folded) >= len(head) - 2
+        or fuzz.ratio(folded, head[: len(folded)]) >= 75 * bool(folded) > 0
     ]
     found = []
     for cell in cells[:10]:
-        openings = [(fuzz.ratio(head, fold(cell.text[s:])[: len(head)]), -s) for s, _ in cell.tokens]
+        openings = [
+            (fuzz.ratio(head, fold(cell.text[s:])[: len(head)]), -s) for s, _ in cell.tokens
+        ]
         starts = {-start for score, start in sorted(openings)[-2:] if score >= 50}
         matches = [
             match
             for start in sorted(starts | {0})
-            for run in continuations(cell, start, 1 if len(wanted) < 8 else min(2 + len(wanted) // 10, MAX_LINES))
+            for run in continuations(
+                cell, start, 1 if len(wanted) < 8 else min(2 + len(wanted) // 10, MAX_LINES)
+            )
             for match in _cuts(run, wanted, least)
         ]
         if matches:

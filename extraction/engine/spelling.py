@@ -1,41 +1,64 @@
-"""Decides whether print is a slip for a confirmed text, or says something else."""
+"""Tells the slips of OCR from print that really says something else, and mends them."""
 
 import re
+import unicodedata
+from collections.abc import Collection
 
+from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from extraction.engine.layout import Span
 from extraction.engine.text import fold
 
+# OCR is wrong about one word in four hundred above the first, and one in six below the second.
+_SURE, _UNSURE = 0.98, 0.8
 _LOOK_ALIKES = str.maketrans("0dq1lj582694", "oooiiisbzgga")
 _DIGIT = re.compile(r"\d")
-_SURE = 0.98
+_NUMBER = re.compile(r"\d+")
+_WORD = re.compile(r"[^\W_]+")
+_INNER_CAPITAL_I = re.compile(r"(?<=[a-z])I(?=[a-z])|(?<=\b[A-Z])I(?=[a-z]+\b)")
+_STOP_FOR_COMMA = re.compile(r"(?:[^\W\d_]{5}|\d[A-Za-z]?|[/-][A-Z])\.$")
 
 
-def is_slip(read: str, known: str, confidence: float | None) -> bool:
-    """`confidence` is that of OCR, and None for a PDF's own text.
-
-    A digit never turns into another, and a word never turns into another word.
-    """
-    mine, theirs = fold(read), fold(known)
-    if mine == theirs:
-        return _numbers(read) == _numbers(known) or confidence is not None
-    changes = [
-        (mine[op.src_start : op.src_end], theirs[op.dest_start : op.dest_end], op.dest_start)
-        for op in Levenshtein.opcodes(mine, theirs)
-        if op.tag != "equal"
+def _words(span: Span) -> list[tuple[str, float]]:
+    """The span's words, each with the confidence of its reading."""
+    return [
+        (text, word.confidence)
+        for part in span
+        for text, word in zip(part.text.split(" "), part.cell.words_in(part.start, part.end), strict=False)
     ]
-    if any(_changes_a_number(old, new) for old, new, _ in changes):
-        return False
-    real = [(old, new, at) for old, new, at in changes if _blurred(old) != _blurred(new)]
-    edits = sum(max(len(old), len(new)) for old, new, _ in real)
-    if confidence is None or confidence > _SURE:
-        # Clean print is believed, but for look-alikes and one letter in a long text.
-        return edits <= (len(theirs) >= 20) and not _changes_a_word(known, real)
-    return edits <= len(theirs) / 6 and not _changes_a_word(known, real)
 
 
-def _numbers(text: str) -> list[str]:
-    return re.findall(r"\d+", text)
+def is_slip(span: Span, known: str) -> bool:
+    """Whether the print could be the known text, misread.
+
+    A word that was read with confidence never turns into another word, nor a digit in it into
+    another digit.
+    """
+    words = _words(span)
+    read, wanted = "".join(fold(text) for text, _ in words), fold(known)
+    if read == wanted:
+        same_numbers = _NUMBER.findall(" ".join(text for text, _ in words)) == _NUMBER.findall(known)
+        return same_numbers or span[0].cell.line.page.source == "ocr"
+    owners = [word for word in words for _ in fold(word[0])]
+    edits = sure_edits = 0
+    for op in Levenshtein.opcodes(read, wanted):
+        old, new = read[op.src_start : op.src_end], wanted[op.dest_start : op.dest_end]
+        if op.tag == "equal":
+            continue
+        reach = not old
+        text, confidence = min(owners[max(op.src_start - reach, 0) : op.src_end + reach], key=lambda w: w[1])
+        size = max(len(old), len(new))
+        if confidence >= _UNSURE and _changes_a_number(old, new):
+            return False
+        if _blurred(old) == _blurred(new):
+            continue
+        if confidence >= _UNSURE and (size > 2 or size > 0.34 * len(fold(text))):
+            return False
+        edits += size
+        sure_edits += size * (confidence >= _SURE)
+    # One letter in a long text is a misprint. In a short one it may make another name.
+    return edits <= len(wanted) / 4 and sure_edits <= len(wanted) // 30
 
 
 def _blurred(text: str) -> str:
@@ -48,14 +71,55 @@ def _changes_a_number(old: str, new: str) -> bool:
     return bool(_DIGIT.search(old + new)) and not (old and new)
 
 
-def _changes_a_word(known: str, changes: list[tuple[str, str, int]]) -> bool:
-    if any(max(len(old), len(new)) > 3 for old, new, _ in changes):
-        return True
-    start = 0
-    for word in filter(None, map(fold, known.split())):
-        end = start + len(word)
-        changed = sum(max(min(at + len(new), end) - max(at, start), 0) for _, new, at in changes)
-        if changed > 0.39 * len(word):
-            return True
-        start = end
-    return False
+def tidied(span: Span, *, accents: bool, address: bool) -> str:
+    """The span's text without the marks that OCR typically gets wrong.
+
+    `accents` says whether the document has accented letters beyond a stray one or two.
+    """
+    words = _words(span)
+    texts = []
+    for at, (text, confidence) in enumerate(words):
+        if not text.isascii():
+            text = unicodedata.normalize("NFKC", text).replace("。", ".")
+            if not accents and confidence < _UNSURE:
+                text = "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+        if confidence < _SURE:
+            text = _INNER_CAPITAL_I.sub("l", text)
+        if address and at + 1 < len(words) and text[-1:] == "." and confidence < 0.995:
+            if _STOP_FOR_COMMA.search(text) or (confidence < _UNSURE and len(text) > 4 and text.count(".") == 1):
+                text = text[:-1] + ","
+        texts.append(text)
+    return " ".join(texts)
+
+
+def respelled(span: Span, text: str, lexicon: dict[str, str]) -> str:
+    """The span's tidied text, with doubtful words spelled as in the nearest confirmed word."""
+
+    def respell(match: re.Match[str]) -> str:
+        known = _nearest(fold(match[0]), confidence, lexicon)
+        if known is None:
+            return match[0]
+        return lexicon[known].upper() if match[0].isupper() else lexicon[known]
+
+    texts = []
+    for word, (_, confidence) in zip(text.split(" "), _words(span), strict=False):
+        texts.append(_WORD.sub(respell, word) if confidence < _SURE else word)
+    return " ".join(texts)
+
+
+def _nearest(word: str, confidence: float, lexicon: Collection[str]) -> str | None:
+    if len(word) < 3 or word in lexicon or sum(map(str.isdigit, word)) > 1:
+        return None
+    most = 1 + (len(word) > 6 and confidence < _UNSURE)
+    near = process.extractOne(word, list(lexicon), scorer=Levenshtein.distance, score_cutoff=most)
+    if near is None:
+        return None
+    alike = _blurred(word) == _blurred(near[0])
+    doubtful = (len(word) > 4 and confidence < 0.9) or (len(word) == len(near[0]) and confidence < _UNSURE)
+    return near[0] if alike or (doubtful and word.isalpha()) else None
+
+
+def lexicon_of(values: Collection[str]) -> dict[str, str]:
+    """The words of confirmed values, by their folded form."""
+    words = (word for value in values for word in _WORD.findall(value))
+    return {fold(word): word for word in words if len(word) > 2 and word.isalpha()}

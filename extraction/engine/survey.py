@@ -12,6 +12,7 @@ from extraction.engine.arithmetic import add_arithmetic
 from extraction.engine.candidates import Candidate
 from extraction.engine.layout import Sheet
 from extraction.engine.memory import Neighbour
+from extraction.engine.names import Wording
 from extraction.engine.places import Place, Surveyor
 from extraction.engine.printed_amounts import amount_candidates, settle_marks
 from extraction.engine.printed_codes import code_candidates
@@ -77,6 +78,7 @@ class Survey:
         chosen = pages if len(pages) <= MAX_PAGES else _choose_pages(pages, clues())
         self.sheet = Sheet(chosen, len(pages))
         self._surveyor = Surveyor(self.sheet)
+        self.wording = Wording(self.sheet)
         self.date_parts = find_dates(self.sheet, locale)
 
     def pool(self, candidates: list[Candidate]) -> Pool:
@@ -107,13 +109,19 @@ def _choose_pages(pages: Sequence[Page], clues: Sequence[Collection[str]]) -> li
     """The first and last pages, and for each field the page that has most of its rare clues."""
     printed = [page for page in pages if page.words]
     wanted = set().union(*clues)
-    present = [wanted.intersection(map(fold, {word.text for word in page.words})) for page in printed]
+    present = [
+        wanted.intersection(map(fold, {word.text for word in page.words})) for page in printed
+    ]
     spread = Counter(word for words in present for word in words)
     merit = [0.0] * len(printed)
     for words in clues:
         scores = [sum(1 / spread[word] for word in found if word in words) for found in present]
         if best := max(scores, default=0):
-            merit = [old + score / best * min(best, 1) for old, score in zip(merit, scores, strict=True)]
+            merit = [
+                old + score / best * min(best, 1) for old, score in zip(merit, scores, strict=True)
+            ]
     last = len(printed) - 1
-    order = sorted(range(len(printed)), key=lambda at: (at not in (0, last), -merit[at], min(at, last - at)))
+    order = sorted(
+        range(len(printed)), key=lambda at: (at not in (0, last), -merit[at], min(at, last - at))
+    )
     return [printed[at] for at in sorted(order[:MAX_PAGES])]

@@ -31,11 +31,21 @@ def train(schema: Schema, examples: Sequence[Example], seed: int = 0) -> Model:
         survey = survey_for(schema, example.pages, neighbours)
         for field in schema.scalars:
             if field.name in record.fields:
-                lessons[field.name].append(lesson_from(options_for(survey, field), field, record.fields[field.name]))
+                lessons[field.name].append(
+                    lesson_from(options_for(survey, field), field, record.fields[field.name])
+                )
         for table in schema.tables:
             if table.name in record.tables:
                 layouts = table_layouts(table, neighbours)
-                rows[table.name].append(TableExample(example.pages, record.tables[table.name], layouts))
-    rankers = {f.name: fit_ranker(f, lessons[f.name], seed) for f in schema.scalars if lessons[f.name]}
-    tables = {t.name: train_tables(t, rows[t.name], schema.locale, seed) for t in schema.tables if rows[t.name]}
+                rows[table.name].append(
+                    TableExample(example.pages, record.tables[table.name], layouts)
+                )
+    rankers = {
+        f.name: fit_ranker(f, lessons[f.name], seed) for f in schema.scalars if lessons[f.name]
+    }
+    tables = {
+        t.name: train_tables(t, rows[t.name], schema.locale, seed)
+        for t in schema.tables
+        if rows[t.name]
+    }
     return Model(FORMAT, rankers, {name: table for name, table in tables.items() if table})
