@@ -90,7 +90,7 @@ def _detect(picture: np.ndarray, scale: float) -> list[Strip]:
     height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
     small = resize(picture, width, height)
     padded = cv2.copyMakeBorder(small, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
-    chances = networks.run(networks.DETECTOR, padded)[0, :height, :width]
+    chances = networks.run(networks.Network.DETECTOR, padded)[0, :height, :width]
     cores = cv2.dilate((chances > TEXT_CHANCE).view(np.uint8), np.ones((2, 2), np.uint8))
     outlines, _ = cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     strips = []

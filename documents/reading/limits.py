@@ -10,7 +10,7 @@ MEGABYTE = 1024 * 1024
 @dataclass(frozen=True)
 class Limits:
     file_bytes: int = 100 * MEGABYTE
-    pages: int = 200
+    pages: int = 1_000
     pixels: int = 120_000_000
     batch_files: int = 10_000
     unpacked_bytes: int = 2048 * MEGABYTE

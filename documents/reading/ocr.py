@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
 import cv2
 import numpy as np
@@ -13,7 +14,8 @@ from documents.reading import networks
 from documents.reading.detection import Strip, find_strips
 from documents.reading.lines import Phrase, Token, arrange, fractions
 from documents.reading.pages import Page, Word
-from documents.reading.recognition import Span, cut, recognise
+from documents.reading.recognition import cut, glance, recognise
+from documents.reading.spelling import scripts_in_use, spell
 from documents.reading.upright import Uprighting
 from scoring.records import Box
 
@@ -47,7 +49,7 @@ def read_picture(image: Image.Image, number: int, known: Sequence[Word] = ()) ->
     phrases = _read_strips(
         picture, [_aim(s, direction) for s in strips], upright, [s for s, _ in given]
     )
-    phrases += [_phrase(s, [Span(text, 0, s.length, 1.0)], upright) for s, text in given]
+    phrases += [_phrase(s, [(text, 1.0, 0, s.length)], upright) for s, text in given]
     width, height = upright.size
     words = arrange(phrases, width, height)
     return Page(number, round(width, 1), round(height, 1), words, "ocr", turn % 360, skew)
@@ -89,7 +91,7 @@ def shows(image: Image.Image, words: Sequence[Word]) -> bool:
     picture = _pixels(image)
     agreement = []
     for word in sample:
-        read = "".join(span.text for span in recognise(picture, _strip_over(word.box, image)))
+        read = "".join(span.text for span in glance(picture, _strip_over(word.box, image))[0])
         agreement.append(ratio(word.text.casefold(), read.casefold()))
     return float(np.mean(agreement)) >= LEAST_AGREEMENT
 
@@ -114,7 +116,7 @@ def _read_strips(
         distances = np.abs(areas[:, :2] - strip.point(along, strip.height / 2))
         return bool((distances <= areas[:, 2:] / 2).all(axis=1).any())
 
-    phrases = []
+    read = []
     for strip in strips:
         places = np.arange(min(strip.height, strip.length) / 2, strip.length, strip.height)
         if taken and all(is_taken(strip, along) for along in places):
@@ -122,9 +124,13 @@ def _read_strips(
         spans = recognise(picture, strip)
         if taken:
             spans = [span for span in spans if not is_taken(strip, (span.start + span.stop) / 2)]
-        if _confidence(spans) >= LEAST_CONFIDENCE:
-            phrases.append(_phrase(strip, spans, upright))
-    return phrases
+        if spans and fmean(c for span in spans for c in span.chances) >= LEAST_CONFIDENCE:
+            read.append((strip, spans))
+    scripts = scripts_in_use(span for _, spans in read for span in spans)
+    return [
+        _phrase(strip, [(*spell(span, scripts), span.start, span.stop) for span in spans], upright)
+        for strip, spans in read
+    ]
 
 
 def _direction(strips: Sequence[Strip]) -> float:
@@ -143,7 +149,9 @@ def _is_upside_down(picture: np.ndarray, strips: Sequence[Strip]) -> bool:
     """A small classifier raises the doubt, and reading the page both ways settles it."""
     sample = sorted(strips, key=lambda strip: -strip.length / strip.height)[:FLIP_SAMPLE]
     sample = [replace(strip, length=min(strip.length, 8 * strip.height)) for strip in sample]
-    doubts = [networks.run(networks.FLIP_CLASSIFIER, cut(picture, s, 192))[1] for s in sample]
+    doubts = [
+        networks.run(networks.Network.FLIP_CLASSIFIER, cut(picture, s, 192, 48))[1] for s in sample
+    ]
     if not sample or np.mean(doubts) < 0.25:
         return False
     flipped = [replace(strip, angle=strip.angle + math.pi) for strip in sample]
@@ -151,8 +159,8 @@ def _is_upside_down(picture: np.ndarray, strips: Sequence[Strip]) -> bool:
 
 
 def _legibility(picture: np.ndarray, strips: Sequence[Strip]) -> float:
-    spans = [span for strip in strips for span in recognise(picture, strip)]
-    return sum(len(span.text) * span.confidence for span in spans)
+    spans = [span for strip in strips for span in glance(picture, strip)[0]]
+    return sum(chance**4 for span in spans for chance in span.chances)
 
 
 def _aim(strip: Strip, direction: float) -> Strip:
@@ -161,18 +169,16 @@ def _aim(strip: Strip, direction: float) -> Strip:
     return strip if strip.length > 2 * strip.height else replace(strip, angle=direction)
 
 
-def _confidence(spans: Sequence[Span]) -> float:
-    return max((span.confidence for span in spans), default=0.0) + 0.2 * bool(spans)
-
-
-def _phrase(strip: Strip, spans: Sequence[Span], upright: Uprighting) -> Phrase:
+def _phrase(
+    strip: Strip, words: Sequence[tuple[str, float, float, float]], upright: Uprighting
+) -> Phrase:
+    """Each word is its text, its confidence, and where it starts and stops along the strip."""
     top, bottom = MARGIN * strip.height, (1 - MARGIN) * strip.height
     tokens = []
-    for span in spans:
-        corners = [strip.point(x, y) for x in (span.start, span.stop) for y in (top, bottom)]
+    for text, confidence, *ends in words:
+        corners = [strip.point(x, y) for x in ends for y in (top, bottom)]
         xs, ys = zip(*(upright.move(*corner) for corner in corners), strict=True)
-        box = min(xs), min(ys), max(xs), max(ys)
-        tokens.append(Token(span.text, box, round(span.confidence, 3)))
-    left, start = upright.move(*strip.point(spans[0].start, strip.height / 2))
-    right, end = upright.move(*strip.point(spans[-1].stop, strip.height / 2))
+        tokens.append(Token(text, (min(xs), min(ys), max(xs), max(ys)), confidence))
+    left, start = upright.move(*strip.point(words[0][2], strip.height / 2))
+    right, end = upright.move(*strip.point(words[-1][3], strip.height / 2))
     return Phrase(left, right, start, end, bottom - top, tokens)

@@ -1,6 +1,7 @@
 """Reads one strip of text into words, each with its place along the strip."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -8,78 +9,138 @@ import numpy as np
 
 from documents.reading import networks
 from documents.reading.detection import Strip, resize
+from documents.reading.networks import Network
 
-HEIGHT = 48
-LEAST_WIDTH = 64
-MOST_WIDTH = 4000
+# A strip is cut so many pixels long for each of its heights: the recogniser's own proportions.
+PIXELS = 48
+QUICK_HEIGHT = 32
+# With fewer rows to spend, the quick look leaves out most of the margin, though not comma tails.
+QUICK_SHARE, QUICK_DROP = 0.85, 0.03
+LEAST_WIDTH = 48
+MOST_WIDTH = 4800
 # The recogniser gives one guess for every so many pixels of width.
 STEP = 8
-SPACE_CHANCE = 0.25
+# A strip with any character less sure than this gets the slow, careful look.
+SURE = 0.75
+# Scores are logarithms. These say how far behind the best guess another still counts.
+RIVAL = math.log(100)
+CLOSE_RIVAL = math.log(3)
+
+Letter = dict[str, float]
+"""The characters that one mark may be, with their chances, likeliest first."""
 
 
 class Span(NamedTuple):
-    """A word, and its extent in pixels from the strip's top left corner."""
+    """A word, and its extent in pixels along its strip."""
 
-    text: str
+    letters: list[Letter]
     start: float
     stop: float
-    confidence: float
+
+    @property
+    def text(self) -> str:
+        return "".join(next(iter(letter)) for letter in self.letters)
+
+    @property
+    def chances(self) -> list[float]:
+        return [next(iter(letter.values())) for letter in self.letters]
 
 
-def cut(picture: np.ndarray, strip: Strip, width: int) -> np.ndarray:
-    """The strip, level and at the recogniser's height."""
+def recognise(picture: np.ndarray, strip: Strip) -> list[Span]:
+    spans, doubtful = glance(picture, strip)
+    if not doubtful:
+        return spans
+    chances = networks.run(Network.RECOGNISER, _input(picture, strip, _width(strip), PIXELS))
+    return _decode(np.log(chances + 1e-20), strip)[0]
+
+
+def glance(picture: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
+    """The quick look alone, and whether it leaves doubt."""
+    x, y = strip.point(strip.length / 2, strip.height * (0.5 + QUICK_DROP))
+    core = replace(strip, x=x, y=y, height=strip.height * QUICK_SHARE)
+    level = _input(picture, core, _width(strip), QUICK_HEIGHT)
+    spans, overlooked = _decode(networks.run(Network.QUICK_RECOGNISER, level), strip)
+    unsure = any(min(span.chances) < SURE for span in spans)
+    # Nobody can count the dashes of a rule, and nobody needs to.
+    is_rule = len(text := "".join(span.text for span in spans)) > 3 and not any(
+        map(str.isalnum, text)
+    )
+    return spans, (unsure or overlooked or not spans) and not is_rule
+
+
+def cut(picture: np.ndarray, strip: Strip, width: int, height: int) -> np.ndarray:
+    """The strip, level and at the given size."""
     # Warping samples points, so large print is cut at its own size and then averaged down.
-    zoom = max(1, round(strip.height / HEIGHT))
-    along, down = strip.length / (width * zoom), strip.height / (HEIGHT * zoom)
+    zoom = min(8, max(1, round(strip.height / height)))
+    along, down = strip.length / (width * zoom), strip.height / (height * zoom)
     cos, sin = math.cos(strip.angle), math.sin(strip.angle)
     x, y = strip.point(along / 2, down / 2)
     source = np.array([[along * cos, -down * sin, x - 0.5], [along * sin, down * cos, y - 0.5]])
     level = cv2.warpAffine(
         picture,
         source,
-        (width * zoom, HEIGHT * zoom),
+        (width * zoom, height * zoom),
         flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    return resize(level, width, HEIGHT) if zoom > 1 else level
+    return resize(level, width, height) if zoom > 1 else level
 
 
-def recognise(picture: np.ndarray, strip: Strip) -> list[Span]:
-    width = min(MOST_WIDTH, max(STEP, round(strip.length * HEIGHT / strip.height)))
-    level = cut(picture, strip, width)
-    padding = max(LEAST_WIDTH - width, -width % STEP)
-    padded = cv2.copyMakeBorder(level, 0, 0, 0, padding, cv2.BORDER_CONSTANT, value=(128,) * 3)
-    chances = networks.run(networks.RECOGNISER, padded)
-    unit = strip.length / width
-    return [
-        span._replace(start=max(0, span.start) * unit, stop=min(width, span.stop) * unit)
-        for span in _decode(chances)
-    ]
+def _width(strip: Strip) -> int:
+    steps = round(strip.length / strip.height * PIXELS / STEP)
+    return min(MOST_WIDTH, max(1, steps) * STEP)
 
 
-def _decode(chances: np.ndarray) -> list[Span]:
-    """Greedy CTC decoding, keeping the step at which each character was seen."""
-    alphabet = networks.alphabet()
-    best = chances.argmax(axis=1)
-    steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0)).tolist()
-    steps = [step for step in steps if not alphabet[best[step]].isspace()]
+def _input(picture: np.ndarray, strip: Strip, width: int, height: int) -> np.ndarray:
+    level, padding = cut(picture, strip, width, height), max(LEAST_WIDTH - width, 0)
+    return cv2.copyMakeBorder(level, 0, 0, 0, padding, cv2.BORDER_CONSTANT, value=(128,) * 3)
+
+
+def _decode(scores: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
+    """Greedy CTC decoding that keeps each character's step, and whether one was nearly seen."""
+    character = scores[:, 1:-1].argmax(axis=1) + 1
+    printed = scores[np.arange(len(scores)), character]
+    blank, space = scores[:, 0], scores[:, -1]
+    lead = printed - np.maximum(blank, space)
+    seen = np.where(lead > 0, character, 0)
+    beside = np.pad(seen, 1)
+    missed = (seen == 0) & (lead > -CLOSE_RIVAL) & (character != beside[2:])
+    overlooked = bool((missed & (character != beside[:-2])).any())
+    steps = np.flatnonzero((seen != 0) & (seen != beside[:-2])).tolist()
     if not steps:
-        return []
+        return [], overlooked
+
+    spaces = (space > np.maximum(blank, printed) - CLOSE_RIVAL / 2) & (seen == 0)
     pitch = float(np.median(np.diff(steps))) if len(steps) > 2 else 2.5
     words = [[steps[0]]]
     for step in steps[1:]:
         before = words[-1][-1]
-        spaced = chances[before:step, -1].max() > SPACE_CHANCE
-        if spaced or step - before > max(2.5 * pitch, HEIGHT / STEP):
+        if spaces[before:step].any() or step - before > max(2.5 * pitch, PIXELS / STEP):
             words.append([])
         words[-1].append(step)
-    reach = min(pitch, HEIGHT / STEP) * 0.55
+
+    def letter(step: int) -> Letter:
+        while beside[step + 2] == seen[step] and lead[step + 1] > lead[step]:
+            step += 1
+        return _letter(scores[step], printed[step])
+
+    reach = min(pitch, PIXELS / STEP) * 0.55
+    unit = STEP * strip.length / _width(strip)
     return [
         Span(
-            "".join(alphabet[index] for index in best[word]),
-            (word[0] + 0.5 - reach) * STEP,
-            (word[-1] + 0.5 + reach) * STEP,
-            float(chances[word, best[word]].min()),
+            [letter(step) for step in word],
+            max(0, (word[0] + 0.5 - reach) * unit),
+            min(strip.length, (word[-1] + 0.5 + reach) * unit),
         )
         for word in words
-    ]
+        if word[0] * unit < strip.length
+    ], overlooked
+
+
+def _letter(scores: np.ndarray, best: float) -> Letter:
+    rivals = np.flatnonzero(scores > best - RIVAL)
+    odds = np.exp(scores[rivals] - best)
+    ranked = sorted(zip((odds / odds.sum()).tolist(), rivals.tolist(), strict=True), reverse=True)
+    alphabet = networks.alphabet()
+    letter = {alphabet[index]: chance for chance, index in ranked[:8] if alphabet[index].strip()}
+    return letter or {"-": 0.0}
