@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from scoring.formats import common
 from scoring.formats.common import DocumentNames, Notes, check_size, decode_text
+from scoring.formats.date_check import with_dates_checked
 from scoring.formats.grids import Grid, csv_grid, workbook_grids
 from scoring.formats.json_files import decode_json, json_items, listed_records
 from scoring.formats.sheets import SheetReader
@@ -52,7 +53,8 @@ def read_records(
     documents = DocumentNames(files)
 
     def placed() -> _Placed:
-        yield from reader.read(path)
+        streamed = reader.read(path)
+        yield from with_dates_checked(streamed, schemas, name) if strict else streamed
         if reader.grids:
             yield from reader.sheets.read(reader.grids)
         if reader.saved:
@@ -155,7 +157,7 @@ class _Reader:
         if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             file = io.BytesIO(self._text(file, name).encode())
             yield from self._file(file, member)
-        elif head.removeprefix(BOM_UTF8).lstrip()[:1] in b"{[" and not _is_sheet(name, head):
+        elif _is_json(name, head):
             for place, data in json_items(file, name):
                 yield from self._json(_within(member, place), data, member, outermost=True)
         else:
@@ -205,6 +207,9 @@ def _within(outer: str, inner: str) -> str:
     return f"{outer}, {inner}" if outer and inner else outer or inner
 
 
-def _is_sheet(name: str, head: bytes) -> bool:
-    """A CSV file may start with empty rows, or with a title in brackets."""
-    return name.lower().endswith((".csv", ".tsv")) and b'":' not in head
+def _is_json(name: str, head: bytes) -> bool:
+    """The extension only breaks ties: a CSV title may be in brackets, and JSON may start badly."""
+    suffix = PurePosixPath(name).suffix.lower()
+    if head.removeprefix(BOM_UTF8).lstrip()[:1] in b"{[":
+        return suffix not in (".csv", ".tsv") or b'":' in head
+    return suffix in (".json", ".jsonl") and b'":' in head and not head.startswith(_ZIP)

@@ -24,6 +24,7 @@ _SERIAL_DAY = re.compile(r"[1-7][0-9]{4}(?:[.,][0-9]+)?")
 _NUMERIC_DAY = re.compile(r"([0-9]{1,2}) ?[-./] ?([0-9]{1,2}) ?[-./] ?([0-9]{2,4})\b")
 _TWO_READINGS = re.compile(r"\D*[1-9][0-9]{0,2}[.,][0-9]{3}\D*")
 _LAST_MARK = re.compile(r"[0-9]([.,])([0-9]+)\D*\Z")
+_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!)")
 _NOTHING = frozenset({"-", "–", "—", "n/a", "na", "n.a.", "none", "null", "nan", "nat"})
 _LOCALE_OF_MARK = {".": "en_GB", ",": "de_DE"}
 
@@ -97,7 +98,7 @@ def read_cell(cell: Any, field: Field, locale: str, habits: Habits) -> tuple[str
     elif field.type is FieldType.CHOICE:
         value = parse_value(field, text, locale)
     else:
-        return text.replace("\r\n", "\n"), True
+        return text.replace("\r\n", "\n").replace("\xa0", " "), True
     if value is None and text.casefold() in _NOTHING:
         return "", True
     return (text, False) if value is None else (value, True)
@@ -105,7 +106,7 @@ def read_cell(cell: Any, field: Field, locale: str, habits: Habits) -> tuple[str
 
 def refuse_damage(cell: Any, field: Field) -> None:
     """Refuse what a spreadsheet has made of a value, since the value itself is gone."""
-    if not isinstance(cell, str | int | float | date | time | timedelta):
+    if not isinstance(cell, int | float) and _ERROR.fullmatch(cell_text(cell)):
         raise RecordError(f"The cell holds the error {cell_text(cell)}.")
     if field.type is not FieldType.CODE:
         return

@@ -16,6 +16,7 @@ from scoring.schema import FieldType, Schema
 from scoring.values import NUMERIC, parse_number, same_value
 
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}\Z")
+_PLAIN_NAME = re.compile(r"[\w./\\-]+")
 _TOTALS = (
     "total", "totals", "grandtotal", "sum", "count", "average",
     "summe", "gesamt", "somme", "suma", "totale", "totaal",
@@ -110,8 +111,10 @@ class SheetReader:
         while not _EXTENSION.search(file := _file(rows[-1], layout)):
             number, row = rows[-1]
             texts = [text for text in map(cell_text, row) if text]
-            remark = len(texts) == 1 and texts[0] == cell_text(row[0]) and " " in texts[0]
-            if not (name_key(file or texts[0]) in _TOTALS or (remark and layout.file == 0)):
+            remark = texts == [cell_text(row[0])] and not _PLAIN_NAME.fullmatch(texts[0])
+            if not (
+                name_key(file or "".join(texts[:1])) in _TOTALS or (remark and layout.file == 0)
+            ):
                 break
             self._note(f"{grid.place}row {number}", "The row was passed over as a footer.")
             rows.pop()
@@ -256,9 +259,14 @@ def _habits(sheet: _Sheet, schema: Schema) -> dict[int, Habits]:
         return sheet.habits[schema.name]
     targets: dict[int, Target] = sheet.layout.targets[schema.name]
 
-    def columns(*types: FieldType) -> dict[int, set[Any]]:
+    def columns(*types: FieldType) -> dict[int, set[str]]:
         return {
-            index: {row[index] for _, row in sheet.rows if index < len(row)}
+            index: {
+                cell
+                for _, row in sheet.rows
+                for cell in row[index : index + 1]
+                if isinstance(cell, str)
+            }
             for index, target in targets.items()
             if target.field.type in types
         }

@@ -35,9 +35,14 @@ def test_every_wrapping_gives_the_same_records(tmp_path, content):
         ('{"file": "c\n' + LINES, "gold.json, line 1: This is not one JSON record"),
         ('[\n{"file": "a.pdf"},\n]', "gold.json, line 3: This is not valid JSON"),
         ([*RECORDS, RECORDS[0]], "gold.json, record 3: The file 'a.pdf' is repeated"),
+        ("// Gold\n" + LINES, "gold.json, line 1: This is not valid JSON"),
+        (
+            {"a": {"issue_date": "01/02/2024"}, "b": {"issue_date": "01/25/2024"}},
+            "gold.json, entry 'a': The date '01/02/2024' has two readings",
+        ),
         ("[" * 100_000, "gold.json: This is not valid JSON"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_an_error_names_its_place(tmp_path, content, start):
     with pytest.raises(RecordError) as refusal:

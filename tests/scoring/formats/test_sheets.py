@@ -53,6 +53,7 @@ def workbook(formats=None, options=None, **sheets):
         CLEAN.replace("00123", "'00123"),
         CLEAN + "Total,,,,1222.50\nExported on 1 April\n",
         CLEAN + CLEAN,
+        "```csv\n" + CLEAN.replace(" & ", "\xa0& ") + "```",
     ],
 )
 def test_a_csv_reads_the_same_however_it_was_saved(tmp_path, content):
@@ -163,6 +164,16 @@ def test_other_columns_are_noted(tmp_path):
     assert notes.problems == [("gold.csv", "The column 'Checked by' is not a field.")]
 
 
+def with_error_cell():
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["file", "total", "supplier"])
+        sheet.write(1, 0, "a.pdf")
+        sheet.write_formula(1, 1, "=1/0", None, "#DIV/0!")
+    return buffer.getvalue()
+
+
 def far_corner():
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer) as book:
@@ -191,6 +202,8 @@ def far_corner():
             "sheet 'B', row 2: The file 'c.pdf' has rows here",
         ),
         (workbook(A=[["file", "total"]])[:-50], "damaged"),
+        ("file,supplier\na.pdf,#N/A", "The cell holds the error #N/A"),
+        (with_error_cell(), "row 2: Column 'total': The cell holds the error #DIV/0!"),
         (far_corner(), "spans over 20,000,000 cells"),
         (b"%PDF-1.7", "This is a PDF"),
     ],
