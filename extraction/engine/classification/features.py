@@ -61,5 +61,7 @@ def _pieces(words: Iterable[str]) -> Iterator[str]:
 
 
 def _shape(word: str) -> str:
-    kinds = ("9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in word)
+    kinds = (
+        "9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in word
+    )
     return _RUNS.sub(r"\1\1\1", "".join(kinds))

@@ -52,8 +52,11 @@ def classify(
         # Teaching must not make it unsure of what the hints alone were sure of.
         return replace(guess, confidence=max(guess.confidence, hinted.confidence), novel=False)
     is_hinted_too = any(schema.hints for schema in schemas if schema.name == name)
-    if hinted.type not in places and is_hinted_too and familiarity < taught.usual:
-        return replace(guess, novel=True)  # It looks like a type that has no examples yet.
+    if hinted.type != name and is_hinted_too and familiarity < _STRANGE * taught.usual:
+        # The hints speak for another type, and the examples are not close enough to overrule them.
+        if novel and hinted.type in places:
+            return replace(hinted, novel=True)
+        return replace(guess, novel=True)
     return guess
 
 

@@ -83,9 +83,13 @@ def _vectors(examples: Sequence[Example]) -> tuple[np.ndarray, "csr_array"]:
 
     documents = [hashed_views(example.pages) for example in examples]
     own = [np.concatenate(views) for views in documents]
-    hashes, columns, seen_in = np.unique(np.concatenate(own), return_inverse=True, return_counts=True)
+    hashes, columns, seen_in = np.unique(
+        np.concatenate(own), return_inverse=True, return_counts=True
+    )
     rarities = rarity(seen_in, len(examples))
-    values = [weighted([rarities[np.searchsorted(hashes, v)] for v in views]) for views in documents]
+    values = [
+        weighted([rarities[np.searchsorted(hashes, v)] for v in views]) for views in documents
+    ]
     starts = np.cumsum([0, *map(len, own)])
     return hashes, csr_array((np.concatenate(values), columns, starts), (len(own), len(hashes)))
 
