@@ -83,6 +83,7 @@ def attach_gold(batch: Batch, gold: Upload) -> None:
     records = supplied.read(batch, Stage.TRUTH, gold)
     with transaction.atomic():
         take_turns("intake")
+        batch.save(update_fields=["notes"])
         becomes_test = not batch.is_test and batch.mode != Mode.TEACH
         if becomes_test:
             batch.is_test = True

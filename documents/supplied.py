@@ -26,7 +26,7 @@ from scoring.schema import Schema
 def read(
     batch: Batch, stage: Stage, upload: Upload, mapping: Upload | None = None
 ) -> list[SuppliedRecord]:
-    """Check a whole file of records. They are not saved yet."""
+    """Check a whole file of records. Neither they nor the notes put on the batch are saved yet."""
     types = [batch.document_type] if batch.document_type else visible_types(batch.created_by)
     definitions = {kind.name: kind.definition for kind in types}
     schemas = [definition.schema for definition in definitions.values()]
@@ -53,23 +53,22 @@ def read(
                     f"{upload.name}: {record.file} has {len(rows):,} rows in {table}; "
                     f"the limit is {settings.LIMITS.table_rows:,}."
                 )
-    types_of = [_schema_of(record, schemas, upload.name) for record in records]
-    if stage == Stage.TRUTH:
-        mentioned = mentioned_paths(records)
-        for record, schema in zip(records, types_of, strict=True):
-            _call_the_rest_empty(record, schema, mentioned)
+    problems = [{"file": place, "reason": reason} for place, reason in notes.problems]
+    batch.notes = [*batch.notes, *(each for each in problems if each not in batch.notes)]
+    scope = sorted(mentioned_paths(records)) if stage == Stage.TRUTH else None
     return [
         SuppliedRecord(
             stage=stage,
             file=record.file,
-            definition=definitions[schema.name],
+            definition=definitions[_schema_of(record, schemas, upload.name).name],
             fields=dump_fields(record),
+            scope=scope,
             type_confidence=record.type_confidence,
             source="gold"
             if stage == Stage.TRUTH
             else notes.sources.get(record.file, "predictions"),
         )
-        for record, schema in zip(records, types_of, strict=True)
+        for record in records
     ]
 
 
@@ -81,19 +80,6 @@ def _schema_of(record: Record, schemas: Sequence[Schema], name: str) -> Schema:
     known = ", ".join(schema.name for schema in schemas)
     given = f"has the type {record.type!r}" if record.type else "has no type"
     raise Refused(f"{name}: {record.file} {given}. It needs one of: {known}.")
-
-
-def _call_the_rest_empty(record: Record, schema: Schema, mentioned: frozenset[str]) -> None:
-    """A record is scored alone, on what it mentions, so it must mention all that its file does."""
-    for field in schema.fields:
-        if field.name not in mentioned:
-            continue
-        if not field.is_table:
-            record.fields.setdefault(field.name, None)
-            continue
-        columns = [each.name for each in field.columns if f"{field.name}.{each.name}" in mentioned]
-        for row in record.tables.setdefault(field.name, []):
-            row.blank = tuple(name for name in columns if name not in row.cells)
 
 
 def match(
@@ -136,7 +122,9 @@ def _give(supplied: SuppliedRecord, document: Document) -> None:
         store_machine(document, definition, record, source=supplied.source)
         document.save(update_fields=["type_confidence"])
         return
-    add_revision(document, Stage.TRUTH, definition, record, source=supplied.source)
+    add_revision(
+        document, Stage.TRUTH, definition, record, source=supplied.source, scope=supplied.scope
+    )
     if supplied.batch.mode == Mode.TEACH:
         document.document_type_id = definition.document_type_id
         document.save(update_fields=["document_type"])

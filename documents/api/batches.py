@@ -99,6 +99,9 @@ class BatchSummarySerializer(serializers.Serializer):
 
 class BatchSerializer(BatchSummarySerializer):
     problems = serializers.SerializerMethodField()
+    notes = ProblemSerializer(
+        source="batch.notes", many=True, help_text="What was passed over in gold and predictions."
+    )
 
     @extend_schema_field(ProblemSerializer(many=True))
     def get_problems(self, progress: Progress) -> list[dict[str, object]]:

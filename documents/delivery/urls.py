@@ -16,7 +16,11 @@ api = [
     path("export.<export:extension>", exports_api.FilteredExport.as_view(), name="api-export"),
     path("exports/", exports_api.ExportList.as_view()),
     path("exports/<int:pk>.<export:extension>", exports_api.ExportFile.as_view(), name="api-new"),
-    path("document-types/<str:name>/blank.xlsx", exports_api.BlankSheet.as_view()),
+    path(
+        "document-types/<str:name>/blank.xlsx",
+        exports_api.BlankSheet.as_view(),
+        name="api-blank-sheet",
+    ),
     path("feed/", exports_api.Feed.as_view()),
     path("webhooks/", webhooks_api.WebhookList.as_view()),
     path("webhooks/<int:pk>/", webhooks_api.WebhookDetail.as_view(), name="api-webhook"),

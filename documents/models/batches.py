@@ -31,6 +31,8 @@ class Batch(models.Model):
     # A test set that is run again points at its first run, and may name a model version.
     rerun_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="reruns")
     pinned_version = models.PositiveIntegerField(null=True)
+    # What was passed over in its gold and predictions, as {"file", "reason"}.
+    notes = models.JSONField(default=list)
     is_simulated = models.BooleanField(default=False)
     idempotency_key = models.CharField(max_length=255, blank=True)
     request_digest = models.CharField(max_length=64, blank=True)
@@ -63,5 +65,6 @@ class SuppliedRecord(models.Model):
     file = models.TextField()
     definition = models.ForeignKey(Definition, models.PROTECT, related_name="+")
     fields = models.JSONField()
+    scope = models.JSONField(null=True)
     type_confidence = models.FloatField(null=True)
     source = models.CharField(max_length=64)

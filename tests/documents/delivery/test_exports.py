@@ -133,7 +133,7 @@ def test_a_vendors_responses_become_machine_values_by_source(upload, manager, se
     ] == [(vendor, "invoice", "1200.50") for vendor in ("azure", "google")[: len(files)]]
 
 
-def test_gold_calls_empty_what_only_its_other_records_mention(upload):
+def test_each_gold_record_is_scored_on_all_that_its_file_mentions(upload):
     gold = [
         {"file": "a.pdf", "fields": {"total": "1", "items": [{"amount": "1"}]}},
         {"file": "b.pdf", "fields": {"items": [{"quantity": "2"}]}},
@@ -142,9 +142,21 @@ def test_gold_calls_empty_what_only_its_other_records_mention(upload):
         {name: text_pdf([name]) for name in ("a.pdf", "b.pdf")}, document_type="receipt", gold=gold
     )
 
-    truth = Document.objects.get(name="b.pdf").truth.record
+    truth = Document.objects.get(name="b.pdf").truth
 
-    assert (truth.fields, truth.tables["items"][0].blank) == ({"total": None}, ("amount",))
+    assert truth.scope == ["items", "items.amount", "items.quantity", "total"]
+
+
+def test_a_batch_shows_what_was_passed_over_in_its_gold(upload, manager):
+    batch = upload({"a.pdf": text_pdf(["Total"])}, document_type="receipt")
+    gold = SimpleUploadedFile("gold.csv", b"File;Total;Checked by\na.pdf;1,50;Ann")
+
+    manager.post(f"/api/v1/batches/{batch['id']}/gold/", {"gold": gold}, format="multipart")
+
+    assert manager.get(f"/api/v1/batches/{batch['id']}/").json()["notes"] == [
+        {"file": "gold.csv", "reason": "The column 'Checked by' is not a field."}
+    ]
+    assert b"Checked by" in manager.get(f"/batches/{batch['id']}/").content
 
 
 @pytest.mark.parametrize(
