@@ -26,7 +26,9 @@ def choose_type(document: Document, pages: Sequence[Page], profile: Profile) -> 
     """Writes nothing, but notes the classifier's version in `profile`."""
     from extraction.engine.classification import classify
 
-    types = {kind.name: kind for kind in DocumentType.objects.select_related("current")}
+    types = {
+        kind.name: kind for kind in DocumentType.objects.select_related("current").order_by("pk")
+    }
     profile.classifier, classifier = in_use(CLASSIFIER, document.batch)
     guess = classify(pages, [kind.schema for kind in types.values()], classifier)
     name, confidence, novel = guess.type, guess.confidence, guess.novel

@@ -2,6 +2,7 @@
 
 from documents.jobs import schedule_once
 from documents.models import Batch, Document, Mode, ValueSet
+from documents.outcomes import rescore
 from extraction.lessons import add_lesson, hold_log, withdraw
 from extraction.models import Lesson, Profile, Sample
 from extraction.profiles import named_sender, profile_of
@@ -24,6 +25,7 @@ def learn_from(document: Document) -> None:
     if (sender := named_sender(final.schema, final.record)) and sender != document.layout:
         document.layout = sender
         document.save(update_fields=["layout"])
+        rescore(document)
     schedule_once("study", subject="")
 
 

@@ -1,14 +1,18 @@
 """The log of confirmed documents, which is all that the machine learns from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
 
 from documents.locks import take_turns
 from documents.models import Document, ValueSet
 from documents.pages import load_pages
+from documents.reading.pages import Page
 from extraction.engine.examples import Example
 from extraction.models import CLASSIFIER, Lesson, Profile
+from scoring.comparison import Scope
+from scoring.records import Record, load_fields
+from scoring.schema import FieldType, Schema
 
 
 def hold_log() -> None:
@@ -65,14 +69,34 @@ def digests_of(keys: Iterable[int]) -> dict[int, bytes]:
         unstudied = lessons.filter(pk__in=stored.keys() - digests.keys())
         for lesson in unstudied.select_related("document", "values__definition"):
             assert lesson.document and lesson.values
-            example = Example(lesson.pk, load_pages(lesson.document), lesson.values.record)
-            digests[lesson.pk] = digest_of(lesson.values, example)
+            digests[lesson.pk] = digest_of(lesson.values, load_pages(lesson.document))
     return digests
 
 
-def digest_of(values: ValueSet, example: Example) -> bytes:
+def digest_of(values: ValueSet, pages: Sequence[Page]) -> bytes:
     if not values.schema.fields:
         return b""
     from extraction.engine.digests import remember
 
-    return remember(values.schema, example)
+    record, _ = known_values(values, values.schema)
+    return remember(values.schema, Example(0, pages, record))
+
+
+def known_values(values: ValueSet, schema: Schema) -> tuple[Record, Scope]:
+    """Confirmed values in the terms of `schema`, and the paths that they speak for.
+
+    A field that a gold file mentions anywhere is empty where a record leaves it out. One that
+    the file never mentions, or that the type has gained or changed since, is unknown.
+    """
+    scope = frozenset(path for path, _ in _kinds(values.schema) & _kinds(schema))
+    if values.scope is not None:
+        scope &= frozenset(values.scope)
+    stored = {field.name: values.fields.get(field.name) for field in schema.fields}
+    return load_fields({name: stored[name] for name in stored if name in scope}, schema), scope
+
+
+def _kinds(schema: Schema) -> set[tuple[str, FieldType]]:
+    columns = {
+        (f"{t.name}.{column.name}", column.type) for t in schema.tables for column in t.columns
+    }
+    return {(field.name, field.type) for field in schema.fields} | columns

@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from documents.models import Definition, Document, DocumentType, ValueSet
+from scoring.schema import Schema
 
 # A type's extractor goes by the type's name, and no type's name starts with an underscore.
 CLASSIFIER = "_classifier"
@@ -77,6 +78,9 @@ class Status(models.TextChoices):
     PUBLISHED = "published", "Published"
 
 
+PENDING = (Status.DRAFT, Status.TRAINING)
+
+
 class Trigger(models.TextChoices):
     MANAGER = "manager", "Started by a manager"
     TEACHING = "teaching", "Started by a teaching batch"
@@ -131,12 +135,17 @@ class ModelVersion(models.Model):
         return self.model == CLASSIFIER
 
     @property
+    def schema(self) -> Schema | None:
+        """The type as it was at training. The classifier has none."""
+        return self.definition.schema if self.definition else None
+
+    @property
     def is_usable(self) -> bool:
         return self.status in (Status.COMPLETE, Status.PUBLISHED)
 
     @property
     def is_pending(self) -> bool:
-        return self.status in (Status.DRAFT, Status.TRAINING)
+        return self.status in PENDING
 
     @property
     def sample_count(self) -> int:
@@ -149,6 +158,8 @@ class Sample(models.Model):
     version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="samples")
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
     content = models.CharField(max_length=32, db_index=True)
+    # Shared by copies and rescans of one document, which stay on one side of the split.
+    family = models.CharField(max_length=32, default="")
     truth = models.ForeignKey(ValueSet, models.CASCADE, related_name="+")
     is_test = models.BooleanField(default=False)
     # An extractor's `fields` object and its tally for each path, or the classifier's answer.
@@ -172,3 +183,7 @@ class Comparison(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["version", "rival"], name="one_comparison_per_pair")
         ]
+
+    @property
+    def has_ended(self) -> bool:
+        return self.result is not None or bool(self.problem)

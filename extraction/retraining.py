@@ -8,12 +8,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 from documents.leases import Lease
 from documents.models import Batch, DocumentType, Job
 from extraction.lessons import lessons_for
-from extraction.models import CLASSIFIER, Lesson, ModelVersion, Status, Trigger
+from extraction.models import CLASSIFIER, PENDING, Lesson, ModelVersion, Trigger
 from extraction.versions import hold_versions, policy_of, schedule_last, start_version
 
 FIRST_AT = 5
-# The next version waits for half as many lessons again as the last one had, within these bounds.
-FEWEST_NEW, MOST_NEW = 10, 250
+FEWEST_NEW = 10
+# The next version waits for half as many lessons again as the last had. Past this, for a tenth.
+SETTLED_AT = 500
 _LOOK_AGAIN = timedelta(seconds=0.5)
 
 
@@ -56,14 +57,15 @@ def lessons_until_training(model: str) -> int:
     """How many more confirmed documents the next automatic training waits for."""
     trained = ModelVersion.objects.filter(model=model, last_lesson__gt=0).order_by("-number")
     last_lesson, confirmed = trained.values_list("last_lesson", "confirmed").first() or (0, 0)
-    needed = min(max(confirmed // 2, FEWEST_NEW), MOST_NEW) if last_lesson else FIRST_AT
+    growth = max(FEWEST_NEW, min(confirmed, SETTLED_AT) // 2, confirmed // 10)
+    needed = growth if last_lesson else FIRST_AT
     return needed - lessons_for(model).filter(pk__gt=last_lesson)[:needed].count()
 
 
 def _is_due(model: str) -> bool:
     if lessons_until_training(model) or not policy_of(model).auto_train:
         return False
-    pending = ModelVersion.objects.filter(model=model, status__in=[Status.DRAFT, Status.TRAINING])
+    pending = ModelVersion.objects.filter(model=model, status__in=PENDING)
     if pending.exists() or Job.objects.filter(step="end_teaching").exists():
         return False
     # Reviews of one type alone would replace the hints with a classifier that has one answer.

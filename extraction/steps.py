@@ -2,13 +2,13 @@
 
 from django.db import transaction
 
+from documents.jobs import schedule
 from documents.leases import Lease
 from documents.locks import take_turns
 from documents.models import Batch, State
 from documents.pages import load_pages
 from documents.states import advance
 from extraction.classifying import choose_type
-from extraction.engine.examples import Example
 from extraction.lessons import add_lesson, digest_of, digests_of, lessons_for, withdraw
 from extraction.machine import extract_values, layout_of, store_values
 from extraction.memories import memory_of
@@ -63,7 +63,7 @@ def teach_document(lease: Lease) -> None:
     truth, pages = document.truth, load_pages(document)
     profile = profile_of(document, pages)
     if truth:
-        digest = digest_of(truth, Example(0, pages, truth.record))
+        digest = digest_of(truth, pages)
         memory = memory_of(truth.definition.document_type_id)
         nearest = memory.nearest(bytes(profile.fingerprint), 1)
         layout = layout_of(document, pages, truth.schema, truth.record, nearest)
@@ -79,6 +79,7 @@ def teach_document(lease: Lease) -> None:
         else:
             add_lesson(document, truth, profile, digest=digest)
             advance(document, State.TAUGHT, layout=layout)
+            schedule("note_supplier", document=document, batch=document.batch)
             train_after_teaching(document.batch)
 
 

@@ -27,6 +27,7 @@ STEPS: dict[str, Step] = {
     "apply_retention": Step("verification.erasure.retention.apply_retention", Queue.DELIVERY),
     "forget_batch": Step("extraction.steps.forget_batch", Queue.READING),
     "study": Step("extraction.steps.study", Queue.READING),
+    "copy_test_set": Step("extraction.reruns.copy_test_set", Queue.READING),
     "end_teaching": Step("extraction.retraining.end_teaching", Queue.TRAINING),
     "train": Step(
         "extraction.training.train_version",
