@@ -79,7 +79,8 @@ def _cases(batch: Batch, gold: Path, folder: Path) -> list[Case]:
     with gold.open("rb") as opened:
         entries = supplied.read(batch, Stage.TRUTH, Upload(gold.name, opened))
     found = {
-        entry.file: file and paths[file.name] for entry, file in supplied._pairs(entries, files)
+        entry.file: paths[file.name] if file else None
+        for entry, file in supplied._pairs(entries, files)
     }
     if not any(found.values()):
         raise Refused(f"None of the files that {gold} names is in {folder}.")

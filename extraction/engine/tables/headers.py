@@ -152,10 +152,10 @@ class HeaderFinder:
             left = min(token.left for token in heading.tokens)
             right = max(token.right for token in heading.tokens)
             label = "".join(letters(token.text) for token in heading.tokens)
-            bands.append(Band(left, right, holds, column and column.name, role, label))
+            bands.append(Band(left, right, holds, column.name if column else None, role, label))
         if Role.DESCRIPTION not in best and bands[0].left > 0.25:
-            column = self.roles.get(Role.DESCRIPTION)
-            bands.insert(0, Band(0, 0.2, "prose", column and column.name, Role.DESCRIPTION))
+            name = self.roles[Role.DESCRIPTION].name if Role.DESCRIPTION in self.roles else None
+            bands.insert(0, Band(0, 0.2, "prose", name, Role.DESCRIPTION))
         return tuple(bands)
 
 

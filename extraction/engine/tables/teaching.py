@@ -141,7 +141,8 @@ def _bands(table: Field, lines: Sequence[Line], located: list[Located]) -> list[
             continue
         spans = [(min(t.left for t in ts), max(t.right for t in ts)) for _, _, ts in cells]
         # A value such as "1" may have been found in the wrong column of some rows.
-        typical = max(spans, key=lambda span: sum(overlap(*span, *other) > 0 for other in spans))
+        meetings = [sum(overlap(*span, *other) > 0 for other in spans) for span in spans]
+        typical = spans[meetings.index(max(meetings))]
         spans = [span for span in spans if overlap(*span, *typical) > 0]
         role = role_of.get(column.name)
         holds: Literal["prose", "words", "numbers"] = "words"

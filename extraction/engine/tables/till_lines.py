@@ -53,7 +53,7 @@ class _Money:
         ]
         last = [tokens[-1] for tokens in ends if tokens]
         with_cents = sum(map(_has_fraction, last))
-        self.cents = with_cents >= max(1, sum(abs(t.number or 0) >= 1000 for t in last) / 2)
+        self.cents = with_cents >= max(1, sum(abs(t.number) >= 1000 for t in last if t.number) / 2)
         rights = sorted(token.right for token in last if token.number and self.looks_like(token))
         self.edge = rights[len(rights) * 2 // 3] if rights else 1.0
         lefts = sorted(line.tokens[0].left for line in lines)
