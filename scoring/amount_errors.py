@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from scoring.blocks import Block
 from scoring.comparison import Cell
-from scoring.outcomes import CORRECT, WRONG
 from scoring.values import is_decimal
 
 # Wide enough that sums are exact, and so do not depend on the order of the documents.
@@ -33,15 +32,13 @@ class AmountErrors(NamedTuple):
         )
 
 
-def measure_errors(cells: Iterable[Cell]) -> AmountErrors:
-    """For the cells of one amount or number field, under value evaluation."""
-    right, errors = 0, AmountErrors()
+def measure_errors(correct: int, cells: Iterable[Cell]) -> AmountErrors:
+    """For one amount or number field: a count of values known to be right, and the other cells."""
+    errors = AmountErrors(correct)
     for cell in cells:
-        if cell.outcome == CORRECT:
-            right += 1
-        elif cell.outcome == WRONG and cell.truth and cell.published:
+        if cell.truth and cell.published:
             errors = errors.merge(_error(cell.truth.value, cell.published.value))
-    return AmountErrors(errors.values + right, *errors[1:])
+    return errors
 
 
 def amount_errors_block(errors: AmountErrors) -> Block | None:

@@ -57,10 +57,14 @@ def line_chart(
     x_range: tuple[float, float] | None = None,
     y_range: tuple[float, float] | None = None,
     x_names: Sequence[str] = (),
+    marks: Sequence[tuple[float, str]] = (),
     width: int = 560,
     height: int = 300,
 ) -> str:
-    """Lines or dots. With `x_names`, such as days, x is an index into them."""
+    """Lines or dots. With `x_names`, such as days, x is an index into them.
+
+    `marks` are labelled vertical rules. `data-plot` gives a script the edges of the plot.
+    """
     filled = [(x, y) for each in series for x, y in each.points if y is not None]
     if not filled:
         return _no_data(title, width)
@@ -72,22 +76,24 @@ def line_chart(
     if x_names:
         step = ceil(len(x_names) * (max(map(len, x_names)) + 3) * _LETTER / (width - left))
         x_axis = _Axis([-0.5, len(x_names) - 0.5], left, width - 30)
-        marks: Sequence[float] = range(0, len(x_names), max(1, step))
+        x_ticks: Sequence[float] = range(0, len(x_names), max(1, step))
         x_format = lambda index: x_names[int(index)]  # noqa: E731
     else:
-        marks = _ticks(*(x_range or (min(filled)[0], max(filled)[0])))
-        x_axis = _Axis(marks, left, width - 22)
+        x_ticks = _ticks(*(x_range or (min(filled)[0], max(filled)[0])))
+        x_axis = _Axis(x_ticks, left, width - 22)
     parts = [legend]
     for tick in y_ticks:
         y = y_axis.at(tick)
         parts += [_rule(left, y, x_axis.end, y), _text(left - 8, y + 4, y_format(tick), "end")]
-    parts += [_text(x_axis.at(mark), y_axis.start + 18, x_format(mark)) for mark in marks]
+    parts += [_text(x_axis.at(tick), y_axis.start + 18, x_format(tick)) for tick in x_ticks]
+    parts += _marks(marks, x_axis, y_axis)
     parts.append(_text((left + x_axis.end) / 2, height - 6, x_label))
     middle = (y_axis.start + top) / 2
     parts.append(f'<g transform="translate(12 {middle}) rotate(-90)">{_text(0, 0, y_label)}</g>')
     for index, each in enumerate(series):
         parts += _draw(each, _colour(index), x_axis, y_axis, x_format, y_format)
-    return _svg(title, width, height, parts)
+    plot = f' data-plot="{left:.1f} {top} {x_axis.end} {y_axis.start}"'
+    return _svg(title, width, height, parts, plot)
 
 
 def bar_chart(
@@ -204,6 +210,21 @@ def _draw(
     return parts
 
 
+def _marks(marks: Sequence[tuple[float, str]], x: _Axis, y: _Axis) -> list[str]:
+    parts, free = [], 0.0
+    for at, label in sorted(marks):
+        place, room = x.at(at), len(label) * _LETTER + 8
+        parts.append(
+            f'<path d="M{place} {y.start}V{y.end}" stroke="currentColor" stroke-opacity="0.5" '
+            f'stroke-dasharray="2 3"><title>{escape(label)}</title></path>'
+        )
+        start = place if place + room <= x.end else place - room
+        if start >= free:
+            parts.append(_text(start + 4, y.start - 6, label, "start"))
+            free = start + room
+    return parts
+
+
 def _legend(series: Sequence[Series], left: float, width: int) -> tuple[str, float]:
     """The legend, and where the plot begins beneath it."""
     if len(series) < 2:
@@ -251,9 +272,9 @@ def _no_data(title: str, width: int) -> str:
     return _svg(f"{title}: no data", width, 60, [_text(width / 2, 34, "no data")])
 
 
-def _svg(title: str, width: int, height: int, parts: Sequence[str]) -> str:
+def _svg(title: str, width: int, height: int, parts: Sequence[str], more: str = "") -> str:
     return (
         f'<svg class="chart" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
-        f'role="img" aria-label="{escape(title)}" font-size="12" fill="currentColor">'
+        f'role="img" aria-label="{escape(title)}" font-size="12" fill="currentColor"{more}>'
         f"{''.join(parts)}</svg>"
     )

@@ -38,6 +38,7 @@ class _GivenRecord(msgspec.Struct, gc=False):
     type_confidence: _Chance | None = None
     fields: dict[str, Any] | None = None
     table_confidence: dict[str, Any] | None = None
+    auto_approved: bool | None = None
 
 
 class _Slot(NamedTuple):
@@ -76,6 +77,7 @@ def read_record(data: Any, schemas: Sequence[Schema], *, strict: bool) -> Record
         raise RecordError('The record needs a "type", because the schema has several.')
     record = read_fields(fields, schema or closest_schema(fields, schemas), strict=strict)
     record.file, record.type, record.type_confidence = given.file, label, given.type_confidence
+    record.auto_approved = bool(given.auto_approved)
     return record
 
 

@@ -52,7 +52,7 @@ class Record(msgspec.Struct, gc=False):
     """A document's values. A field that maps to None is known to be empty.
 
     `empty_confidence` is the extractor's chance that an empty field, or the set of a table's
-    rows, is rightly so.
+    rows, is rightly so. `auto_approved` marks final values that nobody looked at.
     """
 
     file: str = ""
@@ -61,6 +61,7 @@ class Record(msgspec.Struct, gc=False):
     fields: dict[str, Value | None] = {}
     tables: dict[str, list[Row]] = {}
     empty_confidence: dict[str, float] = {}
+    auto_approved: bool = False
 
 
 def dump_record(record: Record) -> dict[str, Any]:
@@ -68,6 +69,8 @@ def dump_record(record: Record) -> dict[str, Any]:
     data: dict[str, Any] = {"file": record.file, "type": record.type}
     if record.type_confidence is not None:
         data["type_confidence"] = record.type_confidence
+    if record.auto_approved:
+        data["auto_approved"] = True
     data["fields"] = dump_fields(record)
     if TABLE_CONFIDENCE in data["fields"]:
         data["table_confidence"] = data["fields"].pop(TABLE_CONFIDENCE)

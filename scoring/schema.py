@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -74,6 +75,11 @@ class Schema(
     def tables(self) -> tuple[Field, ...]:
         return tuple(field for field in self.fields if field.is_table)
 
+    @property
+    def paths(self) -> Mapping[str, Field]:
+        """Every field and column, as `total`, `items` and `items.amount`."""
+        return _paths(self)
+
     def field(self, name: str) -> Field | None:
         return next((field for field in self.fields if field.name == name), None)
 
@@ -91,6 +97,15 @@ def parse_schema(data: Any) -> Schema:
 
 def dump_schema(schema: Schema) -> dict[str, Any]:
     return msgspec.json.decode(msgspec.json.encode(schema))
+
+
+@lru_cache(maxsize=512)
+def _paths(schema: Schema) -> Mapping[str, Field]:
+    paths = {}
+    for field in schema.fields:
+        paths[field.name] = field
+        paths |= {f"{field.name}.{column.name}": column for column in field.columns}
+    return paths
 
 
 def _title(name: str) -> str:

@@ -1,0 +1,19 @@
+"""`classification`."""
+
+from collections import Counter
+from typing import Any
+
+from scoring.classification import classification_block
+from scoring.plugins import CountingCalculator, Document, Report
+
+
+class Classification(CountingCalculator):
+    def measure(self, document: Document) -> Counter[Any]:
+        if document.labels is None:
+            return Counter()
+        confidence = document.prediction.type_confidence if document.prediction else None
+        return Counter([(*document.labels, confidence)])
+
+    def finish(self, total: Counter[Any]) -> Report:
+        names = [schema.name for schema in self.settings.schemas]
+        return {"classification": classification_block(total, names, self.settings.truth)}

@@ -1,0 +1,52 @@
+"""`expected_efficiency`, and with final values the observed `efficiency`."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from scoring.blocks import POINTS, efficiency_block
+from scoring.comparison import strict_points
+from scoring.intervals import Moments
+from scoring.outcomes import Points
+from scoring.plugins import CountingCalculator, Document, Report
+from scoring.record_input import find_schema
+from scoring.touches import count_touches
+
+
+class Efficiency(CountingCalculator):
+    def measure(self, document: Document) -> Counter[Any]:
+        settings, compared, final = self.settings, document.compare(), document.final
+        strict = strict_points(
+            compared, document.gold, document.prediction, document.schema, settings.scope
+        )
+        keys = [
+            ("expected", compared.tally.points),
+            ("expected weighted", compared.weighted_points),
+            ("expected strict", strict),
+        ]
+        if final is not None and not final.auto_approved:
+            schema = find_schema(final.type, settings.schemas) or document.schema
+            touches = count_touches(
+                document.prediction, final, schema, follow_ids=settings.follow_ids
+            )
+            keys += [("observed", touches.points), ("observed weighted", touches.weighted_points)]
+        return Counter(keys)
+
+    def finish(self, total: Counter[Any]) -> Report:
+        counts: dict[str, dict[Points, int]] = defaultdict(dict)
+        for (kind, points), times in total.items():
+            counts[kind][points] = times
+
+        def moments(kind: str) -> Moments:
+            return Moments.from_counts(POINTS, counts[kind])
+
+        return {
+            "efficiency": efficiency_block(
+                moments("observed"), "reviewers", weighted=moments("observed weighted")
+            ),
+            "expected_efficiency": efficiency_block(
+                moments("expected"),
+                self.settings.truth,
+                weighted=moments("expected weighted"),
+                strict=moments("expected strict"),
+            ),
+        }

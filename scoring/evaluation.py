@@ -1,0 +1,181 @@
+"""Scoring predictions against gold, from files or from records, and writing the results."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from scoring.blocks import Block, difference_block
+from scoring.comparison import scored_paths
+from scoring.jobs import Job, run_job
+from scoring.outcomes import Convention, Evaluation
+from scoring.plugins import Report, Settings, default_printers, load_calculators, load_printers
+from scoring.record_files import Notes, read_records
+from scoring.records import Record, RecordError
+from scoring.schema import Schema
+from scoring.spool import Spool, write_spool
+
+Source = Path | str | Iterable[Record]
+"""A file in any format that `read_records` takes, or records that are canonical already."""
+
+MAX_NAMES_LISTED = 100
+
+
+def evaluate(
+    schemas: Sequence[Schema],
+    gold: Source,
+    predictions: Source | Mapping[str, Source],
+    final: Source | None = None,
+    *,
+    out: Path | str | None = None,
+    convention: str = Convention.STANDARD,
+    evaluations: Sequence[str] = (Evaluation.VALUE,),
+    printers: Sequence[str] | None = None,
+    file_per_field: bool = False,
+    mapping: Path | str | None = None,
+    truth: str = "gold",
+    extra: Mapping[str, Any] | None = None,
+    pool: Executor | None = None,
+) -> Report:
+    """The report. With `out`, the `printers` (by default the usual ones) write into that folder.
+
+    Several predictions, by name, are compared with the first, to which `final` and the report's
+    own blocks belong. `extra` is added to the report. A `pool` of processes shares the scoring.
+    Every input is checked before anything is written; a fault in one is a RecordError.
+    """
+    named = dict(predictions) if isinstance(predictions, Mapping) else {"predictions": predictions}
+    base = Settings(
+        tuple(schemas),
+        Convention(convention),
+        tuple(map(Evaluation, dict.fromkeys(evaluations))),
+        truth=truth,
+        file_per_field=file_per_field,
+    )
+    printer_names = () if out is None else default_printers() if printers is None else printers
+    job = Job(base, load_calculators(), load_printers(printer_names), Path(out or ""))
+    with TemporaryDirectory(prefix="touchpoint-") as scratch:
+        truths = _spool(gold, Path(scratch, "gold"), schemas, strict=True)
+        if not truths.places:
+            raise RecordError(
+                f"{gold if isinstance(gold, Path | str) else 'The gold'} has no records."
+            )
+        machines = {
+            name: _spool(source, Path(scratch, str(at)), schemas, truths, mapping=mapping)
+            for at, (name, source) in enumerate(named.items())
+        }
+        finals = [] if final is None else [_spool(final, Path(scratch, "final"), schemas, truths)]
+        typed = len(schemas) > 1 or all(machine.has_types for machine in machines.values())
+        base = replace(base, scope=truths.scope, classified=truths.has_types and typed)
+        runs = {}
+        for at, (name, machine) in enumerate(machines.items()):
+            spools = [truths, machine, *(finals if at == 0 else ())]
+            follow_ids = len(spools) == 3 and all(spool.has_row_ids for spool in spools[1:])
+            folder = job.folder / "extractors" / _folder_name(at, name) if at else job.folder
+            if job.printers:
+                folder.mkdir(parents=True, exist_ok=True)
+            own = replace(job, settings=replace(base, follow_ids=follow_ids), folder=folder)
+            blocks, started, touches = run_job(own, spools, pool)
+            head = _heading(base, name, *spools)
+            runs[name] = (head | {key: blocks[key] for key in _ordered(blocks)}, started, touches)
+    report = next(iter(runs.values()))[0]
+    if len(runs) > 1:
+        report["comparison"] = _comparison({name: (run[0], run[2]) for name, run in runs.items()})
+    report |= extra or {}
+    for each, started, _ in runs.values():
+        for printer in started:
+            printer.finish(each)
+    return report
+
+
+def _spool(
+    source: Source,
+    path: Path,
+    schemas: Sequence[Schema],
+    gold: Spool | None = None,
+    *,
+    strict: bool = False,
+    mapping: Path | str | None = None,
+) -> Spool:
+    notes = Notes()
+    if isinstance(source, Path | str):
+        files = gold.places.keys() if gold else ()
+        source = read_records(
+            source,
+            schemas,
+            strict=strict,
+            name=str(source),
+            mapping=mapping,
+            files=files,
+            notes=notes,
+        )
+    spool = write_spool(source, path)
+    spool.problems = notes.problems
+    return spool
+
+
+def _heading(
+    settings: Settings, name: str, gold: Spool, machine: Spool, final: Spool | None = None
+) -> Report:
+    """What was scored, and everything that was not."""
+    known = gold.places.keys()
+    scored = {path for schema in settings.schemas for path in scored_paths(schema, gold.scope)}
+    problems = [*gold.problems, *machine.problems, *(final.problems if final else ())]
+    return {
+        "convention": str(settings.convention),
+        "evaluation": str(settings.evaluations[0]),
+        "extractor": name,
+        "documents": len(known),
+        "predictions_without_gold": _names(f for f in machine.places if f not in known),
+        "gold_without_prediction": _names(f for f in known if f not in machine.places),
+        "gold_without_final": final and _names(f for f in known if f not in final.places),
+        "final_without_gold": final and _names(f for f in final.places if f not in known),
+        "auto_approved": final and _names(f for f in known if f in final.auto_approved),
+        "fields_not_scored": [
+            path
+            for path, field in settings.fields.items()
+            if not field.is_table and path not in scored
+        ],
+        "problems": [{"place": place, "reason": reason} for place, reason in problems],
+    }
+
+
+def _names(files: Iterable[str]) -> Block:
+    listed = sorted(files)
+    return {"count": len(listed), "files": listed[:MAX_NAMES_LISTED]}
+
+
+def _ordered(blocks: Report) -> list[str]:
+    first = ("machine", "machine_plus_human", "efficiency", "expected_efficiency")
+    return sorted(blocks, key=lambda key: first.index(key) if key in first else len(first))
+
+
+def _comparison(runs: Mapping[str, tuple[Report, list[int]]]) -> Block:
+    baseline, (_, baseline_touches) = next(iter(runs.items()))
+    extractors = []
+    for name, (report, touches) in runs.items():
+        gaps = Counter(
+            ours - theirs for ours, theirs in zip(touches, baseline_touches, strict=True)
+        )
+        extractors.append(
+            {
+                "name": name,
+                "touches": sum(touches),
+                "touches_per_document": sum(touches) / len(touches),
+                "difference": None if name == baseline else difference_block(gaps),
+                "gold_without_prediction": report["gold_without_prediction"],
+                "predictions_without_gold": report["predictions_without_gold"],
+                "machine": report["machine"],
+                "expected_efficiency": report["expected_efficiency"],
+                "classification": report["classification"],
+            }
+        )
+    return {"baseline": baseline, "extractors": extractors, "documents": len(baseline_touches)}
+
+
+def _folder_name(at: int, name: str) -> str:
+    """Numbered, since two names may be the same once they are made safe."""
+    return f"{at + 1}-" + re.sub(r"[^\w-]+", "-", name)[:60]

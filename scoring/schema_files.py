@@ -1,0 +1,34 @@
+"""Document types from a file, or built in."""
+
+from codecs import BOM_UTF8
+from collections import Counter
+from pathlib import Path
+
+import msgspec
+
+from scoring.builtin_types import BUILTIN_TYPES
+from scoring.schema import Schema, SchemaError, parse_schema
+
+
+def read_schemas(source: Path | str) -> list[Schema]:
+    """A JSON file that holds one type or a list of them, or the name of a built-in type."""
+    path = Path(source)
+    if str(source) in BUILTIN_TYPES and not path.is_file():
+        return [BUILTIN_TYPES[str(source)]]
+    try:
+        data = msgspec.json.decode(path.read_bytes().removeprefix(BOM_UTF8))
+        schemas = [parse_schema(each) for each in (data if isinstance(data, list) else [data])]
+    except FileNotFoundError as error:
+        raise SchemaError(
+            f"{source} is neither a file nor a built-in type ({', '.join(BUILTIN_TYPES)})."
+        ) from error
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise SchemaError(f"{source}: This is not JSON in UTF-8 ({error}).") from error
+    except SchemaError as error:
+        raise SchemaError(f"{source}: {error}") from error
+    if not schemas:
+        raise SchemaError(f"{source}: The list of types is empty.")
+    name, times = Counter(schema.name.casefold() for schema in schemas).most_common(1)[0]
+    if times > 1:
+        raise SchemaError(f"{source}: The type {name!r} is defined twice.")
+    return schemas
