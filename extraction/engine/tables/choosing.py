@@ -9,6 +9,7 @@ from extraction.engine.tables.evidence import adds_up, multiplies, trimmed
 from extraction.engine.tables.grid import Habits, read_grid
 from extraction.engine.tables.headers import Header, HeaderFinder
 from extraction.engine.tables.items import Reading
+from extraction.engine.tables.labels import DEDUCTIONS
 from extraction.engine.tables.layouts import TableLayout, read_remembered
 from extraction.engine.tables.lines import Line, read_lines
 from extraction.engine.tables.model import TableModel
@@ -78,7 +79,9 @@ def _readings(
     for headers in list(repeats.values())[:_MOST_HEADERS]:
         yield read_grid(table, lines, headers, habits, "header")
     if Role.DESCRIPTION in column_roles(table):
-        left_out = model.left_out + tuple(label for layout in layouts for label in layout.left_out)
+        # Neighbours may be other senders, whose habits with deductions say little about this one.
+        labels = (label for layout in layouts for label in layout.left_out if label != DEDUCTIONS)
+        left_out = (*model.left_out, *labels, *(layouts[0].left_out if layouts else ()))
         yield from read_till(table, lines, locale, left_out)
 
 

@@ -129,7 +129,7 @@ def _fill_gaps(table: Field, reading: Reading, model: TableModel) -> None:
             price, amount = item.figures.get(Role.PRICE), item.figures.get(Role.AMOUNT)
             if column.name not in item.cells and price and amount:
                 count = amount / price
-                if count == count.to_integral_value():
+                if count == count.to_integral_value() and abs(count) < 1000:
                     item.cells[column.name] = Cell(str(int(count)), source="computed")
     for implied in usual:
         for item in items:

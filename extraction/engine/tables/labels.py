@@ -6,6 +6,9 @@ from enum import Enum, auto
 from extraction.engine.tables.lines import Kind, Line
 from extraction.engine.tables.vocabulary import CARRIED, NOT_ITEMS, TOTALS, closest, letters
 
+# Among the labels that people left out, this one stands for any line with a negative amount.
+DEDUCTIONS = "-"
+
 
 class Label(Enum):
     NONE = auto()
@@ -26,7 +29,8 @@ def label_of(line: Line, left_out: tuple[str, ...] = ()) -> Label:
         return Label.CARRIED
     if any(closest(opening, TOTALS) for opening in openings):
         return Label.OPENS_LIKE_TOTAL
-    if closest(line.label, left_out):
+    is_deduction = any(number < 0 for number in line.numbers[-1:])
+    if closest(line.label, left_out) or (is_deduction and DEDUCTIONS in left_out):
         return Label.LEFT_OUT
     return Label.OTHER if closest(line.label, NOT_ITEMS) else Label.NONE
 

@@ -20,6 +20,8 @@ _THOUSANDS = re.compile(r"\D{0,4}\d{1,3}([.,])\d{3}\D{0,4}")
 _LEADING_GROUPS = re.compile(r"\D{0,4}[1-9]\d{0,2}(?: \d{3})*")
 _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d{1,4})?[^\d.,]{0,4}")
 _SPECKS = re.compile(r"^[.,:·'](?=\d+[.,]\d)|(?<=\d[.,])[.,]+(?=\d)|(?<=\d)[,:;]$")
+# What OCR makes of "@" or of a currency in front of an amount.
+_MISREAD_SIGN = re.compile(r"^(?:0(?=[1-9]\d{0,2}[.,]\d{3}$)|[A-Z][a-z](?=\d+[.,]\d{2,3}$))")
 _RUN_TOGETHER = re.compile(r"(\d{1,3}[xX×@])(@?\d+[.,]\d[\d.,]*)|(.*[^\W\d]{4})(\d+[.,]\d{2,3})")
 _TIMES = frozenset({"x", "X", "×", "@", "*", "à"})
 
@@ -144,6 +146,8 @@ def _parsed(token: Token, locale: str) -> Token:
                 token.kind = Kind.CURRENCY
     else:
         text = _SPECKS.sub("", text).lstrip("@")
+        if token.confidence < 1:
+            text = _MISREAD_SIGN.sub("", text)
         if value := parse_amount(text, locale):
             token.kind, token.number = Kind.NUMBER, Decimal(value)
         elif value := parse_number(text, locale):

@@ -11,6 +11,7 @@ from documents.reading.pages import Page
 from extraction.engine.tables.bands import Band, overlap
 from extraction.engine.tables.headers import HeaderFinder
 from extraction.engine.tables.items import Reading
+from extraction.engine.tables.labels import DEDUCTIONS
 from extraction.engine.tables.layouts import TableLayout, landmarks_of, read_remembered
 from extraction.engine.tables.lines import Kind, Line, Token, read_lines
 from extraction.engine.tables.locating import DATE_ORDERS, Located, locate_rows
@@ -89,11 +90,15 @@ def _texts(table: Field, rows: Sequence[Row]) -> dict[str, tuple[str, ...]]:
 def _left_out(lines: Sequence[Line], located: list[Located]) -> tuple[str, ...]:
     """The labels of lines with a number, among the rows and after them, that are no rows."""
     used = {token for row in located for _, tokens in row.cells.values() for token in tokens}
-    labels = (
-        line.label
+    rest = [
+        line
         for line in lines[located[0].index : located[-1].index + 12]
         if line.numbers and 2 <= len(line.label) <= 30 and used.isdisjoint(line.tokens)
-    )
+    ]
+    labels = [line.label for line in rest]
+    among = [line for line in lines[located[0].index : located[-1].index + 2] if line in rest]
+    if any(line.numbers[-1] < 0 for line in among) and all((t.number or 0) >= 0 for t in used):
+        labels.insert(0, DEDUCTIONS)
     return tuple(dict.fromkeys(labels))[:_MOST_LABELS]
 
 

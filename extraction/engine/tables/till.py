@@ -136,6 +136,9 @@ def _items(block: list[Parts]) -> list[Parts]:
             elif last and not last.priced:
                 last.roles, last.index = last.roles | parts.roles, parts.index
                 _take_count_from_name(last)
+        elif last and _is_extra(parts, last, lines) and not _names_the_next(last, ahead):
+            parts.is_extra = True
+            items.append(parts)
         elif last and not waiting and _wraps(parts, last, [] if figures_lead else ahead):
             last.wrapped = bool(last.text)
             last.text += parts.text
@@ -143,7 +146,7 @@ def _items(block: list[Parts]) -> list[Parts]:
             if waiting:
                 parts.roles, waiting = waiting.roles | parts.roles, None
             items.append(parts)
-    return [parts for parts in items if parts.priced or _opens_a_row(parts)]
+    return [parts for parts in items if parts.priced or parts.is_extra or _opens_a_row(parts)]
 
 
 def _take_count_from_name(item: Parts) -> None:
@@ -164,7 +167,7 @@ def _opens_a_row(parts: Parts) -> bool:
     """With no amount, a line needs a quantity in front, or the sign of an extra: "+ ice"."""
     count = parts.roles.get(Role.QUANTITY)
     first = parts.text[0]
-    return first.text[0] in "+-*" or (
+    return first.text[0] in "+-*=" or (
         count is not None and count.left <= first.left + parts.line.em
     )
 
@@ -173,15 +176,31 @@ def _wraps(parts: Parts, item: Parts, ahead: list[Parts]) -> bool:
     """Whether a line of text is the rest of the name above it, and no item of its own."""
     if parts.priced or not _has_text(parts) or (item.text and _opens_a_row(parts)):
         return False
+    return not _names_the_next(item, ahead)
+
+
+def _names_the_next(item: Parts, ahead: list[Parts]) -> bool:
     priced = next((other for other in ahead if other.priced), None)
-    return not (item.priced and priced and not priced.named)
+    return item.priced and priced is not None and not priced.named
+
+
+def _is_extra(parts: Parts, item: Parts, lines: list[Parts]) -> bool:
+    """Text under an item that is no wrapped name, as its first word would have fitted above."""
+    amount = item.roles.get(Role.AMOUNT)
+    if parts.roles or not parts.named or not item.text or amount is None:
+        return False
+    if item.text[-1] not in item.line.tokens or amount not in item.line.tokens:
+        return False
+    end, word = item.text[-1].right, parts.text[0]
+    figures = (token.left for other in lines for token in other.roles.values() if token.left > end)
+    return end + word.right - word.left + 3 * parts.line.em < min(figures, default=end)
 
 
 def _is_indented(items: list[Parts], below: list[Parts]) -> bool:
     """Whether the names leave room on their left, where a till prints the quantity."""
-    total = next((parts.line for parts in below if parts.label in _TOTALS), None)
+    margins = [p.line.tokens[0].left + p.line.em / 2 for p in below[1:9] if p.priced and p.named]
     lefts = [parts.text[0].left for parts in items if parts.text]
-    return bool(total and lefts and min(lefts) > total.tokens[0].left + total.em / 2)
+    return bool(margins and lefts and min(lefts) > min(margins))
 
 
 def _item(table: Field, parts: Parts, locale: str) -> Item:

@@ -24,6 +24,7 @@ class Parts:
     text: list[Token] = field(default_factory=list)
     roles: dict[Role, Token] = field(default_factory=dict)
     wrapped: bool = False
+    is_extra: bool = False
 
     def figure(self, role: Role) -> Decimal | None:
         return self.roles[role].number if role in self.roles else None
@@ -52,7 +53,7 @@ class _Money:
             [t for t in line.tokens[-2:] if t.kind in (Kind.NUMBER, Kind.MEASURE)] for line in lines
         ]
         last = [tokens[-1] for tokens in ends if tokens]
-        with_cents = sum(map(_has_fraction, last))
+        with_cents = sum(str(token.number)[-3:-2] == "." for token in last)
         self.cents = with_cents >= max(1, sum(abs(t.number) >= 1000 for t in last if t.number) / 2)
         rights = sorted(token.right for token in last if token.number and self.looks_like(token))
         self.edge = rights[len(rights) * 2 // 3] if rights else 1.0

@@ -93,3 +93,25 @@ def test_any_print_gives_well_formed_rows(words):
     for row in found.rows + propose_rows(ITEMS, pages, "en_US", taught):
         assert row.cells
         assert all(cell.value and 0 < cell.confidence < 1 for cell in row.cells.values())
+
+
+def test_a_line_that_would_have_fitted_above_is_an_extra_and_no_wrapped_name():
+    page = "Tea                     11.50\nno ice" + BOTTOM
+
+    assert read(page) == [("Tea", None, None, "11.50"), ("no ice", None, None, None)]
+
+
+@pytest.mark.parametrize("figures", ["2 x 12.000    Rr24.000", "2 012.000       24.000"])
+def test_a_misread_currency_or_at_sign_is_no_part_of_the_amount(figures):
+    page = f"Teh manis\n{figures}\nTOTAL           24.000"
+
+    assert read(page, locale="id_ID", confidence=0.9) == [("Teh manis", "2", "12000", "24000")]
+
+
+def test_deductions_are_rows_until_people_leave_them_out():
+    page = "{:<24}12.50\n{:<24}-1.00".format
+    first, second = page("Soup", "Happy hour") + BOTTOM, page("Stew", "Voucher") + BOTTOM
+    layout = learn_layout(ITEMS, typed(first), rows(("Soup", None, None, "12.50")), "en_US")
+
+    assert [row[3] for row in read(second)] == ["12.50", "-1.00"]
+    assert [row[3] for row in read(second, layouts=[layout])] == ["12.50"]
