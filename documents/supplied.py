@@ -89,7 +89,7 @@ def match(
     records = [*batch.unmatched.select_related("definition"), *new]
     matched = []
     for stage in (Stage.TRUTH, Stage.MACHINE):
-        for record, document in _pairs(
+        for record, document in pairs(
             [record for record in records if record.stage == stage], documents
         ):
             record.batch = batch
@@ -152,7 +152,7 @@ _SPELLINGS: Sequence[tuple[Callable[[str], str], Callable[[str], str]]] = (
 )
 
 
-def _pairs(
+def pairs(
     records: list[SuppliedRecord], documents: Sequence[Document]
 ) -> Iterator[tuple[SuppliedRecord, Document | None]]:
     if len(records) == len(documents) == 1:

@@ -12,7 +12,6 @@ from documents.delivery.stored import load_entries
 from documents.locks import take_turns
 from documents.models import Document, Event, FeedEntry, State
 from documents.visibility import visible_documents
-from scoring.records import dump_record
 
 
 def publish(document: Document) -> None:
@@ -53,7 +52,7 @@ def payloads(entries: Sequence[FeedEntry]) -> list[dict[str, Any]]:
 
     def data(entry: FeedEntry) -> dict[str, Any]:
         if values := loaded.get(entry.value_set_id or 0):
-            return dump_record(values.record) | values.about
+            return values.as_record()
         document = entry.document
         assert document is not None
         return {

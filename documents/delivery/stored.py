@@ -8,7 +8,6 @@ from django.db.models.functions import Cast
 
 from documents.models import Definition, ValueSet
 from scoring.formats.writers import Entry
-from scoring.records import load_fields
 
 ABOUT = ("document", "batch", "reference", "stage", "source", "revision", "recorded_at")
 CHUNK = 500
@@ -33,7 +32,5 @@ def load_entries(ids: Sequence[int]) -> Iterator[tuple[int, Entry]]:
             None, map(by_id.get, chunk)
         ):
             schema = definitions[definition].schema
-            record = load_fields(msgspec.json.decode(fields), schema)
-            record.file, record.type_confidence = name, confidence
             details = dict(zip(ABOUT, (*about, at.isoformat(timespec="seconds")), strict=True))
-            yield pk, Entry(record, schema, details)
+            yield pk, Entry(name, schema, msgspec.json.decode(fields), details, confidence)

@@ -14,7 +14,7 @@ from scoring.formats import xlsx
 from scoring.formats.cells import EXCEL_DIGITS, EXCEL_EPOCH, quote_text
 from scoring.formats.common import name_key
 from scoring.formats.headers import OWN_EXPORT
-from scoring.records import Record, Value, dump_record
+from scoring.records import TABLE_CONFIDENCE
 from scoring.schema import Field, FieldType, Schema
 from scoring.values import NUMERIC
 
@@ -23,17 +23,31 @@ _is_decimal = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?").fullmatch
 
 
 class Entry(NamedTuple):
-    """`about` says more of the document, such as its reference. "document" is its id."""
+    """A document to write. `about` says more of it, such as its reference; "document" is its id.
 
-    record: Record
+    `fields` is as `dump_fields` gives it: making a Record of each would double an export's time.
+    """
+
+    file: str
     schema: Schema
+    fields: dict[str, Any]
     about: dict[str, Any]
+    type_confidence: float | None = None
+
+    def as_record(self) -> dict[str, Any]:
+        data = {"file": self.file, "type": self.schema.name, "fields": self.fields, **self.about}
+        if self.type_confidence is not None:
+            data["type_confidence"] = self.type_confidence
+        if TABLE_CONFIDENCE in self.fields:
+            fields = data["fields"] = self.fields.copy()
+            data["table_confidence"] = fields.pop(TABLE_CONFIDENCE)
+        return data
 
 
 def write_json_lines(entries: Iterable[Entry]) -> Iterator[bytes]:
     encoder, buffer = msgspec.json.Encoder(), bytearray()
-    for record, _, about in entries:
-        encoder.encode_into(dump_record(record) | about, buffer, -1)
+    for entry in entries:
+        encoder.encode_into(entry.as_record(), buffer, -1)
         buffer += b"\n"
         if len(buffer) > CHUNK_BYTES:
             yield bytes(buffer)
@@ -51,15 +65,15 @@ def write_csv(
     buffer.write("\ufeff")  # Without the mark, Excel does not read UTF-8.
     tables = [f"{table}.{name}" for table, names in columns.tables.items() for name in names]
     writer.writerow([*columns.leading, *columns.scalars, *tables, *columns.trailing])
-    for record, schema, details in entries:
+    for file, schema, fields, details, _ in entries:
         scalars, cells_of = columns.plan(schema, _csv_cell)
-        head = [quote_text(record.file), record.type, *_cells(scalars, record.fields, "")]
+        head = [quote_text(file), schema.name, *_cells(scalars, fields, "")]
         tail = [quote_text(str(details.get(key) or "")) for key in columns.about]
         before, written = 0, False
         for table, names in columns.tables.items():
             left, right = [""] * before, [""] * (len(tables) - before - len(names))
-            for row in record.tables.get(table, ()):
-                cells = _cells(cells_of[table], row.cells, "")
+            for row in fields.get(table, ()) if table in cells_of else ():
+                cells = _cells(cells_of[table], row, "")
                 writer.writerow(head + left + cells + right + tail)
                 written = True
             before += len(names)
@@ -77,23 +91,22 @@ def write_xlsx(
 ) -> Iterator[bytes]:
     """A sheet of documents, and a further sheet for each table."""
     columns = _Columns(schemas, about)
-    file = columns.leading[0]
     sheets = [xlsx.Sheet("Documents", [*columns.leading, *columns.scalars, *columns.trailing])]
     sheets += (
-        xlsx.Sheet(table, [file, *(f"{table}.{name}" for name in names), OWN_EXPORT])
+        xlsx.Sheet(table, [columns.leading[0], *(f"{table}.{name}" for name in names), OWN_EXPORT])
         for table, names in columns.tables.items()
     )
 
     def rows() -> Iterator[tuple[int, list[str]]]:
-        for record, schema, details in entries:
+        for file, schema, fields, details, _ in entries:
             scalars, cells_of = columns.plan(schema, _xlsx_cell)
-            name = xlsx.text(record.file)
+            name = xlsx.text(file)
             tail = [xlsx.text(str(details.get(key) or "")) for key in columns.about]
-            fields = _cells(scalars, record.fields, xlsx.EMPTY)
-            yield 0, [name, xlsx.text(record.type or ""), *fields, *tail]
+            cells = _cells(scalars, fields, xlsx.EMPTY)
+            yield 0, [name, xlsx.text(schema.name), *cells, *tail]
             for index, table in enumerate(columns.tables, 1):
-                for row in record.tables.get(table, ()):
-                    yield index, [name, *_cells(cells_of[table], row.cells, xlsx.EMPTY), tail[0]]
+                for row in fields.get(table, ()) if table in cells_of else ():
+                    yield index, [name, *_cells(cells_of[table], row, xlsx.EMPTY), tail[0]]
 
     return xlsx.write_workbook(sheets, rows())
 
@@ -144,23 +157,24 @@ class _Columns:
     def plan(
         self, schema: Schema, writer_of: Callable[[FieldType], Callable[[str], str]]
     ) -> tuple[_Plan, dict[str, _Plan]]:
-        """Each column's name, and how this type's values are written in it."""
+        """Each column's name and how this type's values are written; no name if it is another's."""
 
         def over(names: Iterable[str], fields: Iterable[Field]) -> _Plan:
             types = {field.name: field.type for field in fields}
-            return [(name, writer_of(types.get(name, FieldType.TEXT))) for name in names]
+            return [(n, writer_of(types[n])) if n in types else ("", str) for n in names]
 
         if id(schema) not in self._plans:  # Hashing a whole schema for each document is slow.
             own = {table.name: table.columns for table in schema.tables}
-            tables = {name: over(names, own.get(name, ())) for name, names in self.tables.items()}
+            tables = {name: over(self.tables[name], columns) for name, columns in own.items()}
             self._plans[id(schema)] = schema, over(self.scalars, schema.scalars), tables
         return self._plans[id(schema)][1:]
 
 
-def _cells(
-    plan: _Plan, values: dict[str, Value] | dict[str, Value | None], empty: str
-) -> list[str]:
-    return [write(value.value) if (value := values.get(name)) else empty for name, write in plan]
+def _cells(plan: _Plan, values: dict[str, Any], empty: str) -> list[str]:
+    return [
+        write(cell["value"]) if (cell := values.get(name)) and cell["value"] else empty
+        for name, write in plan
+    ]
 
 
 def _csv_cell(kind: FieldType) -> Callable[[str], str]:

@@ -12,6 +12,7 @@ from scoring.formats import xlsx
 from scoring.formats.writers import Entry, blank_sheet, write_csv, write_json_lines, write_xlsx
 from scoring.record_files import read_records
 from scoring.record_input import read_record
+from scoring.records import dump_fields
 from scoring.schema import parse_schema
 from tests.scoring.formats.reading import bill, plain, read, saved
 
@@ -38,7 +39,9 @@ AWKWARD = parse_schema(
 def written(kind, schemas, records):
     by_name = {schema.name: schema for schema in schemas}
     checked = [read_record(record, schemas, strict=False) for record in records]
-    entries = [Entry(each, by_name[each.type], {"document": 1}) for each in checked]
+    entries = [
+        Entry(each.file, by_name[each.type], dump_fields(each), {"document": 1}) for each in checked
+    ]
     return checked, b"".join(WRITERS[kind](entries, schemas))
 
 
