@@ -90,7 +90,9 @@ def _payments(roles: dict[str, set[int]]) -> dict[str, set[int]]:
     }
     paid = {cash - change for cash in few("tendered") for change in few("change")}
     # Where small coins are gone, the total is printed exact and then again as it is paid.
-    settled = {value for role in ("total", "rounding", "card") for value in roles[role] if value % 5 == 0}
+    settled = {
+        value for role in ("total", "rounding", "card") for value in roles[role] if value % 5 == 0
+    }
     pairs = [(exact, round(exact / 5) * 5) for exact in few("total") + few("subtotal") if exact % 5]
     pairs = [(exact, near) for exact, near in pairs if near in settled | paid | rounded]
     totals = roles["total"]
@@ -99,7 +101,9 @@ def _payments(roles: dict[str, set[int]]) -> dict[str, set[int]]:
         "rounded": rounded,
         "unrounded": {exact for exact, _ in pairs},
         "cash_rounded": {near for _, near in pairs},
-        "part_of_total": {one for one in few("total") for other in few("total") if other and one + other in totals},
+        "part_of_total": {
+            one for one in few("total") for other in few("total") if other and one + other in totals
+        },
     }
 
 

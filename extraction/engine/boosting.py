@@ -4,6 +4,9 @@ scikit-learn's own boosters take neither a starting score for each row nor a cho
 so this drives its trees directly.
 """
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 from sklearn import config_context
 from sklearn.tree import DecisionTreeRegressor
@@ -87,16 +90,22 @@ def _fit_tree(
         tree = learner.fit(rows, steps, sample_weight=mass, check_input=False).tree_
     held = tree.weighted_n_node_samples
     values = rate * tree.value[:, 0, 0] * held / (held + _SHRINKAGE)
+    return forest_of([(tree, values)], depth)
+
+
+def forest_of(trees: Sequence[tuple[Any, np.ndarray]], depth: int) -> Forest:
+    """scikit-learn's trees, each with a value for every node, as plain data."""
     columns: list[int] = []
     thresholds: list[float] = []
-    level = np.zeros(1, np.intp)
-    for _ in range(depth):
-        # A branch that ends early repeats its leaf on both sides, which keeps the tree complete.
-        splits = tree.children_left[level] >= 0
-        columns += np.where(splits, tree.feature[level], 0).tolist()
-        thresholds += tree.threshold[level].tolist()
-        sides = [
-            np.where(splits, c[level], level) for c in (tree.children_left, tree.children_right)
-        ]
-        level = np.column_stack(sides).ravel()
-    return Forest(depth, columns, thresholds, values[level].tolist())
+    leaves: list[float] = []
+    for tree, values in trees:
+        level = np.zeros(1, np.intp)
+        for _ in range(depth):
+            # A branch that ends early repeats its leaf on both sides, to keep the tree complete.
+            splits = tree.children_left[level] >= 0
+            columns += np.where(splits, tree.feature[level], 0).tolist()
+            thresholds += tree.threshold[level].tolist()
+            children = (tree.children_left, tree.children_right)
+            level = np.column_stack([np.where(splits, c[level], level) for c in children]).ravel()
+        leaves += values[level].tolist()
+    return Forest(depth, columns, thresholds, leaves)

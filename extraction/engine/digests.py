@@ -75,9 +75,18 @@ def _trace(
     key = key_function(field)
     if value and found.places and field.type is FieldType.TEXT:
         # A text's own spelling and place outweigh any hint, so nothing need be refused.
-        found = found.only(sorted(range(len(found.places)), key=lambda at: _merit(found.places[at], {}, value))[:_MAX_PLACES])
+        found = found.only(
+            sorted(range(len(found.places)), key=lambda at: _merit(found.places[at], {}, value))[
+                :_MAX_PLACES
+            ]
+        )
         reading = found.candidates[0].text
-        return Trace(field.type, value.value, tuple(found.places), "" if key(reading) == key(value.value) else reading)
+        return Trace(
+            field.type,
+            value.value,
+            tuple(found.places),
+            "" if key(reading) == key(value.value) else reading,
+        )
     options = options_for(survey, field)
     right = {candidate.span[0][:2] for candidate in found.candidates}
     wanted = key(value.value) if value else None
@@ -126,8 +135,8 @@ def _locate(survey: Survey, field: Field, value: Value) -> tuple[Pool, bool]:
         parts = [
             part
             for part in survey.date_parts
-            if parse_date(part.text, survey.locale) == value.value
-            or orders_giving(part.text, value.value, survey.locale)
+            if parse_date(part.figures, survey.locale) == value.value
+            or orders_giving(part.figures, value.value, survey.locale)
         ] if parse_date(value.value, survey.locale) == value.value else []  # fmt: skip
         return survey.pool([Candidate(value.value, (part,), part.text) for part in parts]), False
     if field.type in NUMERIC:

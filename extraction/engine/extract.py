@@ -8,6 +8,7 @@ import numpy as np
 
 from documents.reading.pages import Page
 from extraction.engine.candidates import Candidate
+from extraction.engine.confidence import UNTRAINED, case_of, choices_of
 from extraction.engine.fingerprints import fingerprint
 from extraction.engine.labels import profile
 from extraction.engine.memory import Memory, Neighbour
@@ -17,14 +18,6 @@ from extraction.engine.precedents import weigh
 from extraction.engine.survey import Survey
 from extraction.engine.tables import TableLayout, extract_table
 from extraction.engine.text import union
-from extraction.engine.verdicts import (
-    UNTRAINED,
-    barred,
-    calibration_terms,
-    doubts,
-    value_keys,
-    verdicts,
-)
 from scoring.records import Record, Value
 from scoring.schema import Field, FieldType, Schema
 
@@ -83,9 +76,12 @@ def _extract_field(survey: Survey, field: Field, model: Model | None) -> tuple[V
     if ranker and (ranker.type, ranker.role) != (field.type, profile(field).role):
         ranker = None
     scores = ranker.scores(options) if ranker else options.prior
-    first, *others = verdicts(value_keys(options, field), scores, barred(options))
-    terms = calibration_terms(first.chance, doubts(options)[first.at])
-    odds = np.dot(terms, ranker.calibration if ranker else UNTRAINED)
+    choices = choices_of(options, field)
+    first, *others = choices.ranked(scores)
+    odds = float(choices.terms(first) @ (ranker.calibration if ranker else UNTRAINED))
+    if ranker and model and model.critic:
+        features = {name: float(column[first.at]) for name, column in options.features.items()}
+        odds = model.critic.revise(case_of(field, features, odds))
     confidence = float(1 / (1 + np.exp(-np.clip(odds, -9, 9))))
     chosen = options.candidates[first.at]
     if chosen.value is None:

@@ -7,21 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, sparse, special
+from scipy import optimize, sparse
 
 from extraction.engine.boosting import choice_chances, choice_errors, fit_forest
+from extraction.engine.calibrating import Judged, fit_calibration
+from extraction.engine.confidence import Choices, case_of, choices_of
 from extraction.engine.labels import profile
 from extraction.engine.model import Ranker, tree_rows, words_of
 from extraction.engine.options import Options
 from extraction.engine.trees import Forest
-from extraction.engine.verdicts import (
-    UNTRAINED,
-    barred,
-    calibration_terms,
-    doubts,
-    value_keys,
-    verdicts,
-)
 from scoring.records import Value
 from scoring.schema import Field
 from scoring.values import match_key
@@ -41,28 +35,25 @@ class Lesson:
     table: np.ndarray
     prior: np.ndarray
     words: list[np.ndarray]
-    keys: list[str | None]
+    choices: Choices
     right: np.ndarray
-    barred: np.ndarray
-    doubts: np.ndarray
 
 
 def lesson_from(options: Options, field: Field, truth: Value | None) -> Lesson:
-    keys = value_keys(options, field)
+    choices = choices_of(options, field)
     wanted = match_key(field, truth.value) if truth else None
     return Lesson(
         list(options.features),
         np.array(list(options.features.values()), np.float32).T,
         options.prior,
         [np.array(row, np.uint32) for row in words_of(options, field.type)],
-        keys,
-        np.array([key == wanted for key in keys]),
-        barred(options),
-        doubts(options),
+        choices,
+        np.array([key == wanted for key in choices.keys]),
     )
 
 
-def fit_ranker(field: Field, lessons: Sequence[Lesson], seed: int) -> Ranker:
+def fit_ranker(field: Field, lessons: Sequence[Lesson], seed: int) -> tuple[Ranker, list[Judged]]:
+    """The ranker, and how each lesson's value fared while that lesson was held out."""
     names = sorted({name for lesson in lessons for name in lesson.names})
     table = np.vstack([_aligned(lesson, names) for lesson in lessons])
     words, worded = _word_table(lessons)
@@ -96,15 +87,17 @@ def fit_ranker(field: Field, lessons: Sequence[Lesson], seed: int) -> Ranker:
             scores[held] += forests[-1].margin(stacked[held])
 
     learned = dict(zip(words, weights[len(names) :].round(4).tolist(), strict=True))
-    return Ranker(
+    calibration, judged = _calibrate(field, lessons, np.split(scores, bounds))
+    ranker = Ranker(
         field.type,
         profile(field).role,
         names,
         weights[: len(names)].tolist(),
         {word: weight for word, weight in learned.items() if abs(weight) > 0.005},
         forests,
-        _fit_calibration(lessons, np.split(scores, bounds)),
+        calibration,
     )
+    return ranker, judged
 
 
 def _aligned(lesson: Lesson, names: list[str]) -> np.ndarray:
@@ -148,22 +141,18 @@ def _fit_linear(
     return optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
 
 
-def _fit_calibration(lessons: Sequence[Lesson], scores: Sequence[np.ndarray]) -> list[float]:
-    firsts = [
-        verdicts(lesson.keys, s, lesson.barred)[0]
-        for lesson, s in zip(lessons, scores, strict=True)
+def _calibrate(
+    field: Field, lessons: Sequence[Lesson], scores: Sequence[np.ndarray]
+) -> tuple[list[float], list[Judged]]:
+    chosen = [
+        (lesson, lesson.choices.ranked(own)[0]) for lesson, own in zip(lessons, scores, strict=True)
     ]
-    pairs = list(zip(lessons, firsts, strict=True))
-    terms = np.array(
-        [calibration_terms(first.chance, lesson.doubts[first.at]) for lesson, first in pairs]
+    terms = np.array([lesson.choices.terms(first) for lesson, first in chosen])
+    calibration = fit_calibration(
+        terms, np.array([lesson.right[first.at] for lesson, first in chosen])
     )
-    right = np.array([lesson.right[first.at] for lesson, first in pairs])
-    start = np.array(UNTRAINED)
-    penalties = np.array([1.0, 12.0, 12.0, 0.5, 1.0, 1.0])
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds, moved = terms @ weights, weights - start
-        value = np.logaddexp(0, odds).sum() - odds @ right + penalties @ moved**2 / 2
-        return value, (special.expit(odds) - right) @ terms + penalties * moved
-
-    return optimize.minimize(loss, start, jac=True, method="L-BFGS-B").x.tolist()
+    judged = []
+    for (lesson, first), odds in zip(chosen, (terms @ calibration).tolist(), strict=True):
+        features = dict(zip(lesson.names, lesson.table[first.at].tolist(), strict=True))
+        judged.append((case_of(field, features, odds), bool(lesson.right[first.at])))
+    return calibration.tolist(), judged

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 
 from extraction.engine.text import terms
 from extraction.engine.vocabulary import (
+    DATE_LEADS,
     FIELD_NAMES,
     INCLUDING,
     RANGE_ENDS,
@@ -120,6 +121,10 @@ class Profile:
             ),
             default=(0.0, 0),
         )
+        if (role, self.role) == ("invoice_number", "issue_date") and label.split()[
+            -1
+        ] in DATE_LEADS:
+            return 1.0, 0.0  # "Invoice no. 12 of 3 May 2024"
         if role and role == self.role:
             return max(own, strength), 0.0
         if own_length < length:

@@ -18,19 +18,39 @@ MAX_CELL_WORDS = 40
 CELL_GAP = 0.9
 REACH = 4.0
 
+_SLIPS = (
+    (
+        re.compile(
+            r"[Oo](?:(?<=\d.)(?![^\W\dOo])|(?<![^\W\d].)(?=\d|[.,/]\d)|(?<=\d[.,].)(?![^\W\dOo]))"
+        ),
+        "0",
+    ),
+    (re.compile(r"[Il|](?<=[\d/.].)(?=[\d/])(?<![^\W\d]..)"), "1"),
+    (re.compile(r"0(?=[CcKk][Tt])"), "O"),
+    (re.compile(r"~"), "-"),
+    (re.compile(r",(?<=\d\.\d\d,)(?=\d\d)|,(?<=\d,)(?=\d\d\.(?:20)?\d\d\b)"), "."),
+)
 _ACCENTED = re.compile("[À-ž]")
 # A label or a bracket may be glued to its neighbour, as in "Name:Acme(12)".
 _TOKEN = re.compile(r"\(?[^\s(:|]+:?|\S")
 
 
+def _figures(text: str) -> str:
+    for slip, right in _SLIPS:
+        text = slip.sub(right, text)
+    return text
+
+
 class Cell:
-    """Words of one line with no wide gap between them. `size` is in page widths."""
+    """Words of one line with no wide gap between them. `size` is in page widths.
+
+    `figures` is the text, letter for letter, as it would read if it were dates and amounts.
+    """
 
     def __init__(self, words: list[Word], line: "Line", index: int) -> None:
         self.words, self.line, self.index = words, line, index
         self.text = " ".join([word.text for word in words])
-        if "~" in self.text and line.page.source == "ocr":
-            self.text = self.text.replace("~", "-")
+        self.figures = _figures(self.text) if line.page.source == "ocr" else self.text
         self.left, self.right = words[0].box[0], words[-1].box[2]
         middle = words[len(words) // 2].box
         self.top, self.bottom = middle[1], middle[3]
@@ -63,6 +83,10 @@ class Cell:
     def after(self) -> "Cell | None":
         cells = self.line.cells
         return cells[self.index + 1] if self.index + 1 < len(cells) else None
+
+    @cached_property
+    def above(self) -> "Cell | None":
+        return next(self.stacked(-1, self.left, self.right), None)
 
     @cached_property
     def below(self) -> "Cell | None":
@@ -146,6 +170,10 @@ class Part(NamedTuple):
     @property
     def text(self) -> str:
         return self.cell.text[self.start : self.end]
+
+    @property
+    def figures(self) -> str:
+        return self.cell.figures[self.start : self.end]
 
     @property
     def confidence(self) -> float:

@@ -7,6 +7,7 @@ from zlib import crc32
 import msgspec
 import numpy as np
 
+from extraction.engine.confidence import UNTRAINED, Critic
 from extraction.engine.options import Options
 from extraction.engine.places import outline
 from extraction.engine.tables import TableModel
@@ -16,7 +17,6 @@ from scoring.schema import FieldType
 
 # Raise this whenever a feature changes its meaning: older models are then trained again.
 FORMAT = 1
-CALIBRATION_TERMS = 6
 
 
 class UnreadableModel(ValueError):
@@ -35,7 +35,7 @@ class Ranker(msgspec.Struct, frozen=True, dict=True):
     calibration: list[float]
 
     def __post_init__(self) -> None:
-        if len(self.weights) != len(self.features) or len(self.calibration) != CALIBRATION_TERMS:
+        if len(self.weights) != len(self.features) or len(self.calibration) != len(UNTRAINED):
             raise ValueError("The weights do not match the features")
         if any(forest.width > len(self.features) + TREE_EXTRAS for forest in self.forests):
             raise ValueError("A tree reads a feature that the model does not have")
@@ -62,6 +62,7 @@ class Model(msgspec.Struct, frozen=True):
     format: int
     fields: dict[str, Ranker]
     tables: dict[str, TableModel]
+    critic: Critic | None
 
 
 def dump_model(model: Model) -> bytes:
@@ -81,11 +82,11 @@ def load_model(data: bytes) -> Model:
 
 
 def feature_table(options: Options, names: list[str]) -> np.ndarray:
-    table = np.zeros((len(names), len(options.candidates)), np.float32)
-    for at, name in enumerate(names):
-        if name in options.features:
-            table[at] = options.features[name]
-    return table.T
+    return (
+        np.array([options.feature(name) for name in names], np.float32)
+        .reshape(len(names), len(options.prior))
+        .T
+    )
 
 
 TREE_EXTRAS = 3
@@ -120,6 +121,10 @@ def _words(options: Options, at: int, kind: FieldType) -> Iterator[str]:
         inside = terms(candidate.text)
         yield from (f"i{word}" for word in inside[:16])
         yield from (f"F{inside[:1]}", f"E{inside[-1:]}", f"Z{outline(shape(candidate.text))[-3:]}")
-        yield from (f"e{word}" for word in terms(candidate.span[-1].text)[:2])
+        first, last = candidate.span[0], candidate.span[-1]
+        yield from (f"e{word}" for word in terms(last.text)[:2])
+        yield f"T{outline(shape(last.text))[:4]}"
+        for prefix, cell in (("B", last.cell.below), ("U", first.cell.above)):
+            yield prefix + (outline(shape(cell.text))[:4] if cell else "")
     elif kind is FieldType.CODE:
         yield f"s{place.shape}"

@@ -10,12 +10,13 @@ from rapidfuzz import fuzz
 
 from extraction.engine.candidates import Candidate
 from extraction.engine.labels import announced
-from extraction.engine.layout import Cell, Part, Sheet, Span, span_confidence
+from extraction.engine.layout import Cell, Part, Sheet, Span
 from extraction.engine.text import fold, terms
 from extraction.engine.vocabulary import (
     HEADINGS,
     LEGAL_FORMS,
     PERSON_TITLES,
+    REGISTRY_WORDS,
     STREET_ENDINGS,
     STREETS,
     TRADES,
@@ -30,6 +31,7 @@ _DOMAIN = re.compile(r"(?:@|www\.|//)(?:www\.)?([\w-]{3,})\.", re.I)
 _CONTACT = re.compile(r"@|www\.|\d{3}[ -]?\d{4}|\b(?:tel|fax|phone|e-?mail)\b", re.I)
 _NUMBERED = re.compile(r"\d{3}|:")
 _BRACKETS = re.compile(r"\([^)]*\)?|^[^(]*\)")
+_MONEY = re.compile(r"\d[.,]\d\d$")
 _PUBLIC_MAIL = frozenset({"gmail", "yahoo", "hotmail", "outlook", "facebook", "instagram"})
 
 
@@ -70,7 +72,6 @@ class Wording:
         traits = self._starts[first.cell] | self._ends[last.cell, last.end] | self._joined(span)
         traits |= _wording_traits(text)
         traits["starts_inside"] = first.start > 0
-        traits["ocr_doubt"] = 1 - span_confidence(span)
         if self._domains and len(name := fold(text)) > 2:
             traits["in_domain"] = any(_names_domain(name, domain) for domain in self._domains)
         return traits
@@ -82,7 +83,11 @@ class Wording:
         if span not in self._joints:
             traits = dict(self._joined(span[:-1]))
             for name, value in _joint_traits(span[0], span[-2], span[-1]).items():
-                traits[name] = traits.get(name, 0) + value if name in ("wraps", "runs_on") else max(value, traits.get(name, 0))
+                traits[name] = (
+                    traits.get(name, 0) + value
+                    if name in ("wraps", "runs_on")
+                    else max(value, traits.get(name, 0))
+                )
             self._joints[span] = traits
         return self._joints[span]
 
@@ -116,8 +121,14 @@ def _start_traits(sheet: Sheet, cell: Cell) -> dict[str, float]:
         "wording_before": log1p(sum(_is_wording(near) for near in earlier) if first_page else 40),
         "print_size": max(min(log(cell.size / sheet.size), 0.7), -0.7),
         "starts_address": is_address(cell.text),
+        "only_a_label": announced(" ".join(cell.terms))[1] >= 0.8 and len(cell.terms) < 4,
+        "over_registry": any(
+            not REGISTRY_WORDS.isdisjoint(near.terms) for near in (cell, *lower[:3])
+        ),
         "sequel": _is_sequel(cell.text),
-        "close_left": cell.before is not None and cell.left - cell.before.right < 2 * cell.size and cell.before.text[-1] != ":",
+        "close_left": cell.before is not None
+        and cell.left - cell.before.right < 2 * cell.size
+        and cell.before.text[-1] != ":",
         "under_firm": any(_has_legal_form(near.text) for near in upper[:2]),
     }
 
@@ -183,7 +194,8 @@ def _end_traits(cell: Cell, end: int) -> dict[str, float]:
         "ends_inside": bool(rest),
         "drops_bracket": rest[:1] == "(",
         "drops_number": rest[:1] == "(" and sum(map(str.isdigit, rest)) > 2,
-        "drops_legal_form": not LEGAL_FORMS.isdisjoint(map(fold, rest.split()[:4])) and "no" not in terms(rest),
+        "drops_legal_form": not LEGAL_FORMS.isdisjoint(map(fold, rest.split()[:4]))
+        and "no" not in terms(rest),
         "leaves_cell": cell.after is not None and cell.after.left - cell.right < 2 * cell.size,
         "gap_below": 3,
     }
@@ -202,14 +214,20 @@ def _joint_traits(first: Part, upper: Part, lower: Part) -> dict[str, float]:
         return {"crosses": (cell.left - upper.cell.right) / size}
     left = upper.cell.x_at(upper.start)
     shift = min(abs(cell.left - left), abs(cell.left + cell.right - left - upper.cell.right) / 2)
+    after = upper.cell.after
     labelled = first.start > 0 or first.cell.before is not None
     return {
         "wraps": 1,
+        "skips_cell": after is not None and after.left - upper.cell.right < 2 * size,
+        "wraps_to_numbers": _CONTACT.search(lower.text) is not None
+        or _MONEY.search(lower.text) is not None,
         "gap_inside": max((cell.top - upper.cell.bottom) * cell.line.aspect / size, 0),
         "misaligned": min(shift / size, 3),
         "size_change": abs(log(cell.size / size)),
         "own_label": labelled and cell.before is not None and bool(cell.before.terms),
-        "runs_on": upper.text[-1] in ",&-/" or upper.text.count("(") > upper.text.count(")") or _is_sequel(lower.text),
+        "runs_on": upper.text[-1] in ",&-/"
+        or upper.text.count("(") > upper.text.count(")")
+        or _is_sequel(lower.text),
         "cut_line": lower.end < len(cell.text) - 1 and cell.text[lower.end :].lstrip()[:1] != "(",
     }
 
@@ -220,5 +238,8 @@ def _is_sequel(text: str) -> bool:
     words = terms(text)
     if not words or _NUMBERED.search(text):
         return False
-    generic = all(word in TRADES or word in LEGAL_FORMS or word == "sdn" for word in terms(_BRACKETS.sub("", text)))
+    generic = all(
+        word in TRADES or word in LEGAL_FORMS or word == "sdn"
+        for word in terms(_BRACKETS.sub("", text))
+    )
     return text[0] == "&" or (generic and (text[-1] != ")" or _has_legal_form(text)))

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
 from extraction.engine.candidates import Candidate
-from extraction.engine.labels import Profile, mentions, profile
+from extraction.engine.labels import Profile, announced, mentions, profile
+from extraction.engine.layout import span_confidence
 from extraction.engine.places import Place
 from extraction.engine.precedents import Precedents, weigh
 from extraction.engine.printed_codes import code_traits, currency_candidates
@@ -21,6 +23,7 @@ from extraction.engine.printed_texts import (
 from extraction.engine.priors import prior_weights
 from extraction.engine.survey import Pool, Survey
 from extraction.engine.text import fold
+from extraction.engine.vocabulary import YOURS
 from scoring.schema import Field, FieldType
 from scoring.values import NUMERIC, key_function
 
@@ -39,6 +42,9 @@ class Options:
     places: list[Place]
     features: Features
     prior: np.ndarray
+
+    def feature(self, name: str) -> np.ndarray:
+        return self.features[name] if name in self.features else np.zeros(len(self.prior))
 
 
 def search_type(field: Field) -> FieldType:
@@ -154,12 +160,29 @@ def _label_features(pool: Pool, own: Profile) -> Features:
         rows.append((
             left * (1 if place.skipped == 0 or fit > 0 or own.is_money else 0.6), rival_left,
             above * reach, rival_above * reach, min(place.skipped, 3) * (fit <= 0), fit > 0, fit < 0,
-            mentions(place.above, "buyer") or mentions(place.left, "buyer"),
+            _is_buyers(candidate, place) if own.role == "supplier_tax_id" else 0,
         ))  # fmt: skip
     names = (
         "label_left rival_left label_above rival_above skips range_fits range_misfits near_buyer"
     )
     return _columns(names, rows)
+
+
+def _is_buyers(candidate: Candidate, place: Place) -> bool:
+    if mentions(place.left, "buyer") or not YOURS.isdisjoint(place.left.split()):
+        return True
+    cell = candidate.span[0].cell
+    block = islice(
+        cell.stacked(
+            -1,
+            cell.line.cells[max(cell.index - 1, 0)].left
+            if cell.text == candidate.text
+            else cell.left,
+            cell.right,
+        ),
+        6,
+    )
+    return any(announced(" ".join(upper.terms[:4]))[0] == "buyer" for upper in block)
 
 
 def _position_features(survey: Survey, pool: Pool) -> Features:
@@ -170,10 +193,11 @@ def _position_features(survey: Survey, pool: Pool) -> Features:
         rows.append((
             place.x0, place.x1, place.y, np.log1p(place.line), place.page > sheet.first_page,
             place.pages_after == 0, min(cell.size / sheet.size, 3), min(len(cell.line.cells), 10) / 5,
-            cell.after is None, not place.left, min(len(candidate.text), 60) / 20,
+            cell.after is None, not place.left, min(len(candidate.text), 60) / 20, 1 - span_confidence(candidate.span),
         ))  # fmt: skip
     return _columns(
-        "x0 x1 y line later_page last_page size crowded ends_line unlabelled characters", rows
+        "x0 x1 y line later_page last_page size crowded ends_line unlabelled characters ocr_doubt",
+        rows,
     )
 
 
@@ -207,10 +231,14 @@ def _value_features(survey: Survey, field: Field, pool: Pool, past: Precedents) 
         read = [key(candidate.text) for candidate in pool.candidates]
         pairs = Counter((key(t.reading or t.value), key(t.value)) for t in past.traces if t.value)
         readings = Counter(reading for reading, _ in pairs.elements())
-        features["reading_share"] = np.array([pairs[r, k] / (readings[r] + 0.5) for r, k in zip(read, keys, strict=True)])
+        features["reading_share"] = np.array(
+            [pairs[r, k] / (readings[r] + 0.5) for r, k in zip(read, keys, strict=True)]
+        )
         # Where people have confirmed several spellings of one text, the commonest is the likeliest.
         alike = process.cdist(list(times), list(times), scorer=fuzz.ratio) >= 90
-        leads = dict(zip(times, list(times.values()) / (alike @ list(times.values()) + 0.5), strict=True))
+        leads = dict(
+            zip(times, list(times.values()) / (alike @ list(times.values()) + 0.5), strict=True)
+        )
         features["known_lead"] = np.array([leads.get(k, 0) for k in keys], float)
         near = process.cdist(read, list(shares), scorer=fuzz.ratio, score_cutoff=70)
         features["known_near"] = np.maximum(near.max(axis=1) - 70, 0) / 30

@@ -63,6 +63,7 @@ class Surveyor:
         )  # fmt: skip
 
 
+@lru_cache(maxsize=1 << 14)
 def outline(pattern: str) -> str:
     """A shape with its runs collapsed: "aa-9999" gives "a-9"."""
     return _RUNS.sub(r"\1", pattern)
@@ -77,10 +78,7 @@ def _start(cell: Cell, start: int, end: int) -> tuple[str, int, str, int, str, f
 
 def _end(cell: Cell, end: int) -> tuple[str, str, str, float]:
     rest = cell.text[end:].strip()
-    if rest:
-        right = _opening(rest)
-    else:
-        right = "|" + (_opening(cell.after.text) if cell.after else "")
+    right = _opening(rest) if rest else "|" + _opening(cell.after.text if cell.after else "")
     line = cell.line.neighbour(1)
     below = " ".join(cell.below.terms[:3]) if cell.below else ""
     return right, below, " ".join(line.terms[:3]) if line else "", cell.x_at(end)
@@ -122,14 +120,25 @@ def _trailing_label(text: str) -> tuple[str, int]:
 
 def _above(cell: Cell, left: float, right: float) -> tuple[str, int]:
     for depth, upper in enumerate(islice(cell.stacked(-1, left, right), 4)):
-        words = upper.terms
-        if len(upper.words) > 3 and upper.left < left - 6 * cell.size:
-            # Headings that are printed close together form one cell: take those overhead.
-            near = (w for w in upper.words if w.box[2] > left - cell.size and w.box[0] < right)
-            words = terms(" ".join(word.text for word in near))
-        if label := _label(words):
+        if label := _label(_overhead(upper, cell, left, right)):
             return label, depth
     return "", 0
+
+
+def _overhead(upper: Cell, cell: Cell, left: float, right: float) -> tuple[str, ...]:
+    """Headings that are printed close together form one cell: take the words that head this one."""
+    if len(upper.words) == 1:
+        return upper.terms
+    start, end = upper.left, upper.right
+    if cell.before and cell.before.right > start + cell.size:
+        start = min(cell.before.right, left - cell.size)
+    if len(upper.words) > 3 and start < left - 6 * cell.size:
+        start, end = left - cell.size, right
+    if cell.after and cell.after.left < end - cell.size:
+        end = cell.after.left
+    if (start, end) == (upper.left, upper.right):
+        return upper.terms
+    return terms(" ".join(w.text for w in upper.words if start <= (w.box[0] + w.box[2]) / 2 <= end))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -21,7 +21,7 @@ _SPACED = re.compile(
     r"|(?<![\d.,])\d+(?:[.,]\d{3})*(?: ?[.,] | [.,])\d{2,3}(?![.,]?\d)"
 )
 # Reading sometimes loses the decimal mark, or takes it for a colon.
-_LOST_MARK = re.compile(r"(?<![\d.,:/-])(\d{1,4})[ :](\d\d)$")
+_LOST_MARK = re.compile(r"(?<![\d.,:/-])(\d{1,4})[ :](\d\d)(?= ?[€$£]?$)")
 _BEFORE = re.compile(rf"(?:(?<![\w-])[(−–-])?(?:(?<![^\W\d]){CURRENCY}\.? ?[(−–-]?)?$")
 _AFTER = re.compile(rf"(?:[.,/]-+)?(?: ?{CURRENCY}(?!\w))?(?:\)|-(?![\w-])| ?CR\b)?")
 _CURRENCY = re.compile(CURRENCY)
@@ -73,27 +73,32 @@ def amount_candidates(
 def _is_row_detail(sheet: Sheet, cell: Cell) -> bool:
     """Small figures inside the rows of a large table. There are hundreds, and none is a field."""
     inside = sheet.is_dense and cell.line.is_row and cell.after is not None
-    return inside and not _FIGURE.search(cell.text) and not (cell.before and cell.before.text.endswith(":"))
+    return (
+        inside
+        and not _FIGURE.search(cell.text)
+        and not (cell.before and cell.before.text.endswith(":"))
+    )
 
 
 def _numbers(cell: Cell) -> Iterator[tuple[int, int, str, dict[str, float]]]:
-    text = cell.text
+    text = cell.figures
     spaced = [match.span() for match in _SPACED.finditer(text)] if " " in text else []
     for start, end in spaced:
         yield start, end, text[start:end], {"spaced": 1}
+    if cell.line.page.source == "ocr" and (lost := _LOST_MARK.search(text)):
+        yield *lost.span(), f"{lost[1]}.{lost[2]}", {"mended": 1}
+        spaced.append(lost.span())
     for match in _TIGHT.finditer(text):
         start, end = match.span()
         inside = any(first <= start < last for first, last in spaced)
         yield start, end, match[0], {"fragment": 1} if inside else {}
-    if cell.line.page.source == "ocr" and (lost := _LOST_MARK.search(text)):
-        yield *lost.span(), f"{lost[1]}.{lost[2]}", {"mended": 1}
 
 
 def _readings(
     core: Part, digits: str, traits: dict[str, float], locale: str, marks: dict[str, bool]
 ) -> Iterator[Candidate]:
     cell, start, end = core
-    text = cell.text
+    text = cell.figures
     whole = digits.isdigit()
     if len(digits) > _MAX_DIGITS + 6 or (whole and len(digits) > _MAX_DIGITS):
         return

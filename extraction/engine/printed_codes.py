@@ -49,6 +49,7 @@ def code_traits(part: Part) -> dict[str, float]:
     return {
         "like_money": _MONEY.search(around) is not None and not any(map(str.isalpha, text)),
         "short": len(text) < 4,
+        "brief": len(text) < 8,
         "no_digit": _DIGIT.search(text) is None,
         "like_vat": _VAT.fullmatch(text) is not None,
         "in_sentence": len(cell.words) > 8,

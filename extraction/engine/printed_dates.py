@@ -8,7 +8,7 @@ from extraction.engine.candidates import Candidate
 from extraction.engine.layout import Cell, Part, Sheet
 from extraction.engine.memory import Neighbour
 from extraction.engine.precedents import trust, weigh
-from extraction.engine.text import fold
+from extraction.engine.text import fold, terms
 from extraction.engine.vocabulary import DAY_FIRST_WORDS, RANGE_ENDS
 from scoring.dates import date_order, month_names, parse_date
 
@@ -47,24 +47,24 @@ def find_dates(sheet: Sheet, locale: str) -> list[Part]:
     return [
         part
         for cell in sheet.cells
-        if len(cell.text) > 5 and _TWO_NUMBERS.search(cell.text)
+        if len(cell.figures) > 5 and _TWO_NUMBERS.search(cell.figures)
         for part in sorted(_in_cell(cell, months), key=lambda part: part.start)
-        if parse_date(part.text, locale)
+        if parse_date(part.figures, locale)
     ]
 
 
 def _in_cell(cell: Cell, months: dict[str, int]) -> Iterator[Part]:
-    figures = [match.span(1) for match in _NUMERIC.finditer(cell.text)]
+    figures = [match.span(1) for match in _NUMERIC.finditer(cell.figures)]
     # Of two that overlap, as in "#19- 24/07/2016", the one that repeats its mark is the date.
-    regular = [span for span in figures if _REGULAR.fullmatch(cell.text, *span)]
+    regular = [span for span in figures if _REGULAR.fullmatch(cell.figures, *span)]
     for start, end in figures:
         rivals = [span for span in regular if span[0] < end and start < span[1]]
         if not rivals or (start, end) == max(rivals, key=lambda span: span[1] - span[0]):
             yield Part(cell, start, end)
-    yield from (Part(cell, *match.span()) for match in _COMPACT.finditer(cell.text))
-    if not months.keys().isdisjoint(cell.terms):
+    yield from (Part(cell, *match.span()) for match in _COMPACT.finditer(cell.figures))
+    if not months.keys().isdisjoint(terms(cell.figures)):
         for pattern in _WORDED:
-            for match in pattern.finditer(cell.text):
+            for match in pattern.finditer(cell.figures):
                 if fold(match["month"]) in months:
                     yield Part(cell, *match.span())
 
@@ -93,7 +93,7 @@ def settle_order(
     if habit == "YMD" or (not habit and date_order(locale) == "YMD"):
         return "YMD", _BY_SENDER if habit else _BY_LOCALE
     shown: Counter[str] = Counter()
-    for text in {part.text for part in parts}:
+    for text in {part.figures for part in parts}:
         day = parse_date(text, locale, "DMY")
         if day and day == parse_date(text, locale, "MDY") and day[5:7] != day[8:]:
             shown.update(order for order in orders_giving(text, day, locale) if order != "YMD")
@@ -112,7 +112,7 @@ def settle_order(
 def date_candidates(parts: Sequence[Part], locale: str, order: str, sure: float) -> list[Candidate]:
     candidates = []
     for at, part in enumerate(parts):
-        text, cell = part.text, part.cell
+        text, cell = part.figures, part.cell
         glued = cell.text[max(part.start - 1, 0) : part.start] + cell.text[part.end : part.end + 1]
         traits: dict[str, float] = {
             "range_start": at + 1 < len(parts) and _is_range(part, parts[at + 1]),
@@ -123,10 +123,10 @@ def date_candidates(parts: Sequence[Part], locale: str, order: str, sure: float)
         }
         day = parse_date(text, locale, order)
         traits["odd_year"] = not "1995" <= (day or "") < "2045"
-        candidates.append(Candidate(day, (part,), text, traits))
+        candidates.append(Candidate(day, (part,), part.text, traits))
         other = parse_date(text, locale, "MDY" if order == "DMY" else "DMY")
         if other != day:
-            candidates.append(Candidate(other, (part,), text, traits | {"other_order": sure}))
+            candidates.append(Candidate(other, (part,), part.text, traits | {"other_order": sure}))
     days = sorted({c.value or "" for c in candidates if "other_order" not in c.traits})
     ranks = {day: rank for rank, day in enumerate(days)}
     for at, candidate in enumerate(candidates):

@@ -13,7 +13,7 @@ from extraction.engine.precedents import Precedents
 from extraction.engine.spans import MAX_LINES, continuations, endings, find_text
 from extraction.engine.spelling import is_slip, lexicon_of, respelled, tidied
 from extraction.engine.text import fold, terms
-from extraction.engine.vocabulary import LEGAL_FORMS
+from extraction.engine.vocabulary import LEGAL_FORMS, REGISTRY_WORDS
 from scoring.schema import Field, FieldType
 from scoring.values import key_function
 
@@ -92,7 +92,11 @@ def mend(sheet: Sheet, candidates: list[Candidate], role: str, past: Precedents)
     confirmed = {"".join(value.casefold().split()) for value in values}
     for candidate in candidates:
         span, text = candidate.span, candidate.text
-        if candidate.value is text and span[0].cell.line.page.source == "ocr" and "".join(text.casefold().split()) not in confirmed:
+        if (
+            candidate.value is text
+            and span[0].cell.line.page.source == "ocr"
+            and "".join(text.casefold().split()) not in confirmed
+        ):
             tidy = tidied(span, accents=sheet.has_accents, address=role == "address")
             candidate.value = respelled(span, tidy, lexicon)
             candidate.remembered = candidate.value != tidy
@@ -175,6 +179,8 @@ def _by_role(sheet: Sheet, role: str) -> Iterator[tuple[Start, float]]:
         if at < 14 and cell.terms:
             yield (cell, _first_word(cell)), early
             yield (cell.line.cells[0], _first_word(cell.line.cells[0])), early - 0.01
+        if role == "supplier" and cell.above and not REGISTRY_WORDS.isdisjoint(cell.terms):
+            yield (cell.above, _first_word(cell.above)), 0.25
         if role == "address" and at < 80 and is_address(cell.text):
             yield (cell, 0), max(early, 0.3) + 0.2
             yield (cell.line.cells[0], 0), max(early, 0.3) + 0.1

@@ -18,8 +18,8 @@ _EVERY_FIELD = {
 }  # fmt: skip
 _TEXT = {
     "tiny": -1.0, "has_colon": -2.0, "open_bracket": -2.0, "ends_open": -1.5, "ends_inside": -1.5,
-    "wraps": -1.0, "runs_on": 2.0, "cut_line": -2.0, "close_left": -1.0, "known_lead": 1.0, "gap_inside": -1.5, "misaligned": -0.7, "own_label": -2.5,
-    "crosses": -0.7, "size_change": -2.0, "a_label": -2.0,
+    "wraps": -1.0, "runs_on": 2.0, "cut_line": -2.0, "skips_cell": -2.0, "leaves_cell": -0.7, "wraps_to_numbers": -1.5, "close_left": -1.0, "known_lead": 1.0, "gap_inside": -1.5, "misaligned": -0.7, "own_label": -2.5,
+    "crosses": -0.7, "size_change": -2.0, "a_label": -2.0, "only_a_label": -3.0,
     "known": 2.0, "known_share": 3.0, "known_near": 1.5, "respelled": -0.5, "read_so_before": 1.0,
     "same_lines": 1.0, "same_right": 1.0, "same_below": 1.0,
 }  # fmt: skip
@@ -37,7 +37,7 @@ _BY_TYPE: dict[FieldType, dict[str, float]] = {
     FieldType.AMOUNT: {
         "bare": -1.5, "lacks_cents": -2.0, "glued": -2.0, "percent": -6.0, "leading_zero": -3.0,
         "fragment": -2.0, "mended": -1.5, "other_mark": -3.0, "thousandths": -2.0, "priced": 0.4,
-        "skips": -0.3,
+        "skips": -0.3, "ends_line": 0.5,
     },
     FieldType.NUMBER: {
         "glued": -1.0, "leading_zero": -1.0, "fragment": -1.5, "mended": -4.0, "other_mark": -3.0,
@@ -54,7 +54,7 @@ _BY_ROLE: dict[str, dict[str, float]] = {
     "supplier": _NAME | {
         "printed": 1.5, "empty": -1.0, "label_left": 4.0, "label_above": 4.0, "under_buyer": -5.0,
         "wording_before": -1.0, "after_address": -0.7, "under_address": -1.0, "after_firm": -0.5,
-        "print_size": 1.0, "in_domain": 2.0, "over_contact": 0.5, "repeats": 0.7,
+        "print_size": 1.0, "in_domain": 2.0, "over_contact": 0.5, "over_registry": 0.7, "repeats": 0.7,
         "rival_above": -0.5,
     },
     "buyer": _NAME | {"under_buyer": 1.5, "label_above": 6.0, "in_domain": -2.0, "legal_end": 1.5},
@@ -67,11 +67,11 @@ _BY_ROLE: dict[str, dict[str, float]] = {
         "printed": 1.5, "empty": -1.0, "first": 1.0, "timed": 0.7, "repeats": 0.7, "only": 1.0,
         "range_start": -2.0, "range_end": -2.0, "label_left": 5.0, "rival_above": -2.0,
     },
-    "due_date": {"latest": 1.0, "label_above": 5.5},
+    "due_date": {"latest": 1.0, "printed": -2.5, "label_above": 5.5},
     "invoice_number": {"printed": -2.0, "label_above": 5.0, "repeats": 0.5, "like_vat": -2.0},
     "order_number": {"label_above": 5.0},
-    "supplier_tax_id": {"like_vat": 5.0, "short": -5.0, "near_buyer": -3.0},
-    "iban": {"iban": 9.0, "short": -5.0, "label_left": 5.0},
+    "supplier_tax_id": {"like_vat": 5.0, "brief": -5.0, "near_buyer": -8.0},
+    "iban": {"iban": 9.0, "brief": -6.0, "label_left": 5.0},
     "currency": {"currency_share": 9.0, "label_left": 2.0, "rival_left": 0, "rival_above": 0, "skips": 0},
     "total": {
         "printed": -0.5, "empty": -1.0, "label_left": 5.0, "label_above": 2.5, "rival_left": -2.0,

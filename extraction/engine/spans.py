@@ -7,11 +7,11 @@ from rapidfuzz import fuzz, process
 
 from extraction.engine.layout import Cell, Part, Sheet, Span
 from extraction.engine.text import fold
-from extraction.engine.vocabulary import LEGAL_FORMS
+from extraction.engine.vocabulary import LEGAL_FORMS, NUMBER_WORDS
 
 MAX_LINES = 8
 # A gap of this many heights may still be a space inside a value.
-_WIDE_SPACE = 4.0
+_WIDE_SPACE = 6.0
 _SEPARATORS = frozenset("-–—|·•/")
 
 
@@ -39,10 +39,12 @@ def endings(run: Span, followers: Collection[str]) -> Iterator[Span]:
 
 
 def _breaks(word: str, coming: str, *, first_line: bool) -> bool:
-    if coming[0] == "(" or coming in _SEPARATORS or coming[-1] == ":":
+    if coming[0] == "(" or coming in _SEPARATORS:
         return True
+    if coming[-1] == ":":
+        return fold(coming) not in NUMBER_WORDS
     if fold(word) in LEGAL_FORMS:
-        return first_line and fold(coming) not in LEGAL_FORMS
+        return first_line and fold(coming) not in LEGAL_FORMS and fold(coming) not in NUMBER_WORDS
     return first_line and (word[-1] in ",;" or (coming[0].isdigit() and word[0].isalpha()))
 
 

@@ -25,7 +25,9 @@ def _words(span: Span) -> list[tuple[str, float]]:
     return [
         (text, word.confidence)
         for part in span
-        for text, word in zip(part.text.split(" "), part.cell.words_in(part.start, part.end), strict=False)
+        for text, word in zip(
+            part.text.split(" "), part.cell.words_in(part.start, part.end), strict=False
+        )
     ]
 
 
@@ -38,7 +40,9 @@ def is_slip(span: Span, known: str) -> bool:
     words = _words(span)
     read, wanted = "".join(fold(text) for text, _ in words), fold(known)
     if read == wanted:
-        same_numbers = _NUMBER.findall(" ".join(text for text, _ in words)) == _NUMBER.findall(known)
+        same_numbers = _NUMBER.findall(" ".join(text for text, _ in words)) == _NUMBER.findall(
+            known
+        )
         return same_numbers or span[0].cell.line.page.source == "ocr"
     owners = [word for word in words for _ in fold(word[0])]
     edits = sure_edits = 0
@@ -47,7 +51,9 @@ def is_slip(span: Span, known: str) -> bool:
         if op.tag == "equal":
             continue
         reach = not old
-        text, confidence = min(owners[max(op.src_start - reach, 0) : op.src_end + reach], key=lambda w: w[1])
+        text, confidence = min(
+            owners[max(op.src_start - reach, 0) : op.src_end + reach], key=lambda w: w[1]
+        )
         size = max(len(old), len(new))
         if confidence >= _UNSURE and _changes_a_number(old, new):
             return False
@@ -81,12 +87,14 @@ def tidied(span: Span, *, accents: bool, address: bool) -> str:
     for at, (text, confidence) in enumerate(words):
         if not text.isascii():
             text = unicodedata.normalize("NFKC", text).replace("。", ".")
-            if not accents and confidence < _UNSURE:
-                text = "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+            if not accents and confidence < 0.9:
+                text = "".join(
+                    c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c)
+                )
         if confidence < _SURE:
             text = _INNER_CAPITAL_I.sub("l", text)
         if address and at + 1 < len(words) and text[-1:] == "." and confidence < 0.995:
-            if _STOP_FOR_COMMA.search(text) or (confidence < _UNSURE and len(text) > 4 and text.count(".") == 1):
+            if _STOP_FOR_COMMA.search(text) or (len(text) > 4 and text.count(".") == 1):
                 text = text[:-1] + ","
         texts.append(text)
     return " ".join(texts)
@@ -110,12 +118,12 @@ def respelled(span: Span, text: str, lexicon: dict[str, str]) -> str:
 def _nearest(word: str, confidence: float, lexicon: Collection[str]) -> str | None:
     if len(word) < 3 or word in lexicon or sum(map(str.isdigit, word)) > 1:
         return None
-    most = 1 + (len(word) > 6 and confidence < _UNSURE)
+    most = 1 + (len(word) > 8)
     near = process.extractOne(word, list(lexicon), scorer=Levenshtein.distance, score_cutoff=most)
     if near is None:
         return None
     alike = _blurred(word) == _blurred(near[0])
-    doubtful = (len(word) > 4 and confidence < 0.9) or (len(word) == len(near[0]) and confidence < _UNSURE)
+    doubtful = confidence < _UNSURE and len(word) > 5
     return near[0] if alike or (doubtful and word.isalpha()) else None
 
 

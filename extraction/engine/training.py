@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from extraction.engine.calibrating import fit_critic
 from extraction.engine.digests import remember
 from extraction.engine.examples import Example
 from extraction.engine.extract import survey_for, table_layouts
@@ -40,12 +41,15 @@ def train(schema: Schema, examples: Sequence[Example], seed: int = 0) -> Model:
                 rows[table.name].append(
                     TableExample(example.pages, record.tables[table.name], layouts)
                 )
-    rankers = {
-        f.name: fit_ranker(f, lessons[f.name], seed) for f in schema.scalars if lessons[f.name]
-    }
+    rankers, judged = {}, []
+    for field in schema.scalars:
+        if lessons[field.name]:
+            rankers[field.name], own = fit_ranker(field, lessons[field.name], seed)
+            judged += own
     tables = {
         t.name: train_tables(t, rows[t.name], schema.locale, seed)
         for t in schema.tables
         if rows[t.name]
     }
-    return Model(FORMAT, rankers, {name: table for name, table in tables.items() if table})
+    trained = {name: table for name, table in tables.items() if table}
+    return Model(FORMAT, rankers, trained, fit_critic(judged, seed))

@@ -33,6 +33,7 @@ ROLES: dict[str, tuple[str, ...]] = {
 }
 _MORE = {
     "supplier": "welcome to, account name, account holder, beneficiary, cheques payable to,"
+    "in favour of, in favor of, on behalf of, titulaire du compte, a l ordre de, razon social,"
     "checks payable to, titulaire, beneficiaire, titular, beneficiario, intestato a, t n v",
     "invoice_number": "inv no, inv, invoice nr, invoice num, invoice ref, receipt no,"
     "receipt number, tax invoice, credit note, credit note number, document number, booking id,"
@@ -49,7 +50,8 @@ _MORE = {
     "entro il, te betalen voor, betaal voor, uiterlijk, pagar ate, pagar antes",
     "order_number": "order ref, order reference, purchase order number, purchase order no,"
     "customer po, bestell nr, auftrag, no commande, commande no, pedido no, ordine nr",
-    "supplier_tax_id": "vat reg, vat registration, gst id, gst reg no, tax number, tax no, ein,"
+    "supplier_tax_id": "tin, vat tin, tva intra communautaire, btw nummer, n tva,"
+    "vat reg, vat registration, gst id, gst reg no, tax number, tax no, ein,"
     "ust id nr, ust ident nr, steuer nr, tva intra, tva intracom, piva, btw no, vat identification",
     "subtotal": "sub total, total excluding, total ex, total exclusive, total sales excluding,"
     "amount excl, taxable amount, taxable value, total without, net value, excl vat, excl gst,"
@@ -133,7 +135,14 @@ WEAK_LABELS = _words(
 )
 RANGE_STARTS = _words("from start begin von beginn debut desde inicio dal inizio van vanaf")
 RANGE_ENDS = _words("to end until through thru bis ende au fin hasta al fine tot einde fim ate a")
-DATE_LEADS = _words("vom am den le du el de del il op van em on of")
+DATE_LEADS = _words("vom du de del van em of dd d dated")
+YOURS = _words("your ihre votre uw su vostra vs seu sua")
+# The small print that follows a company's own name.
+REGISTRY_WORDS = _words(
+    "registered regd siege capital rcs siret siren amtsgericht handelsregister hrb geschaftsfuhrer "
+    "sitz kvk mercantil inscrita nif cif rea piva partita cnpj nipc contribuinte gstin abn iban vat "
+    "gst ust btw"
+)
 NUMBER_WORDS = _words("no nr n num number nummer numero id ref reference")
 INCLUDING = _words("incl inclusive including inc inkl ttc inclusief incluido inclusa incluso")
 
