@@ -38,7 +38,8 @@ def take(draft: Draft, person: User) -> bool:
 
 def is_repeat(draft: Draft, turn: Turn) -> bool:
     """Whether this very request has been carried out already."""
-    return bool(turn.request) and draft.last_request == _request_name(turn)
+    named_alike = bool(turn.request) and draft.last_request == _request_name(turn)
+    return named_alike and draft.version == turn.version + 1
 
 
 def write(draft: Draft, turn: Turn, **changes: Any) -> None:

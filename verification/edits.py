@@ -50,11 +50,8 @@ class Edit:
 
 def apply_edit(record: Record, schema: Schema, edit: Edit) -> list[Change]:
     """Make one edit in place. A value that does not parse is kept as given, to be flagged."""
-    name, _, column_name = edit.field.partition(".")
-    field = schema.field(name)
-    column = next((c for c in field.columns if c.name == column_name), None) if field else None
-    if field is None or (column_name and column is None):
-        raise Refused(f"The field {edit.field!r} is not in the type {schema.name!r}.")
+    field, column = field_at(schema, edit.field)
+    name = field.name
     if edit.operation != Operation.SET:
         if not field.is_table or column or not edit.row:
             raise Refused(f"To {edit.operation}, give a table as `field` and an id as `row`.")
@@ -70,6 +67,32 @@ def apply_edit(record: Record, schema: Schema, edit: Edit) -> list[Change]:
     if new:
         cells[column.name] = new
     return _changes(column, edit.field, edit.row, old, new)
+
+
+def field_at(schema: Schema, path: str) -> tuple[Field, Field | None]:
+    """The field that "total" names, or the table and the column of "items.amount"."""
+    name, _, column_name = path.partition(".")
+    field = schema.field(name)
+    column = next((c for c in field.columns if c.name == column_name), None) if field else None
+    if field is None or (column_name and column is None):
+        raise Refused(f"The field {path!r} is not in the type {schema.name!r}.")
+    return field, column
+
+
+def restore_undone(record: Record, machine: Record) -> None:
+    """A value put back just as the machine had it is the machine's again, with its confidence."""
+
+    def restore(values: dict[str, Any], originals: dict[str, Any]) -> None:
+        for name, value in values.items():
+            original = originals.get(name)
+            if value and original and (value.value, value.box) == (original.value, original.box):
+                values[name] = original
+
+    restore(record.fields, machine.fields)
+    for name, rows in record.tables.items():
+        originals = {row.id: row.cells for row in machine.tables.get(name, [])}
+        for row in rows:
+            restore(row.cells, originals.get(row.id, {}))
 
 
 def understand(field: Field, text: str, locale: str, *, from_page: bool = False) -> str | None:

@@ -5,12 +5,15 @@ from enum import StrEnum
 import msgspec
 
 from accounts.models import User
+from documents.delivery.feed import publish
 from documents.models import Definition, Document, Stage, State, ValueSet
 from documents.outcomes import rescore
 from documents.states import advance
 from documents.values import add_revision, fix_machine
+from extraction.learning import learn_from
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Schema
+from verification.audits.sampling import draw_for_audit
 from verification.edits import name_rows
 from verification.suppliers import note_supplier
 
@@ -43,9 +46,6 @@ def finish(
     Call it inside a transaction. Rows keep the ids of the machine's rows. A repair leaves the
     document's state, reviewer and review time as they are.
     """
-    from documents.delivery.feed import publish
-    from extraction.learning import learn_from
-
     schema = definition.schema
     final = add_revision(
         document, Stage.FINAL, definition, _delivered(record, schema), source=source, author=person
@@ -62,6 +62,7 @@ def finish(
     if document.batch.is_real_work:
         note_supplier(document, schema, record, confirmed=source != Source.AUTO)
         publish(document)
+        draw_for_audit(document, final)
         if source != Source.AUTO:
             learn_from(document)
     return final

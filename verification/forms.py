@@ -36,15 +36,24 @@ def form(
     draft: Draft, document: Document, schema: Schema, record: Record, concerns: Sequence[Concern]
 ) -> dict[str, Any]:
     """All that the screen needs. Of the document it gives the name and the pages, no more."""
-    return state(draft, schema, record, concerns) | {
-        "document": document.pk,
+    return {
+        **state(draft, schema, record, concerns),
+        **page_layout(document),
         "file": document.name,
         "type": schema.name or None,
         "schema": _layout(schema),
-        "pages": list(document.stored_pages.order_by("number").values_list("width", "height")),
-        "first_image": page_image_url(document, 1),
         "sender": document.sender,
         "subject": document.subject,
+    }
+
+
+def page_layout(document: Document) -> dict[str, Any]:
+    """What the viewer needs to lay out every page before it has fetched any."""
+    sizes = document.stored_pages.order_by("number").values_list("width", "height")
+    return {
+        "document": document.pk,
+        "pages": list(sizes),
+        "first_image": page_image_url(document, 1),
     }
 
 

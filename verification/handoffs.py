@@ -9,14 +9,16 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from documents.delivery.feed import publish
 from documents.errors import Conflict, Refused
 from documents.models import Document, State
 from documents.pages import load_pages, store_pages
 from documents.states import advance, state_after_reading
+from extraction.learning import forget
 from verification import drafts
 from verification.drafts import Turn
 from verification.finishing import Source
-from verification.models import Action, Review, Skip
+from verification.models import Action, Review, Skip, SupplierEntry
 from verification.queue import SKIPPED_FOR, record_event
 from verification.reviews import close
 
@@ -50,8 +52,12 @@ def pass_to_manager(review: Review, turn: Turn, comment: str) -> None:
 @transaction.atomic
 def reject(review: Review, turn: Turn, reason: str) -> None:
     if not drafts.is_repeat(review, turn):
+        document = review.document
         _end(review, turn, State.REJECTED, problem=reason)
-        record_event(review.document, turn.person, Action.REJECTED, reason)
+        record_event(document, turn.person, Action.REJECTED, reason)
+        if document.final_id:
+            forget(document)
+        publish(document)
 
 
 @transaction.atomic
@@ -62,6 +68,8 @@ def split(review: Review, turn: Turn, starts: Sequence[int]) -> list[Document]:
         return list(whole.parts.order_by("pk"))
     if whole.batch.is_test:
         raise Refused("A document of a test set is scored as one, so it cannot be split.")
+    if whole.final_id:
+        raise Refused("This document was delivered as one, so it can no longer be split.")
     bounds = sorted({1, *starts})
     if len(bounds) < 2 or bounds[0] < 1 or bounds[-1] > whole.page_count:
         raise Refused(
@@ -129,8 +137,7 @@ def _keep_from(review: Review, person: User) -> None:
 
 def _end(review: Review, turn: Turn, state: State, **changes: Any) -> None:
     close(review, turn)
-    if review.document.final_id:
-        raise Refused("This document was approved and delivered, so it can only be corrected.")
+    SupplierEntry.objects.filter(document=review.document).delete()
     advance(review.document, state, reviewer=turn.person, review_seconds=review.seconds, **changes)
 
 

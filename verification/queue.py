@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from documents.errors import Conflict
 from documents.models import Document
+from extraction.refresh import refresh_if_stale
 from verification import drafts
 from verification.access import readable_documents
 from verification.finishing import fix_machine_values
@@ -71,8 +72,6 @@ def claim_next(person: User, *, batch: int | None = None, order: str = "") -> Re
 
 def claim(review: Review, person: User) -> Review:
     """Claim one document, fixing its machine values if nobody has seen them yet."""
-    from extraction.refresh import refresh_if_stale
-
     document = review.document
     if not review.is_open:
         raise Conflict("This document is already finished.", cause="finished")

@@ -9,6 +9,7 @@ from django.db import transaction
 from accounts.models import User
 from documents.errors import Refused
 from documents.models import Document, DocumentType
+from extraction.proposals import propose
 from scoring.outcomes import Points
 from scoring.records import Record, dump_fields, load_fields
 from scoring.schema import Schema
@@ -21,6 +22,7 @@ from verification.edits import (
     Edit,
     apply_edit,
     name_rows,
+    restore_undone,
     with_fields,
     with_row_ids_of,
 )
@@ -56,6 +58,8 @@ def save_edits(review: Review, turn: Turn, edits: Sequence[Edit]) -> None:
         for edit in edits
         for change in apply_edit(record, schema, edit)
     )
+    if machine := review.document.machine:
+        restore_undone(record, machine.record)
     review.fields = dump_fields(record)
     review.save(update_fields=["fields"])
 
@@ -135,8 +139,6 @@ def close(review: Review, turn: Turn) -> None:
 
 
 def _proposed(document: Document, new_type: DocumentType, draft: Record) -> Record:
-    from extraction.proposals import propose
-
     schema, machine = new_type.schema, document.machine
     if machine and machine.definition.document_type_id == new_type.pk:
         record = load_fields(machine.fields, schema)

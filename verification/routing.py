@@ -7,16 +7,20 @@ from documents.models import Document, Mode, State
 from documents.states import advance
 from scoring.schema import FieldType
 from scoring.values import parse_date
+from verification.auto_approval.deciding import auto_approve, weigh_evidence
 from verification.models import Review, ReviewDate
 from verification.suppliers import note_supplier
 
 
 def route_document(lease: Lease) -> None:
     document = lease.document
+    standing = weigh_evidence(document)
     with lease.finishing():
+        # Gold attached a moment ago would make this a test set, which is never delivered.
+        document.batch.refresh_from_db(fields=["is_test"])
         if document.batch.mode == Mode.MACHINE_ONLY:
             advance(document, State.EXTRACTED)
-        else:
+        elif not auto_approve(document, standing):
             enqueue(document)
 
 

@@ -1,6 +1,8 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
-from verification.api import reviews, touch_points
+from verification.api import aids, reviews, touch_points
+from verification.api import documents as documents_api
+from verification.views import documents, screen
 
 api = [
     path("reviews/next/", reviews.Next.as_view(), name="api-review-next"),
@@ -17,5 +19,17 @@ api = [
     path("reviews/<int:pk>/split/", reviews.Split.as_view()),
     path("reviews/<int:pk>/reopen/", reviews.Reopen.as_view()),
     path("touch-points/", touch_points.TouchPointList.as_view()),
+    path("documents/", documents_api.DocumentList.as_view()),
+    path("documents/<int:pk>/", documents_api.DocumentDetail.as_view()),
+    path("documents/<int:pk>/history/", documents_api.DocumentHistory.as_view()),
+    path("documents/<int:pk>/search/", aids.Search.as_view()),
+    path("documents/<int:pk>/rows/", aids.ProposeRows.as_view()),
+    path("documents/<int:pk>/pages/<int:number>/read/", aids.ReadRegion.as_view()),
+    path("document-types/<str:name>/understand/", aids.Understand.as_view()),
 ]
-pages: list[URLPattern] = []
+pages = [
+    path("review/", screen.review, name="review"),
+    path("documents/", documents.document_list, name="documents"),
+    path("documents/<int:pk>/", documents.document_page, name="document"),
+    path("documents/<int:pk>/reopen/", documents.reopen_document, name="reopen-document"),
+]

@@ -1,0 +1,88 @@
+import pytest
+
+from documents.models import Document
+from scoring.builtin_types import BUILTIN_TYPES
+from scoring.schema import parse_schema
+from tests.samples import invoice_pdf, text_pdf
+from verification.suppliers import supplier_fields
+
+OLD_IBAN, NEW_IBAN = "GB82 WEST 1234 5698 7654 32", "DE89370400440532013000"
+
+
+def test_the_later_of_two_with_one_supplier_and_number_links_to_the_first(send_bills, ann, bob):
+    send_bills(
+        {"a": {"invoice_number": "A-1"}, "b": {"supplier": "NORTHWIND.", "invoice_number": "a 1"}}
+    )
+    ann.next()
+    bob.next()
+
+    assert ann.concerns() == []
+    assert [(c["kind"], c["document"]) for c in bob.form["concerns"]] == [
+        ("duplicate", ann.form["id"])
+    ]
+    bob.edit({"field": "invoice_number", "value": "A-2"})
+    assert bob.concerns() == []
+
+
+def test_another_supplier_or_a_rejected_document_makes_no_duplicate(send_bills, ann):
+    number = {"invoice_number": "1"}
+    send_bills({"rejected": number, "other": {"supplier": "Contoso", **number}, "c": number})
+    ann.next()
+    ann.post("reject", reason="Unreadable")
+    ann.next()
+    ann.submit()
+
+    assert (ann.next(), ann.concerns()) == ("c.pdf", [])
+
+
+def test_a_known_supplier_s_new_iban_is_flagged(send_bills, ann):
+    same = OLD_IBAN.replace(" ", "")
+    send_bills({"a": {"iban": OLD_IBAN}, "b": {"iban": same}, "c": {"iban": NEW_IBAN}})
+    seen = []
+    while ann.next():
+        seen.append(ann.concerns())
+        ann.submit()
+
+    assert seen == [[], [], ["changed_iban"]]
+
+
+def test_a_taught_supplier_is_a_known_one(send_bills, upload, ann):
+    gold = [{"file": "old.pdf", "fields": {"supplier": "Northwind", "iban": OLD_IBAN}}]
+    upload({"old.pdf": invoice_pdf()}, document_type="bill", mode="teach", gold=gold)
+    send_bills({"a": {"iban": NEW_IBAN}})
+    ann.next()
+
+    assert ann.concerns() == ["changed_iban"]
+
+
+def test_a_document_like_nothing_known_goes_to_a_person_to_confirm(upload, ann):
+    upload({"poem.pdf": text_pdf(["The sea is calm tonight", "The tide is full"])})
+    ann.next()
+
+    assert "unsure_type" in ann.concerns()
+    assert ann.submit().status_code == 200
+    assert not Document.objects.get().type_unsure
+
+
+def custom(**kinds):
+    fields = [{"name": name, "type": kind} for name, kind in kinds.items()]
+    return parse_schema({"name": "custom", "fields": fields})
+
+
+@pytest.mark.parametrize(
+    ("schema", "names"),
+    [
+        (BUILTIN_TYPES["invoice"], ["supplier", "invoice_number", "iban"]),
+        (BUILTIN_TYPES["receipt"], ["merchant", None, None]),
+        (
+            custom(note="text", Lieferant="text", Steuernummer="code", Rechnungsnummer="code"),
+            ["Lieferant", "Rechnungsnummer", None],
+        ),
+        (
+            custom(po_no="code", vendor_id="code", vendor="text", bill_no="text", bank_iban="text"),
+            ["vendor", "bill_no", "bank_iban"],
+        ),
+    ],
+)
+def test_a_type_s_supplier_fields_are_known_by_their_names(schema, names):
+    assert [field and field.name for field in supplier_fields(schema)] == names

@@ -1,0 +1,130 @@
+import pytest
+
+from tests.samples import invoice_pdf, text_pdf
+from tests.verification.desk import ROWS
+
+
+@pytest.fixture
+def found(send_bills, upload, ann, manager):
+    send_bills({"one": {"invoice_number": "A-77"}, "two": {"supplier": "Müller & Söhne"}})
+    upload({"till.pdf": text_pdf(["Cafe"])}, document_type="receipt", reference="ERP-5")
+    ann.next()
+    ann.submit({"invoice_number": "B-88"})
+
+    def find(**filters):
+        listed = manager.get("/api/v1/documents/", filters).json()["results"]
+        page = manager.get("/documents/", filters).context["page"]
+        assert [document.name for document in page] == [each["file"] for each in listed]
+        return [each["file"] for each in listed]
+
+    return find
+
+
+def test_documents_are_found_by_name_reference_and_current_value(found):
+    assert found(q="TILL") == found(q="erp-5") == ["till.pdf"]
+    assert (found(q="b-88"), found(q="A-77")) == (["one.pdf"], [])
+    assert found(q="Müller & Sö") == ["two.pdf"]
+    assert found(q="invoice_number") == found(q="%") == found(q='(["') == []
+
+
+def test_documents_are_filtered(found):
+    assert found() == found(**{"from": "2020-01-01"}) == ["till.pdf", "two.pdf", "one.pdf"]
+    assert found(type="bill", state="review") == ["two.pdf"]
+    assert found(reviewer="ann") == ["one.pdf"]
+    assert found(to="2020-01-01") == found(batch=99) == []
+
+
+def test_a_bad_filter_is_named(manager):
+    assert "from" in manager.get("/api/v1/documents/?from=soon").json()
+    assert "From: Enter a valid date." in manager.get("/documents/?from=soon").text
+    assert manager.get(f"/documents/?batch={10**30}").status_code == 200
+
+
+def test_only_managers_see_the_truth(send_bills, ann, manager):
+    gold = [{"file": "a.pdf", "fields": {"invoice_number": "TRUE-1"}}]
+    send_bills({"a": {"invoice_number": "X"}}, gold=gold)
+    ann.next()
+    pk = ann.form["id"]
+
+    assert "TRUE-1" not in str(ann.form)
+    for url in (f"/documents/{pk}/", f"/api/v1/documents/{pk}/"):
+        assert "TRUE-1" in manager.get(url).text
+        assert "TRUE-1" not in ann.client.get(url).text
+    assert ann.client.get("/api/v1/documents/?q=TRUE-1").json()["results"] == []
+
+
+def test_gold_machine_and_final_rows_stand_side_by_side(send_bills, ann, manager):
+    gold = [{"file": "a.pdf", "fields": {"items": [ROWS[1], ROWS[0] | {"amount": "81"}]}}]
+    send_bills({"a": {"items": ROWS}}, gold=gold)
+    ann.next()
+    paper, stapler = ann.row_ids()
+    ann.submit({"items": [{"_id": paper, "amount": "81.00"}, {"_id": stapler}]})
+
+    lines = manager.get(f"/documents/{ann.form['id']}/?field=items.amount").context["lines"]
+
+    amounts = [line.values for line in lines if line.path == "items.amount"]
+    assert [[(shown.value.value, shown.differs) for shown in row] for row in amounts] == [
+        [("20.00", False), ("20.00", False), ("20.00", False)],
+        [("81", False), ("80.00", True), ("81.00", False)],
+    ]
+    assert [line.path for line in lines if line.differs] == ["items.amount"]
+
+
+def test_the_history_says_who_changed_what_and_keeps_their_text_as_text(send_bills, ann, bob):
+    send_bills({"a": {}})
+    ann.next()
+    ann.edit({"field": "supplier", "value": "<b>Acme</b>"})
+    ann.post("skip")
+    bob.next()
+    bob.submit()
+    pk = ann.form["id"]
+
+    history = bob.client.get(f"/api/v1/documents/{pk}/history/").json()
+
+    assert [(entry["person"], entry["action"], entry["new"]) for entry in history] == [
+        ("manager", "uploaded", None),
+        ("ann", "claimed", None),
+        ("ann", "update", "<b>Acme</b>"),
+        ("ann", "skipped", None),
+        ("bob", "claimed", None),
+        ("bob", "approved", None),
+    ]
+    assert "<ins>&lt;b&gt;Acme&lt;/b&gt;</ins>" in bob.client.get(f"/documents/{pk}/").text
+
+
+def test_a_document_is_hidden_from_those_who_may_not_see_it(send_bills, ann, client_as):
+    send_bills({"a": {}})
+    ann.next()
+    pk = ann.form["id"]
+
+    for client in (client_as("uploader"), client_as("reviewer", only_types=["receipt"])):
+        assert client.get("/api/v1/documents/").json()["results"] == []
+        for url in (f"/documents/{pk}/", f"/api/v1/documents/{pk}/"):
+            assert client.get(url).status_code == 404
+        assert client.get(f"/api/v1/documents/{pk}/search/?q=a").status_code == 404
+    assert ann.client.delete(f"/api/v1/documents/{pk}/").status_code == 403
+
+
+def test_a_failed_file_s_page_gives_the_cause(upload, manager):
+    (problem,) = upload({"empty.pdf": b""}, document_type="invoice")["problems"]
+
+    assert problem["reason"] in manager.get(f"/documents/{problem['document']}/").text
+
+
+def test_text_is_found_across_words_and_pages_whatever_its_accents(upload, ann):
+    upload({"a.pdf": text_pdf(["Cafe Noir"], ["Tea"], ["CAFÉ NOIR"])}, document_type="receipt")
+    ann.next()
+
+    hits = ann.client.get(f"/api/v1/documents/{ann.form['id']}/search/?q=cafe no").json()["hits"]
+
+    assert [hit["page"] for hit in hits] == [1, 3]
+
+
+def test_ocr_reads_a_drawn_box(upload, ann):
+    upload({"a.pdf": invoice_pdf()}, document_type="invoice")
+    ann.next()
+
+    url = f"/api/v1/documents/{ann.form['id']}/pages/1/read/"
+    words = ann.client.post(url, {"box": [0.08, 0.075, 0.5, 0.103]}).json()["words"]
+
+    assert [word["text"] for word in words] == ["Northwind", "Supplies", "Ltd"]

@@ -1,0 +1,112 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django_filters.rest_framework import DjangoFilterBackend
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import EVERYONE, MANAGERS, REVIEWERS, caller
+from documents.models import Document, ValueSet
+from scoring.records import dump_record
+from verification.erasure.erasing import erase_on_request
+from verification.history import history_of, revisions_of, stages_for
+from verification.listing import DocumentFilter, listed_documents
+
+
+class DocumentSummarySerializer(serializers.ModelSerializer):
+    file = serializers.CharField(source="name")
+    type = serializers.CharField(source="document_type", allow_null=True)
+    state = serializers.CharField()
+    reviewer = serializers.CharField(allow_null=True)
+
+    class Meta:
+        model = Document
+        fields: tuple[str, ...] = (
+            *("id", "file", "reference", "batch", "type", "state", "problem", "page_count"),
+            *("sender", "subject", "duplicate_of", "split_from"),
+            *("reviewer", "review_seconds", "created_at", "finished_at"),
+        )
+
+
+class DocumentSerializer(DocumentSummarySerializer):
+    values = serializers.SerializerMethodField(
+        help_text="The record at each stage: `machine`, `final`, and for managers `truth`."
+    )
+    revisions = serializers.SerializerMethodField(help_text="Every final revision, oldest first.")
+
+    class Meta(DocumentSummarySerializer.Meta):
+        fields = (*DocumentSummarySerializer.Meta.fields, "values", "revisions")
+
+    def get_values(self, document: Document) -> dict[str, Any]:
+        stages = stages_for(caller(self.context["request"]), document)
+        return {stage: _described(document, values) for stage, values in stages.items()}
+
+    @extend_schema_field(serializers.ListField(child=serializers.DictField()))
+    def get_revisions(self, document: Document) -> list[dict[str, Any]]:
+        return [_described(document, values) for values in revisions_of(document)]
+
+
+class HistoryEntrySerializer(serializers.Serializer):
+    at = serializers.DateTimeField()
+    person = serializers.CharField(allow_null=True)
+    action = serializers.CharField()
+    title = serializers.CharField()
+    note = serializers.CharField()
+    field = serializers.CharField()
+    row = serializers.CharField()
+    old = serializers.CharField(allow_null=True)
+    new = serializers.CharField(allow_null=True)
+
+
+class DocumentView(generics.GenericAPIView):
+    queryset = Document.objects.none()
+
+    def get_queryset(self) -> QuerySet[Document]:
+        return listed_documents(caller(self.request))
+
+
+@extend_schema(summary="Search and list documents, newest first")
+class DocumentList(DocumentView, generics.ListAPIView):
+    roles = EVERYONE
+    serializer_class = DocumentSummarySerializer
+    filter_backends = (DjangoFilterBackend,)
+    filterset_class = DocumentFilter
+
+
+class DocumentDetail(DocumentView):
+    roles = MANAGERS
+    read_roles = EVERYONE
+    serializer_class = DocumentSerializer
+
+    @extend_schema(summary="Fetch a document with its values")
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(self.get_serializer(self.get_object()).data)
+
+    @extend_schema(summary="Erase a document for good", responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        erase_on_request(self.get_object(), author=caller(request))
+        return Response(status=204)
+
+
+class DocumentHistory(DocumentView):
+    roles = REVIEWERS
+    pagination_class = None
+
+    @extend_schema(
+        summary="See who did what to a document", responses=HistoryEntrySerializer(many=True)
+    )
+    def get(self, request: Request, pk: int) -> Response:
+        return Response([entry._asdict() for entry in history_of(self.get_object())])
+
+
+def _described(document: Document, values: ValueSet) -> dict[str, Any]:
+    return dump_record(values.record) | {
+        "file": document.name,
+        "revision": values.revision,
+        "source": values.source,
+        "model_version": values.model_version,
+        "author": values.author.username if values.author else None,
+        "created_at": values.created_at,
+    }

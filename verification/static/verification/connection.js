@@ -1,0 +1,33 @@
+// Requests that must get through: they are repeated until the service gives an answer of its own.
+import { call } from "../touchpoint/api.js";
+import { byId, pause } from "./dom.js";
+
+const LONGEST_WAIT = 4000;
+const GIVE_UP_AFTER = 30_000;
+// Browsers refuse to keep more than 64 KB of requests alive once a tab has closed.
+const KEEPALIVE_LETTERS = 15_000;
+const SERVER_ERROR_TRIES = 3;
+
+function showTrouble(kind) {
+  byId("offline").hidden = kind !== "offline";
+  byId("signed-out").hidden = kind !== "signed-out";
+}
+
+/** `outlastsErrors` keeps trying through internal errors too, for what must not be lost. */
+export async function insist(url, data = {}, { outlastsErrors = false } = {}) {
+  const keepalive = JSON.stringify(data).length < KEEPALIVE_LETTERS;
+  for (let tries = 1; ; tries++) {
+    try {
+      const answer = await call("POST", url, data, { keepalive, signal: AbortSignal.timeout(GIVE_UP_AFTER) });
+      showTrouble(null);
+      return answer;
+    } catch (error) {
+      const signedOut = error.status === 401 || error.status === 403;
+      const failing = error.status === 500 && (outlastsErrors || tries < SERVER_ERROR_TRIES);
+      const passing = !error.status || error.status === 429 || error.status > 500 || failing;
+      showTrouble(signedOut ? "signed-out" : passing ? "offline" : null);
+      if (!signedOut && !passing) throw error;
+      await pause(Math.min(LONGEST_WAIT, 125 * 2 ** tries));
+    }
+  }
+}

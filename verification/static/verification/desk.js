@@ -1,0 +1,173 @@
+// The open document: its pages, form and table, and the one place that has the focus.
+import { Attention, TYPE } from "./attention.js";
+import { byId, make, setText } from "./dom.js";
+import { Draft, keyOf, samePlace } from "./draft.js";
+import { Editor, reasonItem } from "./form/editor.js";
+import { Fields } from "./form/fields.js";
+import { Pages } from "./page/pages.js";
+import { listenForPicks } from "./page/picking.js";
+import { joined, lines, valueOf } from "./page/words.js";
+import { Grid } from "./table/grid.js";
+import { Proposals } from "./table/proposals.js";
+import { bandOf, cellsOf, fillingColumn } from "./table/rows.js";
+
+const MOST_NOTICES = 4;
+const TOLD_FOR = 7000;
+
+export class Desk {
+  form = null;
+  place = null;
+  editor = new Editor(this);
+  fields = new Fields(this);
+  proposals = new Proposals(this);
+  grid = new Grid(this);
+  #toldTimer = 0;
+
+  constructor(viewer, blind) {
+    Object.assign(this, { viewer, blind });
+    listenForPicks(viewer, (pick) => this.#take(pick));
+    viewer.addEventListener("rotate", () => this.editor.refresh());
+    // Switching to another window is not leaving the field.
+    addEventListener("focusout", (event) => event.target !== document.activeElement && event.target === this.editor.input && this.editor.commit());
+  }
+
+  open(form, outbox) {
+    const samePages = form.document === this.form?.document;
+    Object.assign(this, { form, outbox, place: null });
+    this.draft = new Draft(form, (edits) => this.#committed(edits));
+    this.attention = new Attention(this.draft, this.blind);
+    this.attention.receive(form);
+    for (const part of [this.editor, this.fields, this.grid, this.proposals]) part.open();
+    setText(byId("file"), form.file);
+    byId("file").title = form.file;
+    if (!this.blind) byId("file").href = `/documents/${form.document}/`;
+    if (!samePages) this.viewer.open((this.pages = new Pages(form)));
+    this.#drawValues();
+    this.focus(this.attention.next() ?? this.draft.places()[0] ?? TYPE);
+  }
+
+  close() {
+    this.editor.end();
+    this.form = this.place = this.grid.table = null;
+  }
+
+  /** Takes the server's word on the draft: parsed values, and what it holds against them. */
+  receive(state, unsent) {
+    this.attention.receive(state);
+    this.draft.receive(state, unsent);
+    this.#changed();
+  }
+
+  /** With no place, the focus goes to Approve. */
+  focus(place) {
+    this.editor.commit();
+    const table = this.draft.definitions.get(place?.field);
+    if (table?.type === "table") place = this.attention.firstCell(table);
+    this.place = place && (place.field === TYPE.field ? TYPE : { field: place.field, row: place.row });
+    if (!place || this.place === TYPE) this.editor.end();
+    if (!place) byId("approve").focus();
+    else (this.place === TYPE ? this.types : place.row ? this.grid : this.fields).focus(this.place);
+    this.draw();
+    this.light(this.editor.place && this.draft.value(this.place));
+  }
+
+  /** Tab's move. False at the start of the form, where the browser takes over. */
+  step(direction) {
+    this.editor.commit();
+    const places = [TYPE, ...this.draft.places()];
+    const inBlankRow = places.findIndex((place) => place.row && place.row === this.place?.row);
+    const at = [places.findIndex((place) => samePlace(place, this.place)), inBlankRow, places.length].find((index) => index >= 0);
+    if (at + direction < 0) return false;
+    this.focus(places[at + direction] ?? null);
+    return true;
+  }
+
+  accept() {
+    this.editor.commit();
+    this.attention.accept(this.place);
+    this.focus(this.attention.next(this.place) ?? null);
+  }
+
+  /** Goes to what an undo or redo changed. Its row may be gone. */
+  follow(place) {
+    const table = this.draft.tableOf(place);
+    if (!table) return this.focus(place);
+    const gone = !this.draft.row(table, place.row);
+    const field = place.operation ? `${table.name}.${table.columns[0].name}` : place.field;
+    this.focus({ field, row: gone ? this.draft.spareRow(table) : place.row });
+  }
+
+  light(value) {
+    const table = this.draft.tableOf(this.place);
+    const band = table && bandOf(cellsOf(table, this.draft.row(table, this.place.row)));
+    this.viewer.mark("band", [band]);
+    this.viewer.mark("lit", [value]);
+    this.viewer.reveal((value?.box ? value : band) ?? undefined);
+  }
+
+  draw() {
+    const open = this.attention.open();
+    this.types.draw();
+    this.fields.draw(open);
+    this.grid.draw();
+    setText(byId("to-check"), this.blind ? "Key in what the page says" : open.length ? `${open.length} to check` : "Nothing left to check");
+    byId("to-check").classList.toggle("done", !open.length && !this.blind);
+    setText(byId("saved"), this.outbox.unsent.length ? "Saving…" : "Saved");
+  }
+
+  tell(message, kind = "", ...more) {
+    byId("told").className = `told ${kind}`;
+    byId("told").replaceChildren(make("span", {}, message), ...more);
+    clearTimeout(this.#toldTimer);
+    // A loss stays on screen until something else is said.
+    if (kind !== "lost") this.#toldTimer = setTimeout(() => byId("told").replaceChildren(), TOLD_FOR);
+  }
+
+  #committed(edits) {
+    this.outbox.add(edits);
+    for (const edit of edits) this.attention.accept(edit);
+    this.proposals.withdraw();
+    const table = this.draft.tableOf(edits.findLast((edit) => !edit.operation));
+    if (table) this.outbox.flush().then(() => this.proposals.afterEdit(table));
+    this.#changed();
+  }
+
+  #changed() {
+    this.editor.refresh();
+    this.#drawValues();
+    this.draw();
+    if (this.editor.place) this.viewer.mark("lit", [this.editor.shown]);
+  }
+
+  #drawValues() {
+    const { form, draft, attention } = this;
+    this.viewer.mark("values", draft.places().map((place) => draft.value(place)));
+    const concerns = attention.concerns.filter(({ kind }) => ["rule", "duplicate", "changed_iban"].includes(kind));
+    const note = (text) => text && make("li", { class: "note" }, make("span", {}, text));
+    byId("notices").replaceChildren(...[
+      note(form.comment && `${form.comment.by} passed this on: ${form.comment.text}`),
+      note(form.reopened && "Reopened. Approving it again delivers a new revision."),
+      note(form.sender && `From ${form.sender}: ${form.subject}`),
+      ...concerns.slice(0, MOST_NOTICES).map((concern) => reasonItem({ ...concern, grave: true })),
+      note(concerns.length > MOST_NOTICES && `${concerns.length - MOST_NOTICES} more are marked at their values.`),
+    ].filter(Boolean));
+  }
+
+  async #take({ page, words, box, adds, rereads }) {
+    const { draft, editor, pages } = this;
+    const place = editor.place;
+    if (!place) return this.tell("Go to a field first, then click a word or drag a box.");
+    if (box && (rereads || !words.length)) {
+      this.viewer.mark("reading", [{ page, box, label: "Reading…" }]);
+      words = await pages.recognise(page, box).catch((error) => this.tell(`The box could not be read. ${error.message}`, "error"));
+      if (draft !== this.draft || this.outbox.closed) return;
+      this.viewer.mark("reading", []);
+      if (!words?.length) return words && this.tell("No print was found in that box.");
+    }
+    if (adds) editor.commit();
+    else if (place === editor.place) editor.revert();
+    if (place.row && !adds && lines(words).length > 1) draft.commit(fillingColumn(draft, place, page, words));
+    else editor.put(joined(adds ? draft.value(place) : null, valueOf(words, page)), place);
+    if (keyOf(place) === keyOf(this.place ?? TYPE)) editor.input.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,184 @@
+// Typing into the focused field or cell, and the card beside it: crop, reasons and suggestions.
+import { call } from "../../touchpoint/api.js";
+import { stopwatch } from "../clock.js";
+import { byId, debounced, make, setText } from "../dom.js";
+import { keyOf, setting } from "../draft.js";
+import { drawCrop } from "../page/crop.js";
+import { alike, completions } from "../page/words.js";
+import { editable, isParsed, spelledOut } from "./display.js";
+
+const MOST_ALTERNATIVES = 3;
+const MOST_CHOICES = 12;
+const NOT_UNDERSTOOD = { date: "Not a date yet", amount: "Not an amount yet", number: "Not a number yet" };
+
+export class Editor {
+  card = byId("card");
+  place = null;
+  #typed = null;
+  #suggestions = [];
+  #chosen = -1;
+  #inField = stopwatch();
+
+  constructor(desk) {
+    this.desk = desk;
+    this.card.addEventListener("mousedown", (event) => event.target.closest("a") || event.preventDefault());
+  }
+
+  /** The machine's readings are kept from the start, since an edit replaces them in the draft. */
+  open() {
+    const { draft } = this.desk;
+    this.end();
+    this.firstSeen = new Map(draft.places().map((place) => [keyOf(place), draft.value(place)]));
+  }
+
+  get isDirty() {
+    return this.#typed !== null || this.#chosen >= 0;
+  }
+
+  get field() {
+    return this.desk.draft.definition(this.place);
+  }
+
+  /** What would be committed now, or else what is there. */
+  get shown() {
+    return this.#suggestions[this.#chosen] ?? this.desk.draft.value(this.place);
+  }
+
+  begin(input, place, host) {
+    Object.assign(this, { input, place });
+    input.oninput = () => this.#onInput();
+    this.#inField();
+    host.append(this.card);
+    this.card.hidden = false;
+    this.revert();
+  }
+
+  end() {
+    this.place = this.#typed = null;
+    this.#chosen = -1;
+    this.card.hidden = true;
+  }
+
+  revert() {
+    [this.#typed, this.#chosen] = [null, -1];
+    this.refresh();
+    this.input.select();
+  }
+
+  /** Follows the draft, and leaves alone what the person is in the middle of. */
+  refresh() {
+    if (!this.place) return;
+    if (!this.isDirty) {
+      const text = this.#text(this.desk.draft.value(this.place));
+      if (this.input.value !== text) {
+        this.input.value = text;
+        if (document.activeElement === this.input) this.input.select();
+      }
+      this.#suggestions = this.#alternatives();
+    }
+    this.#draw();
+  }
+
+  /** Puts the next or previous suggestion into the input. False if there are none. */
+  step(direction) {
+    const count = this.#suggestions.length;
+    if (!count) return false;
+    this.#chosen = ((this.#chosen + 1 + direction + count + 1) % (count + 1)) - 1;
+    this.input.value = this.#chosen < 0 ? (this.#typed ?? this.#text(this.shown)) : this.#text(this.shown);
+    if (this.#typed === null) this.input.select();
+    this.#draw();
+    this.desk.light(this.shown);
+    return true;
+  }
+
+  commit() {
+    if (!this.place || !this.isDirty) return;
+    const old = this.desk.draft.value(this.place);
+    const typed = this.input.value.trim();
+    if (this.#chosen >= 0) this.put(this.shown);
+    else if (typed === this.#text(old)) this.revert();
+    else this.put(typed ? { ...this.#whereItStands(typed, old), value: typed, typed: true } : null);
+  }
+
+  put(value, place = this.place) {
+    if (place === this.place) [this.#typed, this.#chosen] = [null, -1];
+    this.desk.draft.commit([{ ...setting(place, value), seconds: this.#inField() }]);
+    this.refresh();
+  }
+
+  #text = (value) => editable(this.field, value, this.desk.draft.schema.locale);
+
+  #whereItStands(typed, old) {
+    const printed = this.#suggestions.find((each) => each.text?.toLowerCase() === typed.toLowerCase() && !each.repeated);
+    const mended = old && !isParsed(this.field) && alike(typed, old.value) ? old : null;
+    const { text, page, box } = printed ?? mended ?? {};
+    return { text, page, box };
+  }
+
+  #alternatives() {
+    const current = this.desk.draft.value(this.place)?.value;
+    if (this.field.type === "choice") return this.#choices("");
+    const first = this.firstSeen.get(keyOf(this.place));
+    const readings = first ? [first, ...(first.alternatives ?? [])] : [];
+    return readings.filter((each) => each.value !== current).slice(0, MOST_ALTERNATIVES);
+  }
+
+  #choices(typed) {
+    const matching = this.field.choices.filter((choice) => choice.toLowerCase().includes(typed.trim().toLowerCase()));
+    return matching.slice(0, MOST_CHOICES).map((value) => ({ value }));
+  }
+
+  #onInput() {
+    [this.#typed, this.#chosen] = [this.input.value, -1];
+    const isChoice = this.field.type === "choice";
+    this.#suggestions = isChoice ? this.#choices(this.#typed) : completions(this.desk.pages, this.field, this.#typed);
+    if (isChoice && this.#typed.trim() && this.#suggestions.length === 1) this.#chosen = 0;
+    this.#draw();
+  }
+
+  #draw() {
+    const { attention, pages } = this.desk;
+    const shown = this.shown;
+    drawCrop(byId("crop"), pages, shown);
+    const absent = shown ? (shown.source === "memory" ? "Remembered from earlier documents." : "Not marked on the page.") : "Type, click a word, or drag a box on the page.";
+    setText(byId("no-crop"), byId("crop").hidden ? absent : "");
+    byId("reasons").replaceChildren(...attention.reasons(this.place).map(reasonItem));
+    byId("suggestions").replaceChildren(...this.#suggestions.map((value, at) => this.#option(value, at)));
+    byId("suggestions").hidden = !this.#suggestions.length;
+    if (this.#chosen < 0) this.input.removeAttribute("aria-activedescendant");
+    else this.input.setAttribute("aria-activedescendant", `suggestion-${this.#chosen}`);
+    this.#showUnderstood();
+  }
+
+  #option(value, at) {
+    const attributes = { id: `suggestion-${at}`, role: "option", "aria-selected": String(at === this.#chosen), onclick: () => this.put(value) };
+    const hint = at === this.#chosen + 1 && make("kbd", { "aria-hidden": "true" }, this.place.row ? "Alt ↓" : "↓");
+    return make("li", attributes, make("span", {}, this.#text(value)), hint);
+  }
+
+  #showUnderstood() {
+    const shown = this.shown;
+    const raw = this.#chosen < 0 && this.#typed !== null ? this.#typed.trim() : shown?.typed && shown.value;
+    if (isParsed(this.field) && raw) return this.#askServer(this.place, raw, this.input.value, this.#chosen >= 0);
+    const applies = isParsed(this.field) && shown && this.input.value && (this.field.type === "date" || shown.source === "review");
+    setText(byId("understood"), (applies && this.#spelled(shown.value)) || "");
+  }
+
+  #spelled = (canonical) => {
+    const text = canonical && spelledOut(this.field, canonical, this.desk.draft.schema.locale);
+    return text && `Read as ${text}`;
+  };
+
+  // The server alone parses values, so the preview cannot differ from what is saved.
+  #askServer = debounced(async (place, text, inInput, from_page) => {
+    const url = `/api/v1/document-types/${encodeURIComponent(this.desk.form.type)}/understand/`;
+    const answer = await call("POST", url, { field: place.field, text, from_page }).catch(() => null);
+    if (!answer || place !== this.place || inInput !== this.input.value) return;
+    setText(byId("understood"), this.#spelled(answer.value) || NOT_UNDERSTOOD[this.field.type]);
+  }, 60);
+}
+
+export function reasonItem({ grave, message, document }) {
+  const link = document && make("a", { href: `/documents/${document}/`, target: "_blank" }, "Open the other");
+  return make("li", { class: grave ? "grave" : "doubt" }, make("span", {}, message, link && " ", link));
+}

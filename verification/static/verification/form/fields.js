@@ -1,0 +1,86 @@
+// The form: the document's type, its fields, and a line for each table.
+import { TYPE } from "../attention.js";
+import { byId, counted, make, setText } from "../dom.js";
+import { editable } from "./display.js";
+
+const LETTERS_A_LINE = 32;
+
+export class Fields {
+  #lines = new Map();
+  #schema = "";
+
+  constructor(desk) {
+    this.desk = desk;
+  }
+
+  open() {
+    const { draft } = this.desk;
+    byId("form").scrollTop = 0;
+    // Document after document of one type reuses the same elements.
+    if (this.#schema === JSON.stringify(draft.schema)) return;
+    this.#schema = JSON.stringify(draft.schema);
+    this.#lines = new Map([...draft.scalars, ...draft.tables].map((field, at) => [field.name, this.#line(field, at)]));
+    byId("fields").replaceChildren(...[...this.#lines.values()].map((line) => line.element));
+  }
+
+  focus(place) {
+    const { element, input } = this.#lines.get(place.field);
+    this.desk.editor.begin(input, place, element);
+    input.focus({ preventScroll: true });
+    element.scrollIntoView({ block: "nearest" });
+  }
+
+  draw(open) {
+    const { draft, editor, place: focused } = this.desk;
+    for (const field of draft.scalars) {
+      const { element, input, flag } = this.#lines.get(field.name);
+      const place = { field: field.name };
+      if (editor.place?.field !== field.name) input.value = editable(field, draft.value(place), draft.schema.locale);
+      // For browsers that cannot size a text area to its content.
+      if (field.type === "text") input.rows = Math.min(4, Math.ceil(input.value.length / LETTERS_A_LINE) || 1);
+      element.classList.toggle("focused", focused?.field === field.name);
+      const reason = drawFlag(flag, this.desk, place);
+      input.setAttribute("aria-invalid", String(Boolean(reason?.grave)));
+    }
+    for (const table of draft.tables) {
+      const { element, input, flag } = this.#lines.get(table.name);
+      const waiting = this.desk.attention.blind ? 0 : open.filter((place) => draft.tableOf(place) === table).length;
+      setText(input, counted(draft.rows(table).length, "row"));
+      element.classList.toggle("focused", draft.tableOf(focused) === table);
+      flag.className = waiting ? "flag doubt" : "flag";
+      setText(flag, waiting ? `${waiting} to check` : "");
+    }
+  }
+
+  #line(field, at) {
+    const id = `field-${at}`;
+    const flag = make("span", { id: `${id}-flag`, class: "flag" });
+    const shared = { id, "aria-describedby": `${id}-flag` };
+    const { desk } = this;
+    const input = field.type === "table"
+      ? make("button", { ...shared, type: "button", tabindex: -1, onclick: () => desk.focus(desk.attention.firstCell(desk.draft.definitions.get(field.name))) })
+      : make(field.type === "text" ? "textarea" : "input", {
+        ...shared,
+        class: "entry",
+        name: field.name,
+        autocomplete: "off",
+        spellcheck: "false",
+        "aria-autocomplete": "list",
+        "aria-controls": "suggestions",
+        "aria-required": field.required && "true",
+        onfocus: () => desk.place?.field === field.name || desk.focus({ field: field.name }),
+      });
+    const label = make("label", { for: id, class: field.required && "required" }, field.title);
+    return { element: make("div", { class: "line" }, label, input, flag), input, flag };
+  }
+}
+
+/** Says in a word why a place needs a look, or that it has had one. Returns the reason shown. */
+export function drawFlag(flag, { attention, draft }, place) {
+  const [reason] = attention.reasons(place);
+  const edited = place !== TYPE && !attention.blind && draft.value(place)?.source === "review";
+  const settled = edited ? "Edited" : attention.isAccepted(place) ? "Checked" : "";
+  flag.className = `flag ${reason ? (reason.grave ? "grave" : "doubt") : settled ? "settled" : ""}`;
+  setText(flag, reason?.label ?? settled);
+  return reason;
+}

@@ -1,0 +1,108 @@
+// Edits on their way to the server. They stay in the browser's storage until it has them.
+import { stopwatch } from "./clock.js";
+import { insist } from "./connection.js";
+import { newId } from "./dom.js";
+
+const EDITS_AT_ONCE = 2000;
+
+export class Outbox {
+  // `sending` is the request under way, kept whole so that a repeat is recognised as one.
+  #state;
+  #running = null;
+  #busy = false;
+  #uncounted = 0;
+  #elapsed = stopwatch();
+
+  /** `onSaved(answer, unsent)` and `onRefused(error, unsent)` are told of each outcome. */
+  constructor(settings, id, state, { onSaved = () => {}, onRefused }) {
+    Object.assign(this, { id, onSaved, onRefused, url: `${settings.api}${id}/`, key: Outbox.#prefix(settings) + id });
+    this.#state = { sending: null, queued: [], ...state };
+  }
+
+  static #prefix = ({ api, user }) => `touchpoint ${user} ${api}`;
+
+  /** What a closed tab left unsent, as [id, state]. */
+  static leftBehind(settings) {
+    const prefix = Outbox.#prefix(settings);
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+    return keys.map((key) => [key.slice(prefix.length), JSON.parse(localStorage.getItem(key))]);
+  }
+
+  get unsent() {
+    return [...(this.#state.sending?.edits ?? []), ...this.#state.queued];
+  }
+
+  add(edits) {
+    this.#state.queued = this.#state.queued.concat(edits);
+    this.flush();
+    this.#store();
+  }
+
+  /** Saves the active time, which also renews the claim. With nobody at work, it lets it lapse. */
+  beat() {
+    if (this.#busy || this.closed) return;
+    const turn = this.#turn();
+    if (!turn.seconds) return;
+    this.#state.sending = { ...turn, edits: [] };
+    this.flush();
+  }
+
+  /** Resolves once nothing is left to send. */
+  flush() {
+    if (!this.#busy) this.#running = this.#send();
+    return this.#running;
+  }
+
+  /** Calls one of the draft's routes, such as "submit", after every edit has been saved. */
+  async act(route, data) {
+    await this.flush();
+    if (this.refused) throw Object.assign(new Error("An edit was refused."), { told: true });
+    const turn = this.#turn();
+    this.closed = true;
+    try {
+      return await insist(`${this.url}${route}/`, { ...turn, ...data });
+    } catch (error) {
+      this.closed = false;
+      this.#uncounted += turn.seconds;
+      throw error;
+    }
+  }
+
+  #turn() {
+    const seconds = this.#elapsed() + this.#uncounted;
+    this.#uncounted = 0;
+    return { version: this.#state.version, request: newId(), seconds };
+  }
+
+  async #send() {
+    const state = this.#state;
+    this.#busy = true;
+    while (state.sending || state.queued.length) {
+      state.sending ??= { ...this.#turn(), edits: state.queued.splice(0, EDITS_AT_ONCE) };
+      this.#store();
+      let answer;
+      try {
+        answer = await insist(`${this.url}edits/`, state.sending, { outlastsErrors: true });
+      } catch (error) {
+        const unsent = this.unsent;
+        Object.assign(state, { sending: null, queued: [] });
+        this.closed = this.refused = true;
+        this.#store();
+        return this.onRefused(error, unsent);
+      }
+      Object.assign(state, { version: answer.version, sending: null });
+      this.#store();
+      this.onSaved(answer, state.queued);
+    }
+    this.#busy = false;
+  }
+
+  #store() {
+    try {
+      if (this.#state.sending || this.#state.queued.length) localStorage.setItem(this.key, JSON.stringify(this.#state));
+      else localStorage.removeItem(this.key);
+    } catch {
+      // The storage is full. The edits are still sent for as long as the tab is open.
+    }
+  }
+}

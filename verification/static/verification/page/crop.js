@@ -1,0 +1,40 @@
+// The part of a page around a value, drawn beside its field.
+import { clamp } from "../dom.js";
+
+const HEIGHT = 64;
+const TALLEST = 132;
+const PADDING = 9;
+// How tall one line of print is drawn at most.
+const LINE = 24;
+
+export async function drawCrop(canvas, pages, value) {
+  const drawing = (canvas.drawing = {});
+  canvas.hidden = !value?.box || !pages.has(value.page);
+  if (canvas.hidden) return;
+  const { image, ready } = pages.picture(value.page);
+  if (!image.naturalWidth || !image.complete) {
+    canvas.height = 0;
+    if (!(await ready) || canvas.drawing !== drawing) return;
+  }
+  const [left, top, right, bottom] = value.box.map((side, at) => side * (at % 2 ? image.naturalHeight : image.naturalWidth));
+  const turn = pages.turn(value.page);
+  const [across, down] = turn % 2 ? [bottom - top, right - left] : [right - left, bottom - top];
+  const width = canvas.clientWidth;
+  const letters = (value.text ?? value.value).length || 1;
+  // Letters are about half as wide as tall, which tells a box of several lines from one of large print.
+  const lineHeight = Math.min(down, Math.sqrt((2.4 * across * down) / letters));
+  const scale = Math.min((width - 2 * PADDING) / across, (TALLEST - 2 * PADDING) / down, LINE / lineHeight, 4);
+  const height = Math.round(clamp(down * scale + 2 * PADDING, HEIGHT, TALLEST));
+  canvas.style.height = `${height}px`;
+  [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+  const pen = canvas.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.translate(width / 2, height / 2);
+  pen.rotate((turn * Math.PI) / 2);
+  pen.scale(scale, scale);
+  pen.translate(-(left + right) / 2, -(top + bottom) / 2);
+  pen.drawImage(image, 0, 0);
+  const margin = 3 / scale;
+  Object.assign(pen, { strokeStyle: "#1f56c9", lineWidth: 1.5 / scale });
+  pen.strokeRect(left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin);
+}

@@ -1,0 +1,51 @@
+// A document's pictures and words, fetched when first needed.
+import { call } from "../../touchpoint/api.js";
+
+const KEPT_PICTURES = 24;
+const KEPT_WORD_LISTS = 400;
+const pictures = new Map();
+const wordLists = new Map();
+
+function remembered(cache, limit, key, load) {
+  const entry = cache.get(key) ?? load();
+  cache.delete(key);
+  cache.set(key, entry);
+  if (cache.size > limit) cache.delete(cache.keys().next().value);
+  return entry;
+}
+
+export class Pages {
+  constructor({ document, first_image, pages = [] }) {
+    this.base = `/api/v1/documents/${document}/`;
+    this.firstImage = first_image;
+    this.sizes = pages;
+    this.count = pages.length;
+    this.turns = new Map();
+    this.read = new Map();
+  }
+
+  has = (number) => number >= 1 && number <= this.count;
+  turn = (number) => this.turns.get(number) ?? 0;
+  url = (number, size = "page") => this.firstImage.replace("/pages/1/", `/pages/${number}/`).replace("size=page", `size=${size}`);
+
+  /** The page's <img>, and a promise of whether it could be loaded. */
+  picture(number, size) {
+    const url = this.url(number, size);
+    return remembered(pictures, KEPT_PICTURES, url, () => {
+      const image = Object.assign(new Image(), { src: url, alt: `Page ${number}`, draggable: false });
+      return { image, ready: image.decode().then(() => true, () => image.naturalWidth > 0 || !pictures.delete(url)) };
+    });
+  }
+
+  async words(number) {
+    const url = `${this.base}pages/${number}/words/`;
+    const load = () => call("GET", url).then((page) => page.words, () => void wordLists.delete(url));
+    const words = await remembered(wordLists, KEPT_WORD_LISTS, url, load);
+    if (words) this.read.set(number, words);
+    return words ?? [];
+  }
+
+  prefetch = (number) => Promise.all([this.picture(number).ready, this.words(number)]);
+  search = (text) => call("GET", `${this.base}search/?${new URLSearchParams({ q: text })}`);
+  recognise = async (number, box) => (await call("POST", `${this.base}pages/${number}/read/`, { box })).words;
+}

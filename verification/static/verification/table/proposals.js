@@ -1,0 +1,108 @@
+// Once a row has been corrected, the other rows as they would read in the same way.
+import { call } from "../../touchpoint/api.js";
+import { byId, counted, debounced, newId, setText } from "../dom.js";
+import { addingRow, cellOf, keyOf, own, setting } from "../draft.js";
+import { bandOf, cellsOf, onSameLine, positionFor } from "./rows.js";
+
+const MOST_EXAMPLES = 20;
+
+export class Proposals {
+  #offer = null;
+  #declined = new Set();
+  #asked = 0;
+
+  constructor(desk) {
+    this.desk = desk;
+  }
+
+  open() {
+    this.#declined.clear();
+    this.withdraw();
+  }
+
+  /** The proposed value for a cell, as an edit. */
+  at = (place) => this.#offer?.cells.get(keyOf(place));
+  /** The ids of the rows that would be added to a table. */
+  newRows = (table) => (this.#offer?.table === table ? this.#offer.added : []);
+
+  withdraw() {
+    this.#asked++;
+    this.#offer = null;
+    byId("proposal").hidden = true;
+    this.desk.viewer.mark("proposed", []);
+  }
+
+  afterEdit = debounced((table) => this.#declined.has(table) || this.#ask(table), 350);
+
+  decline() {
+    this.#declined.add(this.#offer?.table);
+    this.withdraw();
+    this.desk.draw();
+  }
+
+  /** Takes what is on offer. With nothing on offer it asks, by the example of the focused row too. */
+  async accept(table) {
+    const { desk } = this;
+    desk.editor.commit();
+    if (this.#offer) {
+      const { edits, table: offered } = this.#offer;
+      this.#declined.add(offered);
+      return desk.draft.commit(edits);
+    }
+    await desk.outbox.flush();
+    if (table && !(await this.#ask(table, desk.place.row))) desk.tell("Nothing to propose. Fill one row from the page first.");
+  }
+
+  async #ask(table, focusedRow) {
+    const { draft, pages, form } = this.desk;
+    if (!draft.tables.includes(table)) return false;
+    const isExample = (row) => row._id === focusedRow || cellsOf(table, row).some((cell) => cell.source === "review");
+    const examples = draft.rows(table).filter(isExample);
+    if (!examples.length) return false;
+    const asked = ++this.#asked;
+    const rows = examples.slice(0, MOST_EXAMPLES);
+    const answer = await call("POST", `${pages.base}rows/`, { type: form.type, table: table.name, rows }).catch(() => null);
+    if (!answer || asked !== this.#asked) return asked !== this.#asked;
+    const edits = editsFor(table, draft.rows(table), examples, answer.rows);
+    if (edits.length) this.#show(table, edits);
+    return edits.length > 0;
+  }
+
+  #show(table, edits) {
+    const sets = edits.filter((edit) => !edit.operation);
+    const added = edits.filter((edit) => edit.operation).map((edit) => edit.row);
+    const changed = sets.filter((edit) => !added.includes(edit.row)).length;
+    this.#offer = { table, edits, added, cells: new Map(sets.map((edit) => [keyOf(edit), edit])) };
+    const parts = [added.length && counted(added.length, "more row"), changed && counted(changed, "changed cell")];
+    setText(byId("proposal-text"), `Proposed: ${parts.filter(Boolean).join(" and ")}`);
+    byId("proposal").hidden = false;
+    this.desk.viewer.mark("proposed", sets);
+    this.desk.draw();
+  }
+}
+
+/** A proposed row updates the row at its place on the page, so that what was right stays the machine's. */
+function editsFor(table, rows, examples, proposed) {
+  const known = rows.map((row) => ({ row, band: bandOf(cellsOf(table, row)), isExample: examples.some(({ _id }) => _id === row._id) }));
+  const bands = known.map(({ band }) => band);
+  const unused = table.columns.filter((column) => examples.every((row) => !own(row, column.name)));
+  const equalCells = (a, b) => table.columns.filter(({ name }) => own(a, name) && own(a, name).value === own(b, name)?.value).length;
+  return proposed.flatMap((next) => {
+    const band = bandOf(cellsOf(table, next));
+    const free = known.filter((each) => !each.taken);
+    const match = free.find((each) => onSameLine(each.band, band))
+      ?? free.find((each) => !each.band && !each.isExample && 2 * equalCells(each.row, next) >= cellsOf(table, next).length);
+    if (match) match.taken = true;
+    if (match?.isExample) return [];
+    const id = match?.row._id ?? newId();
+    const sets = table.columns.flatMap((column) => {
+      const [old, value] = [own(match?.row, column.name), own(next, column.name)];
+      const differs = value ? value.value !== old?.value : old && unused.includes(column);
+      return differs ? [setting(cellOf(table, id, column), value)] : [];
+    });
+    if (match) return sets;
+    const position = positionFor(bands, band);
+    bands.splice(position, 0, band);
+    return [addingRow(table, id, position), ...sets];
+  });
+}
