@@ -1,7 +1,7 @@
 """How far off amounts and numbers are."""
 
 from collections.abc import Iterable
-from decimal import Context, Decimal
+from decimal import Context, Decimal, localcontext
 from typing import NamedTuple
 
 from scoring.blocks import Block
@@ -34,11 +34,16 @@ class AmountErrors(NamedTuple):
 
 def measure_errors(correct: int, cells: Iterable[Cell]) -> AmountErrors:
     """For one amount or number field: a count of values known to be right, and the other cells."""
-    errors = AmountErrors(correct)
-    for cell in cells:
-        if cell.truth and cell.published:
-            errors = errors.merge(_error(cell.truth.value, cell.published.value))
-    return errors
+    both = [(c.truth.value, c.published.value) for c in cells if c.truth and c.published]
+    with localcontext(_EXACT):
+        gaps = [abs(Decimal(a) - Decimal(b)) for a, b in both if is_decimal(a) and is_decimal(b)]
+        return AmountErrors(
+            values=correct + len(gaps),
+            absolute=sum(gaps, _ZERO),
+            squared=sum((gap * gap for gap in gaps), _ZERO),
+            largest=max(gaps, default=_ZERO),
+            unparsed=len(both) - len(gaps),
+        )
 
 
 def amount_errors_block(errors: AmountErrors) -> Block | None:
@@ -51,10 +56,3 @@ def amount_errors_block(errors: AmountErrors) -> Block | None:
         "root_mean_squared_error": float((errors.squared / errors.values).sqrt()),
         "largest_error": float(errors.largest),
     }
-
-
-def _error(truth: str, published: str) -> AmountErrors:
-    if not (is_decimal(truth) and is_decimal(published)):
-        return AmountErrors(unparsed=1)
-    gap = _EXACT.subtract(Decimal(truth), Decimal(published)).copy_abs()
-    return AmountErrors(1, gap, _EXACT.multiply(gap, gap), gap)

@@ -1,9 +1,11 @@
 """One record against the truth: the outcome of every field, cell and row."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import zip_longest
 from math import fsum
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -13,6 +15,7 @@ from scoring.outcomes import (
     CORRECT,
     EMPTY,
     MISSED,
+    OUTCOMES,
     SPURIOUS,
     WRONG,
     Evaluation,
@@ -22,7 +25,7 @@ from scoring.outcomes import (
     add_tallies,
     count_outcomes,
 )
-from scoring.pairing import Keys, Pairs, pair_rows
+from scoring.pairing import Keys, pair_rows
 from scoring.positions import pair_by_place, same_place
 from scoring.records import Record, Row, Value
 from scoring.schema import Field, Schema
@@ -34,6 +37,11 @@ Scope = frozenset[str]
 # Two more ways to compare, behind strict expected efficiency and touch points.
 SPACED = "spaced"
 EDITED = "edited"
+
+_NOTHING = frozenset({EMPTY})
+_RIGHT = frozenset({CORRECT, EMPTY})
+_ONCE = {outcome: count_outcomes([outcome]) for outcome in OUTCOMES}
+_canonical = attrgetter("value")
 
 
 class Cell(msgspec.Struct, gc=False):
@@ -85,12 +93,7 @@ class _Group(NamedTuple):
     evaluation: str
 
 
-class _Side(NamedTuple):
-    """The rows that have something in them, and where each stands in its table."""
-
-    indexes: list[int]
-    values: list[tuple[Value | None, ...]]
-    keys: list[Keys]
+_Values = tuple[Value | None, ...]
 
 
 def compare_records(
@@ -121,9 +124,9 @@ def compare_records(
         if evaluation == Evaluation.POSITION:
             given = (row.cells.get(name) for row in true_rows for name in group.names)
             left_out += sum(value is not None and value.box is None for value in given)
+    by_field = {cell.path: _ONCE[cell.outcome] for cell in cells} | _tally_columns(rows)
     for row in rows:
         cells += row.cells
-    by_field = _tally_fields(cells)
     weighted = _weigh(by_field, (own, *tables))
     tally = add_tallies(by_field.values())
     return Comparison(cells, rows, table_outcomes, by_field, tally, weighted, left_out)
@@ -229,64 +232,65 @@ def printed(value: Value) -> str:
 def _compare_rows(
     group: _Group, truth: list[Row], published: list[Row], follow_ids: bool
 ) -> list[RowComparison]:
-    ours, theirs = _side(group, truth), _side(group, published)
+    ours, theirs = _filled_rows(group, truth), _filled_rows(group, published)
+    partner = {}
+    left, right = ours, theirs
     if follow_ids:
-        ids = [truth[at].id for at in ours.indexes], [published[at].id for at in theirs.indexes]
-        pairs = _pair_by_id(ours, theirs, *ids)
-    elif group.evaluation == Evaluation.POSITION:
-        pairs = pair_by_place(ours.values, theirs.values)
-    else:
-        pairs = pair_rows(ours.keys, theirs.keys)
-    partner = dict(pairs)
+        place = {published[j].id: j for j in theirs if published[j].id}
+        partner = {i: place.pop(truth[i].id) for i in ours if truth[i].id in place}
+        left = {i: values for i, values in ours.items() if not truth[i].id}
+        right = {j: values for j, values in theirs.items() if not published[j].id}
+    if left and right:
+        partner |= _pair(group, left, right)
     rows = []
-    for i in sorted(range(len(ours.indexes)), key=ours.indexes.__getitem__):
+    for i, values in ours.items():
         j = partner.get(i)
-        cells = _compare_cells(group, ours.values[i], () if j is None else theirs.values[j])
-        outcomes = {cell.outcome for cell in cells} - {EMPTY}
-        if outcomes:
-            outcome = MISSED if j is None else CORRECT if outcomes == {CORRECT} else WRONG
-            other = None if j is None else theirs.indexes[j]
-            rows.append(RowComparison(group.table, ours.indexes[i], other, outcome, cells))
-    alone = set(range(len(theirs.indexes))).difference(partner.values())
-    for j in sorted(alone, key=theirs.indexes.__getitem__):
-        cells = _compare_cells(group, (), theirs.values[j])
-        rows.append(RowComparison(group.table, None, theirs.indexes[j], SPURIOUS, cells))
+        cells = _compare_cells(group, values, () if j is None else theirs.pop(j))
+        outcomes = {cell.outcome for cell in cells}
+        if not outcomes <= _NOTHING:
+            outcome = MISSED if j is None else CORRECT if outcomes <= _RIGHT else WRONG
+            rows.append(RowComparison(group.table, i, j, outcome, cells))
+    for j, values in theirs.items():
+        rows.append(
+            RowComparison(group.table, None, j, SPURIOUS, _compare_cells(group, (), values))
+        )
     return rows
 
 
-def _side(group: _Group, rows: list[Row]) -> _Side:
-    values = [tuple(map(row.cells.get, group.names)) for row in rows]
-    indexes = [at for at, row in enumerate(values) if any(row)]
-    if len(indexes) < len(values):
-        values = [values[at] for at in indexes]
-    columns = zip(*values, strict=True)
-    if group.evaluation == Evaluation.TEXT:
-        keyed = [[printed(value) if value else "" for value in column] for column in columns]
+def _filled_rows(group: _Group, rows: list[Row]) -> dict[int, _Values]:
+    """The rows that have something in them, by their place in the table."""
+    names = group.names
+    return {
+        at: values for at, row in enumerate(rows) if any(values := tuple(map(row.cells.get, names)))
+    }
+
+
+def _pair(group: _Group, ours: dict[int, _Values], theirs: dict[int, _Values]) -> dict[int, int]:
+    if group.evaluation == Evaluation.POSITION:
+        left, right = _by_content(ours), _by_content(theirs)
+        pairs = pair_by_place([ours[i] for i in left], [theirs[j] for j in right])
     else:
-        # A value that is all punctuation has an empty loose key, and yet is filled.
-        keyed = [
-            [(key(value.value) or " ") if value else "" for value in column]
-            for key, column in zip(group.keys, columns, strict=False)
-        ]
-    keys = list(zip(*keyed, strict=True))
-    if group.evaluation == Evaluation.POSITION or len(set(keys)) < len(keys):
-        # Rows that match alike can differ in confidence, so their order must not choose for us.
-        order = sorted(range(len(keys)), key=lambda at: repr(values[at]))
-        indexes = [indexes[at] for at in order]
-        values, keys = [values[at] for at in order], [keys[at] for at in order]
-    return _Side(indexes, values, keys)
+        by_text = group.evaluation == Evaluation.TEXT
+        (left, our_texts), (right, their_texts) = _texts(ours, by_text), _texts(theirs, by_text)
+        pairs = pair_rows(our_texts, their_texts, () if by_text else group.keys)
+    return {left[i]: right[j] for i, j in pairs}
 
 
-def _pair_by_id(
-    ours: _Side, theirs: _Side, our_ids: list[str | None], their_ids: list[str | None]
-) -> Pairs:
-    place = {row_id: j for j, row_id in enumerate(their_ids) if row_id}
-    pairs = [(i, place.pop(row_id)) for i, row_id in enumerate(our_ids) if row_id in place]
-    left, right = (
-        [at for at, row_id in enumerate(ids) if not row_id] for ids in (our_ids, their_ids)
-    )
-    rest = pair_rows([ours.keys[i] for i in left], [theirs.keys[j] for j in right])
-    return pairs + [(left[i], right[j]) for i, j in rest]
+def _texts(rows: dict[int, _Values], by_text: bool) -> tuple[list[int], list[Keys]]:
+    spelling = printed if by_text else _canonical
+    texts = {
+        at: tuple(map(spelling, row) if all(row) else [spelling(v) if v else "" for v in row])  # type: ignore[arg-type]
+        for at, row in rows.items()
+    }
+    if len(set(texts.values())) == len(texts):
+        return list(texts), list(texts.values())
+    order = _by_content(rows)
+    return order, [texts[at] for at in order]
+
+
+def _by_content(rows: dict[int, _Values]) -> list[int]:
+    """Rows that read alike can differ in confidence, so their order must not choose for us."""
+    return sorted(rows, key=lambda at: msgspec.msgpack.encode(rows[at], enc_hook=float))
 
 
 def _whole(rows: list[Outcome]) -> Outcome:
@@ -295,10 +299,11 @@ def _whole(rows: list[Outcome]) -> Outcome:
     return kinds.pop() if len(kinds) == 1 else WRONG
 
 
-def _tally_fields(cells: list[Cell]) -> dict[str, Tally]:
-    outcomes: dict[str, list[Outcome]] = {}
-    for cell in cells:
-        outcomes.setdefault(cell.path, []).append(cell.outcome)
+def _tally_columns(rows: list[RowComparison]) -> dict[str, Tally]:
+    outcomes: dict[str, list[Outcome]] = defaultdict(list)
+    for row in rows:
+        for cell in row.cells:
+            outcomes[cell.path].append(cell.outcome)
     return {path: count_outcomes(found) for path, found in outcomes.items()}
 
 

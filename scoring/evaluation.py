@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,13 +16,9 @@ from scoring.comparison import scored_paths
 from scoring.jobs import Job, run_job
 from scoring.outcomes import Convention, Evaluation
 from scoring.plugins import Report, Settings, default_printers, load_calculators, load_printers
-from scoring.record_files import Notes, read_records
-from scoring.records import Record, RecordError
+from scoring.records import RecordError
 from scoring.schema import Schema
-from scoring.spool import Spool, write_spool
-
-Source = Path | str | Iterable[Record]
-"""A file in any format that `read_records` takes, or records that are canonical already."""
+from scoring.spool import Source, Spool, spool_source
 
 MAX_NAMES_LISTED = 100
 
@@ -58,16 +56,10 @@ def evaluate(
     printer_names = () if out is None else default_printers() if printers is None else printers
     job = Job(base, load_calculators(), load_printers(printer_names), Path(out or ""))
     with TemporaryDirectory(prefix="touchpoint-") as scratch:
-        truths = _spool(gold, Path(scratch, "gold"), schemas, strict=True)
-        if not truths.places:
-            raise RecordError(
-                f"{gold if isinstance(gold, Path | str) else 'The gold'} has no records."
-            )
-        machines = {
-            name: _spool(source, Path(scratch, str(at)), schemas, truths, mapping=mapping)
-            for at, (name, source) in enumerate(named.items())
-        }
-        finals = [] if final is None else [_spool(final, Path(scratch, "final"), schemas, truths)]
+        truths, machines = _spool_inputs(schemas, gold, named, mapping, Path(scratch), pool)
+        finals = (
+            [] if final is None else [spool_source(final, Path(scratch, "final"), schemas, truths)]
+        )
         typed = len(schemas) > 1 or all(machine.has_types for machine in machines.values())
         base = replace(base, scope=truths.scope, classified=truths.has_types and typed)
         runs = {}
@@ -91,30 +83,42 @@ def evaluate(
     return report
 
 
-def _spool(
-    source: Source,
-    path: Path,
+def _spool_inputs(
     schemas: Sequence[Schema],
-    gold: Spool | None = None,
-    *,
-    strict: bool = False,
-    mapping: Path | str | None = None,
-) -> Spool:
-    notes = Notes()
-    if isinstance(source, Path | str):
-        files = gold.places.keys() if gold else ()
-        source = read_records(
-            source,
-            schemas,
-            strict=strict,
-            name=str(source),
-            mapping=mapping,
-            files=files,
-            notes=notes,
-        )
-    spool = write_spool(source, path)
-    spool.problems = notes.problems
-    return spool
+    gold: Source,
+    predictions: Mapping[str, Source],
+    mapping: Path | str | None,
+    scratch: Path,
+    pool: Executor | None,
+) -> tuple[Spool, dict[str, Spool]]:
+    read_gold = partial(spool_source, gold, scratch / "gold", schemas, strict=True)
+    first = next(iter(predictions.values()))
+    early = None
+    if pool and _is_json_lines(gold) and _is_json_lines(first):
+        # Reading predictions may need the gold's names, but seldom does, so try both at once.
+        reading = pool.submit(read_gold)
+        with suppress(RecordError):
+            early = spool_source(first, scratch / "0", schemas, mapping=mapping)
+        truths = reading.result()
+    else:
+        truths = read_gold()
+    if not truths.places:
+        raise RecordError(f"{gold if isinstance(gold, Path | str) else 'The gold'} has no records.")
+    machines = {}
+    for at, (name, source) in enumerate(predictions.items()):
+        if at == 0 and early and not early.problems and early.places.keys() <= truths.places.keys():
+            machines[name] = early
+        else:
+            machines[name] = spool_source(
+                source, scratch / str(at), schemas, truths, mapping=mapping
+            )
+    return truths, machines
+
+
+def _is_json_lines(source: Source) -> bool:
+    return (
+        isinstance(source, Path | str) and str(source).endswith(".jsonl") and Path(source).is_file()
+    )
 
 
 def _heading(

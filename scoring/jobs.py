@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -101,9 +100,6 @@ def _score_share(job: Job, share: _Share) -> tuple[Scored, list[Any]]:
             (*gold.fields, *gold.tables), schemas
         )
         documents.append(Document(settings, schema, gold, *others))
-    totals = [
-        reduce(calculator.merge, map(calculator.measure, documents))
-        for calculator in (each(settings) for each in job.calculators)
-    ]
+    totals = [calculator(settings).measure_all(documents) for calculator in job.calculators]
     prepared = [printer(settings, job.folder).prepare(documents) for printer in job.printers]
     return Scored(totals, [document.touches for document in documents]), prepared

@@ -6,12 +6,12 @@ assignment with the greatest saving, and rows that would save nothing stay apart
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
 Keys = tuple[str, ...]
-"""What a row's cells are compared by. An empty cell is ""."""
+"""A row's cells as text. An empty cell is ""."""
 
 Pairs = list[tuple[int, int]]
 
@@ -19,19 +19,22 @@ Pairs = list[tuple[int, int]]
 _SMALL = 250 * 250
 
 
-def pair_rows(truth: Sequence[Keys], published: Sequence[Keys]) -> Pairs:
+def pair_rows(
+    truth: Sequence[Keys], published: Sequence[Keys], keys: Sequence[Callable[[str], str]] = ()
+) -> Pairs:
     """Indexes of true and published rows that belong together.
 
+    Two cells match if they are equal, or if their column's function in `keys` makes them so.
     Ties go to the most correct cells, then to the most wholly correct rows. Any that remain are
     settled by the rows' contents, so only the order among identical rows has any effect.
     """
     # Edits are a distance between rows, so some best pairing joins all the identical ones.
     waiting: dict[Keys, list[int]] = {}
-    for index, keys in enumerate(published):
-        waiting.setdefault(keys, []).append(index)
+    for index, row in enumerate(published):
+        waiting.setdefault(row, []).append(index)
     pairs, left = [], []
-    for index, keys in enumerate(truth):
-        if same := waiting.get(keys):
+    for index, row in enumerate(truth):
+        if same := waiting.get(row):
             pairs.append((index, same.pop(0)))
         else:
             left.append(index)
@@ -40,8 +43,21 @@ def pair_rows(truth: Sequence[Keys], published: Sequence[Keys]) -> Pairs:
         return pairs
     left.sort(key=truth.__getitem__)
     right.sort(key=published.__getitem__)
-    rest = _pair_unequal([truth[at] for at in left], [published[at] for at in right])
+    ours, theirs = [truth[at] for at in left], [published[at] for at in right]
+    if keys:
+        rest = pair_rows(_keyed(ours, keys), _keyed(theirs, keys))
+    else:
+        rest = _pair_unequal(ours, theirs)
     return pairs + [(left[i], right[j]) for i, j in rest]
+
+
+def _keyed(rows: list[Keys], keys: Sequence[Callable[[str], str]]) -> list[Keys]:
+    # A value that is all punctuation has an empty loose key, and yet is filled.
+    columns = [
+        [text and (key(text) or " ") for text in column]
+        for key, column in zip(keys, zip(*rows, strict=True), strict=True)
+    ]
+    return list(zip(*columns, strict=True))
 
 
 def pair_by_counts(both_filled: Any, correct: Any, whole: Any = False) -> Pairs:

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from importlib.metadata import EntryPoint, entry_points
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -100,9 +101,23 @@ class Calculator(ABC, Generic[Result]):
     def finish(self, total: Result) -> Report:
         """The keys to add to the report."""
 
+    def measure_all(self, documents: Sequence[Document]) -> Result:
+        """The merged result of one or more documents. Override it only to be quicker."""
+        return reduce(self.merge, map(self.measure, documents))
+
 
 class CountingCalculator(Calculator[Counter[Any]]):
-    """A calculator whose result is a Counter."""
+    """A calculator that counts things. Its result is a Counter of what `count` gives."""
+
+    @abstractmethod
+    def count(self, document: Document) -> Iterable[Hashable]:
+        """What this document adds one to."""
+
+    def measure(self, document: Document) -> Counter[Any]:
+        return Counter(self.count(document))
+
+    def measure_all(self, documents: Sequence[Document]) -> Counter[Any]:
+        return Counter(chain.from_iterable(map(self.count, documents)))
 
     def merge(self, total: Counter[Any], part: Counter[Any]) -> Counter[Any]:
         total.update(part)

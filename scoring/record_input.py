@@ -1,18 +1,21 @@
 """Checking records that come from outside, and making their values canonical."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import msgspec
 
 from scoring.records import TABLE_CONFIDENCE, Record, RecordError, Row, Value
 from scoring.schema import Field, FieldType, Schema
-from scoring.values import record_reader
+from scoring.values import NUMERIC, is_day, is_decimal, record_reader
 
 MAX_ROWS = 5_000
 MAX_TEXT = 100_000
+
+_is_trimmed = re.compile(rf"(?!\s)[^\0]{{1,{MAX_TEXT}}}+(?<!\s)").fullmatch
 
 _Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 # Boxes overhang the page a little in real extractors' output; pixels are far outside this.
@@ -41,9 +44,10 @@ class _GivenRecord(msgspec.Struct, gc=False):
     auto_approved: bool | None = None
 
 
-class _Slot(NamedTuple):
+class _Slot(msgspec.Struct):
     name: str
     read: Callable[[str], str | None]
+    is_ready: Callable[[str], object]
     columns: dict[str, "_Slot"]
     field: Field
 
@@ -141,10 +145,23 @@ def closest_schema(names: Iterable[str], schemas: Sequence[Schema]) -> Schema:
 def _slots(fields: tuple[Field, ...], locale: str) -> dict[str, _Slot]:
     return {
         field.name: _Slot(
-            field.name, record_reader(field, locale), _slots(field.columns, locale), field
+            field.name,
+            record_reader(field, locale),
+            _ready_check(field),
+            _slots(field.columns, locale),
+            field,
         )
         for field in fields
     }
+
+
+def _ready_check(field: Field) -> Callable[[str], object]:
+    """A quick test for text that can be taken as it stands, as nearly all can."""
+    if field.type in NUMERIC:
+        return is_decimal
+    if field.type is FieldType.CHOICE:
+        return field.choices.__contains__
+    return is_day if field.type is FieldType.DATE else _is_trimmed
 
 
 def _other_spelling(
@@ -182,8 +199,9 @@ def _read_rows(given: Any, table: _Slot, strict: bool) -> list[Row]:
                     row.id = _row_id(cell, ids, name, number)
                     continue
                 slot = _other_spelling(key, columns, cells, f"the table {name!r}", f"{name}.")
-            value = _read_value(cell, slot, strict, name, number)
-            if value is None:
+            if type(cell) is str and slot.is_ready(cell):
+                row.cells[slot.name] = Value(cell)
+            elif (value := _read_value(cell, slot, strict, name, number)) is None:
                 row.blank += (slot.name,)
             else:
                 row.cells[slot.name] = value
@@ -228,16 +246,14 @@ def _read_value(given: Any, slot: _Slot, strict: bool, table: str, row: int) -> 
 
 
 def _from_text(text: str, slot: _Slot, strict: bool) -> Value | None:
+    if slot.is_ready(text):
+        return Value(text)
     if len(text) > MAX_TEXT:
         raise RecordError(f"is longer than {MAX_TEXT:,} characters, the limit")
-    if "\0" in text:
-        text = text.replace("\0", "")
-    value = slot.read(text)
-    if value == text:
-        return Value(text)
-    text = text.strip()
+    text = text.replace("\0", "").strip()
     if not text:
         return None
+    value = slot.read(text)
     if value is None and strict:
         raise RecordError(f"holds {_short(text)}, which is not {_expected(slot.field)}")
     return Value(text) if value in (None, text) else Value(value or text, text)

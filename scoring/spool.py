@@ -1,6 +1,6 @@
 """Checked records, parked in a scratch file so that memory stays flat whatever their order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -8,7 +8,12 @@ from typing import BinaryIO
 import msgspec
 
 from scoring.comparison import Scope, mentioned_paths
+from scoring.record_files import Notes, read_records
 from scoring.records import Record, RecordError
+from scoring.schema import Schema
+
+Source = Path | str | Iterable[Record]
+"""A file in any format that `read_records` takes, or records that are canonical already."""
 
 Place = tuple[int, int]
 """Where a record starts in the scratch file, and its length."""
@@ -29,7 +34,33 @@ class Spool:
     problems: list[tuple[str, str]] = field(default_factory=list)
 
 
-def write_spool(records: Iterable[Record], path: Path) -> Spool:
+def spool_source(
+    source: Source,
+    path: Path,
+    schemas: Sequence[Schema],
+    gold: Spool | None = None,
+    *,
+    strict: bool = False,
+    mapping: Path | str | None = None,
+) -> Spool:
+    """Park the records at `path`. Those read from a file take the `gold`'s spelling of a name."""
+    notes = Notes()
+    if isinstance(source, Path | str):
+        source = read_records(
+            source,
+            schemas,
+            strict=strict,
+            name=str(source),
+            mapping=mapping,
+            files=gold.places.keys() if gold else (),
+            notes=notes,
+        )
+    spool = _write(source, path)
+    spool.problems = notes.problems
+    return spool
+
+
+def _write(records: Iterable[Record], path: Path) -> Spool:
     spool = Spool(path)
     encoder = msgspec.msgpack.Encoder(enc_hook=float)
 

@@ -14,6 +14,7 @@ from scoring.schema import Field, FieldType
 __all__ = [
     "NUMERIC",
     "edit_key",
+    "is_day",
     "is_decimal",
     "key_function",
     "match_key",
@@ -66,7 +67,7 @@ def record_reader(field: Field, locale: str) -> Callable[[str], str | None]:
     if field.type in NUMERIC:
         return decimal
     if field.type is FieldType.DATE:
-        return lambda text: text if _is_day(text) else parse_date(text, locale)
+        return lambda text: text if is_day(text) else parse_date(text, locale)
     if field.type is FieldType.CHOICE:
         return lambda text: parse_value(field, text, locale)
     # Inner spacing is kept, because the strict measures count it.
@@ -108,7 +109,7 @@ def same_value(field: Field, old: str | None, new: str | None) -> bool:
     return edit_key(field, old) == edit_key(field, new)
 
 
-def _is_day(text: str) -> bool:
+def is_day(text: str) -> bool:
     try:
         return bool(_is_iso_day(text) and date.fromisoformat(text))
     except ValueError:

@@ -1,6 +1,7 @@
 """`machine`, `machine_plus_human` and `paired`, for each evaluation asked for."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from scoring.blocks import Block, accuracy_block, averages_block, share_block
@@ -13,14 +14,14 @@ _Levels = dict[str, dict[str, _Tallies]]  # By level ("fields", "rows" ...), the
 
 
 class Accuracy(CountingCalculator):
-    def measure(self, document: Document) -> Counter[Any]:
+    def count(self, document: Document) -> Sequence[Hashable]:
         keys: list[tuple[Any, ...]] = []
         for evaluation in self.settings.evaluations:
             keys += _tallies(document, evaluation, "machine")
             if document.final is not None:
                 keys += _tallies(document, evaluation, "final")
                 keys.append((evaluation, "paired", "all", "", document.compare(evaluation).tally))
-        return Counter(keys)
+        return keys
 
     def finish(self, total: Counter[Any]) -> Report:
         levels: dict[tuple[str, str], _Levels] = defaultdict(lambda: defaultdict(dict))

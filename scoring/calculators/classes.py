@@ -1,6 +1,7 @@
 """`classification`."""
 
 from collections import Counter
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from scoring.classification import classification_block
@@ -8,11 +9,11 @@ from scoring.plugins import CountingCalculator, Document, Report
 
 
 class Classification(CountingCalculator):
-    def measure(self, document: Document) -> Counter[Any]:
+    def count(self, document: Document) -> Sequence[Hashable]:
         if document.labels is None:
-            return Counter()
+            return []
         confidence = document.prediction.type_confidence if document.prediction else None
-        return Counter([(*document.labels, confidence)])
+        return [(*document.labels, confidence)]
 
     def finish(self, total: Counter[Any]) -> Report:
         names = [schema.name for schema in self.settings.schemas]

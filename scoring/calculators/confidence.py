@@ -1,6 +1,7 @@
 """`confidence`: for all filled values, for each field, and for fields left empty."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scoring.blocks import Block
@@ -18,8 +19,12 @@ _LEFT_EMPTY = ""  # In place of a path, for the confidence that a field is empty
 class _Counts:
     histogram: Counter[tuple[str, float, bool]]
     tallies: Counter[tuple[str, Tally]]
-    documents: int = 1
+    documents: int
     binned: bool = False
+
+    def keep_small(self) -> None:
+        if not self.binned and len(self.histogram) > MAX_EXACT:
+            self.put_in_bins()
 
     def put_in_bins(self) -> None:
         exact, self.histogram, self.binned = self.histogram, Counter(), True
@@ -29,19 +34,15 @@ class _Counts:
 
 class Confidence(Calculator[_Counts]):
     def measure(self, document: Document) -> _Counts:
-        compared = document.compare()
-        keys = [
-            (cell.path, cell.published.confidence, cell.outcome == CORRECT)
-            for cell in compared.cells
-            if cell.published is not None and cell.published.confidence is not None
-        ]
-        if document.prediction and (chances := document.prediction.empty_confidence):
-            keys += [
-                (_LEFT_EMPTY, chances[cell.path], cell.outcome == EMPTY)
-                for cell in compared.cells
-                if cell.published is None and cell.path in chances
-            ]
-        return _Counts(Counter(keys), Counter(compared.by_field.items()))
+        return self.measure_all([document])
+
+    def measure_all(self, documents: Sequence[Document]) -> _Counts:
+        counts = _Counts(Counter(), Counter(), len(documents))
+        for document in documents:
+            counts.histogram.update(_confidences(document))
+            counts.tallies.update(document.compare().by_field.items())
+        counts.keep_small()
+        return counts
 
     def merge(self, total: _Counts, part: _Counts) -> _Counts:
         if total.binned != part.binned:
@@ -49,8 +50,7 @@ class Confidence(Calculator[_Counts]):
         total.histogram.update(part.histogram)
         total.tallies.update(part.tallies)
         total.documents += part.documents
-        if not total.binned and len(total.histogram) > MAX_EXACT:
-            total.put_in_bins()
+        total.keep_small()
         return total
 
     def finish(self, total: _Counts) -> Report:
@@ -74,6 +74,22 @@ class Confidence(Calculator[_Counts]):
                 "truth": self.settings.truth,
             }
         return {"confidence": block}
+
+
+def _confidences(document: Document) -> list[tuple[str, float, bool]]:
+    cells = document.compare().cells
+    found = [
+        (cell.path, cell.published.confidence, cell.outcome == CORRECT)
+        for cell in cells
+        if cell.published is not None and cell.published.confidence is not None
+    ]
+    if document.prediction and (chances := document.prediction.empty_confidence):
+        found += [
+            (_LEFT_EMPTY, chances[cell.path], cell.outcome == EMPTY)
+            for cell in cells
+            if cell.published is None and cell.path in chances
+        ]
+    return found
 
 
 def _block(histogram: Counter[tuple[float, bool]], tally: Tally) -> Block | None:

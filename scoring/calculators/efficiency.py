@@ -1,6 +1,7 @@
 """`expected_efficiency`, and with final values the observed `efficiency`."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from scoring.blocks import POINTS, efficiency_block
@@ -13,7 +14,7 @@ from scoring.touches import count_touches
 
 
 class Efficiency(CountingCalculator):
-    def measure(self, document: Document) -> Counter[Any]:
+    def count(self, document: Document) -> Sequence[Hashable]:
         settings, compared, final = self.settings, document.compare(), document.final
         strict = strict_points(
             compared, document.gold, document.prediction, document.schema, settings.scope
@@ -29,7 +30,7 @@ class Efficiency(CountingCalculator):
                 document.prediction, final, schema, follow_ids=settings.follow_ids
             )
             keys += [("observed", touches.points), ("observed weighted", touches.weighted_points)]
-        return Counter(keys)
+        return keys
 
     def finish(self, total: Counter[Any]) -> Report:
         counts: dict[str, dict[Points, int]] = defaultdict(dict)

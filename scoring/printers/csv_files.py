@@ -1,17 +1,17 @@
 """The six CSV files. Each evaluation after the first has its own in a folder of its name."""
 
-import csv
-import io
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from scoring.formats.cells import quote_text
 from scoring.plugins import Document, Printer, Report, Settings
 from scoring.printers.listings import GROUPS, HEADERS, VALUES, document_lines, total_lines
 from scoring.values import is_decimal
 
+# A semicolon or a tab starts a new cell in some spreadsheets, so those are quoted too.
+_is_plain = re.compile(r'(?:\w[^",;\t\r\n]*)?').fullmatch
 _Part = tuple[str, str, str, str]  # Evaluation, listing, field ("" unless split by field), text.
 
 
@@ -31,7 +31,7 @@ class CsvFiles(Printer):
                         by_field[line[1]].append(line)
                 else:
                     by_field[""] = lines
-                parts += [(evaluation, listing, *each) for each in _texts(by_field)]
+                parts += [(evaluation, listing, name, _text(own)) for name, own in by_field.items()]
         return parts
 
     def write(self, prepared: list[_Part]) -> None:
@@ -48,20 +48,20 @@ class CsvFiles(Printer):
 
     def finish(self, report: Report) -> None:
         for evaluation in self.settings.evaluations:
-            totals = total_lines(report, evaluation, _protect)
-            self.write([(evaluation, name, "", _text(lines)) for name, lines in totals.items()])
+            for listing, lines in total_lines(report, evaluation, _protect).items():
+                text = _text([list(map(str, line)) for line in lines])
+                self.write([(evaluation, listing, "", text)])
 
 
 def _protect(text: str) -> str:
-    """No text runs as a formula, and a negative number stays a number."""
-    return text if text[:1].isalnum() or is_decimal(text) else quote_text(text)
+    """The text as a CSV cell. None runs as a formula, and a negative number stays a number."""
+    if _is_plain(text):
+        return text
+    if not is_decimal(text):
+        text = quote_text(text)
+    return '"' + text.replace('"', '""') + '"'
 
 
-def _texts(by_field: dict[str, Any]) -> list[tuple[str, str]]:
-    return [(field, _text(lines)) for field, lines in by_field.items()]
-
-
-def _text(lines: Iterable[Sequence[Any]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows(lines)
-    return buffer.getvalue()
+def _text(lines: Sequence[Sequence[str]]) -> str:
+    """Each cell has been quoted already, once, which is several times quicker than `csv`."""
+    return "\r\n".join(map(",".join, lines)) + "\r\n" if lines else ""

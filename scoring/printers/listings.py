@@ -1,6 +1,7 @@
 """The six listings behind the CSV files and the workbook, under WorkFusion's names."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from scoring.comparison import printed
@@ -28,48 +29,53 @@ HEADERS = {
     LABELS: ("FILE_NAME", "GOLD_LABEL", "EXTRACTED_LABEL", "RESULT", "REASON"),
 }
 
+_canonical = attrgetter("value")
+_is_counted = itemgetter(HEADERS[VALUES].index("RESULT"))
+
 
 def document_lines(
     documents: Sequence[Document], settings: Settings, evaluation: str, protect: Protect
 ) -> dict[str, Lines]:
-    """The lines that these documents add to the three listings of gold beside extracted."""
+    """What these documents add to the three listings of gold beside extracted, as text."""
     results = {
-        outcome: ", ".join(names).upper()
+        outcome: protect(", ".join(names).upper())
         for outcome, names in COUNTED_AS[settings.convention].items()
     }
     show = shown_as(evaluation)
     lines: dict[str, Lines] = {VALUES: [], GROUPS: [], LABELS: []}
     for document in documents:
         compared, file = document.compare(evaluation), protect(document.gold.file)
-        texts = [
-            (
-                file,
-                cell.path,
-                protect(show(cell.truth)) if cell.truth else "",
-                protect(show(cell.published)) if cell.published else "",
-                results[cell.outcome],
-                _reason(cell.outcome, cell.published),
+        texts = []
+        for cell in compared.cells:
+            gold = show(cell.truth) if cell.truth else ""
+            extracted = show(cell.published) if cell.published else ""
+            safe = protect(gold)
+            texts.append(
+                (
+                    file,
+                    cell.path,
+                    safe,
+                    safe if extracted == gold else protect(extracted),
+                    results[cell.outcome],
+                    _reason(cell.outcome, cell.published),
+                )
             )
-            for cell in compared.cells
-        ]
-        lines[VALUES] += [line for line in texts if line[4]]
+        lines[VALUES] += filter(_is_counted, texts)
         at = len(texts) - sum(len(row.cells) for row in compared.rows)
         for row in compared.rows:
-            children, at = texts[at : at + len(row.cells)], at + len(row.cells)
-            head = (
-                file,
-                row.table,
-                "" if row.truth_index is None else row.truth_index + 1,
-                "" if row.published_index is None else row.published_index + 1,
-                protect(" | ".join([show(c.published) for c in row.cells if c.published])),
-                results[row.outcome],
-            )
-            start = len(row.table) + 1
-            lines[GROUPS] += [(*head, line[1][start:], line[2], line[3]) for line in children]
+            table, result, prefix = row.table, results[row.outcome], len(row.table) + 1
+            true_number = "" if row.truth_index is None else str(row.truth_index + 1)
+            number = "" if row.published_index is None else str(row.published_index + 1)
+            whole = protect(" | ".join([show(c.published) for c in row.cells if c.published]))
+            lines[GROUPS] += [
+                (file, table, true_number, number, whole, result, path[prefix:], ours, theirs)
+                for _, path, ours, theirs, _, _ in texts[at : at + len(row.cells)]
+            ]
+            at += len(row.cells)
         if labels := document.labels:
-            gold, predicted = labels
-            outcome = CORRECT if gold == predicted else MISSED if predicted is None else WRONG
-            line = (file, gold, protect(predicted or ""), results[outcome], _reason(outcome, None))
+            label, predicted = labels
+            outcome = CORRECT if label == predicted else MISSED if predicted is None else WRONG
+            line = (file, label, protect(predicted or ""), results[outcome], _reason(outcome, None))
             lines[LABELS].append(line)
     return lines
 
@@ -95,10 +101,6 @@ def shown_as(evaluation: str) -> Callable[[Value], str]:
     if evaluation == Evaluation.POSITION:
         return _with_place
     return printed if evaluation == Evaluation.TEXT else _canonical
-
-
-def _canonical(value: Value) -> str:
-    return value.value
 
 
 def _with_place(value: Value) -> str:

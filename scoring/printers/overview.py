@@ -139,10 +139,9 @@ def findings(report: Report) -> list[str]:
     if whole := (report["machine"] or {}).get("whole_documents"):
         found.append(f"Wholly correct documents: {whole['count']:,}, or {_share(whole)}.")
     if block := report["classification"]:
-        found.append(
-            f"Types right: {_with_interval(block['accuracy'], block['interval'])}. Always "
-            f"answering {block['baseline']['label']} gives {percent(block['baseline']['accuracy'])}."
-        )
+        label, share = block["baseline"]["label"], percent(block["baseline"]["accuracy"])
+        right = _with_interval(block["accuracy"], block["interval"])
+        found.append(f"Types right: {right}. Always answering {label} would give {share}.")
     if block := report["confidence"]:
         found.append(f"Confidence: {confidence_figures(block)}.")
     return found

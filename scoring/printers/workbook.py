@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from scoring.plugins import Document, Printer, Report, Settings
-from scoring.printers.listings import HEADERS, Lines, document_lines, total_lines
+from scoring.printers.listings import GROUPS, HEADERS, Lines, document_lines, total_lines
 from scoring.printers.overview import notes, overview_tables
 
 MAX_ROWS = 1_048_576  # Excel's limit. A longer listing goes on in another sheet.
@@ -69,6 +69,8 @@ class Workbook(Printer):
         if key not in self._sheets:
             self._add_sheet(key)
         for line in lines:
+            if key[1] == GROUPS:
+                line = (*line[:2], *(tab and int(tab) for tab in line[2:4]), *line[4:])
             if self._rows[key] == MAX_ROWS:
                 self._add_sheet(key)
             _write_line(self._sheets[key][-1], self._rows[key], line)

@@ -1,6 +1,7 @@
 """`touchpoint evaluate`: score files, with no server or database."""
 
 import argparse
+import gc
 import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
@@ -66,6 +67,7 @@ def run(args: argparse.Namespace) -> int:
     except ValueError as error:
         raise CommandError(f"--fail-under: {error}") from error
     predictions = _named(args.predictions)
+    _collect_seldom()
     try:
         with _pool(args.workers, [args.gold, *predictions.values()]) as pool:
             report = evaluate(
@@ -115,6 +117,11 @@ def _named(given: list[str]) -> dict[str, str]:
     return named
 
 
+def _collect_seldom() -> None:
+    """Scoring makes millions of short-lived objects and no cycles."""
+    gc.set_threshold(100_000)
+
+
 def _pool(workers: int | None, inputs: list[str]) -> AbstractContextManager[Any]:
     if workers is None:
         size = sum(Path(path).stat().st_size for path in inputs)
@@ -126,4 +133,6 @@ def _pool(workers: int | None, inputs: list[str]) -> AbstractContextManager[Any]
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    return ProcessPoolExecutor(workers, mp_context=get_context("spawn"))
+    return ProcessPoolExecutor(
+        workers, mp_context=get_context("spawn"), initializer=_collect_seldom
+    )
