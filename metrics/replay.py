@@ -80,7 +80,7 @@ def _cases(batch: Batch, gold: Path, folder: Path) -> list[Case]:
         entries = supplied.read(batch, Stage.TRUTH, Upload(gold.name, opened))
     found = {
         entry.file: paths[file.name] if file else None
-        for entry, file in supplied._pairs(entries, files)
+        for entry, file in supplied.pairs(entries, files)
     }
     if not any(found.values()):
         raise Refused(f"None of the files that {gold} names is in {folder}.")

@@ -23,6 +23,7 @@ STEPS: dict[str, Step] = {
         Queue.DELIVERY,
         give_up="documents.delivery.sending.give_up",
     ),
+    "recheck_models": Step("verification.auto_approval.rechecking.recheck_models", Queue.TRAINING),
     "delete_files": Step("verification.erasure.erasing.delete_files", Queue.DELIVERY),
     "apply_retention": Step("verification.erasure.retention.apply_retention", Queue.DELIVERY),
     "forget_batch": Step("extraction.steps.forget_batch", Queue.READING),
@@ -48,4 +49,7 @@ STEPS: dict[str, Step] = {
 }
 
 # Steps that the sweep schedules by itself, and how often.
-PERIODIC: dict[str, timedelta] = {"apply_retention": timedelta(hours=1)}
+PERIODIC: dict[str, timedelta] = {
+    "apply_retention": timedelta(hours=1),
+    "recheck_models": timedelta(minutes=1),
+}

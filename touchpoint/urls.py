@@ -8,9 +8,21 @@ from metrics import urls as metrics
 from touchpoint import api_docs, people, views
 from touchpoint.status import views as status
 from verification import urls as verification
+from verification.audits import urls as audits
+from verification.auto_approval import urls as auto_approval
 from verification.erasure import urls as erasure
 
-APPS = (accounts, documents, delivery, extraction, verification, erasure, metrics)
+APPS = (
+    accounts,
+    documents,
+    delivery,
+    extraction,
+    verification,
+    audits,
+    auto_approval,
+    erasure,
+    metrics,
+)
 
 api = [
     path("schema/", api_docs.SchemaView.as_view(), name="api-schema"),

@@ -16,7 +16,7 @@ from documents.page_images import delete_page_images
 from documents.states import FINISHED, advance
 from documents.visibility import visible_documents
 from extraction.learning import forget
-from verification.models import Review, SupplierEntry
+from verification.models import Audit, Review, SupplierEntry
 
 TEXT_COLUMNS = (
     "name",
@@ -76,6 +76,8 @@ def _erase_one(document: Document) -> None:
         advance(document, State.REJECTED)
     forget(document)
     SupplierEntry.objects.filter(document=document).delete()
+    Audit.objects.filter(document=document, settled_at=None, is_open=True).delete()
+    Audit.objects.filter(document=document).update(fields=None)
     document.touch_points.update(old=None, new=None)
     document.review_events.update(note="")
     document.stored_pages.all().delete()

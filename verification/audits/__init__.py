@@ -1,0 +1,1 @@
+"""Blind audits: a sample of finished documents, keyed again by somebody else."""

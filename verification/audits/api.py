@@ -1,0 +1,173 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import (
+    extend_schema,
+    extend_schema_field,
+    extend_schema_view,
+    inline_serializer,
+)
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.access import MANAGERS, REVIEWERS, caller
+from documents.page_images import page_image_url
+from verification import forms
+from verification.api import serializers as shapes
+from verification.api.reviews import UPCOMING, named_type
+from verification.api.serializers import checked, read_edits, read_turn
+from verification.audits import keying
+from verification.audits.disputes import disputes_in
+from verification.audits.settling import settle
+from verification.concerns import faults_in
+from verification.models import Audit
+
+FORM_OR_NOTHING = {200: shapes.DraftFormSerializer, 204: None}
+
+
+class AuditView(APIView):
+    roles = REVIEWERS
+
+    def audit(self, pk: int) -> Audit:
+        return get_object_or_404(keying.auditable_by(caller(self.request)), pk=pk)
+
+
+class Next(AuditView):
+    @extend_schema(
+        summary="Claim the next audit, as an empty form", request=None, responses=FORM_OR_NOTHING
+    )
+    def post(self, request: Request) -> Response:
+        audit = keying.claim_next(caller(request))
+        return Response(_form(audit)) if audit else Response(status=204)
+
+
+class Queue(AuditView):
+    @extend_schema(
+        summary="See the audits that wait for you", responses=shapes.QueueStateSerializer
+    )
+    def get(self, request: Request) -> Response:
+        person = caller(request)
+        waiting = keying.waiting(person)
+        upcoming = [
+            {"document": audit.pk, "first_image": page_image_url(audit.document, 1)}
+            for audit in waiting.exclude(holder=person)[:UPCOMING]
+        ]
+        skipped = keying.waiting(person, skipped=True).count()
+        return Response({"waiting": waiting.count(), "skipped": skipped, "upcoming": upcoming})
+
+
+class Skips(AuditView):
+    @extend_schema(summary="Bring back the audits that you skipped", responses={204: None})
+    def delete(self, request: Request) -> Response:
+        keying.forget_skips(caller(request))
+        return Response(status=204)
+
+
+class Claim(AuditView):
+    @extend_schema(summary="Claim one audit", request=None, responses=shapes.DraftFormSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        return Response(_form(keying.claim(self.audit(pk), caller(request))))
+
+
+class Edits(AuditView):
+    @extend_schema(
+        summary="Save keyed values and active time",
+        request=shapes.EditsSerializer,
+        responses=shapes.DraftStateSerializer,
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        audit = self.audit(pk)
+        keying.save_edits(audit, *read_edits(request))
+        schema, record = audit.definition.schema, keying.draft_of(audit)
+        return Response(forms.state(audit, schema, record, faults_in(schema, record)))
+
+
+class ChangeType(AuditView):
+    @extend_schema(
+        summary="Key the document as another type",
+        request=shapes.TypeChangeSerializer,
+        responses=shapes.DraftFormSerializer,
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        audit = self.audit(pk)
+        turn, given = read_turn(shapes.TypeChangeSerializer, request)
+        keying.change_type(audit, turn, named_type(given["type"]))
+        return Response(_form(audit))
+
+
+class Skip(AuditView):
+    @extend_schema(
+        summary="Leave the audit to others", request=shapes.TurnSerializer, responses={204: None}
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        keying.skip(self.audit(pk), read_turn(shapes.TurnSerializer, request)[0])
+        return Response(status=204)
+
+
+class Submit(AuditView):
+    @extend_schema(
+        summary="Hand the audit in",
+        request=shapes.SubmitSerializer,
+        responses=inline_serializer("Keyed", {"disputed": serializers.BooleanField()}),
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        audit = self.audit(pk)
+        turn, given = read_turn(shapes.SubmitSerializer, request)
+        keying.hand_in(audit, turn, given.get("fields"), reason=given["reason"] or "")
+        return Response({"disputed": audit.disputed})
+
+
+class DisputeSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    delivered = serializers.CharField(allow_null=True)
+    audit = serializers.CharField(allow_null=True)
+
+
+class DisputedAuditSerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="pk")
+    file = serializers.CharField(source="document.name")
+    auditor = serializers.CharField()
+    disputes = serializers.SerializerMethodField()
+
+    @extend_schema_field(DisputeSerializer(many=True))
+    def get_disputes(self, audit: Audit) -> Any:
+        return DisputeSerializer(disputes_in(audit), many=True).data
+
+
+class RulingsSerializer(serializers.Serializer):
+    rulings = serializers.DictField(
+        help_text='By each key: "delivered", "audit", or {"value": ...} if both are wrong.'
+    )
+
+
+@extend_schema_view(get=extend_schema(summary="List the audits that wait for a manager"))
+class Disputed(generics.ListAPIView):
+    roles = MANAGERS
+    serializer_class = DisputedAuditSerializer
+    queryset = Audit.objects.none()
+
+    def get_queryset(self) -> QuerySet[Audit]:
+        return keying.disputed(caller(self.request))
+
+
+class Settle(APIView):
+    roles = MANAGERS
+
+    @extend_schema(
+        summary="Settle an audit",
+        request=RulingsSerializer,
+        responses=inline_serializer("Settled", {"repaired": serializers.BooleanField()}),
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        audit = get_object_or_404(keying.visible_audits(caller(request)), pk=pk)
+        rulings = checked(RulingsSerializer, request.data)["rulings"]
+        return Response({"repaired": settle(audit, rulings, manager=caller(request))})
+
+
+def _form(audit: Audit) -> dict[str, Any]:
+    schema, record = audit.definition.schema, keying.draft_of(audit)
+    return forms.form(audit, audit.document, schema, record, faults_in(schema, record))

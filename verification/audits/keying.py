@@ -1,0 +1,119 @@
+"""The auditor's work: claiming an empty form, filling it in and handing it in."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from documents.errors import Conflict
+from documents.models import DocumentType, State
+from documents.visibility import visible_documents
+from scoring.records import Record, dump_fields, load_fields
+from verification import drafts
+from verification.audits.blindness import has_seen
+from verification.audits.disputes import disputes_in
+from verification.audits.settling import settle
+from verification.drafts import Turn
+from verification.edits import Edit, apply_edit, with_fields
+from verification.models import Audit, Recusal
+from verification.reviews import refuse_faults
+
+
+def visible_audits(person: User) -> QuerySet[Audit]:
+    documents = visible_documents(person).filter(pk=OuterRef("pk"), batch__is_test=False)
+    return Audit.objects.filter(Exists(documents)).select_related("definition", "document")
+
+
+def auditable_by(person: User) -> QuerySet[Audit]:
+    return visible_audits(person).exclude(has_seen(person))
+
+
+def waiting(person: User, *, skipped: bool = False) -> QuerySet[Audit]:
+    """Oldest first. A document that was reopened waits until it is approved again."""
+    skips = Exists(Recusal.objects.filter(audit=OuterRef("pk"), person=person))
+    return (
+        auditable_by(person)
+        .filter(
+            drafts.free_for(person), skips if skipped else ~skips, is_open=True, settled_at=None
+        )
+        .exclude(document__state=State.REVIEW)
+        .order_by("pk")
+    )
+
+
+def disputed(manager: User) -> QuerySet[Audit]:
+    audits = visible_audits(manager).filter(settled_at=None, is_open=False)
+    return audits.select_related("auditor", "document__final__definition").order_by("pk")
+
+
+def claim_next(person: User) -> Audit | None:
+    while audit := waiting(person).filter(holder=person).first() or waiting(person).first():
+        if drafts.take(audit, person):
+            return audit
+    return None
+
+
+def claim(audit: Audit, person: User) -> Audit:
+    if not audit.is_open:
+        raise Conflict("This audit is already finished.", cause="finished")
+    if not drafts.take(audit, person):
+        raise Conflict("Someone else is auditing this document.", cause="not_yours")
+    return audit
+
+
+def draft_of(audit: Audit) -> Record:
+    return load_fields(audit.fields, audit.definition.schema)
+
+
+@transaction.atomic
+def save_edits(audit: Audit, turn: Turn, edits: Sequence[Edit]) -> None:
+    """Keying corrects no prediction, so it logs no touch points."""
+    if not drafts.is_repeat(audit, turn):
+        record = draft_of(audit)
+        for edit in edits:
+            apply_edit(record, audit.definition.schema, edit)
+        drafts.write(audit, turn, fields=dump_fields(record))
+
+
+@transaction.atomic
+def change_type(audit: Audit, turn: Turn, new_type: DocumentType) -> None:
+    if not drafts.is_repeat(audit, turn):
+        is_other = new_type.pk != audit.definition.document_type_id
+        emptied: dict[str, Any] = {"definition": new_type.definition, "fields": None}
+        drafts.write(audit, turn, **(emptied if is_other else {}))
+
+
+@transaction.atomic
+def skip(audit: Audit, turn: Turn) -> None:
+    if not drafts.is_repeat(audit, turn):
+        drafts.write(audit, turn, holder=None, held_until=None)
+        Recusal.objects.get_or_create(audit=audit, person=turn.person, saw_values=False)
+
+
+def forget_skips(person: User) -> None:
+    Recusal.objects.filter(person=person, saw_values=False).delete()
+
+
+@transaction.atomic
+def hand_in(audit: Audit, turn: Turn, fields: Any = None, *, reason: str = "") -> None:
+    """Finish keying. If it agrees with what was delivered, that settles it."""
+    if drafts.is_repeat(audit, turn):
+        return
+    schema = audit.definition.schema
+    record = with_fields(draft_of(audit), schema, fields) if fields else draft_of(audit)
+    closed = {"is_open": False, "holder": None, "held_until": None, "keyed_at": timezone.now()}
+    drafts.write(audit, turn, fields=dump_fields(record), auditor=turn.person, **closed)
+    refuse_faults(schema, record, reason)
+    audit.document.refresh_from_db()
+    if audit.document.state == State.REVIEW:
+        raise Conflict(
+            "This document was reopened. Its audit resumes afterwards.", cause="finished"
+        )
+    if disputes_in(audit):
+        audit.disputed = True
+        audit.save(update_fields=["disputed"])
+    else:
+        settle(audit, {}, manager=None)

@@ -1,0 +1,97 @@
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from accounts.access import MANAGERS, REVIEWERS, SignedInRequest, allow
+from accounts.models import User
+from documents.errors import Refused
+from documents.page_images import page_image_url
+from verification.audits import keying
+from verification.audits.disputes import Dispute, disputes_in
+from verification.audits.settling import settle
+from verification.models import Audit
+from verification.views.screen import render_screen
+
+DISPUTES_LISTED = 50
+OTHER = "other"
+
+
+@allow(REVIEWERS)
+def audits(request: SignedInRequest) -> HttpResponse:
+    person = request.user
+    context: dict[str, Any] = {
+        "yours": keying.waiting(person).count() + keying.waiting(person, skipped=True).count(),
+        "works_alone": User.objects.filter(is_active=True, role__in=REVIEWERS).count() < 2,
+    }
+    if person.manages:
+        context["disputed"] = keying.disputed(person)[:DISPUTES_LISTED]
+        context["counts"] = keying.visible_audits(person).aggregate(
+            to_key=Count("pk", filter=Q(is_open=True)),
+            to_settle=Count("pk", filter=Q(is_open=False, settled_at=None)),
+            settled=Count("settled_at"),
+        )
+    return render(request, "audits/audits.html", context)
+
+
+@allow(REVIEWERS)
+def key_audits(request: SignedInRequest) -> HttpResponse:
+    return render_screen(request, api="/api/v1/audits/", blind=True)
+
+
+@allow(MANAGERS)
+def settle_audit(request: SignedInRequest, pk: int) -> HttpResponse:
+    audit = get_object_or_404(keying.disputed(request.user), pk=pk)
+    disputes = disputes_in(audit)
+    rows = [
+        {
+            "dispute": each,
+            "ruling": request.POST.get(each.key),
+            "typed": request.POST.get(f"{each.key}:{OTHER}", ""),
+        }
+        for each in disputes
+    ]
+    if request.method == "POST":
+        rulings = {
+            each.key: {"value": row["typed"]} if row["ruling"] == OTHER else row["ruling"]
+            for each, row in zip(disputes, rows, strict=True)
+        }
+        try:
+            repaired = settle(audit, rulings, manager=request.user)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        else:
+            outcome = "is repaired and delivered again" if repaired else "was delivered right"
+            messages.success(request, f"{audit.document.name} {outcome}.")
+            following = keying.disputed(request.user).first()
+            return redirect("settle-audit", following.pk) if following else redirect("audits")
+    context = {"audit": audit, "rows": rows, "pages": _pages(audit, disputes)}
+    return render(request, "audits/settle.html", context)
+
+
+def _pages(audit: Audit, disputes: list[Dispute]) -> list[dict[str, Any]]:
+    """Each page's picture, with a numbered mark wherever a disputed value stands."""
+    marks: dict[int | None, list[dict[str, float]]] = {}
+    for number, dispute in enumerate(disputes, 1):
+        for value in dispute.shown:
+            left, top, right, bottom = (100 * side for side in value.box or ())
+            mark = {
+                "number": number,
+                "x": left,
+                "y": top,
+                "width": right - left,
+                "height": bottom - top,
+            }
+            marks.setdefault(value.page, []).append(mark)
+    sizes = audit.document.stored_pages.order_by("number").values_list("number", "width", "height")
+    return [
+        {
+            "number": number,
+            "url": page_image_url(audit.document, number),
+            "height": round(1000 * height / width),
+            "marks": marks.get(number, []),
+        }
+        for number, width, height in sizes
+    ]

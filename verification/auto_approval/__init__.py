@@ -1,0 +1,1 @@
+"""Letting documents through unseen, where the evidence shows that to be safe."""

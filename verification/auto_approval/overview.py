@@ -1,0 +1,39 @@
+"""Where a type's auto-approval stands, for its page and the API."""
+
+from typing import Any
+
+from documents.models import DocumentType, Outcome
+from extraction.versions import published
+from verification.auto_approval.deciding import describe_shortfall
+from verification.auto_approval.evidence import Extractor, standing_of
+
+BUILT_IN = "built-in"
+
+
+def evidence_by_extractor(document_type: DocumentType, target: float) -> list[dict[str, Any]]:
+    """What the target would do for the published model, and for each outside extractor seen."""
+    version = published(document_type.name)
+    outside = Outcome.objects.filter(document_type=document_type).exclude(source__in=("", BUILT_IN))
+    sources = sorted(outside.values_list("source", flat=True).distinct())
+    return [
+        _describe(Extractor(document_type.definition, source, number), target)
+        for source, number in [
+            (BUILT_IN, version and version.number),
+            *((name, None) for name in sources),
+        ]
+    ]
+
+
+def _describe(extractor: Extractor, target: float) -> dict[str, Any]:
+    standing = standing_of(extractor, target)
+    return {
+        "source": extractor.source,
+        "model_version": extractor.model_version,
+        "gold_or_audited": standing.independent,
+        "reviewed": standing.reviews,
+        "uncovered_fields": sorted(standing.unproven),
+        "shortfall": describe_shortfall(standing, target)
+        if standing.choice.threshold is None
+        else None,
+        **standing.choice._asdict(),
+    }

@@ -1,0 +1,55 @@
+"""A type's audit rate and auto-approval settings."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.changes import log_change
+from accounts.models import User
+from documents.errors import Refused
+from documents.models import DocumentType
+from scoring.schema import Schema
+from verification.models import AutoApproval, TypePolicy
+
+
+def policy_of(document_type_id: int) -> TypePolicy:
+    return TypePolicy.objects.filter(pk=document_type_id).first() or TypePolicy(pk=document_type_id)
+
+
+def paths_of(schema: Schema) -> dict[str, str]:
+    """The title of each field, table and column, by its path."""
+    paths = {}
+    for field in schema.fields:
+        paths[field.name] = field.title
+        paths |= {
+            f"{field.name}.{column.name}": f"{field.title}: {column.title}"
+            for column in field.columns
+        }
+    return paths
+
+
+@transaction.atomic
+def change_policy(
+    document_type: DocumentType, changes: dict[str, Any], *, author: User
+) -> TypePolicy:
+    TypePolicy.objects.get_or_create(pk=document_type.pk)
+    policy = TypePolicy.objects.select_for_update().get(pk=document_type.pk)
+    changes = {name: value for name, value in changes.items() if getattr(policy, name) != value}
+    for name, value in changes.items():
+        setattr(policy, name, value)
+    is_on = policy.auto_approval != AutoApproval.OFF
+    known = {TypePolicy.ANY_FIELD, *paths_of(document_type.schema)}
+    for path in changes.get("thresholds", {}).keys() - known:
+        raise Refused(f"The field {path!r} is not in the type {document_type.name!r}.")
+    if is_on and not policy.audit_rate:
+        raise Refused("Auto-approval needs audits: they are its only check. Raise the audit rate.")
+    if policy.auto_approval == AutoApproval.FIXED and not policy.thresholds:
+        raise Refused("Give at least one threshold.")
+    if is_on and "auto_approval" in changes:
+        policy.turned_on_at, policy.stopped_because = timezone.now(), ""
+    policy.save()
+    if changes:
+        told = ", ".join(f"{name.replace('_', ' ')} to {value}" for name, value in changes.items())
+        log_change(author, f"For {document_type.name}, set {told}")
+    return policy
