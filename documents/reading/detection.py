@@ -12,12 +12,15 @@ FIRST_LOOK_PIXELS = 400_000
 MOST_PIXELS = 2_500_000
 # Heights of a typical strip, in the detector's pixels: below the first it starts to miss and
 # merge lines, so it looks again at the second.
-LEAST_HEIGHT = 13
-GOOD_HEIGHT = 17
+LEAST_HEIGHT = 14
+GOOD_HEIGHT = 18
+MOST_SCALE = 2.0
 TEXT_CHANCE = 0.3
 STRIP_CHANCE = 0.5
 # The detector marks the core of a line, which is grown by this many times area over perimeter.
 GROWTH = 1.4
+
+Area = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Strip:
         cos, sin = math.cos(self.angle), math.sin(self.angle)
         return self.x + along * cos - down * sin, self.y + along * sin + down * cos
 
+    @property
+    def corners(self) -> list[tuple[float, float]]:
+        places = (0, 0), (self.length, 0), (self.length, self.height), (0, self.height)
+        return [self.point(*place) for place in places]
+
     def aimed(self, direction: float) -> "Strip":
         """The same rectangle, read along whichever of its sides lies nearest to `direction`."""
         quarters = round((direction - self.angle) / (math.pi / 2))
@@ -46,21 +54,32 @@ class Strip:
 
 def find_strips(picture: np.ndarray) -> list[Strip]:
     """Strips along their longer side, found at the least scale that suits the size of print."""
-    left, top, right, bottom = _inked_area(picture)
-    area = picture[top:bottom, left:right]
-    pixels = area.shape[0] * area.shape[1]
-    scale = min(2.0, math.sqrt(FIRST_LOOK_PIXELS / pixels))
-    strips = _detect(area, scale)
-    height = float(np.median([strip.height for strip in strips])) if strips else 0.0
-    if height * scale < LEAST_HEIGHT:
-        wanted = GOOD_HEIGHT / height if strips else 2 * scale
-        closer = min(wanted, 2.0, math.sqrt(MOST_PIXELS / pixels))
-        if closer > 1.15 * scale:
-            strips = _detect(area, closer)
-    return [replace(strip, x=strip.x + left, y=strip.y + top) for strip in strips]
+    area = _inked_area(picture)
+    scale = min(MOST_SCALE, math.sqrt(FIRST_LOOK_PIXELS / _pixels(area)))
+    strips = _detect(picture, area, scale)
+    # With nothing found, the print may be too small to have been seen at all.
+    height = float(np.quantile([s.height for s in strips], 0.3)) if strips else 8 / scale
+    if height * scale >= LEAST_HEIGHT:
+        return strips
+    area = _area_around(strips, area) if strips else area
+    closer = min(GOOD_HEIGHT / height, MOST_SCALE, math.sqrt(MOST_PIXELS / _pixels(area)))
+    return _detect(picture, area, closer) if closer > 1.15 * scale else strips
 
 
-def _inked_area(picture: np.ndarray) -> tuple[int, int, int, int]:
+def _pixels(area: Area) -> int:
+    return (area[2] - area[0]) * (area[3] - area[1])
+
+
+def _area_around(strips: list[Strip], within: Area) -> Area:
+    """The part that holds the strips, with room for lines that were missed beside them."""
+    corners = np.array([strip.corners for strip in strips]).reshape(-1, 2)
+    room = 4 * float(np.median([strip.height for strip in strips]))
+    left, top = np.maximum(corners.min(axis=0) - room, within[:2])
+    right, bottom = np.minimum(corners.max(axis=0) + room, within[2:])
+    return int(left), int(top), math.ceil(right), math.ceil(bottom)
+
+
+def _inked_area(picture: np.ndarray) -> Area:
     """The part of the picture that is not empty margin."""
     height, width = picture.shape[:2]
     step = math.ceil(max(height, width) / 1000)
@@ -86,7 +105,9 @@ def resize(picture: np.ndarray, width: int, height: int) -> np.ndarray:
     return cv2.resize(picture, (width, height), interpolation=cv2.INTER_LINEAR)
 
 
-def _detect(picture: np.ndarray, scale: float) -> list[Strip]:
+def _detect(whole: np.ndarray, area: Area, scale: float) -> list[Strip]:
+    left, top, right, bottom = area
+    picture = whole[top:bottom, left:right]
     height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
     small = resize(picture, width, height)
     padded = cv2.copyMakeBorder(small, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
@@ -103,7 +124,7 @@ def _detect(picture: np.ndarray, scale: float) -> list[Strip]:
         grown = GROWTH * length * thickness / (length + thickness)
         sizes = (x, y, length + grown, thickness + grown)
         x, y, length, thickness = (size / scale for size in sizes)
-        strips.append(Strip(x, y, length, thickness, math.radians(degrees)))
+        strips.append(Strip(left + x, top + y, length, thickness, math.radians(degrees)))
     return strips
 
 

@@ -1,6 +1,7 @@
 """Reads a picture of a page: which way is up, and the words on it."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -16,6 +17,7 @@ from documents.reading.lines import Phrase, Token, arrange, fractions
 from documents.reading.pages import Page, Word
 from documents.reading.recognition import cut, glance, recognise
 from documents.reading.spelling import scripts_in_use, spell
+from documents.reading.strays import find_strays, is_column
 from documents.reading.upright import Uprighting
 from scoring.records import Box
 
@@ -27,11 +29,14 @@ LEAST_CONFIDENCE = 0.5
 # Only a strip this many times longer than it is high shows which way its text runs.
 LONG = 3
 FLIP_SAMPLE = 7
-CHECK_SAMPLE = 8
-LEAST_AGREEMENT = 70
+CHECK_SAMPLE = 10
+LEAST_AGREEMENT = 88
 BORDER = 32
+STRAY_CHANCE = 0.7
 # The share of a strip's height that is margin, above the print and again below it.
 MARGIN = 0.1
+# The recogniser drops a last letter that touches the end. In heights, for both ends together.
+END_ROOM = 0.2
 
 
 def read_picture(image: Image.Image, number: int, known: Sequence[Word] = ()) -> Page:
@@ -46,9 +51,7 @@ def read_picture(image: Image.Image, number: int, known: Sequence[Word] = ()) ->
     skew = skew if abs(skew) >= LEAST_SKEW else 0.0
     upright = Uprighting(image.width, image.height, turn + skew)
     given = [(_strip_over(word.box, image), word.text) for word in known]
-    phrases = _read_strips(
-        picture, [_aim(s, direction) for s in strips], upright, [s for s, _ in given]
-    )
+    phrases = _read_strips(picture, strips, direction, upright, [strip for strip, _ in given])
     phrases += [_phrase(s, [(text, 1.0, 0, s.length)], upright) for s, text in given]
     width, height = upright.size
     words = arrange(phrases, width, height)
@@ -65,9 +68,8 @@ def read_box(image: Image.Image, box: Box) -> list[Word]:
     # Blank paper all round keeps out the neighbours, and the detector needs room to see a line.
     paper = np.median(part, axis=(0, 1)).tolist()
     alone = cv2.copyMakeBorder(part, *[BORDER] * 4, cv2.BORDER_CONSTANT, value=paper)
-    strips = [_aim(strip, 0) for strip in find_strips(alone)]
     size = alone.shape[1], alone.shape[0]
-    words = arrange(_read_strips(alone, strips, Uprighting(*size, 0)), *size)
+    words = arrange(_read_strips(alone, find_strips(alone), 0, Uprighting(*size, 0)), *size)
     corner = np.tile([left - BORDER, top - BORDER], 2)
     return [
         Word(
@@ -84,14 +86,16 @@ def shows(image: Image.Image, words: Sequence[Word]) -> bool:
     """Whether an upright picture has these words where they claim to be, going by a sample."""
     # Words in a script that the recogniser lacks cannot be checked, and are trusted.
     letters = frozenset(networks.alphabet())
-    checkable = [w for w in words if len(w.text) > 2 and letters.issuperset(w.text)]
+    checkable = [w for w in words if re.search(r"\w{2}", w.text) and letters.issuperset(w.text)]
     if len(checkable) <= len(words) / 5:
         return True
     sample = checkable[:: math.ceil(len(checkable) / CHECK_SAMPLE)]
     picture = _pixels(image)
     agreement = []
     for word in sample:
-        read = "".join(span.text for span in glance(picture, _strip_over(word.box, image))[0])
+        read = "".join(
+            span.text for span in glance(picture, _aim(_strip_over(word.box, image), 0))[0]
+        )
         agreement.append(ratio(word.text.casefold(), read.casefold()))
     return float(np.mean(agreement)) >= LEAST_AGREEMENT
 
@@ -107,7 +111,11 @@ def _strip_over(box: Box, image: Image.Image, margin: float = MARGIN) -> Strip:
 
 
 def _read_strips(
-    picture: np.ndarray, strips: Sequence[Strip], upright: Uprighting, taken: Sequence[Strip] = ()
+    picture: np.ndarray,
+    found: Sequence[Strip],
+    direction: float,
+    upright: Uprighting,
+    taken: Sequence[Strip] = (),
 ) -> list[Phrase]:
     """Read every strip, leaving out the places that are `taken` by known words."""
     areas = np.array([(s.x, s.y, s.length + s.height / 2, s.height) for s in taken]).reshape(-1, 4)
@@ -116,8 +124,12 @@ def _read_strips(
         distances = np.abs(areas[:, :2] - strip.point(along, strip.height / 2))
         return bool((distances <= areas[:, 2:] / 2).all(axis=1).any())
 
+    strips = [_aim(strip, direction) for strip in found]
+    usual = float(np.median([strip.height for strip in strips])) if strips else 0.0
     read = []
     for strip in strips:
+        if is_column(strip, usual):
+            continue
         places = np.arange(min(strip.height, strip.length) / 2, strip.length, strip.height)
         if taken and all(is_taken(strip, along) for along in places):
             continue
@@ -126,9 +138,20 @@ def _read_strips(
             spans = [span for span in spans if not is_taken(strip, (span.start + span.stop) / 2)]
         if spans and fmean(c for span in spans for c in span.chances) >= LEAST_CONFIDENCE:
             read.append((strip, spans))
+    for stray in find_strays(picture, [*(strip for strip, _ in read), *taken], direction):
+        spans = recognise(picture, stray)
+        if len(spans) == 1 and spans[0].text.isdecimal() and min(spans[0].chances) > STRAY_CHANCE:
+            read.append((stray, spans))
     scripts = scripts_in_use(span for _, spans in read for span in spans)
     return [
-        _phrase(strip, [(*spell(span, scripts), span.start, span.stop) for span in spans], upright)
+        _phrase(
+            strip,
+            [
+                (*spell(span, scripts, followed=span is not spans[-1]), span.start, span.stop)
+                for span in spans
+            ],
+            upright,
+        )
         for strip, spans in read
     ]
 
@@ -166,7 +189,8 @@ def _legibility(picture: np.ndarray, strips: Sequence[Strip]) -> float:
 def _aim(strip: Strip, direction: float) -> Strip:
     """A short strip's own angle is mostly the shape of its letters, so it takes the page's."""
     strip = strip.aimed(direction)
-    return strip if strip.length > 2 * strip.height else replace(strip, angle=direction)
+    angle = strip.angle if strip.length > 2 * strip.height else direction
+    return replace(strip, length=strip.length + END_ROOM * strip.height, angle=angle)
 
 
 def _phrase(

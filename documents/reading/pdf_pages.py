@@ -21,6 +21,7 @@ from documents.reading.upright import turn_picture
 MOST_PIXELS = 8_700_000
 LEAST_PIXELS = 2_000_000
 SMALLEST_SIDE = 1
+SCANNER_CONFIDENCE = 0.9
 
 
 def read_pdf(content: bytes, limits: Limits) -> Iterator[tuple[Page, Image.Image | None]]:
@@ -57,8 +58,12 @@ def _read_page(
 
     picture = draw(page, _ocr_scale(page, contents))
     turned = turn_picture(picture, layer.turn)
-    if doubtful and not ocr.shows(turned, kept):
+    # Text on a scan is mostly what the scanner's own OCR made of it.
+    guessed = text_quality.is_scan(pictures)
+    if (guessed and text_quality.mixes_scripts(kept)) or (doubtful and not ocr.shows(turned, kept)):
         kept, incomplete = (), True
+    elif guessed:
+        kept = tuple(replace(word, confidence=SCANNER_CONFIDENCE) for word in kept)
     if not incomplete:
         return replace(layer, words=kept), None
     read = ocr.read_picture(turned, number, known=kept)

@@ -51,7 +51,7 @@ def recognise(picture: np.ndarray, strip: Strip) -> list[Span]:
     if not doubtful:
         return spans
     chances = networks.run(Network.RECOGNISER, _input(picture, strip, _width(strip), PIXELS))
-    return _decode(np.log(chances + 1e-20), strip)[0]
+    return _decode(np.log(np.maximum(chances, 1e-20, out=chances), out=chances), strip)[0]
 
 
 def glance(picture: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
@@ -98,9 +98,12 @@ def _input(picture: np.ndarray, strip: Strip, width: int, height: int) -> np.nda
 
 def _decode(scores: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
     """Greedy CTC decoding that keeps each character's step, and whether one was nearly seen."""
-    character = scores[:, 1:-1].argmax(axis=1) + 1
+    blank, space = scores[:, 0].copy(), scores[:, -1].copy()
+    # Hiding the two columns is much quicker than searching a slice without them.
+    scores[:, 0] = scores[:, -1] = -np.inf
+    character = scores.argmax(axis=1)
+    scores[:, 0], scores[:, -1] = blank, space
     printed = scores[np.arange(len(scores)), character]
-    blank, space = scores[:, 0], scores[:, -1]
     lead = printed - np.maximum(blank, space)
     seen = np.where(lead > 0, character, 0)
     beside = np.pad(seen, 1)
@@ -129,8 +132,8 @@ def _decode(scores: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
     return [
         Span(
             [letter(step) for step in word],
-            max(0, (word[0] + 0.5 - reach) * unit),
-            min(strip.length, (word[-1] + 0.5 + reach) * unit),
+            max(0, (word[0] - reach) * unit),
+            min(strip.length, (word[-1] + 0.2 + reach) * unit),
         )
         for word in words
         if word[0] * unit < strip.length

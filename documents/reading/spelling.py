@@ -4,17 +4,17 @@ Only characters that the recogniser itself proposed are chosen, and no dictionar
 """
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
 
 from documents.reading.recognition import Letter, Span
+from documents.reading.text_quality import script_of
 
 # What a character's chance is multiplied by. A speck above a letter looks like an accent, a faint
 # comma loses its tail, and one O among digits is nearly always a zero.
 STRAY_SCRIPT = 0.1
 COMMA = 3
+COMMA_AFTER_WORD = 20
 LIKE_NEIGHBOURS = 8
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -24,7 +24,7 @@ _RUN = re.compile(r"[^\W_]{4,}")
 def scripts_in_use(spans: Iterable[Span]) -> frozenset[str]:
     """The kinds of letter that a page clearly shows, and not only once."""
     clear = Counter(
-        _script(character)
+        script_of(character)
         for span in spans
         for character, chance in zip(span.text, span.chances, strict=True)
         if chance > 0.9
@@ -32,15 +32,16 @@ def scripts_in_use(spans: Iterable[Span]) -> frozenset[str]:
     return frozenset(script for script, count in clear.items() if count > 1) | {""}
 
 
-def spell(span: Span, scripts: frozenset[str]) -> tuple[str, float]:
-    """The word, and the chance of its weakest character."""
+def spell(span: Span, scripts: frozenset[str], *, followed: bool) -> tuple[str, float]:
+    """The word, and the chance of its weakest character. `followed` by more in its strip."""
     chosen = [
-        max(letter, key=lambda c: letter[c] * (1 if _script(c) in scripts else STRAY_SCRIPT))
+        max(letter, key=lambda c: letter[c] * (1 if script_of(c) in scripts else STRAY_SCRIPT))
         for letter in span.letters
     ]
     for run in _RUN.finditer("".join(chosen)):
-        for kind in (str.isupper, str.isdigit):
-            odd = [index for index in range(*run.span()) if not kind(chosen[index])]
+        # A word in small letters may begin with a capital.
+        for kind, skip in ((str.isupper, 0), (str.isdigit, 0), (str.islower, 1)):
+            odd = [i for i in range(run.start() + skip, run.end()) if not kind(chosen[i])]
             if len(odd) == 1:
                 index = odd[0]
                 kin = filter(kind, span.letters[index])
@@ -48,7 +49,14 @@ def spell(span: Span, scripts: frozenset[str]) -> tuple[str, float]:
     for index, character in enumerate(chosen):
         in_number = "".join(chosen[index + 1 : index + 2]).isdigit() and chosen[index - 1].isdigit()
         if character == "." and not in_number:
-            chosen[index] = _favour(span.letters[index], ".", ",", COMMA)
+            # A full stop after a few letters is as likely to mark an abbreviation.
+            after_word = index >= 4 and "".join(chosen[index - 4 : index]).isalnum()
+            weight = (
+                COMMA_AFTER_WORD if after_word and (followed or index < len(chosen) - 1) else COMMA
+            )
+            chosen[index] = _favour(span.letters[index], ".", ",", weight)
+        elif character == "~":
+            chosen[index] = _favour(span.letters[index], "~", "-", LIKE_NEIGHBOURS)
     confidence = min(letter[c] for letter, c in zip(span.letters, chosen, strict=True))
     return "".join(chosen).translate(_NARROW), round(confidence, 3)
 
@@ -56,13 +64,3 @@ def spell(span: Span, scripts: frozenset[str]) -> tuple[str, float]:
 def _favour(letter: Letter, current: str, rivals: Iterable[str], weight: float) -> str:
     rival = next((c for c in rivals if c.isascii()), current)
     return rival if letter.get(rival, 0) * weight > letter[current] else current
-
-
-@cache
-def _script(character: str) -> str:
-    """Empty for what any page may hold: plain letters, digits and signs."""
-    if character.isascii():
-        return ""
-    if unicodedata.east_asian_width(character) in "WF":
-        return "WIDE"
-    return unicodedata.name(character, "?").split()[0] if character.isalpha() else ""

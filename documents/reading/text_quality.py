@@ -1,7 +1,10 @@
 """Judges whether a PDF page's own text says what the page shows, and all of it."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from documents.reading.pages import Page, Word
 from scoring.records import Box
@@ -29,6 +32,23 @@ def looks_scrambled(words: Sequence[Word]) -> bool:
     rare = sum(map(text.count, "jqxz"))
     plain = letters + sum(map(text.count, "0123456789"))
     return plain < 0.6 * len(text) or vowels < 0.28 * letters or rare > 0.08 * letters
+
+
+def mixes_scripts(words: Sequence[Word]) -> bool:
+    """Whether letters of other scripts are sprinkled about, as a scanner's poor OCR leaves them."""
+    scripts = Counter(script_of(c) for word in words for c in word.text if c.isalpha())
+    others = [count for script, count in scripts.items() if script not in ("", "LATIN")]
+    return len(others) > 1 or any(1 < count < 0.1 * scripts.total() for count in others)
+
+
+@cache
+def script_of(character: str) -> str:
+    """Empty for what any page may hold: plain letters, digits and signs."""
+    if character.isascii() or character in "ªºµ":
+        return ""
+    if unicodedata.east_asian_width(character) in ("W", "F", "H"):
+        return "EAST ASIAN"
+    return unicodedata.name(character, "?").split()[0] if character.isalpha() else ""
 
 
 def is_scan(pictures: Sequence[Box]) -> bool:

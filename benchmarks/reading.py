@@ -1,0 +1,146 @@
+"""Measures reading: speed, and how much of the truth is found in the words read.
+
+    python -m benchmarks.reading CORPORA [scans] [print] [pdfs]
+
+`scans` reads photographed and scanned corpora, `print` reads PDF pages as if they were scanned,
+and both run stock RapidOCR beside Touchpoint, taking turns page by page on one thread.
+"""
+
+import argparse
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from PIL import ImageFilter
+
+from benchmarks.corpora import load_schemas, read_file
+from documents.reading.limits import Limits
+from documents.reading.media import JPEG, PDF, identify
+from documents.reading.read import read_pages
+from documents.reading.render import encode_image, render_page
+from scoring.record_files import read_records
+from scoring.records import Record
+from scoring.schema import FieldType, Schema
+
+Case = tuple[bytes, Callable[[list[str]], tuple[int, int]]]
+"""An image file, and a function from the words read to how many things were found, of how many."""
+
+
+def touchpoint_words(content: bytes) -> list[str]:
+    pages = read_pages(content, identify(content), Limits())
+    return [word.text for page in pages for word in page.words]
+
+
+def stock_words(content: bytes) -> list[str]:
+    return " ".join(_stock()(content).txts or ()).split()
+
+
+@cache
+def _stock() -> Any:
+    from rapidocr import RapidOCR
+
+    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+    return RapidOCR(params={"Global.log_level": "error", **threads})
+
+
+READERS = {"Touchpoint": touchpoint_words, "RapidOCR": stock_words}
+
+
+def gold_found(gold: Record, schema: Schema, words: list[str]) -> tuple[int, int]:
+    """Texts and codes must appear verbatim, case and spaces aside; amounts, by their digits."""
+    text = "".join(words).casefold()
+    digits = re.sub("[.,]", "", text)
+    values = [(field, gold.fields.get(field.name)) for field in schema.scalars]
+    for table in schema.tables:
+        for row in gold.tables.get(table.name, []):
+            values += [(column, row.cells.get(column.name)) for column in table.columns]
+    found = []
+    for field, value in values:
+        if value and field.type is FieldType.AMOUNT:
+            found.append(re.sub(r"\D", "", value.value) in digits)
+        elif value and field.type in (FieldType.TEXT, FieldType.CODE):
+            found.append("".join(value.value.split()).casefold() in text)
+    return sum(found), len(found)
+
+
+def scans(folder: Path, part: slice) -> Iterator[Case]:
+    (schema,) = load_schemas(folder)
+    for gold in list(read_records(folder / "gold.jsonl", [schema], strict=True))[part]:
+        content = (folder / "documents" / gold.file).read_bytes()
+        yield content, lambda words, gold=gold: gold_found(gold, schema, words)
+
+
+def printed(folder: Path, part: slice, longest_side: int) -> Iterator[Case]:
+    """First pages drawn, blurred and saved as JPEG. The PDF's own words are the truth."""
+    for path in sorted((folder / "documents").glob("*.pdf"))[part]:
+        page = read_file(path)[0]
+        picture = render_page(path.read_bytes(), PDF, page, longest_side=longest_side)
+        truth = Counter(word.text for word in page.words if any(map(str.isalnum, word.text)))
+        content = encode_image(picture.filter(ImageFilter.GaussianBlur(0.5)))
+        yield content, lambda words, truth=truth: ((truth & Counter(words)).total(), truth.total())
+
+
+def compare(title: str, cases: Iterable[Case]) -> None:
+    totals: dict[str, Counter[str]] = {name: Counter() for name in READERS}
+    for number, (content, judge) in enumerate(cases):
+        for name, reader in READERS.items():
+            if number == 0:
+                reader(content)
+            cpu, wall = time.process_time(), time.perf_counter()
+            words = reader(content)
+            cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+            found, wanted = judge(words)
+            totals[name].update(
+                {"pages": 1, "cpu": cpu, "wall": wall, "found": found, "of": wanted}
+            )
+    for name, total in totals.items():
+        print(
+            f"{title}, {name}: {total['pages']} pages, {total['cpu'] / total['pages']:.2f} CPU s "
+            f"and {total['wall'] / total['pages']:.2f} s a page, found {total['found']} of "
+            f"{total['of']} ({total['found'] / total['of']:.1%})",
+            flush=True,
+        )
+
+
+def time_pdfs(folder: Path) -> None:
+    times: dict[str, list[float]] = {"all": [], "text only": []}
+    for path in sorted((folder / "documents").glob("*.pdf")):
+        start = time.process_time()
+        pages = read_file(path)
+        times["all"].append(time.process_time() - start)
+        if all(page.source == "text" for page in pages):
+            times["text only"].append(times["all"][-1])
+    for title, seconds in times.items():
+        mean, median = sum(seconds) / len(seconds), sorted(seconds)[len(seconds) // 2]
+        print(
+            f"{folder.name}, {title}: {len(seconds)} documents, "
+            f"mean {mean * 1000:.0f} and median {median * 1000:.0f} CPU ms"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure the speed and accuracy of reading.")
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("parts", nargs="*", default=["scans", "print", "pdfs"])
+    parser.add_argument("--scans", nargs="+", default=["receipts", "french-invoices"])
+    parser.add_argument("--last", type=int, default=40, help="documents, from a corpus's end")
+    parser.add_argument("--skip", type=int, default=0, help="leave out so many at the very end")
+    options = parser.parse_args()
+    part = slice(-options.last - options.skip, -options.skip or None)
+    invoices = options.corpora / "ad-invoices"
+    if "scans" in options.parts:
+        for name in options.scans:
+            compare(name, scans(options.corpora / name, part))
+    if "print" in options.parts:
+        compare("Dense print at 200 dpi", printed(invoices, slice(-4, None), 2200))
+        compare("Small print at 100 dpi", printed(invoices, slice(-4, None), 1100))
+    if "pdfs" in options.parts:
+        time_pdfs(invoices)
+
+
+if __name__ == "__main__":
+    main()
