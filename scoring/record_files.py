@@ -26,8 +26,9 @@ from scoring.schema import Schema
 __all__ = ["Notes", "read_records"]
 
 _Placed = Iterator[tuple[str, Any]]
-_MEMBERS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_MEMBERS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls")
 _ZIP, _OLD_EXCEL = b"PK", b"\xd0\xcf\x11\xe0"
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
@@ -61,6 +62,8 @@ def read_records(
             given = decode_json(Path(mapping).read_bytes(), "The mapping") if mapping else {}
             mapper = Mapping(given, schemas, name)
             yield from saved_records(reader.saved, mapper, documents, reader.notes, name)
+        elif mapping:
+            reader.notes.problems.append((name, "The mapping is for vendors' responses only."))
 
     def respelled() -> _Placed:
         for place, data in placed():
@@ -81,6 +84,7 @@ class _Reader:
     def __init__(self, schemas: Sequence[Schema], strict: bool, name: str, notes: Notes) -> None:
         self.schemas, self.strict, self.name, self.notes = schemas, strict, name, notes
         self.grids: list[Grid] = []
+        self.cells = 0
         self.saved: list[Saved] = []
 
     @cached_property
@@ -90,9 +94,7 @@ class _Reader:
     def read(self, path: Path) -> _Placed:
         if path.is_dir():
             files = (file for file in path.rglob("*") if file.is_file())
-            yield from self._members(
-                {str(f.relative_to(path)): partial(f.open, "rb") for f in files}
-            )
+            yield from self._members({str(f.relative_to(path)): partial(_opened, f) for f in files})
             return
         with path.open("rb") as file:
             # A pipe, as from a shell's <(...), cannot be gone back over.
@@ -115,8 +117,8 @@ class _Reader:
         except _UNPACKING_ERRORS as error:
             raise RecordError(f"{self.name}: This ZIP or workbook is damaged ({error}).") from error
         names = set(archive.namelist())
-        if "xl/workbook.bin" in names:
-            raise RecordError(f"{self.name}: Save this binary workbook as .xlsx.")
+        if any(member.compress_type not in _METHODS for member in archive.infolist()):
+            raise RecordError(f"{self.name}: Pack this ZIP again with ordinary compression.")
         return None if names & {"[Content_Types].xml", "content.xml"} else archive
 
     def _unpacked(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -170,6 +172,8 @@ class _Reader:
             for grid in grids:
                 grid.title = grid.title or PurePosixPath(member).stem
                 grid.place = f"{member}, {grid.place}" if member else grid.place
+            self.cells += sum(grid.area for grid in grids)
+            common.check_cells(self.cells, self.name)
             self.grids += grids or [Grid("", "", [])]
 
     def _json(self, place: str, data: Any, member: str, *, outermost: bool) -> _Placed:
@@ -201,6 +205,10 @@ class _Reader:
 
     def _text(self, file: IO[bytes], name: str) -> str:
         return decode_text(self._whole(file, name), name, self.schemas[0].locale)
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _within(outer: str, inner: str) -> str:

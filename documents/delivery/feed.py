@@ -24,7 +24,7 @@ def publish(document: Document) -> None:
         delivered = document.feed_entries.filter(event=Event.APPROVED).exists()
         event, values = Event.REPAIRED if delivered else Event.APPROVED, document.final_id
     entry = FeedEntry.objects.create(event=event, document=document, value_set_id=values)
-    outbox.enqueue(entry, document.document_type_id)
+    outbox.enqueue(entry, document)
 
 
 def deliverable() -> QuerySet[FeedEntry]:

@@ -6,16 +6,15 @@ from datetime import timedelta
 from django.utils import timezone
 
 from documents.jobs import schedule
-from documents.models import DocumentType, FeedEntry, Job, Message, MessageStatus, Webhook
+from documents.models import Document, FeedEntry, Job, Message, MessageStatus, Webhook
 
 STEP = "send_webhook"
 
 
-def enqueue(entry: FeedEntry, document_type_id: int | None) -> None:
+def enqueue(entry: FeedEntry, document: Document) -> None:
     """A paused webhook gets its messages too. They go when it is resumed."""
     for webhook in Webhook.objects.all():
-        wanted = DocumentType.objects.filter(name__in=webhook.document_types, pk=document_type_id)
-        if not webhook.document_types or wanted.exists():
+        if not webhook.document_types or str(document.document_type) in webhook.document_types:
             send_later(Message(webhook=webhook, entry=entry))
 
 

@@ -6,10 +6,13 @@ import msgspec
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from documents.models import Definition, ValueSet
+from documents.models import Definition, State, ValueSet
 from scoring.formats.writers import Entry
 
-ABOUT = ("document", "batch", "reference", "stage", "source", "revision", "recorded_at")
+ABOUT = (
+    "document", "batch", "reference", "stage", "source", "revision", "recorded_at", "auto_approved",
+)  # fmt: skip
+UNSEEN = (State.AUTO_APPROVED, State.EXTRACTED)
 CHUNK = 500
 
 
@@ -24,13 +27,14 @@ def load_entries(ids: Sequence[int]) -> Iterator[tuple[int, Entry]]:
         rows = ValueSet.objects.filter(pk__in=chunk, document__erased_at=None).values_list(
             "pk", "definition", Cast("fields", TextField()), "document__name", "type_confidence",
             "document", "document__batch", "document__reference", "stage", "source", "revision",
-            "created_at",
+            "created_at", "document__state",
         )  # fmt: skip
         by_id = {row[0]: row for row in rows}
         definitions |= Definition.objects.in_bulk({row[1] for row in rows} - definitions.keys())
-        for pk, definition, fields, name, confidence, *about, at in filter(
+        for pk, definition, fields, name, confidence, *about, at, state in filter(
             None, map(by_id.get, chunk)
         ):
             schema = definitions[definition].schema
-            details = dict(zip(ABOUT, (*about, at.isoformat(timespec="seconds")), strict=True))
+            about += at.isoformat(timespec="seconds"), state in UNSEEN
+            details = dict(zip(ABOUT, about, strict=True))
             yield pk, Entry(name, schema, msgspec.json.decode(fields), details, confidence)

@@ -61,12 +61,12 @@ def checked_addresses(endpoint: Endpoint, *, allow_private: bool) -> list[str]:
             or address.is_unspecified
             or any(address in network for network in _CREDENTIAL_SERVICES)
         ):
-            raise Refused(f"{endpoint.host} is at {text}, where no webhook may be sent.")
+            raise Refused(f"This leads to {text}, where no webhook may be sent.")
         is_public = address.is_global and (address.version == 4 or address in _GLOBAL_UNICAST)
         if not (is_public or allow_private):
             raise Refused(
-                f"{endpoint.host} is at the private address {text}. "
-                "Allow private addresses for this webhook if that is meant."
+                f"This leads to the private address {text}. "
+                "Allow private addresses for this webhook if you mean it to."
             )
     return addresses
 

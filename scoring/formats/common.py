@@ -1,5 +1,6 @@
 """What every reader shares: limits, decoding, and matching names however they were typed."""
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -10,11 +11,11 @@ from pathlib import PurePosixPath
 from scoring.characters import fold_accents, fold_case
 from scoring.records import RecordError
 
-MAX_FILE_BYTES = 256 << 20
+MAX_FILE_BYTES = int(os.environ.get("TOUCHPOINT_MAX_RECORD_FILE_BYTES", 256 << 20))
 """For a file that is read whole. JSON Lines is streamed, and has no such limit."""
 MAX_UNPACKED_BYTES = 4 << 30
 MAX_MEMBERS = 100_000
-MAX_CELLS = 20_000_000
+MAX_CELLS = int(os.environ.get("TOUCHPOINT_MAX_SHEET_CELLS", 10_000_000))
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # What Excel's plain "CSV" is saved in. A short file is too little to guess a code page from.
@@ -40,6 +41,11 @@ def check_size(size: int, name: str, limit: int | None = None) -> None:
     limit = limit or MAX_FILE_BYTES
     if size > limit:
         raise RecordError(f"{name}: This holds over {limit >> 20:,} MB, the limit.")
+
+
+def check_cells(count: int, name: str) -> None:
+    if count > MAX_CELLS:
+        raise RecordError(f"{name}: This spans over {MAX_CELLS:,} cells, the limit.")
 
 
 def decode_text(data: bytes, name: str, locale: str) -> str:

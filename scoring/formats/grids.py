@@ -30,6 +30,10 @@ class Grid:
     rows: list[list[Any]]
     separator: str | None = None
 
+    @property
+    def area(self) -> int:
+        return len(self.rows) * max(map(len, self.rows), default=0)
+
 
 def csv_grid(text: str, name: str, header_score: Callable[[list[Any]], int]) -> Grid:
     """The separator is the one under which the most headers are recognised."""
@@ -42,8 +46,7 @@ def csv_grid(text: str, name: str, header_score: Callable[[list[Any]], int]) -> 
             return 0
 
     separator = max(SEPARATORS, key=score)
-    if text.count(separator) + text.count("\n") + text.count("\r") > common.MAX_CELLS:
-        raise _too_many_cells(name)
+    common.check_cells(text.count(separator) + text.count("\n") + text.count("\r"), name)
     rows: list[list[Any]] = []
     try:
         rows.extend(_csv_rows(text, separator, strict=True))
@@ -72,7 +75,7 @@ def _without_padding(text: str, separator: str) -> str:
 
 
 def workbook_grids(data: bytes, name: str) -> list[Grid]:
-    """The visible sheets of an .xlsx, .xls or .ods file."""
+    """The visible sheets of an .xlsx or .xls file."""
     import python_calamine as calamine
 
     try:
@@ -88,8 +91,7 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 last_row, last_column = sheet.end or (0, 0)
                 cells += (last_row + 1) * (last_column + 1)
-                if cells > common.MAX_CELLS:
-                    raise _too_many_cells(name)
+                common.check_cells(cells, name)
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 grids.append(Grid(about.name, f"sheet {about.name!r}, ", rows))
         if telling:
@@ -106,6 +108,8 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
 def _inspect(data: bytes, name: str) -> bool:
     """Refuse what would fill the memory, and tell whether any number format changes a meaning."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise RecordError(f"{name}: This is not an Excel workbook. Save it as .xlsx or CSV.")
         common.check_size(sum(part.file_size for part in archive.infolist()), name)
         for part in archive.namelist():
             if "worksheets/" in part and part.endswith(".xml"):
@@ -113,8 +117,9 @@ def _inspect(data: bytes, name: str) -> bool:
                 xml = re.sub(rb"<(?:\w+:)?(?:c|row) [^<>]*/>", b"", archive.read(part))
                 height = max(map(int, set(_ROW_NUMBER.findall(xml))), default=0)
                 width = max(map(_column_number, set(_CELL_COLUMN.findall(xml))), default=0)
-                if height * width > common.MAX_CELLS:
-                    raise _too_many_cells(name)
+                rows = xml.split(b"</row>")  # Cells need not say where they are.
+                height, width = max(height, len(rows)), max(width, *(r.count(b"<c ") for r in rows))
+                common.check_cells(height * width, name)
         styles = archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else b""
     return bool(_TELLING_FORMAT.search(styles.replace(b'.00"', b"")))
 
@@ -144,7 +149,3 @@ def _show_formats(data: bytes, grids: list[Grid]) -> None:
                         row[index] = f"{number:.0f}".zfill(len(shape))
                     elif shape.endswith("%") and not shape.endswith("\\%"):
                         row[index] = number * 100
-
-
-def _too_many_cells(name: str) -> RecordError:
-    return RecordError(f"{name}: This spans over {common.MAX_CELLS:,} cells, the limit.")

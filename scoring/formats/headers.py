@@ -9,6 +9,7 @@ from scoring.formats.common import name_key
 from scoring.records import RecordError
 from scoring.schema import Field, Schema
 
+MAX_COLUMNS = 5_000
 OWN_EXPORT = "_document"
 """The column that marks Touchpoint's own exports, whose values are canonical."""
 
@@ -40,6 +41,7 @@ class Layout:
     type: int | None = None
     type_confidence: int | None = None
     document: int | None = None
+    auto_approved: int | None = None
     targets: dict[str, dict[int, Target]] = field(default_factory=dict)
     confidences: dict[str, dict[str, int]] = field(default_factory=dict)
     unknown: list[int] = field(default_factory=list)
@@ -65,6 +67,8 @@ class Headers:
     def layout(self, row: list[Any], title: str, *, follows: bool) -> Layout | None:
         """None where no column names the file. `follows` is true after the first sheet."""
         headers = [str(cell).strip() for cell in row]
+        if sum(map(bool, headers)) > MAX_COLUMNS:
+            raise RecordError(f"There are over {MAX_COLUMNS:,} columns, the limit.")
         keys = ["" if header.startswith("_") else name_key(header) for header in headers]
         file = self._special("_file", _FILE_HEADERS, headers, keys, shared=True)
         if file is None:
@@ -76,6 +80,8 @@ class Headers:
         if layout.type is not None:
             keys[layout.type] = ""
         layout.document = headers.index(OWN_EXPORT) if OWN_EXPORT in headers else None
+        if "_auto_approved" in headers:
+            layout.auto_approved = headers.index("_auto_approved")
         if "typeconfidence" in keys and "typeconfidence" not in self._keys:
             layout.type_confidence = keys.index("typeconfidence")
         known = {layout.type_confidence}

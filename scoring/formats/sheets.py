@@ -13,7 +13,7 @@ from scoring.formats.headers import Headers, Layout, Target
 from scoring.record_input import find_schema, read_fields
 from scoring.records import RecordError
 from scoring.schema import FieldType, Schema
-from scoring.values import NUMERIC, parse_number, same_value
+from scoring.values import NUMERIC, parse_date, parse_number, same_value
 
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}\Z")
 _PLAIN_NAME = re.compile(r"[\w./\\-]+")
@@ -158,9 +158,12 @@ class SheetReader:
             return document
         if not may_add:
             raise RecordError(f"The file {file!r} has rows here but is not among the documents.")
-        data = {"file": file, "type": named.name if named else label or None, "fields": {}}
+        kind = named.name if named else label or None
+        data: dict[str, Any] = {"file": file, "type": kind, "fields": {}}
         if layout.type_confidence is not None:
             data["type_confidence"] = _chance(row[layout.type_confidence])
+        if layout.auto_approved is not None:
+            data["auto_approved"] = cell_text(row[layout.auto_approved]).lower() == "true"
         schema = named or max(self.schemas, key=lambda each: len(layout.targets[each.name]))
         document = self._documents[key] = _Document(place, schema, data)
         return document
@@ -202,12 +205,14 @@ class SheetReader:
         layout, cell = sheet.layout, row[index]
         target = layout.targets[schema.name][index]
         try:
+            if self.strict:
+                cells.refuse_damage(cell, target.field)
+            habits = _habits(sheet, schema)[index]
             if sheet.canonical and isinstance(cell, str):
                 text, parsed = cell.strip(), True
+                if habits.date_order and target.field.type is FieldType.DATE:
+                    text = parse_date(text, schema.locale, habits.date_order) or text
             else:
-                if self.strict:
-                    cells.refuse_damage(cell, target.field)
-                habits = _habits(sheet, schema)[index]
                 text, parsed = cells.read_cell(cell, target.field, schema.locale, habits)
             if self.strict and not parsed:  # For the same words as any other reader's.
                 alone = Schema(schema.name, locale=schema.locale, fields=(target.field,))

@@ -68,7 +68,7 @@ def write_csv(
     for file, schema, fields, details, _ in entries:
         scalars, cells_of = columns.plan(schema, _csv_cell)
         head = [quote_text(file), schema.name, *_cells(scalars, fields, "")]
-        tail = [quote_text(str(details.get(key) or "")) for key in columns.about]
+        tail = [quote_text(str(details.get(key, ""))) for key in columns.about]
         before, written = 0, False
         for table, names in columns.tables.items():
             left, right = [""] * before, [""] * (len(tables) - before - len(names))
@@ -101,7 +101,7 @@ def write_xlsx(
         for file, schema, fields, details, _ in entries:
             scalars, cells_of = columns.plan(schema, _xlsx_cell)
             name = xlsx.text(file)
-            tail = [xlsx.text(str(details.get(key) or "")) for key in columns.about]
+            tail = [xlsx.text(str(details.get(key, ""))) for key in columns.about]
             cells = _cells(scalars, fields, xlsx.EMPTY)
             yield 0, [name, xlsx.text(schema.name), *cells, *tail]
             for index, table in enumerate(columns.tables, 1):

@@ -7,6 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from documents.models import Document
+from scoring.builtin_types import BUILTIN_TYPES
+from scoring.record_files import read_records
 from tests.samples import text_pdf, zip_of
 from tests.scoring.formats import responses
 
@@ -56,6 +58,17 @@ def test_an_export_is_taken_back_as_gold(approve, upload, manager, extension):
 
     truth = Document.objects.get(batch=second["id"]).truth.record
     assert (second["problems"], truth.fields["total"].value) == ([], "-7.5")
+
+
+@pytest.mark.parametrize("extension", ["jsonl", "csv", "xlsx"])
+def test_an_export_says_which_documents_nobody_opened(approve, manager, tmp_path, extension):
+    approve("a.pdf"), approve("b.pdf")
+    Document.objects.filter(name="b.pdf").update(state="auto_approved")
+    (tmp_path / "export").write_bytes(content(manager.get(f"/api/v1/export.{extension}")))
+
+    back = read_records(tmp_path / "export", [BUILTIN_TYPES["receipt"]], strict=True)
+
+    assert [record.auto_approved for record in back] == [False, True]
 
 
 def test_a_filter_leaves_out_test_sets_other_types_and_other_days(approve, manager):

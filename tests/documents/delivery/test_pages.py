@@ -20,7 +20,7 @@ def test_an_approval_reaches_a_webhook_and_a_spreadsheet(service, page, receiver
     page.get_by_role("link", name="Add a webhook").click()
     page.get_by_label("Address", exact=True).fill(receiver.url)
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("is at the private address")).to_be_visible()
+    expect(page.get_by_text("leads to the private address")).to_be_visible()
     looks_right(page, "webhook-form")
     page.get_by_label("Allow private addresses").check()
     page.get_by_role("button", name="Save").click()

@@ -136,6 +136,12 @@ def test_excels_own_dates_and_numbers(tmp_path, options):
     ]
 
 
+def test_an_export_that_a_spreadsheet_saved_again_keeps_its_dates(tmp_path):
+    path = saved(tmp_path, "file,issue_date,_document\na.pdf,3/1/2024,1\nb.pdf,3/25/2024,2")
+
+    assert read(path)["a.pdf"] == {"issue_date": "2024-03-01"}
+
+
 def test_types_come_from_a_column(tmp_path):
     path = saved(tmp_path, "file,Document type,total\na.pdf,BILL,5\nb.eml,spam,")
 
@@ -204,7 +210,9 @@ def far_corner():
         (workbook(A=[["file", "total"]])[:-50], "damaged"),
         ("file,supplier\na.pdf,#N/A", "The cell holds the error #N/A"),
         (with_error_cell(), "row 2: Column 'total': The cell holds the error #DIV/0!"),
-        (far_corner(), "spans over 20,000,000 cells"),
+        (far_corner(), "spans over 10,000,000 cells"),
+        ("file,total" + "," * 4000 + "\na" * 4000, "spans over 10,000,000 cells"),
+        (zip_of({"content.xml": b"<a/>"}), "Save it as .xlsx or CSV"),
         (b"%PDF-1.7", "This is a PDF"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
