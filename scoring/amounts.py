@@ -37,7 +37,14 @@ def parse_number(text: str, locale: str) -> str | None:
 
 
 def _parse(text: str, locale: str, *, money: bool) -> str | None:
-    parts = _PARTS.fullmatch(plain(text)) if len(text) <= MAX_LENGTH else None
+    if len(text) > MAX_LENGTH:
+        return None
+    if not text.isascii():
+        text = text.replace("m²", "m").replace("m³", "m")
+        # Normalising would turn 12² into 122, and 1½ into 11/2.
+        if any(unicodedata.category(sign) == "No" for sign in text):
+            return None
+    parts = _PARTS.fullmatch(plain(text))
     if parts is None:
         return None
     before, digits, after = parts.groups()
