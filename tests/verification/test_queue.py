@@ -180,7 +180,18 @@ def test_the_parts_of_a_split_file_take_its_place_with_their_own_pages(upload, w
     assert work_through(ann) == ["three (page 1).pdf", "three (pages 2-3).pdf", "later.pdf"]
 
 
-ROUTES = ["claim", "edits", "type", "submit", "release", "skip", "pass", "reject", "split", "reopen"]
+ROUTES = [
+    "claim",
+    "edits",
+    "type",
+    "submit",
+    "release",
+    "skip",
+    "pass",
+    "reject",
+    "split",
+    "reopen",
+]
 
 
 def test_only_those_who_review_a_type_reach_its_reviews(send_bills, ann, client_as):

@@ -46,7 +46,10 @@ def test_a_changed_value_does_not_keep_the_old_one_s_place(send_bills, ann):
     ann.next()
     ann.submit({"total": total | {"value": "8"}})
 
-    assert ann.document()["values"]["final"]["fields"]["total"] == {"value": "8", "source": "review"}
+    assert ann.document()["values"]["final"]["fields"]["total"] == {
+        "value": "8",
+        "source": "review",
+    }
 
 
 def test_every_edit_is_logged_but_points_compare_the_ends(send_bills, ann):
@@ -282,5 +285,7 @@ def test_the_log_never_holds_fewer_rows_than_there_are_points(steps):
         for change in apply_edit(draft, schema, Edit(field, row=row, value=value, typed=True))
     ]
 
-    touched = {(change.path, change.row) for change in count_touches(start(), draft, schema).changes}
+    touched = {
+        (change.path, change.row) for change in count_touches(start(), draft, schema).changes
+    }
     assert touched <= {(change.path, change.row) for change in log}

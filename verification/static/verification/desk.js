@@ -48,6 +48,7 @@ export class Desk {
 
   close() {
     this.editor.end();
+    this.proposals.withdraw();
     this.form = this.place = this.grid.table = null;
   }
 

@@ -171,6 +171,7 @@ export class Editor {
 
   // The server alone parses values, so the preview cannot differ from what is saved.
   #askServer = debounced(async (place, text, inInput, from_page) => {
+    if (place !== this.place) return;
     const url = `/api/v1/document-types/${encodeURIComponent(this.desk.form.type)}/understand/`;
     const answer = await call("POST", url, { field: place.field, text, from_page }).catch(() => null);
     if (!answer || place !== this.place || inInput !== this.input.value) return;

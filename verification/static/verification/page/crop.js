@@ -5,7 +5,9 @@ const HEIGHT = 64;
 const TALLEST = 132;
 const PADDING = 9;
 // How tall one line of print is drawn at most.
-const LINE = 24;
+const LINE = 19;
+// Of the room to spare, this much goes left of the value and above it, where its label stands.
+const BEFORE = 0.75;
 
 export async function drawCrop(canvas, pages, value) {
   const drawing = (canvas.drawing = {});
@@ -29,7 +31,8 @@ export async function drawCrop(canvas, pages, value) {
   [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
   const pen = canvas.getContext("2d");
   pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.translate(width / 2, height / 2);
+  const centre = (room, size) => PADDING + (room - 2 * PADDING - size * scale) * BEFORE + (size * scale) / 2;
+  pen.translate(centre(width, across), centre(height, down));
   pen.rotate((turn * Math.PI) / 2);
   pen.scale(scale, scale);
   pen.translate(-(left + right) / 2, -(top + bottom) / 2);

@@ -55,7 +55,7 @@ export class Proposals {
 
   async #ask(table, focusedRow) {
     const { draft, pages, form } = this.desk;
-    if (!draft.tables.includes(table)) return false;
+    if (!form || !draft.tables.includes(table)) return false;
     const isExample = (row) => row._id === focusedRow || cellsOf(table, row).some((cell) => cell.source === "review");
     const examples = draft.rows(table).filter(isExample);
     if (!examples.length) return false;

@@ -1,0 +1,76 @@
+"""The review screen in Chromium, as a reviewer handles it."""
+
+from playwright.sync_api import expect
+
+
+class Screen:
+    def __init__(self, page, url, client):
+        self.page, self.url, self.client = page, url, client
+        page.set_default_timeout(20_000)
+        expect.set_options(timeout=20_000)
+        self.sign_in()
+
+    def sign_in(self):
+        self.client.force_login(self.client.user)
+        session = self.client.cookies["sessionid"].value
+        self.page.context.add_cookies([{"name": "sessionid", "value": session, "url": self.url}])
+
+    def open(self, file, query=""):
+        self.page.goto(f"{self.url}/review/{query}")
+        self.shows(file)
+
+    def shows(self, file):
+        """Wait for a document, or with None for the empty queue."""
+        if file:
+            expect(self.page.locator("#file")).to_have_text(file)
+        showing = "document" if file else "nothing"
+        expect(self.page.locator(f"body[data-showing={showing}]:not(.busy)")).to_be_attached()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def type(self, text, *keys):
+        self.page.keyboard.type(text)
+        self.press(*keys)
+
+    def field(self, name):
+        return self.page.locator(f"[name={name}]")
+
+    def saved(self):
+        expect(self.page.locator("#saved")).to_have_text("Saved")
+
+    def rows(self):
+        """The table's text, without its blank last row."""
+        self.saved()
+        rows = self.page.locator("#grid-rows [role=row]").all()[:-1]
+        return [row.locator("[role=cell]").all_text_contents() for row in rows]
+
+    def paste(self, text):
+        self.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.press("Control+v")
+
+    def click(self, word):
+        left, top, right, bottom = self._on_screen(self._box(word))
+        self.page.mouse.click((left + right) / 2, (top + bottom) / 2)
+
+    def drag(self, first, last):
+        self.drag_box([*self._box(first)[:2], *self._box(last)[2:]])
+
+    def drag_box(self, box):
+        left, top, right, bottom = self._on_screen(box)
+        self.page.mouse.move(left - 3, top - 3)
+        self.page.mouse.down()
+        self.page.mouse.move(right + 3, bottom + 3, steps=2)
+        self.page.mouse.up()
+
+    def _box(self, text):
+        pk = self.page.locator("body").get_attribute("data-document")
+        words = self.client.get(f"/api/v1/documents/{pk}/pages/1/words/").json()["words"]
+        return next(word["box"] for word in words if word["text"] == text)
+
+    def _on_screen(self, box):
+        sheet = self.page.locator(".sheet[data-page='1']").bounding_box()
+        sides = [("x", "width"), ("y", "height")] * 2
+        return [sheet[at] + share * sheet[by] for share, (at, by) in zip(box, sides, strict=True)]
