@@ -1,18 +1,187 @@
+"""The reports as JSON, CSV and Excel."""
+
+import io
+from typing import Any
+
+from django.http import FileResponse, Http404
+from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import MANAGERS, caller
+from documents.api.pages import AnyAccept
+from documents.errors import Refused
+from metrics import sheets
+from metrics.assumptions import QueryForm
+from metrics.catalogue import PAGES, SUMMARY, build_report, present
 from metrics.filters import read_filters
+from scoring.outcomes import Convention, Evaluation
+from scoring.printers.listings import HEADERS
+
+FILE = {(200, "*/*"): OpenApiTypes.BINARY}
+FILTERS = [
+    OpenApiParameter("batch", int),
+    OpenApiParameter("document_type", str),
+    OpenApiParameter("from", OpenApiTypes.DATE, description="The first day of finishing."),
+    OpenApiParameter("to", OpenApiTypes.DATE, description="The last day, which is included."),
+    OpenApiParameter("model", int, description="The number of a model version."),
+    OpenApiParameter("reviewer", str, description="A user name."),
+    OpenApiParameter("source", str, description="built-in, predictions or an extractor's name."),
+    OpenApiParameter("convention", str, enum=[each.value for each in Convention]),
+    OpenApiParameter("evaluation", str, enum=[each.value for each in Evaluation]),
+]
+ASSUMPTIONS = [
+    OpenApiParameter(name, str if name == "currency" else float, description=str(field.label))
+    for name, field in QueryForm.base_fields.items()
+]
+FIELD = OpenApiParameter("field", str, description="For thresholds: one field, as invoice.total.")
+MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
+}
 
 
-class Summary(APIView):
+def _shape(name: str, **fields: Any) -> Any:
+    return inline_serializer(name, fields)
+
+
+def _block() -> serializers.DictField:
+    return serializers.DictField(allow_null=True)
+
+
+class ReportView(APIView):
     roles = MANAGERS
 
-    @extend_schema(summary="Fetch the report", responses=OpenApiTypes.OBJECT)
-    def get(self, request: Request) -> Response:
-        from metrics.summary import summary
+    def report(self, request: Request, name: str) -> Response:
+        query = request.query_params
+        return Response(build_report(name, read_filters(caller(request), query), query))
 
-        return Response(summary(read_filters(caller(request), request.query_params)))
+
+class Summary(ReportView):
+    @extend_schema(
+        summary="Fetch accuracy and efficiency, overall and by field",
+        parameters=FILTERS,
+        responses=_shape(
+            "Summary",
+            convention=serializers.CharField(),
+            **{
+                name: _block()
+                for name in (
+                    *("machine", "machine_plus_human", "paired", "efficiency"),
+                    *("expected_efficiency", "estimate", "classification", "confidence"),
+                )
+            },
+        ),
+    )
+    def get(self, request: Request) -> Response:
+        return self.report(request, SUMMARY)
+
+
+class Roi(ReportView):
+    @extend_schema(
+        summary="Fetch the saving and the ROI",
+        description="An assumption in the query stands in for the saved one, for this answer only.",
+        parameters=[*FILTERS, *ASSUMPTIONS],
+        responses=_shape(
+            "Roi",
+            documents=serializers.IntegerField(),
+            basis=serializers.DictField(help_text="Whether each input was measured or assumed."),
+            range=_block(),
+            **{
+                name: serializers.FloatField(allow_null=True)
+                for name in (
+                    *("manual_seconds", "review_seconds", "audit_seconds"),
+                    *("cost", "saving", "roi", "payback_days", "verification_ratio"),
+                )
+            },
+        ),
+    )
+    def get(self, request: Request) -> Response:
+        return self.report(request, "roi")
+
+
+class PageData(ReportView):
+    @extend_schema(
+        summary="Fetch the figures of a report page",
+        parameters=[
+            OpenApiParameter("name", str, "path", enum=list(PAGES)),
+            *(*FILTERS, *ASSUMPTIONS, FIELD),
+        ],
+        responses=OpenApiTypes.OBJECT,
+    )
+    def get(self, request: Request, name: str) -> Response:
+        return self.report(request, _one_of(name, PAGES))
+
+
+class SummaryFile(ReportView):
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(
+        summary="Download the six CSV files: as a ZIP, singly, or as one workbook",
+        operation_id="reports_summary_download",
+        parameters=[
+            OpenApiParameter("extension", str, "path", enum=list(MEDIA_TYPES)),
+            OpenApiParameter("file", str, enum=list(HEADERS), description="Which one, for csv."),
+            *FILTERS,
+        ],
+        responses=FILE,
+    )
+    def get(self, request: Request, extension: str) -> FileResponse:
+        from metrics.files import report_file
+
+        listing = request.query_params.get("file", "per-field").removesuffix(".csv")
+        if listing not in HEADERS:
+            raise Refused(f"file: Choose one of: {', '.join(HEADERS)}.")
+        filters = read_filters(caller(request), request.query_params)
+        file = report_file(filters, _one_of(extension, MEDIA_TYPES), listing)
+        return _download(file, listing if extension == "csv" else _dated("report"), extension)
+
+
+class PageFile(ReportView):
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(
+        summary="Download the tables of a report page",
+        operation_id="reports_download",
+        parameters=[
+            OpenApiParameter("name", str, "path", enum=list(PAGES)),
+            OpenApiParameter("extension", str, "path", enum=["csv", "xlsx"]),
+            *(*FILTERS, *ASSUMPTIONS, FIELD),
+        ],
+        responses=FILE,
+    )
+    def get(self, request: Request, name: str, extension: str) -> FileResponse:
+        writers = {"csv": sheets.as_csv, "xlsx": sheets.as_workbook}
+        write = writers[_one_of(extension, writers)]
+        filters = read_filters(caller(request), request.query_params)
+        report = build_report(_one_of(name, PAGES), filters, request.query_params)
+        about = [("Report", PAGES[name].title), *filters.described()]
+        if report["simulated"]:
+            about.append(("Note", "This history is simulated."))
+        content = write(sheets.sections(present(name, report), about))
+        return _download(io.BytesIO(content), _dated(name), extension)
+
+
+def _one_of(name: str, names: Any) -> str:
+    if name not in names:
+        raise Http404(f"There is no such report. Here it is one of: {', '.join(names)}.")
+    return name
+
+
+def _dated(name: str) -> str:
+    return f"touchpoint-{name}-{timezone.localdate()}"
+
+
+def _download(file: Any, name: str, extension: str) -> FileResponse:
+    return FileResponse(
+        file,
+        as_attachment=True,
+        filename=f"{name}.{extension}",
+        content_type=MEDIA_TYPES[extension],
+        headers={"Cache-Control": "private, no-store"},
+    )

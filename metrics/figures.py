@@ -13,7 +13,6 @@ from scoring import blocks
 from scoring.blocks import POINTS, Block
 from scoring.outcomes import OUTCOMES, Evaluation
 
-
 REVIEWERS = "reviewers"
 _NAMES: dict[str, str] = {Truth.GOLD: "gold", Truth.AUDIT: "audit", Truth.REVIEW: REVIEWERS}
 
@@ -36,6 +35,8 @@ def accuracy(documents: Selection, side: str, filters: Filters) -> Block | None:
     """`side` is "machine", or "final" for machine plus human. All the documents must have it."""
     moments = documents.moments(f"{side}_{filters.evaluation}_", OUTCOMES)
     block = blocks.accuracy_block(moments, filters.convention, truth_name(documents))
+    if block and filters.evaluation == Evaluation.POSITION and not block["support"]:
+        return None  # With no true box, nothing could have been right.
     return block and block | _basis(documents)
 
 
@@ -50,13 +51,10 @@ def paired(documents: Selection, filters: Filters) -> Block | None:
     }
 
 
-def efficiency(documents: Selection) -> Block | None:
+def efficiency(documents: Selection, *, weighted: bool = True) -> Block | None:
     reviewed = groups.reviewed(documents)
-    return blocks.efficiency_block(
-        reviewed.moments("", POINTS),
-        REVIEWERS,
-        weighted=reviewed.moments("weighted_", POINTS),
-    )
+    by_weight = reviewed.moments("weighted_", POINTS) if weighted else None
+    return blocks.efficiency_block(reviewed.moments("", POINTS), REVIEWERS, weighted=by_weight)
 
 
 def expected_efficiency(documents: Selection) -> Block | None:
@@ -71,9 +69,9 @@ def expected_efficiency(documents: Selection) -> Block | None:
 
 
 def wholly_correct(documents: Selection, side: str, filters: Filters) -> Block | None:
-    right = int((errors_in(documents, side, filters.evaluation) == 0).sum())
-    block = blocks.share_block(right, len(documents))
-    return block and block | {"truth": truth_name(documents)}
+    compared = documents.where(documents[f"{side}_{filters.evaluation}_size"] > 0)
+    right = int((errors_in(compared, side, filters.evaluation) == 0).sum())
+    return blocks.share_block(right, len(compared))
 
 
 def share(documents: Selection, part: groups.Group, whole: groups.Group) -> Block | None:

@@ -67,6 +67,24 @@ class Filters:
         }
         return {name: value for name, value in given.items() if value is not None}
 
+    def narrowed(self) -> list[tuple[str, str]]:
+        """The filters that are set, in words."""
+        given = self.as_query() | ({"batch": self.batch} if self.batch else {})
+        labels = {"document_type": "Type", "model": "Model version"}
+        return [(labels.get(name, name.capitalize()), str(value)) for name, value in given.items()]
+
+    def described(self) -> list[tuple[str, str]]:
+        """All that a reader of a printout must know about what it covers."""
+        lines = self.narrowed() or [("Documents", "All")]
+        if self.user.type_limit:
+            lines.append(("Only the types", ", ".join(self.user.type_limit)))
+        return [
+            *lines,
+            ("Compared by", str(self.evaluation)),
+            ("Convention", str(self.convention)),
+            ("Made", f"{timezone.localtime():%Y-%m-%d %H:%M %Z} by {self.user.username}"),
+        ]
+
 
 class _Day(forms.DateField):
     input_formats = ("%Y-%m-%d",)
@@ -132,6 +150,10 @@ def cleaned(form: forms.BaseForm) -> dict[str, Any]:
 
 def start_of(day: date) -> datetime:
     return _at(day, time.min)
+
+
+def local_time(moment: float) -> datetime:
+    return datetime.fromtimestamp(moment, timezone.get_current_timezone())
 
 
 def _at(day: date, moment: time) -> datetime:

@@ -36,9 +36,26 @@ seen = Group(
     lambda d: ~d.has_truth(Truth.NONE) & d["seen_in_training"],
 )
 reviewed = Group("Reviewed documents", lambda d: d["reviewed"])
-waiting = Group("Documents waiting for review", lambda d: d.in_state(State.REVIEW))
+handled = Group(
+    "Documents that a reviewer finished",
+    lambda d: d.in_state(State.APPROVED, State.REJECTED, State.SPLIT) & (d["reviewer"] > 0),
+)
+reviewed_checked = Group(
+    "Reviewed documents with gold or a settled audit", lambda d: d["reviewed"] & checked.test(d)
+)
+timed = Group("Timed reviews", lambda d: d["reviewed"] & ~np.isnan(d["review_seconds"]))
+reworked = Group("Reviews with rework", lambda d: d["logged_edits"] > d["htp"])
+all_rejected = Group("Rejected documents", lambda d: d.in_state(State.REJECTED))
+queued = Group(
+    "Documents sent for review",
+    lambda d: d.in_state(State.REVIEW, State.APPROVED, State.REJECTED, State.SPLIT),
+)
 failed = Group("Documents that failed", lambda d: d.in_state(State.FAILED))
 auto_approved = Group("Auto-approved documents", lambda d: d.in_state(State.AUTO_APPROVED))
+auto_checked = Group(
+    "Auto-approved documents with gold or a settled audit",
+    lambda d: auto_approved.test(d) & checked.test(d),
+)
 
 # Real work: `review` batches without gold.
 finished = Group("Finished documents", _real(State.APPROVED, State.AUTO_APPROVED, State.REJECTED))

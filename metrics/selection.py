@@ -22,7 +22,7 @@ from scoring.schema import Field, Schema
 
 Array = NDArray[Any]
 
-_FACTS = np.dtype([(name, f"<{kind}") for name, kind in FACTS.items()])
+FACTS_TYPE = np.dtype([(name, f"<{kind}") for name, kind in FACTS.items()])
 
 
 class _Joined(Aggregate):
@@ -46,14 +46,10 @@ class FieldKey(NamedTuple):
 class Loaded:
     """One snapshot of the database, which every part of a report shares."""
 
-    def __init__(self, outcomes: QuerySet[Outcome], columns: Sequence[str]) -> None:
-        joined = outcomes.aggregate(**{f"all_{c}": _Joined(c) for c in ("facts", *columns)})
-        self.facts = np.frombuffer(joined["all_facts"] or b"", _FACTS)
-        self.columns = {
-            name: np.frombuffer(joined[f"all_{name}"] or b"", "<f8" if name in FLOATS else "<u4")
-            for name in columns
-        }
+    def __init__(self, facts: Array, columns: Mapping[str, Array]) -> None:
+        self.facts, self.columns = facts, columns
         self._facts: dict[str, Array] = {}
+        self._coded: dict[str, Array] = {}
 
     def fact(self, name: str) -> Array:
         if name not in self._facts:
@@ -79,6 +75,16 @@ class Loaded:
 
     def coded(self, column: str) -> Array:
         """The column's codes, with each field's place now its place in `fields`."""
+        if column not in self._coded:
+            self._coded[column] = self._recode(column)
+        return self._coded[column]
+
+    def title(self, key: FieldKey) -> str:
+        table, _, column = key.path.partition(".")
+        own = self.fields[key].title
+        return f"{self.fields[FieldKey(key.type, table)].title}: {own}" if column else own
+
+    def _recode(self, column: str) -> Array:
         places = {key: at for at, key in enumerate(self.fields)}
         starts = np.zeros(max(self.schemas, default=0) + 1, np.int32)
         shared: list[int] = []
@@ -109,7 +115,8 @@ class Selection:
             self._facts[name] = self.loaded.fact(name)[self.rows]
         return self._facts[name]
 
-    def where(self, keep: Array) -> "Selection":
+    def where(self, keep: Any) -> "Selection":
+        """By a mask, or by positions in the order wanted."""
         return Selection(self.loaded, self.rows[keep])
 
     def in_state(self, *states: str) -> Array:
@@ -142,10 +149,22 @@ class Selection:
     def codes(self, column: str) -> Array:
         return self.items(column, self.loaded.coded(column))
 
-    def owners(self, column: str) -> Array:
-        """For each of `codes`, the position in this selection of its document."""
-        order = np.argsort(self.rows, kind="stable").astype(np.int32)
-        return np.repeat(order, self[f"{column}_size"][order])
+    def spread(self, column: str, values: Array) -> Array:
+        """Of `values`, which has one for each document, the one for each of `codes`."""
+        order = np.argsort(self.rows, kind="stable")
+        return np.repeat(values[order], self[f"{column}_size"][order])
+
+    def having(self, column: str, key: FieldKey, kinds: Sequence[int]) -> Array:
+        """Which documents have one of those kinds of code for the field."""
+        wanted = np.zeros((len(self.loaded.fields), KINDS), bool)
+        wanted[np.ix_([each == key for each in self.loaded.fields], kinds)] = True
+        return self.owning(column, wanted.ravel()[self.codes(column)])
+
+    def owning(self, column: str, chosen: Array) -> Array:
+        """Which documents have any of the `chosen` among `codes`."""
+        found = np.zeros(len(self), bool)
+        found[self.spread(column, np.arange(len(self), dtype=np.int32))[chosen]] = True
+        return found
 
     def count_by_field(self, column: str) -> dict[FieldKey, list[int]]:
         """How often each of the column's kinds occurs, for the fields that have any."""
@@ -165,7 +184,12 @@ def moments_of(counts: Mapping[str, Array]) -> Moments:
 
 def load(outcomes: QuerySet[Outcome], columns: Sequence[str] = ()) -> Selection:
     """All of those outcomes, with the packed columns named, in the order of their documents."""
-    loaded = Loaded(outcomes, columns)
+    joined = outcomes.aggregate(**{f"all_{c}": _Joined(c) for c in ("facts", *columns)})
+    arrays = {
+        name: np.frombuffer(joined[f"all_{name}"] or b"", "<f8" if name in FLOATS else "<u4")
+        for name in columns
+    }
+    loaded = Loaded(np.frombuffer(joined["all_facts"] or b"", FACTS_TYPE), arrays)
     return Selection(loaded, np.argsort(loaded.fact("document"), kind="stable"))
 
 

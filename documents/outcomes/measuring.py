@@ -133,7 +133,8 @@ def _compare(outcome: Outcome, facts: Facts, sides: Sides, truth: ValueSet) -> N
             facts |= {f"{name}_{kind}": n for kind, n in compared.tally._asdict().items()}
             items = [(cell.path, cell.outcome) for cell in compared.cells]
             items += [(row.table, row.outcome) for row in compared.rows]
-            _keep(outcome, facts, name, encode(truth.schema, OUTCOMES, items))
+            items += [(table, f"whole {kind}") for table, kind in compared.tables.items()]
+            _keep(outcome, facts, name, encode(truth.schema, packing.FIELD_KINDS, items))
     machine = found["machine_value"]
     outcome.errors = machine.tally.edits
     outcome.values = machine.tally.correct + machine.tally.edits
@@ -144,11 +145,13 @@ def _compare(outcome: Outcome, facts: Facts, sides: Sides, truth: ValueSet) -> N
     facts["strict_spp"], facts["strict_htp"] = strict_points(
         machine, truth.record, published["machine"], truth.schema, sides.scope
     )
-    steps = [
-        packing.confidence_step(cell.published.confidence if cell.published else None)
+    of_empty = published["machine"].empty_confidence if published["machine"] else {}
+    confidences = [
+        cell.published.confidence if cell.published else of_empty.get(cell.path)
         for cell in machine.cells
     ]
-    outcome.confidences = pack("I", steps + [packing.NO_CONFIDENCE] * len(machine.rows))
+    confidences += [None] * (len(machine.rows) + len(machine.tables))
+    outcome.confidences = pack("I", [packing.confidence_step(each) for each in confidences])
     _explain_errors(outcome, facts, machine, truth.schema)
 
 

@@ -11,7 +11,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from documents.models import State, Truth
-from scoring.confidence import confidence_bin
 from scoring.outcomes import OUTCOMES, Evaluation
 from scoring.schema import Schema
 
@@ -29,16 +28,19 @@ STATES: tuple[str, ...] = (
 TRUTHS: tuple[str, ...] = (Truth.NONE, Truth.GOLD, Truth.AUDIT, Truth.REVIEW)
 COMPARISONS = tuple(f"{side}_{way}" for side in ("machine", "final") for way in Evaluation)
 
-# The columns of codes. A code is a field's place in `Schema.paths` times KINDS, plus one of
-# OUTCOMES (for `causes`, of CAUSES; `edits`, the log's rows, have no kinds). A table's own codes
-# score its whole rows. `confidences`, `amount_gaps` and `edit_seconds` have an item for each code
-# of `machine_value`, `causes` and `edits`.
+# A code is a field's place in `Schema.paths` times KINDS, plus the place of its kind in
+# FIELD_KINDS (for `causes`, in CAUSES; `edits`, the rows of the log, have no kinds).
 CODED = (*COMPARISONS, "touches", "edits", "causes")
 OF_THE_APPROVAL = ("touches", "edits")
+KINDS = 16
+# A table has one of OUTCOMES for each of its rows, and one more for the whole of it.
+FIELD_KINDS = (*OUTCOMES, *(f"whole {outcome}" for outcome in OUTCOMES))
+
+# These have an item for each code of `causes` and of `edits`.
 FLOATS = ("amount_gaps", "edit_seconds")
-KINDS = 8
-CONFIDENCE_STEPS = 200_000
-NO_CONFIDENCE = CONFIDENCE_STEPS + 1
+# `confidences` has one for each code of `machine_value`, counted in steps.
+CONFIDENCE_STEPS = 10**9
+NO_CONFIDENCE = 2 * CONFIDENCE_STEPS
 
 # The `facts` column, in type codes that both `struct` and NumPy know. An unknown id or count is 0
 # and an unknown float is NaN.
@@ -105,7 +107,7 @@ def encode(schema: Schema, kinds: Sequence[str], items: Iterable[tuple[str, str]
 def confidence_step(confidence: float | None) -> int:
     if confidence is None:
         return NO_CONFIDENCE
-    return round(confidence_bin(min(1.0, max(0.0, confidence))) * CONFIDENCE_STEPS)
+    return round(min(1.0, max(0.0, confidence)) * CONFIDENCE_STEPS)
 
 
 def anonymous_key(*parts: object) -> int:

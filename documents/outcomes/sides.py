@@ -24,7 +24,7 @@ class Sides(NamedTuple):
 
     @property
     def scope(self) -> Scope | None:
-        paths = getattr(self.truth, "scope", None)
+        paths = self.truth.scope if self.truth else None
         return None if paths is None else frozenset(paths)
 
 

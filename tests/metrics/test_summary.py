@@ -30,7 +30,7 @@ def test_the_worked_invoice(manager):
     assert decipher["machine"]["recall"] == pytest.approx(2 / 3)
     both = standard["machine_plus_human"]
     assert (both["precision"], both["recall"], both["truth"]) == (0.8, 1, "gold")
-    assert standard["paired"]["machine"] == standard["machine"]
+    assert counts(standard["paired"]["machine"]) == (2, 2, 2, 0)
     observed, expected = standard["efficiency"], standard["expected_efficiency"]
     assert (observed["spp"], observed["htp"], observed["value"]) == (3, 2, 0.6)
     assert (observed["weighted"]["spp"], observed["weighted"]["htp"]) == (3, 4)

@@ -1,0 +1,204 @@
+"""A year of made-up work, inserted in bulk, for timing the reports.
+
+Every outcome comes from the product's own `measure`, on value sets that are stored with it.
+"""
+
+import random
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from documents.models import Batch, Document, DocumentType, Outcome, Stage, State, ValueSet
+from documents.outcomes.measuring import LoggedEdit, measure
+from scoring.records import Record, Row, Value, dump_fields
+from scoring.schema import Field, Schema
+from scoring.touches import count_touches
+from verification.models import Audit, TouchPoint
+
+STEP = 500
+AUDIT_RATE = 0.05
+REVIEWERS = ("amara", "bruno", "chen", "dagny", "emeka", "farah", "gustav", "hana")
+_NAMES = ("Alder", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel", "Ivy", "Juniper")
+_TRADES = ("Freight", "Paper", "Tools", "Foods", "Energy", "Textiles", "Print", "Labs", "Timber")
+SENDERS = [f"{a} {b} {c}" for a in _NAMES for b in _TRADES for c in ("Ltd", "GmbH", "& Sons")]
+_HARD = {"supplier": 2.5, "merchant": 3, "order_number": 2, "description": 1.6, "due_date": 1.4}
+
+
+@dataclass
+class Made:
+    """One document and everything that hangs on it, not yet saved."""
+
+    document: Document
+    value_sets: list[ValueSet]
+    log: list[TouchPoint]
+    audit: Audit | None = None
+
+
+def extend(total: int, batches: int, days: int) -> int:
+    """Add the next STEP documents of `total`, and return how many there now are."""
+    done = Document.objects.count()
+    with transaction.atomic():
+        numbers = range(done, min(done + STEP, total))
+        made = [_document(number, total, batches, days) for number in numbers]
+        own_batches = {each.document.batch_id: each.document.batch for each in made}
+        Batch.objects.bulk_create(own_batches.values(), ignore_conflicts=True)
+        Document.objects.bulk_create(each.document for each in made)
+        ValueSet.objects.bulk_create(values for each in made for values in each.value_sets)
+        TouchPoint.objects.bulk_create(edit for each in made for edit in each.log)
+        Audit.objects.bulk_create(each.audit for each in made if each.audit)
+        Outcome.objects.bulk_create(
+            measure(
+                each.document,
+                each.value_sets,
+                [LoggedEdit(edit.field, edit.seconds, edit.at) for edit in each.log],
+            )
+            for each in made
+        )
+    return done + len(made)
+
+
+@cache
+def _person(name: str, role: str = "reviewer") -> User:
+    return User.objects.get_or_create(username=name, defaults={"role": role})[0]
+
+
+@cache
+def _type(name: str) -> DocumentType:
+    return DocumentType.objects.get(name=name)
+
+
+def _document(number: int, total: int, batches: int, days: int) -> Made:
+    """The first half come in equal batches, and the rest one batch each. A tenth have gold."""
+    chance, progress = random.Random(number), number / total
+    size = max(1, total // 2 // batches)
+    batch_id = 1 + (number // size if progress < 0.5 else number)
+    batch = Batch(pk=batch_id, created_by=_person("manager", "manager"), is_test=batch_id % 10 == 4)
+    kind = _type("invoice" if chance.random() < 0.8 else "receipt")
+    sender = SENDERS[min(int(chance.expovariate(0.03)), len(SENDERS) - 1)]
+    difficulty = (0.018 + 0.2 * 2 ** (-9 * progress)) * chance.lognormvariate(-0.4, 0.9)
+    truth = _truth(kind.schema, sender, chance)
+    machine = _extracted(truth, kind.schema, difficulty, chance)
+    arrived = timezone.now() - timedelta(days=days * (1 - progress))
+    document = Document(
+        pk=number + 1,
+        batch=batch,
+        name=f"{kind.name}-{number + 1:06}.pdf",
+        document_type=kind,
+        layout=sender,
+        state=State.REVIEW,
+        created_at=arrived,
+    )
+    made = Made(document, [], [])
+    source = "predictions" if batch_id % 20 == 4 else "built-in"
+    version = int(progress * 6) or None if source == "built-in" else None
+    _store(made, Stage.MACHINE, machine, source, model_version=version, type_confidence=0.99)
+    if batch.is_test:
+        _store(made, Stage.TRUTH, truth, "gold")
+    finished = arrived + timedelta(hours=chance.expovariate(1 / 20))
+    if finished < timezone.now():
+        document.finished_at = finished
+        sure = progress > 0.4 and difficulty < 0.008
+        _finish(made, truth, machine, chance, automatically=sure)
+    return made
+
+
+def _finish(
+    made: Made, truth: Record, machine: Record, chance: random.Random, *, automatically: bool
+) -> None:
+    document, schema = made.document, made.value_sets[0].schema
+    if automatically:
+        document.state, final = State.AUTO_APPROVED, machine
+    else:
+        document.state, document.reviewer = State.APPROVED, _person(chance.choice(REVIEWERS))
+        final = machine if chance.random() < 0.04 else truth
+        changes = count_touches(machine, final, schema).changes
+        made.log = [
+            TouchPoint(
+                document=document,
+                reviewer=document.reviewer,
+                field=change.path,
+                kind=change.kind,
+                old=change.old,
+                new=change.new,
+                seconds=chance.uniform(2, 6) + len(change.new or "") * 0.25,
+                at=document.finished_at,
+            )
+            for change in changes
+            for _ in range(1 + (chance.random() < 0.1))
+        ]
+        document.review_seconds = chance.uniform(6, 20) + sum(edit.seconds for edit in made.log)
+    _store(made, Stage.FINAL, final, "auto" if automatically else "review")
+    if not document.batch.is_test and chance.random() < AUDIT_RATE:
+        _store(made, Stage.TRUTH, truth, "audit")
+        slips = int(chance.random() < 0.04)
+        made.audit = Audit(
+            document=document,
+            definition=made.value_sets[0].definition,
+            rate=AUDIT_RATE,
+            auditor=_person(chance.choice(REVIEWERS[:3])),
+            seconds=chance.uniform(90, 230),
+            is_open=False,
+            disputed=bool(slips or count_touches(final, truth, schema).changes),
+            own_errors=slips,
+            keyed_at=document.finished_at,
+            settled_at=document.finished_at,
+        )
+
+
+def _store(made: Made, stage: Stage, record: Record, source: str, **columns: object) -> None:
+    document = made.document
+    values = ValueSet(
+        pk=document.pk * 4 + len(made.value_sets),
+        document=document,
+        stage=stage,
+        definition=document.document_type.definition,
+        fields=dump_fields(record),
+        source=source,
+        **columns,
+    )
+    made.value_sets.append(values)
+    setattr(document, stage, values)
+
+
+def _truth(schema: Schema, sender: str, chance: random.Random) -> Record:
+    def value(field: Field, line: int) -> Value:
+        made = {
+            "text": sender if line < len(schema.fields) else f"{chance.choice(_TRADES)} supplies",
+            "code": f"{chance.randrange(10**7):07}",
+            "date": str(date(2026, 1, 1) + timedelta(chance.randrange(365))),
+            "amount": f"{chance.randrange(100, 90_000) / 100:.2f}",
+            "number": str(chance.randrange(1, 12)),
+        }[field.type]
+        return Value(made, page=1, box=(0.1, line / 40, 0.4, (line + 0.8) / 40))
+
+    rows = [
+        Row({column.name: value(column, 20 + at) for column in schema.tables[0].columns}, f"r{at}")
+        for at in range(chance.randint(1, 5))
+    ]
+    fields = {field.name: value(field, at) for at, field in enumerate(schema.scalars)}
+    return Record(type=schema.name, fields=dict(fields), tables={schema.tables[0].name: rows})
+
+
+def _extracted(truth: Record, schema: Schema, difficulty: float, chance: random.Random) -> Record:
+    def read(name: str, true: Value) -> Value | None:
+        risk = min(0.95, difficulty * _HARD.get(name, 0.7) * chance.lognormvariate(-1.1, 1.5))
+        text, box = true.value, true.box
+        if chance.random() < risk:
+            slip = chance.random()
+            if slip < 0.25:
+                return None
+            text = text[:-1] + ("7" if text[-1] != "7" else "1")
+            box = (0.1, box[1], 0.39, box[3]) if slip < 0.7 else (0.6, 0.9, 0.9, 0.92)
+        return Value(text, confidence=round(1 - risk, 5), page=1, box=box)
+
+    table = schema.tables[0].name
+    rows = [
+        Row({name: got for name, true in row.cells.items() if (got := read(name, true))}, row.id)
+        for row in truth.tables[table]
+    ]
+    fields = {name: read(name, true) for name, true in truth.fields.items()}
+    return Record(type=schema.name, fields=fields, tables={table: rows})

@@ -1,0 +1,119 @@
+"""How long the report pages take over a long history, on SQLite.
+
+    python -m benchmarks.reports FOLDER [--documents 100000]
+
+The first run fills FOLDER, and goes on where it stopped if interrupted. Later runs reuse it.
+"""
+
+import argparse
+import os
+import statistics
+import time
+from datetime import date, timedelta
+
+import django
+
+PAGES = ("", "accuracy/", "learning/", "thresholds/", "reviewers/", "roi/")
+ADDRESSES = (
+    *(f"/reports/{page}" for page in PAGES),
+    "/reports/documents/?set=scored&field=invoice.total&having=wrong",
+    "/api/v1/reports/summary/",
+    "/api/v1/reports/roi/",
+)
+FILTERS = (
+    "",
+    f"from={date.today() - timedelta(180)}",
+    "document_type=invoice",
+    "batch=3",
+    "model=4",
+    "reviewer=chen",
+    "source=built-in",
+    "evaluation=position&convention=decipher",
+)
+
+
+def fill(documents: int, days: int, seconds: float) -> bool:
+    from django.core.management import call_command
+
+    from benchmarks.report_history import extend
+
+    call_command("migrate", verbosity=0)
+    deadline = time.monotonic() + seconds
+    while (stored := extend(documents, batches=50, days=days)) < documents:
+        if time.monotonic() > deadline:
+            print(f"{stored:,} documents so far. Run it again to go on.")
+            return False
+    return True
+
+
+def time_pages(repeats: int, filters: list[str]) -> None:
+    from django.db.models import Sum
+    from django.test import Client
+
+    from accounts.models import User
+    from documents.models import Batch, Outcome
+
+    values = Outcome.objects.aggregate(all=Sum("values"))["all"]
+    print(
+        f"{Outcome.objects.count():,} documents in {Batch.objects.count():,} batches, "
+        f"{values:,} values with a truth. Median ms of {repeats}: wall (CPU)."
+    )
+    client = Client(HTTP_HOST="localhost")
+    client.force_login(User.objects.get(username="manager"))
+    print(" | ".join(["", *(query or "no filter" for query in filters), "first request"]))
+    for address in ADDRESSES:
+        first = _timed(client, address)[0]
+        cells = []
+        for query in filters:
+            url = f"{address}{'&' if '?' in address else '?'}{query}"
+            walls, cpus = zip(*(_timed(client, url) for _ in range(repeats)), strict=True)
+            cells.append(f"{statistics.median(walls):.0f} ({statistics.median(cpus):.0f})")
+        print(" | ".join([address, *cells, f"{first:.0f}"]))
+
+
+def time_rescoring() -> None:
+    from django.db import transaction
+
+    from documents.models import Document, State
+    from documents.outcomes import rescore
+
+    documents = list(Document.objects.filter(state=State.APPROVED).order_by("-pk")[:300])
+    times = []
+    with transaction.atomic():
+        for document in documents:
+            start = time.process_time()
+            rescore(document)
+            times.append(1000 * (time.process_time() - start))
+    print(f"Storing an approved document's outcome: median {statistics.median(times):.1f} ms CPU")
+
+
+def _timed(client, url: str) -> tuple[float, float]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    response = client.get(url)
+    assert response.status_code == 200, (url, response.status_code)
+    return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder")
+    parser.add_argument("--documents", type=int, default=100_000)
+    parser.add_argument("--days", type=int, default=365)
+    parser.add_argument("--repeats", type=int, default=5, help="0 only fills the folder")
+    parser.add_argument("--fill-seconds", type=float, default=float("inf"))
+    parser.add_argument("--filter", action="append", help="a query string, in place of the usual")
+    options = parser.parse_args()
+    os.environ.update(
+        TOUCHPOINT_DATA=options.folder,
+        DATABASE_URL="",
+        REDIS_URL="",
+        DJANGO_SETTINGS_MODULE="touchpoint.settings",
+    )
+    django.setup()
+    if fill(options.documents, options.days, options.fill_seconds) and options.repeats:
+        time_pages(options.repeats, options.filter or list(FILTERS))
+        time_rescoring()
+
+
+if __name__ == "__main__":
+    main()

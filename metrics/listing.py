@@ -1,0 +1,97 @@
+"""A page of the documents behind a figure, and the records behind the CSV files."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import isnan
+from typing import Any
+
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from accounts.models import User
+from documents.models import Document, State, ValueSet
+from documents.outcomes.packing import FACTS, STATES, TRUTHS
+from documents.outcomes.sides import Sides, choose_sides
+from metrics.figures import errors_in
+from metrics.filters import Filters, local_time
+from metrics.names import Names
+from metrics.selection import FieldKey, Selection
+from scoring.comparison import Cell, compare_records
+from scoring.outcomes import CORRECT, EMPTY
+from scoring.printers.listings import shown_as
+from verification.access import readable_documents
+
+_CELLS_SHOWN = 4
+
+
+def load_sides(user: User, ids: Sequence[int]) -> dict[int, tuple[Document, Sides]]:
+    """Of those documents whose values the user may read, in the order of their ids."""
+    documents = readable_documents(user).filter(pk__in=ids).select_related("batch").order_by("pk")
+    value_sets = defaultdict(list)
+    for values in (
+        ValueSet.objects.filter(document__in=ids).select_related("definition").order_by("pk")
+    ):
+        value_sets[values.document_id].append(values)
+    return {each.pk: (each, choose_sides(each, value_sets[each.pk])) for each in documents}
+
+
+def list_documents(
+    documents: Selection, filters: Filters, field: FieldKey | None
+) -> list[dict[str, Any]]:
+    """With a field, each entry has its `values`: the truth beside what was extracted."""
+    ids, names = documents["document"].tolist(), Names(filters.user)
+    readable = load_sides(filters.user, ids)
+    machine, final = (errors_in(documents, s, filters.evaluation) for s in ("machine", "final"))
+    entries = []
+    for at, pk in enumerate(ids):
+        facts = dict(zip(FACTS, documents.loaded.facts[documents.rows[at]].item(), strict=True))
+        document, sides = readable.get(pk, (None, None))
+        anchor = f"?{urlencode({'field': field.path})}" if field else ""
+        entries.append(
+            {
+                "id": document and pk,
+                "file": document and document.name,
+                "url": document and reverse("document", args=[pk]) + anchor,
+                "type": names.type_name(facts["type"]) if facts["type"] else None,
+                "state": State(STATES[facts["state"]]),
+                "at": local_time(facts["at"]),
+                "reviewer": names.people.get(facts["reviewer"]),
+                "truth": str(TRUTHS[facts["truth"]]) or None,
+                "machine_errors": int(machine[at]) if facts["truth"] else None,
+                "delivered_errors": int(final[at]) if facts["final_checked"] else None,
+                "touches": facts["htp"] if facts["reviewed"] else None,
+                "seconds": None if isnan(facts["review_seconds"]) else facts["review_seconds"],
+                "values": _values(sides, field, filters.evaluation) if field and sides else None,
+            }
+        )
+    return entries
+
+
+def _values(sides: Sides, field: FieldKey, evaluation: str) -> list[dict[str, Any]]:
+    """The field's cells, errors first. What was delivered is listed only where it was wrong."""
+    if sides.truth is None:
+        return []
+    truth, show = sides.truth, shown_as(evaluation)
+
+    def cells(values: ValueSet | None) -> list[Cell]:
+        record = values.record if values else None
+        compared = compare_records(truth.record, record, truth.schema, evaluation, sides.scope)
+        return [c for c in compared.cells if field.path in (c.path, c.path.partition(".")[0])]
+
+    listed = [("machine", cell) for cell in cells(sides.machine)]
+    if sides.final_checked:
+        escaped = (c for c in cells(sides.delivered) if c.outcome not in (CORRECT, EMPTY))
+        listed = [*(("delivered", cell) for cell in escaped), *listed]
+    listed.sort(key=lambda item: item[1].outcome in (CORRECT, EMPTY))
+    return [
+        {
+            "stage": stage,
+            "outcome": cell.outcome,
+            "truth": cell.truth and show(cell.truth),
+            "value": cell.published and show(cell.published),
+            "confidence": cell.published.confidence
+            if cell.published and stage == "machine"
+            else None,
+        }
+        for stage, cell in listed[:_CELLS_SHOWN]
+    ]

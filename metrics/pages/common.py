@@ -1,0 +1,164 @@
+"""Parts that more than one page shows."""
+
+from django.urls import reverse
+
+from metrics.pages.parts import (
+    Card,
+    Figure,
+    Notice,
+    Report,
+    Table,
+    Unit,
+    count,
+    documents_link,
+    share,
+    show,
+    text,
+    truth_words,
+)
+from scoring.blocks import Block
+from scoring.display import counted
+
+RATIOS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "accuracy": "Accuracy"}
+NEEDS_TRUTH = (
+    "Machine plus human needs a truth that the reviewer did not make: "
+    "upload a batch with gold values, or have a second person key the audits."
+)
+
+
+def nothing_yet(report: Report, advice: str) -> Notice:
+    if report["filters"]:
+        return Notice(f"Nothing under these filters can fill this report. {advice}")
+    return Notice(advice, link=reverse("upload"), link_text="Upload documents")
+
+
+def money(report: Report, value: float | None, link: str = "", **more: object) -> Figure:
+    return Figure(value, Unit.MONEY, link, currency=report["currency"], **more)  # type: ignore[arg-type]
+
+
+def money_axis(report: Report, value: float) -> str:
+    return show(value, Unit.MONEY, report["currency"]).removesuffix(".00")
+
+
+def accuracy_card(report: Report) -> Card:
+    pair, estimate = report["paired"] or {}, report["estimate"] or {}
+    machine, automatic = report["machine"], report["auto_approved"] or {}
+    lines: list[tuple[str, Block | None, str]] = []
+    if pair:
+        lines += [
+            ("Machine only", pair["machine"], "checked"),
+            ("Machine plus human", pair["machine_plus_human"], "checked"),
+        ]
+    if machine and machine["documents"] != pair.get("documents"):
+        agreement = machine["agreement_with_reviewers"]
+        title = "Machine only, agreement with reviewers" if agreement else "Machine only, all"
+        lines.append((title, machine, "scored"))
+    lines.append(("Auto-approved documents", automatic.get("machine"), "auto_checked"))
+    if automatic or estimate.get("machine_plus_human"):
+        whole = f"estimate for all {estimate.get('represents', 0):,} delivered"
+        only_audits = estimate.get("truth") == "audit"
+        lines += [
+            (
+                f"Machine only, {whole}",
+                estimate.get("machine"),
+                "audited" if only_audits else "delivered",
+            ),
+            (f"Machine plus human, {whole}", estimate.get("machine_plus_human"), "audited"),
+        ]
+    rows = [
+        [
+            text(title),
+            count(block["documents"], link := documents_link(report, group)),
+            text(truth_words(block).capitalize()),
+            *(share(block, link, name) for name in RATIOS),
+        ]
+        for title, block, group in lines
+        if block
+    ]
+    note = (
+        f"By {report['evaluation']}, {report['convention']} convention, micro average, with 95% "
+        "intervals. "
+    ) + ("The first two rows rest on the same documents." if pair else NEEDS_TRUTH)
+    return Card(
+        "Machine only beside machine plus human",
+        Table(("", "Documents", "Truth", *RATIOS.values()), rows),
+        note,
+        empty="No document has a truth to compare with yet. Review some, or upload gold values.",
+    )
+
+
+def efficiency_card(report: Report) -> Card:
+    rows = []
+    for key, title, group in (
+        ("efficiency", "Observed", "reviewed"),
+        ("expected_efficiency", "Expected", "scored"),
+    ):
+        if block := report[key]:
+            link = documents_link(report, group)
+            forms = {title: block} | {
+                f"{title}, {form}": block[form] for form in ("weighted", "strict") if form in block
+            }
+            rows += [
+                [
+                    text(name),
+                    count(block["documents"], link),
+                    text(truth_words(block).capitalize()),
+                    *(Figure(each[points], Unit.COUNT, link) for points in ("spp", "htp")),
+                    share(each, link),
+                ]
+                for name, each in forms.items()
+            ]
+    if report["auto_approved"] and (block := (report["estimate"] or {}).get("efficiency")):
+        link = documents_link(report, "delivered")
+        title = text("Estimate with auto-approved documents")
+        truth = text(truth_words(block).capitalize())
+        blank = text("")
+        rows.append(
+            [title, count(block["documents"], link), truth, blank, blank, share(block, link)]
+        )
+    return Card(
+        "System efficiency",
+        Table(("", "Documents", "Truth", "SPP", "HTP", "Efficiency"), rows),
+        "SPP are machine values that stood, and HTP are values that a person had to change. "
+        "Efficiency is SPP / (SPP + HTP). Expected is what a perfect reviewer would score.",
+    )
+
+
+def unsettled_notice(report: Report) -> list[Notice]:
+    if not (waiting := report["unsettled_audits"]):
+        return []
+    return [
+        Notice(
+            f"{counted(waiting, 'audit')} found a difference that nobody has settled yet. "
+            "Until then, the audited figures leave out the very documents likeliest to be wrong.",
+            "warning",
+            documents_link(report, "everything", audit="unsettled"),
+        )
+    ]
+
+
+def caveat_notices(report: Report) -> list[Notice]:
+    notices = unsettled_notice(report)
+    automatic = report["auto_approved"]
+    if automatic and not automatic["checked"]:
+        words = (
+            f"No audit yet covers the {counted(automatic['documents'], 'auto-approved document')}, "
+            "so nothing here says how accurate auto-approval is."
+        )
+        notices.append(Notice(words, "warning", documents_link(report, "auto_approved")))
+    if failed := report["states"].get("failed"):
+        words = f"{counted(failed, 'document')} failed. Any with gold counts as all missed."
+        notices.append(Notice(words, "", documents_link(report, "failed")))
+    if seen := report["seen_in_training"]:
+        words = (
+            f"Left out of accuracy: {counted(seen, 'document')} that the model had learned from."
+        )
+        notices.append(Notice(words, "", documents_link(report, "seen")))
+    if earlier := report["earlier_runs"]:
+        words = f"Left out: {counted(earlier, 'document')} in earlier runs of a test set."
+        notices.append(Notice(f"{words} Choose a batch to see such a run."))
+    if report["left_out"]:
+        notices.append(
+            Notice(f"Left out: {counted(report['left_out'], 'true value')} with no box.")
+        )
+    return notices

@@ -1,0 +1,227 @@
+"""What a report's page is made of."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from html import escape
+from itertools import accumulate
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from scoring.blocks import Block
+from scoring.display import NO_DATA, counted, percent
+
+Report = Mapping[str, Any]
+
+_TRUTHS = {"gold": "gold", "audit": "audits", "reviewers": "reviews"}
+
+
+class Unit(Enum):
+    TEXT = auto()
+    COUNT = auto()
+    NUMBER = auto()
+    SHARE = auto()
+    MONEY = auto()
+    SECONDS = auto()
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number, or a piece of text, with the address of the documents behind it.
+
+    In a workbook, a `formula` refers to other figures of its table by their `name`, in braces.
+    """
+
+    value: Any
+    unit: Unit = Unit.TEXT
+    link: str = ""
+    interval: Sequence[float] | None = None
+    currency: str = ""
+    badge: str = ""
+    # Shares of the cell's width, for a bar of one or more colours.
+    bar: Sequence[float] = ()
+    name: str = ""
+    formula: str = ""
+
+    def __str__(self) -> str:
+        return show(self.value, self.unit, self.currency)
+
+    @property
+    def is_number(self) -> bool:
+        return self.unit is not Unit.TEXT
+
+    @property
+    def is_loss(self) -> bool:
+        return self.is_number and self.value is not None and self.value < 0
+
+    @property
+    def range(self) -> str:
+        if self.value is None or not self.interval:
+            return ""
+        low, high = (show(end, self.unit, self.currency) for end in self.interval)
+        figure, unit = re.split(r"(?<=\d)(?=\D*$)", low)
+        return f"{figure if high.endswith(unit) else low} to {high}"
+
+
+@dataclass
+class Table:
+    header: Sequence[str]
+    rows: list[list[Figure]]
+    # The places of the rows that total others.
+    totals: Sequence[int] = ()
+    # What the colours of its bars stand for.
+    legend: Sequence[str] = ()
+
+    @property
+    def columns(self) -> list[tuple[str, bool]]:
+        """Each heading, and whether numbers stand under it."""
+        return [
+            (name, any(row[at].is_number for row in self.rows))
+            for at, name in enumerate(self.header)
+        ]
+
+    @property
+    def body(self) -> SafeString:
+        """Its rows as HTML. A template takes ten times as long over a thousand cells."""
+        rows = (
+            f"<tr{_classes(total=at in self.totals)}>{_cell(first, 'th')}"
+            f"{''.join(_cell(figure, 'td') for figure in others)}</tr>"
+            for at, (first, *others) in enumerate(self.rows)
+        )
+        return mark_safe("".join(rows))
+
+
+@dataclass
+class Card:
+    """With no rows it shows `empty`, or is left out if that is not given."""
+
+    title: str
+    table: Table
+    note: str = ""
+    chart: str = ""
+    empty: str = ""
+    # The chart says it all, and the table is there for whoever asks.
+    folded: bool = False
+    half: bool = False
+
+
+@dataclass
+class Stat:
+    label: str
+    figure: Figure
+    note: str = ""
+    trend: str = ""
+
+
+class Notice(NamedTuple):
+    text: str
+    level: str = ""
+    link: str = ""
+    link_text: str = "See the documents"
+
+
+@dataclass
+class Page:
+    """`empty` stands in for a page with nothing to show, and says how to fill it."""
+
+    stats: list[Stat] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    empty: Notice | None = None
+    slider: Mapping[str, Any] | None = None
+    # It is long enough to need links to its cards.
+    with_contents: bool = False
+
+    def __post_init__(self) -> None:
+        self.cards = [card for card in self.cards if card.table.rows or card.empty]
+
+
+def show(value: Any, unit: Unit, currency: str = "") -> str:
+    if unit is Unit.TEXT:
+        return "" if value is None else str(value)
+    if value is None:
+        return NO_DATA
+    sign, size = "−" if value < 0 else "", abs(value)
+    if unit is Unit.SHARE:
+        return sign + (f"{size:,.0%}" if size > 1 else percent(size))
+    if unit is Unit.MONEY:
+        return f"{sign}{currency}{' ' if currency[-1:].isalpha() else ''}{size:,.2f}"
+    if unit is Unit.SECONDS:
+        return sign + _duration(size)
+    if unit is Unit.COUNT or size >= 1000:
+        return f"{sign}{size:,.0f}"
+    return sign + (f"{size:.2g}" if 0 < size < 0.01 else f"{size:.{1 if size >= 10 else 2}f}")
+
+
+def documents_link(report: Report, group: str, **narrowing: Any) -> str:
+    """The list of a group's documents, under the report's own filters."""
+    query = {**report["filters"], "set": group, **narrowing}
+    if report["evaluation"] != "value":
+        query["evaluation"] = report["evaluation"]
+    given = {name: value for name, value in query.items() if value is not None}
+    return f"{reverse('report-documents')}?{urlencode(given)}"
+
+
+def text(value: Any, link: str = "", badge: str = "") -> Figure:
+    return Figure(value, link=link, badge=badge)
+
+
+def count(value: float | None, link: str = "") -> Figure:
+    return Figure(value, Unit.COUNT, link if value else "")
+
+
+def share(block: Block | None, link: str = "", name: str = "value") -> Figure:
+    """A block's `value`, or one of the ratios of a block of accuracy, with its interval."""
+    if not block:
+        return Figure(None, Unit.SHARE)
+    interval = block.get("interval") or block.get("intervals", {}).get(name)
+    return Figure(block[name], Unit.SHARE, link, interval)
+
+
+def truth_words(block: Block | None) -> str:
+    names = [_TRUTHS[name] for name in block["truth"].split(", ")] if block else []
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def basis(block: Block | None, otherwise: str = "") -> str:
+    """What a figure rests on."""
+    if not block:
+        return otherwise
+    return f"{counted(block['documents'], 'document')}, against {truth_words(block)}"
+
+
+def _cell(figure: Figure, tag: str) -> str:
+    html = escape(str(figure))
+    if figure.badge:
+        html = f'<span class="badge {escape(figure.badge)}">{html}</span>'
+    if figure.link and figure.value is not None:
+        html = f'<a href="{escape(figure.link)}">{html}</a>'
+    if ends := figure.range:
+        html += f"<small>{escape(ends)}</small>"
+    if figure.bar:
+        starts = accumulate(figure.bar, initial=0.0)
+        parts = "".join(
+            f'<rect x="{start:.2%}" width="{width:.2%}" height="8"/>'
+            for start, width in zip(starts, figure.bar, strict=False)
+        )
+        bar = f'<svg{_classes(bar=True, stacked=len(figure.bar) > 1)} aria-hidden="true">'
+        html = f'<div class="barred">{bar}{parts}</svg><span>{html}</span></div>'
+    classes = _classes(number=figure.is_number, loss=figure.is_loss, none=figure.value is None)
+    return f"<{tag}{classes}>{html}</{tag}>"
+
+
+def _classes(**wanted: bool) -> str:
+    names = " ".join(name for name, is_wanted in wanted.items() if is_wanted)
+    return f' class="{names}"' if names else ""
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 600:
+        return f"{seconds:.1f} s"
+    if seconds < 3600:
+        return f"{seconds / 60:.1f} min"
+    return f"{seconds / 3600:,.2f} h"

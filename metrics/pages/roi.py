@@ -1,0 +1,232 @@
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from itertools import accumulate
+from typing import Any
+
+from django.utils.dateformat import format as format_date
+
+from metrics.pages import common, trends
+from metrics.pages.parts import (
+    Card,
+    Figure,
+    Notice,
+    Page,
+    Report,
+    Stat,
+    Table,
+    Unit,
+    count,
+    documents_link,
+    show,
+    text,
+)
+from scoring.display import counted
+from scoring.roi import AUDITS_FOR_MANUAL_TIME
+
+_BADGES = {"measured": "good", "partly measured": "info", "assumed": "warn", "unknown": "bad"}
+
+
+def present(report: Report) -> Page:
+    if not report["documents"] and not report["reviews"]:
+        advice = (
+            "Only real work saves anything. Upload a batch for review, without gold, and approve "
+            "its documents. Test sets, teaching and machine-only batches count for nothing here."
+        )
+        return Page(empty=common.nothing_yet(report, advice))
+    return Page(
+        stats=_stats(report), notices=_notices(report), cards=[_sum(report), _trend(report)]
+    )
+
+
+def _range(report: Report, name: str) -> list[float] | None:
+    ends = (report["range"] or {}).get(name)
+    return ends if ends and None not in ends else None
+
+
+def _stats(report: Report) -> list[Stat]:
+    link, saving = documents_link(report, "finished"), report["saving"]
+    days = [format_date(date.fromisoformat(day), "j M Y") for day in report["period"] or ()]
+    payback = "Days to repay the set-up cost, at this period's pace"
+    if report["payback_days"] is None:
+        payback = "Enter a set-up cost to see it"
+        if report["setup_cost"] and saving is not None:
+            payback = "The set-up cost is never repaid at this pace"
+    return [
+        Stat(
+            "Loss" if saving is not None and saving < 0 else "Saving",
+            common.money(report, saving, link, interval=_range(report, "saving")),
+            f"{counted(report['documents'], 'document')} delivered, {' to '.join(dict.fromkeys(days))}",
+        ),
+        Stat(
+            "ROI", Figure(report["roi"], Unit.SHARE, link, _range(report, "roi")), "Saving / cost"
+        ),
+        Stat(
+            "Verification ratio",
+            Figure(report["verification_ratio"], Unit.NUMBER, documents_link(report, "approved")),
+            f"Keying takes {show(report['manual_seconds'], Unit.SECONDS)} and checking "
+            f"{show(report['verification_seconds'], Unit.SECONDS)}. The aim is 10 or more"
+            if report["verification_ratio"]
+            else "It needs timed reviews with different numbers of touches",
+        ),
+        Stat("Payback", Figure(report["payback_days"], Unit.NUMBER), payback),
+    ]
+
+
+def _notices(report: Report) -> list[Notice]:
+    notices = common.unsettled_notice(report)
+    if report["saving"] is None:
+        words = (
+            "No review was timed, so the cost is unknown. Enter the seconds that a review takes."
+        )
+        notices.append(Notice(words, "error"))
+    if not report["assumptions_saved"]:
+        words = "The assumptions are still the defaults. Enter your own before relying on this sum."
+        notices.append(Notice(words, "warning"))
+    return notices
+
+
+def _sources(report: Report) -> dict[str, str]:
+    """Where each input came from."""
+    timed, errors = report["timed_audits"], report["errors_per_document"]
+    untimed = report["reviews"] - report["timed_reviews"]
+    manual = f"Mean of {counted(timed, 'blind audit')}"
+    if report["basis"]["manual_seconds"] == "assumed":
+        manual = f"Until {counted(AUDITS_FOR_MANUAL_TIME - timed, 'more blind audit')}"
+    review = f"{counted(report['reviews'], 'review')}, {report['rejected']:,} rejected"
+    if untimed:
+        review += (
+            f"; {untimed:,} untimed take the {'mean' if report['timed_reviews'] else 'assumption'}"
+        )
+    escaped = "No settled audit yet"
+    if errors:
+        delivered, by_hand = (f"{100 * errors[k]:.1f}" for k in ("delivered", "manual"))
+        escaped = (
+            f"{delivered} per 100 documents, against {by_hand} by hand, "
+            f"in {counted(errors['documents'], 'audit')}"
+        )
+    return {
+        "documents": "Real work only, without duplicates",
+        "manual_seconds": manual,
+        "review_seconds": review,
+        "audit_seconds": counted(report["audits"], "audit"),
+        "running_cost": f"For {counted(report['days'], 'day')}",
+        "escaped_errors": escaped,
+    }
+
+
+def _sum(report: Report) -> Card:
+    link, sources = partial(documents_link, report), _sources(report)
+    audits = link("delivered", audit="keyed")
+
+    def given(title: str, name: str, unit: Unit, to: str = "", **more: Any) -> list[Figure]:
+        figure = Figure(report[name], unit, to, currency=report["currency"], name=name, **more)
+        how = report["basis"][name]
+        return [text(title), figure, text(how, badge=_BADGES[how]), text(sources.get(name))]
+
+    def worked(
+        title: str, name: str, formula: str, words: str, unit: Unit = Unit.MONEY
+    ) -> list[Figure]:
+        figure = common.money(report, report[name], link("finished"), name=name, formula=formula)
+        return [
+            text(title),
+            replace(figure, unit=unit, interval=_range(report, name)),
+            text(""),
+            text(words),
+        ]
+
+    rows = [
+        given("Documents delivered", "documents", Unit.COUNT, link("delivered")),
+        given(
+            "Time to key one by hand",
+            "manual_seconds",
+            Unit.SECONDS,
+            audits if report["audits"] else "",
+            interval=report["manual_seconds_range"],
+        ),
+        given("Cost of an hour", "hourly_cost", Unit.MONEY),
+        worked(
+            "Cost by hand",
+            "manual_cost",
+            "{documents}*{manual_seconds}/3600*{hourly_cost}",
+            "Documents × time by hand × cost of an hour",
+        ),
+        given("Review time", "review_seconds", Unit.SECONDS, link("opened")),
+        given("Audit time", "audit_seconds", Unit.SECONDS, audits),
+        worked(
+            "Cost of people's time",
+            "labour_cost",
+            "({review_seconds}+{audit_seconds})/3600*{hourly_cost}",
+            "(Review time + audit time) × cost of an hour",
+        ),
+        given(
+            "Errors beyond manual keying",
+            "escaped_errors",
+            Unit.NUMBER,
+            link("audited", wrong="final"),
+            interval=report["escaped_errors_range"] if report["errors_per_document"] else None,
+        ),
+        given("Cost of an error", "error_cost", Unit.MONEY),
+        worked(
+            "Cost of escaped errors",
+            "escaped_cost",
+            "{escaped_errors}*{error_cost}",
+            "Errors × cost of an error",
+        ),
+        given("Running cost", "running_cost", Unit.MONEY),
+        worked(
+            "Cost with Touchpoint",
+            "cost",
+            "{labour_cost}+{escaped_cost}+{running_cost}",
+            "People's time + escaped errors + running cost",
+        ),
+        worked(
+            "Loss" if (report["saving"] or 0) < 0 else "Saving",
+            "saving",
+            "{manual_cost}-{cost}",
+            "Cost by hand − cost with Touchpoint",
+        ),
+        worked("ROI", "roi", "{saving}/{cost}", "Saving / cost with Touchpoint", Unit.SHARE),
+    ]
+    note = (
+        "The range takes the keying time and the escaped errors both at their worst, and both at "
+        "their best: a 95% interval where measured, and your margin where assumed."
+    )
+    table = Table(("", "Amount", "Basis", "From"), rows, totals=(3, 11, 12, 13))
+    return Card("The whole sum", table, note)
+
+
+def _trend(report: Report) -> Card:
+    steps = [step for step in report["trend"] if step["saving"] is not None]
+    rows = []
+    for step in steps:
+        link = documents_link(report, "finished", since=step["since"], until=step["until"])
+        rows.append(
+            [
+                text(step["label"]),
+                count(step["documents"], link),
+                Figure(step["hours_saved"], Unit.NUMBER, link),
+                *(common.money(report, step[name], link) for name in ("cost", "saving")),
+            ]
+        )
+    lines = {
+        "By hand": list(accumulate(step["saving"] + step["cost"] for step in steps)),
+        "With Touchpoint": list(accumulate(step["cost"] for step in steps)),
+    }
+    labels = [step["label"] for step in steps]
+    return Card(
+        "Cost so far",
+        Table(
+            (
+                (report["trend_unit"] or "").capitalize(),
+                "Delivered",
+                "Hours saved",
+                "Cost",
+                "Saving",
+            ),
+            rows,
+        ),
+        "The gap between the lines is the saving.",
+        trends.amount_trend("Cost so far", labels, lines, partial(common.money_axis, report), 820),
+        folded=True,
+    )

@@ -1,0 +1,29 @@
+"""The whole sum, and how the saving has built up."""
+
+from typing import Any
+
+from metrics import groups
+from metrics.periods import by_period, divide
+from metrics.savings import Savings, results
+from metrics.study import Study
+
+COLUMNS = ()
+
+
+def build(study: Study) -> dict[str, Any]:
+    savings, documents = Savings(study), study.documents
+    work = documents.where(groups.finished.test(documents) | groups.opened.test(documents))
+    unit, periods = divide(work["at"].min(), work["at"].max()) if len(work) else (None, [])
+    return {
+        **savings.block(),
+        **study.heading(),
+        "trend_unit": unit,
+        "trend": [
+            {
+                **period.as_json(),
+                "documents": len(groups.delivered(own)),
+                **results(savings.effort_of(own)),
+            }
+            for period, own in by_period(work, periods)
+        ],
+    }
