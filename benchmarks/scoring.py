@@ -160,11 +160,9 @@ def coverage(args: argparse.Namespace) -> None:
 
 
 def stickler(args: argparse.Namespace) -> None:
+    """Only its comparison is timed, with no reading, parsing, totalling or writing."""
     from pydantic import create_model
     from stickler import ComparableField, ExactComparator, NumericComparator, StructuredModel
-    from stickler.structured_object_evaluator.bulk_structured_model_evaluator import (
-        BulkStructuredModelEvaluator,
-    )
 
     def model(name: str, types: dict[str, str], **more: Any) -> Any:
         fields: dict[str, Any] = {
@@ -177,13 +175,11 @@ def stickler(args: argparse.Namespace) -> None:
 
     rows = list[model("Item", COLUMNS)]  # type: ignore[misc,valid-type]
     invoice = model("Invoice", FIELDS, items=(rows, ComparableField()))
-    for count, size in ((500, 10), (1, 500)):
+    for count, size in ((300, 10), (1, 500)):
         pairs = [(invoice(**gold), invoice(**other)) for gold, other in invoices(count, size)]
-        evaluator = BulkStructuredModelEvaluator(target_schema=invoice)
         start, cpu = time.perf_counter(), time.process_time()
         for gold, predicted in pairs:
-            evaluator.update(gold, predicted)
-        evaluator.compute()
+            gold.compare_with(predicted, include_confusion_matrix=True)
         wall, cpu = time.perf_counter() - start, time.process_time() - cpu
         print(
             f"Stickler, {count} documents of {size} rows: {wall:.2f} s ({count / wall:.0f} a "

@@ -248,7 +248,7 @@ def _compare_rows(
         cells = _compare_cells(group, values, () if j is None else theirs.pop(j))
         outcomes = {cell.outcome for cell in cells}
         if not outcomes <= _NOTHING:
-            outcome = MISSED if j is None else CORRECT if outcomes <= _RIGHT else WRONG
+            outcome: Outcome = MISSED if j is None else CORRECT if outcomes <= _RIGHT else WRONG
             rows.append(RowComparison(group.table, i, j, outcome, cells))
     for j, values in theirs.items():
         rows.append(

@@ -8,6 +8,7 @@ from scoring.records import Value
 
 # Exactly half is a match, whatever rounding has done to it.
 _HALF = 0.5 - 1e-9
+_ROWS_AT_ONCE = 64  # Keeps the arrays of overlaps small for long tables.
 
 
 def same_place(truth: Value, published: Value) -> bool:
@@ -28,15 +29,17 @@ def pair_by_place(
     both_filled = np.zeros((len(truth), len(published)), np.int16)
     correct, edits = np.zeros_like(both_filled), np.zeros_like(both_filled)
     for column in range(len(truth[0])):
-        ours = np.array([_place(row[column]) for row in truth]).T[:, :, None]
+        places = np.array([_place(row[column]) for row in truth]).T[:, :, None]
         theirs = np.array([_place(row[column]) for row in published]).T[:, None, :]
-        match = (ours[1] == theirs[1]) & _overlap_by_half(
-            ours[2:], theirs[2:], np.minimum, np.maximum
-        )
-        left_out = (ours[0] > 0) & np.isnan(ours[1])
-        both_filled += ours[0] * theirs[0] > 0
-        correct += match
-        edits += (ours[0] + theirs[0] > 0) & ~match & ~left_out
+        for start in range(0, len(truth), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            ours = places[:, rows]
+            overlap = _overlap_by_half(ours[2:], theirs[2:], np.minimum, np.maximum)
+            match = (ours[1] == theirs[1]) & overlap
+            left_out = (ours[0] > 0) & np.isnan(ours[1])
+            both_filled[rows] += ours[0] * theirs[0] > 0
+            correct[rows] += match
+            edits[rows] += (ours[0] + theirs[0] > 0) & ~match & ~left_out
     return pair_by_counts(both_filled, correct, (edits == 0) & (correct > 0))
 
 

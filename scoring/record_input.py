@@ -187,7 +187,7 @@ def _read_rows(given: Any, table: _Slot, strict: bool) -> list[Row]:
     if len(given) > MAX_ROWS:
         raise RecordError(f"The table {name!r} has over {MAX_ROWS:,} rows, the limit.", name)
     rows = []
-    ids = set()
+    ids: set[str] = set()
     for number, cells in enumerate(given, 1):
         if not isinstance(cells, dict):
             raise RecordError(f"Row {number} of the table {name!r} must be an object.", name)

@@ -44,7 +44,7 @@ class Accuracy(CountingCalculator):
         if evaluation is Evaluation.POSITION:
             if not (sides["machine"] and sides["machine"]["support"]):
                 sides = dict.fromkeys(sides)  # With no true box, nothing could have been right.
-            counts = levels[evaluation, "machine"]["left_out"].get("", {})
+            counts = levels[evaluation, "machine"]["left_out"].get("", Counter())
             sides["left_out"] = sum(tally.missed * times for tally, times in counts.items())
         return sides
 
@@ -57,14 +57,14 @@ class Accuracy(CountingCalculator):
             found = levels[level]
             blocks = {name: self._block(found[name]) for name in order if name in found}
             block[level] = {name: each for name, each in blocks.items() if each}
-        scored = {tally: times for tally, times in levels["all"][""].items() if any(tally)}
-        whole = sum(times for tally, times in scored.items() if not tally.edits)
-        block["whole_documents"] = share_block(whole, sum(scored.values()))
+        flawed = sum(times for tally, times in levels["all"][""].items() if tally.edits)
+        block["whole_documents"] = share_block(block["documents"] - flawed, block["documents"])
         block["averages"] = averages_block(block["fields"].values())
         return block
 
     def _block(self, tallies: _Tallies | None) -> Block | None:
-        moments = Moments.from_counts(OUTCOMES, tallies or {})
+        scored = {tally: times for tally, times in (tallies or {}).items() if any(tally)}
+        moments = Moments.from_counts(OUTCOMES, scored)
         return accuracy_block(moments, self.settings.convention, self.settings.truth)
 
 

@@ -19,11 +19,10 @@ class Efficiency(CountingCalculator):
         strict = strict_points(
             compared, document.gold, document.prediction, document.schema, settings.scope
         )
-        keys = [
-            ("expected", compared.tally.points),
-            ("expected weighted", compared.weighted_points),
-            ("expected strict", strict),
-        ]
+        keys = []
+        if compared.cells:
+            keys += [("expected", compared.tally.points), ("expected strict", strict)]
+            keys.append(("expected weighted", compared.weighted_points))
         if final is not None and not final.auto_approved:
             schema = find_schema(final.type, settings.schemas) or document.schema
             touches = count_touches(

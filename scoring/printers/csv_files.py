@@ -21,7 +21,7 @@ class CsvFiles(Printer):
         self._begun: set[Path] = set()
 
     def prepare(self, documents: Sequence[Document]) -> list[_Part]:
-        parts = []
+        parts: list[_Part] = []
         for evaluation in self.settings.evaluations:
             listings = document_lines(documents, self.settings, evaluation, _protect)
             for listing, lines in listings.items():

@@ -103,8 +103,9 @@ def _headlines(report: Report) -> str:
     for key, title in (("machine", "Machine only"), ("machine_plus_human", "Machine plus human")):
         if block := report[key]:
             words = f"precision {percent(block['precision'])}, recall {percent(block['recall'])}"
-            if block["documents"] != report["documents"]:
-                words += f", on {counted(block['documents'], 'document')}"
+            if key != "machine" and (beside := report["paired"]["machine"]):
+                documents = counted(block["documents"], "document")
+                words = f"machine only {percent(beside['f1'])} on the same {documents}"
             cards.append(_card(f"{title}: F1", block["f1"], block["intervals"]["f1"], words))
     if block := (report["machine"] or {}).get("whole_documents"):
         words = f"{block['count']:,} of {block['documents']:,}"
@@ -223,7 +224,7 @@ def _confidence(block: Block | None, of: str) -> str:
         f"The confidence of {number(block['values'])} {of}: {overview.confidence_figures(block)}."
     )
     if block["without_confidence"]:
-        words += f" Another {block['without_confidence']:,} have none, and are never automated."
+        words += f" With no confidence, and so never automated: {block['without_confidence']:,}."
     lines = [
         (path, number(each["values"]), number(each["auc"]), percent(each["ece"]))
         for path, each in block.get("fields", {}).items()

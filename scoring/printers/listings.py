@@ -74,7 +74,7 @@ def document_lines(
             at += len(row.cells)
         if labels := document.labels:
             label, predicted = labels
-            outcome = CORRECT if label == predicted else MISSED if predicted is None else WRONG
+            outcome = _label_outcome(label, predicted)
             line = (file, label, protect(predicted or ""), results[outcome], _reason(outcome, None))
             lines[LABELS].append(line)
     return lines
@@ -108,6 +108,12 @@ def _with_place(value: Value) -> str:
         return value.value
     edges = " ".join(f"{edge:.3f}" for edge in value.box)
     return f"{value.value} [page {1 if value.page is None else value.page}: {edges}]"
+
+
+def _label_outcome(truth: str, predicted: str | None) -> Outcome:
+    if predicted is None:
+        return MISSED
+    return CORRECT if predicted == truth else WRONG
 
 
 def _reason(outcome: Outcome, published: Value | None) -> str:

@@ -1,6 +1,6 @@
 """The report as tables and notes in words, shared by the terminal, the page and the workbook."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from scoring.blocks import Block
@@ -15,7 +15,7 @@ _COUNTS = ("tp", "fp", "fn", "tn")
 class Table(NamedTuple):
     title: str
     header: tuple[str, ...]
-    lines: list[tuple[str, ...]]
+    lines: Sequence[tuple[str, ...]]
 
 
 def overview_tables(report: Report) -> list[Table]:
@@ -39,8 +39,8 @@ def accuracy_table(report: Report) -> Table:
         blocks = {title: sides[key] for key, title in _SIDES.items()}
         if sides["paired"] and sides["paired"]["machine"]:
             machine, final = sides["paired"]["machine"], blocks.pop("Machine plus human")
-            if machine["documents"] != report["documents"]:
-                blocks["Machine only, where there are final values"] = machine
+            if machine["documents"] != sides["machine"]["documents"]:
+                blocks["Machine only, same documents"] = machine
             blocks["Machine plus human"] = final
         for title, block in blocks.items():
             if block:

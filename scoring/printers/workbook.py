@@ -50,7 +50,15 @@ class Workbook(Printer):
             for each in sheets:
                 last = self._rows[key] if each is sheets[-1] else MAX_ROWS
                 each.autofilter(0, 0, last - 1, len(HEADERS[key[1]]) - 1)
-        self._book.close()
+        self._close()
+
+    def _close(self) -> None:
+        from xlsxwriter.exceptions import FileCreateError
+
+        try:
+            self._book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # The OSError, as when the file is open in Excel.
 
     @cached_property
     def _book(self) -> Any:

@@ -39,8 +39,9 @@ def lines(name):
         return list(csv.reader(file))
 
 
-def workbook():
-    return CalamineWorkbook.from_path("out/report.xlsx", load_merged_cells=False)
+def sheet(name):
+    book = CalamineWorkbook.from_path("out/report.xlsx")
+    return book.get_sheet_by_name(name, load_merged_cells=False).to_python()
 
 
 def test_the_worked_example(capsys):
@@ -143,9 +144,8 @@ def test_text_stays_text_in_every_file(text, in_csv):
 
     evaluate("--xlsx")
 
-    sheet = workbook().get_sheet_by_name("gold-vs-extracted")
     assert [line[3] for line in lines("gold-vs-extracted")[3:]] == ["-5", in_csv]
-    assert sheet.to_python()[4][3].replace("_x000D_", "\r") == text
+    assert sheet("gold-vs-extracted")[4][3].replace("_x000D_", "\r") == text
     assert "<script" not in Path("out/report.html").read_text(encoding="utf-8")
 
 
@@ -154,9 +154,15 @@ def test_a_listing_too_long_for_a_sheet_goes_on_in_another(monkeypatch):
 
     evaluate("--xlsx")
 
-    book = workbook()
-    rest = book.get_sheet_by_name("gold-vs-extracted 2").to_python()
+    rest = sheet("gold-vs-extracted 2")
     assert [line[1] for line in rest] == ["FIELD_NAME", "supplier", "sku"]
+
+
+def test_a_workbook_that_cannot_be_written_is_named(capsys):
+    Path("out/report.xlsx").mkdir(parents=True)
+
+    assert main([*ARGUMENTS, "--xlsx"]) == 2
+    assert "report.xlsx" in capsys.readouterr().err
 
 
 def test_the_page_has_charts_and_fetches_nothing():
