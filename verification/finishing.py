@@ -27,6 +27,10 @@ class Source(StrEnum):
 def fix_machine_values(document: Document) -> None:
     """End refreshing, and name the machine's rows so that points can follow them."""
     fix_machine(document)
+    name_machine_rows(document)
+
+
+def name_machine_rows(document: Document) -> None:
     if (machine := document.machine) and name_rows(machine.record):
         machine.fields = dump_fields(machine.record)
         machine.save(update_fields=["fields"])
@@ -50,21 +54,24 @@ def finish(
     final = add_revision(
         document, Stage.FINAL, definition, _delivered(record, schema), source=source, author=person
     )
-    typed = {"document_type": definition.document_type, "type_unsure": False}
+    if source != Source.AUTO:
+        # First, because it may rename the sender under which the outcomes are counted.
+        learn_from(document)
     if source == Source.REPAIR:
-        document.document_type = definition.document_type
-        document.save(update_fields=["document_type"])
+        if document.document_type_id != definition.document_type_id:
+            document.document_type = definition.document_type
+            document.save(update_fields=["document_type"])
         rescore(document)
     elif source == Source.AUTO:
         advance(document, State.AUTO_APPROVED)
     else:
-        advance(document, State.APPROVED, reviewer=person, review_seconds=seconds, **typed)
+        advance(
+            document, State.APPROVED, reviewer=person, review_seconds=seconds, type_unsure=False
+        )
     if document.batch.is_real_work:
         note_supplier(document, schema, record, confirmed=source != Source.AUTO)
         publish(document)
         draw_for_audit(document, final)
-        if source != Source.AUTO:
-            learn_from(document)
     return final
 
 

@@ -10,7 +10,7 @@ from documents.models import Document
 from documents.page_images import page_image_url
 from scoring.records import Record, dump_record
 from scoring.schema import Field, Schema
-from verification.concerns import Concern, concerns_about
+from verification.concerns import Concern, Kind, concerns_about
 from verification.drafts import LEASE
 from verification.models import Action, Draft, Review
 from verification.reviews import draft_of, schema_of
@@ -21,6 +21,10 @@ def review_form(review: Review) -> dict[str, Any]:
     schema, record = schema_of(document), draft_of(review)
     described = form(review, document, schema, record, concerns_about(document, schema, record))
     described |= {"batch": document.batch_id, "reopened": document.final_id is not None}
+    decision = getattr(document, "decision", None)
+    # Concerns are given as they stand now, so they are not repeated as they stood then.
+    reasons = decision.reasons if decision and not decision.passed else []
+    described["stopped"] = [each["message"] for each in reasons if each["kind"] not in set(Kind)]
     if review.for_manager:
         passed = document.review_events.filter(action=Action.PASSED).latest("pk")
         described["comment"] = {"by": passed.person.username, "text": passed.note}

@@ -18,7 +18,7 @@ from extraction.learning import forget
 from verification import drafts
 from verification.drafts import Turn
 from verification.finishing import Source
-from verification.models import Action, Review, Skip, SupplierEntry
+from verification.models import Action, Audit, Review, Skip, SupplierEntry
 from verification.queue import SKIPPED_FOR, record_event
 from verification.reviews import close
 
@@ -55,8 +55,6 @@ def reject(review: Review, turn: Turn, reason: str) -> None:
         document = review.document
         _end(review, turn, State.REJECTED, problem=reason)
         record_event(document, turn.person, Action.REJECTED, reason)
-        if document.final_id:
-            forget(document)
         publish(document)
 
 
@@ -121,7 +119,8 @@ def why_not_reopen(document: Document, person: User) -> str | None:
     if document.reviewer_id != person.pk and not person.manages:
         return "Only the person who approved a document, or a manager, can reopen it."
     # A repair holds the truth, which reviewers never see, and a later edit would falsify the audit.
-    if document.final.source != Source.REVIEW or (document.truth_id and not document.batch.is_test):
+    keyed = Audit.objects.filter(document=document, is_open=False)
+    if document.final.source != Source.REVIEW or keyed.exists():
         return "This document has been audited, so it can no longer be reopened."
     return None
 
@@ -138,6 +137,8 @@ def _keep_from(review: Review, person: User) -> None:
 def _end(review: Review, turn: Turn, state: State, **changes: Any) -> None:
     close(review, turn)
     SupplierEntry.objects.filter(document=review.document).delete()
+    if review.document.final_id:
+        forget(review.document)
     advance(review.document, state, reviewer=turn.person, review_seconds=review.seconds, **changes)
 
 

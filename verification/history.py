@@ -12,6 +12,7 @@ from scoring.comparison import compare_records
 from scoring.records import Record, Row, Value
 from scoring.schema import Field, Schema
 from scoring.values import match_key, same_value
+from verification.audits.blindness import note_sight
 from verification.finishing import Source
 from verification.models import TouchPoint
 from verification.reviews import schema_of
@@ -35,6 +36,7 @@ class Entry(NamedTuple):
 
 class Shown(NamedTuple):
     stage: str
+    type: str
     value: Value | None
     differs: bool
 
@@ -85,7 +87,8 @@ def revisions_of(document: Document) -> QuerySet[ValueSet]:
 
 
 def stages_for(person: User, document: Document) -> dict[str, ValueSet]:
-    """The value sets that the document has and this person may see. Truth is for managers."""
+    """The value sets to show this person, who then cannot audit them. Truth is for managers."""
+    note_sight(document, person)
     stages = {
         Stage.TRUTH.value: document.truth if person.manages else None,
         Stage.MACHINE.value: document.machine,
@@ -109,7 +112,12 @@ def side_by_side(stages: dict[str, ValueSet]) -> Iterator[Line]:
         # Gold that leaves a field out says nothing about it.
         judged = bool(section) or path in records[judge].fields
         shown = [
-            Shown(stage, value, judged and _differs(field, value, values[judge], judge))
+            Shown(
+                stage,
+                stages[stage].schema.name,
+                value,
+                judged and _differs(field, value, values[judge], judge),
+            )
             for stage, value in values.items()
         ]
         return Line(path, field.title, section, shown)

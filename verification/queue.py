@@ -9,87 +9,97 @@ from django.utils import timezone
 from accounts.models import User
 from documents.errors import Conflict
 from documents.models import Document
+from documents.values import fix_machine
+from documents.visibility import visible_documents
 from extraction.refresh import refresh_if_stale
 from verification import drafts
 from verification.access import readable_documents
-from verification.finishing import fix_machine_values
+from verification.finishing import name_machine_rows
 from verification.models import Action, Event, Review, Skip
 
 SKIPPED_FOR = timedelta(hours=8)
-
-
-def reviews_for(person: User) -> QuerySet[Review]:
-    """The reviews, open or closed, of the documents whose values this person may read."""
-    readable = readable_documents(person).filter(pk=OuterRef("pk"))
-    return Review.objects.filter(Exists(readable))
+_READ_WITH_A_REVIEW = ("review", "batch", "machine", "document_type__current", "decision")
 
 
 def load(person: User, pk: int) -> Review:
-    """A review with all that working on it reads. Raises Review.DoesNotExist."""
-    related = ("batch", "machine__definition", "document_type__current")
-    return reviews_for(person).select_related(*(f"document__{name}" for name in related)).get(pk=pk)
+    """A review, open or closed, with all that working on it reads. Raises Review.DoesNotExist."""
+    try:
+        document = visible_documents(person).select_related(*_READ_WITH_A_REVIEW).get(pk=pk)
+    except Document.DoesNotExist as error:
+        raise Review.DoesNotExist from error
+    # Values are withheld for the sake of an audit, which only a delivered document can have.
+    if document.final_id and not readable_documents(person).filter(pk=pk).exists():
+        raise Review.DoesNotExist
+    kind, machine = document.document_type, document.machine
+    if kind and machine and machine.definition_id == kind.current_id:
+        machine.definition = kind.definition
+    return document.review
 
 
-def waiting(person: User, *, batch: int | None = None, skipped: bool = False) -> QuerySet[Review]:
-    """What the person could claim now, oldest first within priority.
-
-    Those that they skipped lately are a queue apart, which `skipped` asks for.
-    """
-    reviews = reviews_for(person).filter(drafts.free_for(person), is_open=True)
-    if not person.manages:
-        reviews = reviews.filter(for_manager=False)
-    if batch is not None:
-        reviews = reviews.filter(document__batch=batch)
-    skips = Skip.objects.filter(review=OuterRef("pk"), person=person, until__gt=timezone.now())
-    reviews = reviews.filter(Exists(skips) if skipped else ~Exists(skips))
-    return reviews.order_by("-priority", "queued_at", "pk")
+def waiting(person: User, *, batch: int | None = None) -> QuerySet[Review]:
+    """What the person holds or could claim now, oldest first within priority."""
+    skips = Skip.objects.filter(person=person, until__gt=timezone.now()).values("review")
+    return _open_to(person, batch).filter(drafts.free_for(person)).exclude(pk__in=skips)
 
 
-def heads(reviews: QuerySet[Review], order: str, count: int) -> list[int]:
-    """The first few by the date field `order`, if one is named. Undated ones come last."""
-    dated = reviews.filter(dates__field=order).order_by("dates__day", "dates__review")
-    found = list(dated.values_list("pk", flat=True)[:count]) if order else []
+def skipped(person: User, *, batch: int | None = None) -> QuerySet[Review]:
+    """What the person could claim, had they not skipped it lately."""
+    lately = {"skips__person": person, "skips__until__gt": timezone.now()}
+    return _open_to(person, batch).filter(drafts.free_for(person), **lately).distinct()
+
+
+def heads(reviews: QuerySet[Review], order: str, count: int) -> list[Review]:
+    """The first few, by the date field `order` if one is named. Undated ones come last."""
+    if not order:
+        return list(reviews[:count])
+    found = list(reviews.filter(dates__field=order).order_by("dates__day", "dates__review")[:count])
     if len(found) < count:
-        found += reviews.exclude(pk__in=found).values_list("pk", flat=True)[: count - len(found)]
+        found += reviews.exclude(pk__in=[review.pk for review in found])[: count - len(found)]
     return found
 
 
 def claim_next(person: User, *, batch: int | None = None, order: str = "") -> Review | None:
     """Claim the document that the person already holds, or else the first that is free."""
+    held = _open_to(person, batch).filter(holder=person, held_until__gt=timezone.now())
+    found = list(held.order_by("-held_until")[:1])
+    unreadable: list[int] = []
     while True:
-        held = reviews_for(person).filter(holder=person, held_until__gt=timezone.now())
-        if batch is not None:
-            held = held.filter(document__batch=batch)
-        found = list(held.order_by("-held_until").values_list("pk", flat=True)[:1])
-        found = found or heads(waiting(person, batch=batch), order, 1)
+        if not found:
+            free = waiting(person, batch=batch)
+            found = heads(free.exclude(pk__in=unreadable) if unreadable else free, order, 1)
         if not found:
             return None
+        first = found.pop()
         try:
-            return claim(load(person, found[0]), person)
-        except (Conflict, Review.DoesNotExist):
+            return claim(first, person)
+        except Review.DoesNotExist:
+            unreadable.append(first.pk)
+        except Conflict:
             continue
 
 
 def claim(review: Review, person: User) -> Review:
-    """Claim one document, fixing its machine values if nobody has seen them yet."""
-    document = review.document
+    """Claim one document and load it afresh, fixing its machine values if nobody has seen them.
+
+    Raises Review.DoesNotExist if it is not, or after a refresh is no longer, theirs to read.
+    """
     if not review.is_open:
         raise Conflict("This document is already finished.", cause="finished")
     if review.for_manager and not person.manages:
         raise Conflict("This document was passed to a manager.", cause="not_yours")
-    if not document.machine_fixed_at:
-        refresh_if_stale(document)
-    changes_hands = review.holder_id != person.pk
+    is_first, changes_hands = review.version == 0, review.holder_id != person.pk
+    if is_first:
+        refresh_if_stale(Document(pk=review.pk))
     with transaction.atomic():
         if not drafts.take(review, person):
             raise Conflict("Someone else is reviewing this document.", cause="not_yours")
+        if is_first:
+            fix_machine(Document(pk=review.pk))
+        review = load(person, review.pk)
+        if is_first:
+            name_machine_rows(review.document)
         if changes_hands:
-            record_event(document, person, Action.CLAIMED)
-            if not document.machine_fixed_at:
-                fix_machine_values(document)
-                # A refresh may have sorted it into another type since it was loaded.
-                if person.type_limit and not reviews_for(person).filter(pk=review.pk).exists():
-                    raise Conflict("This document is now of another type.", cause="not_yours")
+            record_event(review.document, person, Action.CLAIMED)
     return review
 
 
@@ -99,3 +109,13 @@ def forget_skips(person: User) -> None:
 
 def record_event(document: Document, person: User, action: Action, note: str = "") -> None:
     Event.objects.create(document=document, person=person, action=action, note=note)
+
+
+def _open_to(person: User, batch: int | None) -> QuerySet[Review]:
+    """Only narrows the search. What a person may read is settled by `load`."""
+    reviews = Review.objects.filter(is_open=True).order_by("-priority", "queued_at", "pk")
+    if person.type_limit:
+        reviews = reviews.filter(Exists(visible_documents(person).filter(pk=OuterRef("pk"))))
+    if not person.manages:
+        reviews = reviews.filter(for_manager=False)
+    return reviews if batch is None else reviews.filter(document__batch=batch)

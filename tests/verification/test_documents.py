@@ -128,3 +128,16 @@ def test_ocr_reads_a_drawn_box(upload, ann):
     words = ann.client.post(url, {"box": [0.08, 0.075, 0.5, 0.103]}).json()["words"]
 
     assert [word["text"] for word in words] == ["Northwind", "Supplies", "Ltd"]
+
+
+def test_a_date_or_an_amount_is_found_in_any_spelling(upload, ann):
+    pdf = text_pdf(["Total 250.00 on 03/16/24"], ["March 15, 2024"], ["$1,250.00"], ["03/15/24"])
+    upload({"a.pdf": pdf}, document_type="invoice")
+    ann.next()
+
+    def pages(field, value):
+        asked = {"q": value, "type": "invoice", "field": field}
+        found = ann.client.get(f"/api/v1/documents/{ann.form['id']}/search/", asked)
+        return [hit["page"] for hit in found.json()["hits"]]
+
+    assert (pages("due_date", "2024-03-15"), pages("items.amount", "1250")) == ([2, 4], [3])

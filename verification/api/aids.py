@@ -26,6 +26,10 @@ MOST_EXAMPLE_ROWS = 50
 
 class SearchSerializer(serializers.Serializer):
     q = serializers.CharField(max_length=1000)
+    type = serializers.CharField(default="", max_length=64, help_text="The type that has `field`.")
+    field = serializers.CharField(
+        default="", max_length=129, help_text="Take `q` as its value, and find any spelling of it."
+    )
 
 
 class RegionSerializer(serializers.Serializer):
@@ -69,8 +73,14 @@ class Search(AidView):
         ),
     )
     def get(self, request: Request, pk: int) -> Response:
-        text = checked(SearchSerializer, request.query_params)["q"]
-        hits = list(islice(aids.find_text(self.document(pk), text), MOST_HITS + 1))
+        document, given = self.document(pk), checked(SearchSerializer, request.query_params)
+        if given["field"]:
+            schema = self.type_named(given["type"])
+            field, column = field_at(schema, given["field"])
+            found = aids.find_value(document, column or field, given["q"], schema.locale)
+        else:
+            found = aids.find_text(document, given["q"])
+        hits = list(islice(found, MOST_HITS + 1))
         shown = [hit._asdict() for hit in hits[:MOST_HITS]]
         return Response({"hits": shown, "more": len(hits) > MOST_HITS})
 

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from accounts.access import EVERYONE, MANAGERS, REVIEWERS, caller
 from documents.models import Document, ValueSet
 from scoring.records import dump_record
+from verification.audits.blindness import note_sight
 from verification.erasure.erasing import erase_on_request
 from verification.history import history_of, revisions_of, stages_for
 from verification.listing import DocumentFilter, listed_documents
@@ -30,14 +31,20 @@ class DocumentSummarySerializer(serializers.ModelSerializer):
         )
 
 
+class DecisionSerializer(serializers.Serializer):
+    passed = serializers.BooleanField()
+    reasons = serializers.ListField(child=serializers.DictField(), help_text="`kind`, `message`.")
+
+
 class DocumentSerializer(DocumentSummarySerializer):
+    decision = DecisionSerializer(allow_null=True, help_text="Auto-approval's, where it was on.")
     values = serializers.SerializerMethodField(
         help_text="The record at each stage: `machine`, `final`, and for managers `truth`."
     )
     revisions = serializers.SerializerMethodField(help_text="Every final revision, oldest first.")
 
     class Meta(DocumentSummarySerializer.Meta):
-        fields = (*DocumentSummarySerializer.Meta.fields, "values", "revisions")
+        fields = (*DocumentSummarySerializer.Meta.fields, "decision", "values", "revisions")
 
     def get_values(self, document: Document) -> dict[str, Any]:
         stages = stages_for(caller(self.context["request"]), document)
@@ -98,7 +105,9 @@ class DocumentHistory(DocumentView):
         summary="See who did what to a document", responses=HistoryEntrySerializer(many=True)
     )
     def get(self, request: Request, pk: int) -> Response:
-        return Response([entry._asdict() for entry in history_of(self.get_object())])
+        document = self.get_object()
+        note_sight(document, caller(request))
+        return Response([entry._asdict() for entry in history_of(document)])
 
 
 def _described(document: Document, values: ValueSet) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from rest_framework.views import APIView
 
 from accounts.access import REVIEWERS, caller
 from documents.errors import Refused
-from documents.models import Document, DocumentType
+from documents.models import DocumentType
 from documents.page_images import page_image_url
 from verification import handoffs, queue, reviews
 from verification.api import serializers as shapes
@@ -23,10 +23,11 @@ class ReviewView(APIView):
     roles = REVIEWERS
 
     def review(self, pk: int) -> Review:
-        try:
-            return queue.load(caller(self.request), pk)
-        except Review.DoesNotExist as error:
-            raise Http404("There is no such review.") from error
+        return queue.load(caller(self.request), pk)
+
+    def handle_exception(self, error: Exception) -> Response:
+        missing = isinstance(error, Review.DoesNotExist)
+        return super().handle_exception(Http404("There is no such review.") if missing else error)
 
 
 class Next(ReviewView):
@@ -48,12 +49,13 @@ class Queue(ReviewView):
     def get(self, request: Request) -> Response:
         given, person = checked(shapes.QueueSerializer, request.query_params), caller(request)
         waiting = queue.waiting(person, batch=given.get("batch"))
-        heads = queue.heads(waiting.exclude(holder=person), given["order"], UPCOMING)
-        documents = Document.objects.only("file").in_bulk(heads)
+        heads = queue.heads(
+            waiting.exclude(holder=person).select_related("document"), given["order"], UPCOMING
+        )
         upcoming = [
-            {"document": pk, "first_image": page_image_url(documents[pk], 1)} for pk in heads
+            {"document": head.pk, "first_image": page_image_url(head.document, 1)} for head in heads
         ]
-        skipped = queue.waiting(person, batch=given.get("batch"), skipped=True).count()
+        skipped = queue.skipped(person, batch=given.get("batch")).count()
         return Response({"waiting": waiting.count(), "skipped": skipped, "upcoming": upcoming})
 
 

@@ -162,6 +162,9 @@ class DraftFormSerializer(DraftStateSerializer):
 class ReviewFormSerializer(DraftFormSerializer):
     batch = serializers.IntegerField()
     reopened = serializers.BooleanField()
+    stopped = serializers.ListField(
+        child=serializers.CharField(), help_text="Why auto-approval left it to a person."
+    )
     comment = serializers.DictField(required=False, help_text="From the person who passed it on.")
 
 

@@ -18,7 +18,6 @@ from verification.forms import page_layout
 from verification.handoffs import reopen, why_not_reopen
 from verification.history import history_of, revisions_of, side_by_side, stages_for
 from verification.listing import DocumentFilter, listed_documents
-from verification.queue import reviews_for
 
 BATCHES_OFFERED = 200
 
@@ -77,8 +76,9 @@ def document_page(request: SignedInRequest, pk: int) -> HttpResponse:
 @allow(REVIEWERS)
 @require_POST
 def reopen_document(request: SignedInRequest, pk: int) -> HttpResponse:
+    document = get_object_or_404(readable_documents(request.user).exclude(review=None), pk=pk)
     try:
-        reopen(get_object_or_404(reviews_for(request.user), pk=pk), request.user)
+        reopen(document.review, request.user)
     except Refused as error:
         messages.error(request, str(error))
         return redirect("document", pk)

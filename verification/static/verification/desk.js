@@ -148,6 +148,7 @@ export class Desk {
     byId("notices").replaceChildren(...[
       note(form.comment && `${form.comment.by} passed this on: ${form.comment.text}`),
       note(form.reopened && "Reopened. Approving it again delivers a new revision."),
+      note(form.stopped?.length && `Not approved automatically. ${form.stopped.slice(0, 2).join(" ")}`),
       note(form.sender && `From ${form.sender}: ${form.subject}`),
       ...concerns.slice(0, MOST_NOTICES).map((concern) => reasonItem({ ...concern, grave: true })),
       note(concerns.length > MOST_NOTICES && `${concerns.length - MOST_NOTICES} more are marked at their values.`),

@@ -3,28 +3,36 @@ import { byId } from "./dom.js";
 import { Pages } from "./page/pages.js";
 import { pageViewer } from "./page/tools.js";
 
-const { viewer, commands, search } = pageViewer();
+const { viewer, commands } = pageViewer();
 const markOf = ({ dataset }) => dataset.box && { page: Number(dataset.page), box: JSON.parse(dataset.box), kind: dataset.stage, label: dataset.label };
 const valuesIn = (element) => [...element.querySelectorAll("button.value")];
 
-function choose(value) {
+/** Gold seldom comes with a box. Such a value is where an equal one is, or else where it is first printed. */
+async function find(value, line) {
+  const placed = [value, ...valuesIn(line)].find((other) => markOf(other) && other.textContent === value.textContent);
+  const { type, field, stage, label } = value.dataset;
+  const search = () => viewer.pages.search(value.textContent.slice(0, 200), { type, field }).then(({ hits }) => hits[0], () => null);
+  const place = placed ? markOf(placed) : await search();
+  return place && { ...place, kind: stage, label };
+}
+
+async function choose(value) {
   const line = value.closest("tr");
   document.querySelector("tr.chosen")?.classList.remove("chosen");
   line.classList.add("chosen");
-  const marks = valuesIn(line).map(markOf).filter(Boolean);
-  const byPlace = Map.groupBy(marks, (mark) => `${mark.page} ${mark.box}`);
+  const marks = await Promise.all(valuesIn(line).map((each) => find(each, line)));
+  if (!line.matches(".chosen")) return;
+  const byPlace = Map.groupBy(marks.filter(Boolean), (mark) => `${mark.page} ${mark.box}`);
   viewer.mark("lit", [...byPlace.values()].map((same) => ({ ...same[0], label: same.map((mark) => mark.label).join(", ") })));
-  // Gold seldom comes with a box, so its text is looked for instead.
-  const unplaced = !markOf(value) && !valuesIn(line).some((other) => markOf(other) && other.textContent === value.textContent);
-  search(unplaced ? value.dataset.text : "");
-  viewer.reveal(markOf(value) || marks[0]);
+  viewer.reveal(marks[valuesIn(line).indexOf(value)] ?? marks.find(Boolean));
 }
 
 viewer.scroller.classList.add("panning");
 viewer.open(new Pages(JSON.parse(byId("pages").textContent)));
 viewer.mark("values", valuesIn(document).map(markOf));
 addEventListener("click", ({ target }) => commands[target.closest("[data-command]")?.dataset.command]?.());
-addEventListener("focusin", ({ target }) => target.matches("button.value") && choose(target));
+// Safari does not focus a button that is clicked.
+for (const name of ["focusin", "click"]) addEventListener(name, ({ target }) => target.matches("button.value") && choose(target));
 
 const asked = document.querySelector("tr.asked.differs") ?? document.querySelector("tr.asked");
 asked?.scrollIntoView({ block: "center" });

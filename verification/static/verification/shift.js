@@ -21,7 +21,7 @@ export class Shift {
   constructor(desk, settings) {
     Object.assign(this, { desk, settings });
     setInterval(() => desk.form && desk.outbox.beat(), BEAT_EVERY);
-    setInterval(() => desk.form || this.busy || document.hidden || this.#lookAhead(), LOOK_FOR_WORK_EVERY);
+    setInterval(() => desk.form || this.busy || document.hidden || this.#lookForWork(), LOOK_FOR_WORK_EVERY);
     document.addEventListener("visibilitychange", () => document.hidden && desk.form && desk.outbox.beat());
     addEventListener("pagehide", () => desk.form && desk.editor.commit());
     // Keys pressed between two documents would land in the one that is leaving.
@@ -188,6 +188,10 @@ export class Shift {
     else desk.tell(cause, "error");
   }
 
+  async #lookForWork() {
+    if ((await this.#lookAhead()) && !this.desk.form && !document.querySelector("dialog[open]")) this.next();
+  }
+
   #lookAheadSoon = debounced(() => this.#lookAhead(), 120);
 
   /** Counts the queue, and fetches the pages that will be wanted next. That claims nothing. */
@@ -199,7 +203,7 @@ export class Shift {
     setText(byId("waiting"), `${state.waiting.toLocaleString("en")} waiting`);
     byId("skipped").hidden = !state.skipped;
     setText(byId("skipped"), `Bring back ${counted(state.skipped, "skipped document")}`);
-    if (!form) return state.waiting && !document.querySelector("dialog[open]") && this.next();
+    if (!form) return state.waiting;
     const marked = new Set(desk.draft.places().map((place) => desk.draft.value(place)?.page).filter(desk.pages.has));
     const own = [...marked].slice(0, MOST_PAGES_AHEAD).map((number) => [desk.pages, number]);
     const [first, ...later] = state.upcoming.map((upcoming) => [new Pages(upcoming), 1]);

@@ -57,6 +57,7 @@ export class Editor {
     this.place = this.#typed = null;
     this.#chosen = -1;
     this.card.hidden = true;
+    this.desk.viewer.mark("suggested", []);
   }
 
   revert() {
@@ -144,6 +145,7 @@ export class Editor {
     setText(byId("no-crop"), byId("crop").hidden ? absent : "");
     byId("reasons").replaceChildren(...attention.reasons(this.place).map(reasonItem));
     byId("suggestions").replaceChildren(...this.#suggestions.map((value, at) => this.#option(value, at)));
+    this.desk.viewer.mark("suggested", this.#suggestions);
     byId("suggestions").hidden = !this.#suggestions.length;
     if (this.#chosen < 0) this.input.removeAttribute("aria-activedescendant");
     else this.input.setAttribute("aria-activedescendant", `suggestion-${this.#chosen}`);

@@ -1,6 +1,8 @@
 // The part of a page around a value, drawn beside its field.
 import { clamp } from "../dom.js";
 
+// Sizes are for a crop this wide. A wider one, on a larger monitor, grows with it.
+const WIDTH = 400;
 const HEIGHT = 64;
 const TALLEST = 132;
 const PADDING = 9;
@@ -21,16 +23,18 @@ export async function drawCrop(canvas, pages, value) {
   const [left, top, right, bottom] = value.box.map((side, at) => side * (at % 2 ? image.naturalHeight : image.naturalWidth));
   const turn = pages.turn(value.page);
   const [across, down] = turn % 2 ? [bottom - top, right - left] : [right - left, bottom - top];
-  const width = canvas.clientWidth;
+  const zoom = Math.max(1, canvas.clientWidth / WIDTH);
+  const width = canvas.clientWidth / zoom;
   const letters = (value.text ?? value.value).length || 1;
   // Letters are about half as wide as tall, which tells a box of several lines from one of large print.
   const lineHeight = Math.min(down, Math.sqrt((2.4 * across * down) / letters));
   const scale = Math.min((width - 2 * PADDING) / across, (TALLEST - 2 * PADDING) / down, LINE / lineHeight, 4);
   const height = Math.round(clamp(down * scale + 2 * PADDING, HEIGHT, TALLEST));
-  canvas.style.height = `${height}px`;
-  [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+  const pixels = zoom * devicePixelRatio;
+  canvas.style.height = `${Math.round(height * zoom)}px`;
+  [canvas.width, canvas.height] = [Math.round(width * pixels), Math.round(height * pixels)];
   const pen = canvas.getContext("2d");
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.scale(pixels, pixels);
   const centre = (room, size) => PADDING + (room - 2 * PADDING - size * scale) * BEFORE + (size * scale) / 2;
   pen.translate(centre(width, across), centre(height, down));
   pen.rotate((turn * Math.PI) / 2);

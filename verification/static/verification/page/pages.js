@@ -46,6 +46,6 @@ export class Pages {
   }
 
   prefetch = (number) => Promise.all([this.picture(number).ready, this.words(number)]);
-  search = (text) => call("GET", `${this.base}search/?${new URLSearchParams({ q: text })}`);
+  search = (q, valueOf) => call("GET", `${this.base}search/?${new URLSearchParams({ q, ...valueOf })}`);
   recognise = async (number, box) => (await call("POST", `${this.base}pages/${number}/read/`, { box })).words;
 }

@@ -27,7 +27,8 @@ export function pageViewer() {
   });
   panning(viewer.scroller);
   thumbnails(viewer, byId("thumbnails"));
-  return { viewer, commands, search: searching(viewer, byId("search"), byId("hits")) };
+  searching(viewer, byId("search"), byId("hits"));
+  return { viewer, commands };
 }
 
 function panning(scroller) {
@@ -79,7 +80,6 @@ function thumbnails(viewer, strip) {
   });
 }
 
-/** Returns a function that searches for a text as if it had been typed. */
 function searching(viewer, input, status) {
   let [hits, at, more] = [[], 0, false];
 
@@ -109,5 +109,4 @@ function searching(viewer, input, status) {
     [input.value, hits] = ["", []];
     setText(status, "");
   });
-  return (text) => ((input.value = text), search());
 }
