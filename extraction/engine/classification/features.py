@@ -10,9 +10,11 @@ from documents.reading.pages import Page
 from extraction.engine.text import terms
 
 # The views of a document, with each one's share of the likeness of two documents.
-VIEWS = {"words": 0.3, "pieces": 0.45, "head": 0.1, "shapes": 0.15}
+VIEWS = {"words": 0.05, "pieces": 0.65, "head": 0.2, "shapes": 0.1}
 _MOST_WORDS = 1500
 _HEAD_WORDS = 30
+# Chinese, Japanese and Korean start here. Two of their characters make a word.
+_IDEOGRAPHS = "\u2e80"
 _RUNS = re.compile(r"(.)\1{3,}")
 
 
@@ -57,7 +59,8 @@ def _terms(words: Iterable[str]) -> set[str]:
 def _pieces(words: Iterable[str]) -> Iterator[str]:
     for word in words:
         padded = f" {word} "
-        yield from (padded[at : at + 4] for at in range(len(padded) - 3))
+        size = 2 if word >= _IDEOGRAPHS else 4
+        yield from (padded[at : at + size] for at in range(len(padded) - size + 1))
 
 
 def _shape(word: str) -> str:

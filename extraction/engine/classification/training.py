@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # Time grows with the cube of this.
 MOST_EXAMPLES = 2000
-_RIDGE = 0.5
+_RIDGE = 0.3
 _INTERCEPT = 0.05
 # Scores become log-odds at about this rate, until there are examples enough to tell.
 _USUAL_SHARPNESS = 7.0
