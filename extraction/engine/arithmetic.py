@@ -56,6 +56,7 @@ def _sums(values: list[int], roles: dict[str, set[int]]) -> dict[str, set[int]]:
     sets: dict[str, set[int]] = defaultdict(set)
     present = set(values)
     taxes = roles["tax"] - {0}
+    change = roles["change"] - taxes
     for at, total in enumerate(values):
         for net in values[at + 1 :]:
             rest = total - net
@@ -63,8 +64,14 @@ def _sums(values: list[int], roles: dict[str, set[int]]) -> dict[str, set[int]]:
                 break
             if rest in present:
                 sets["a_sum"].add(total)
-                if rest <= _MAX_TAX_RATE * net:
-                    kind = "labelled" if rest in taxes else "possible"
+                if rest <= _MAX_TAX_RATE * net and rest not in change:
+                    kind = (
+                        "labelled"
+                        if rest in taxes
+                        else "rated"
+                        if _is_rate(rest, net)
+                        else "possible"
+                    )
                     for part, value in (("gross", total), ("net", net), ("tax", rest)):
                         sets[f"{kind}_{part}"].add(value)
     # Several rates, a discount or shipping may stand between the net and the total.
@@ -75,6 +82,13 @@ def _sums(values: list[int], roles: dict[str, set[int]]) -> dict[str, set[int]]:
                 totals = {net + tax + shipping - discount for tax in extras} - {net}
                 sets["adds_up"] |= totals & present
     return sets
+
+
+def _is_rate(tax: int, net: int) -> bool:
+    """Whether the tax is a whole or half percentage of the net, give or take rounding."""
+    unit = 100 if tax % 100 == net % 100 == 0 else 1
+    halves = round(200 * tax / net)
+    return halves >= 4 and net > 500 * unit and abs(halves * net / 200 - tax) <= unit
 
 
 def _payments(roles: dict[str, set[int]]) -> dict[str, set[int]]:

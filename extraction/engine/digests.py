@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
 import msgspec
@@ -37,7 +38,7 @@ def remember(schema: Schema, example: Example) -> bytes:
         example.pages,
         schema.locale,
         (),
-        lambda: [_clues(f, record.fields[f.name], example) for f in fields],
+        lambda: [_clues(f, record.fields[f.name]) for f in fields],
     )
     traces = {}
     orders: Counter[str] = Counter()
@@ -75,45 +76,42 @@ def _trace(
     key = key_function(field)
     if value and found.places and field.type is FieldType.TEXT:
         # A text's own spelling and place outweigh any hint, so nothing need be refused.
-        found = found.only(
-            sorted(range(len(found.places)), key=lambda at: _merit(found.places[at], {}, value))[
-                :_MAX_PLACES
-            ]
-        )
+        found = _likeliest(found, {}, value)
         reading = found.candidates[0].text
-        return Trace(
-            field.type,
-            value.value,
-            tuple(found.places),
-            "" if key(reading) == key(value.value) else reading,
-        )
+        reading = "" if key(reading) == key(value.value) else reading
+        return Trace(field.type, value.value, tuple(found.places), reading)
     options = options_for(survey, field)
-    right = {candidate.span[0][:2] for candidate in found.candidates}
-    wanted = key(value.value) if value else None
     scores = dict(zip(options.places, options.prior, strict=False))
     # What the hints would have put before the confirmed value is what the person turned down.
     bar = max([scores.get(place, 0) - 1 for place in found.places], default=0)
+    wanted = key(value.value) if value else None
     refused = [
-        options.places[at]
+        at
         for at in np.argsort(-options.prior[: len(options.places)])[:_MAX_REFUSED]
         if options.prior[at] > bar
-        and options.candidates[at].span[0][:2] not in right
+        and options.places[at] not in found.places
         and key(options.candidates[at].value or "") != wanted
     ]
-    if value is None:
-        return Trace(field.type, None, refused=tuple(refused))
-    order = sorted(range(len(found.places)), key=lambda at: _merit(found.places[at], scores, value))
-    found = found.only(order[:_MAX_PLACES])
-    return Trace(field.type, value.value, tuple(found.places), "", tuple(refused), negated)
-
-
-def _merit(place: Place, scores: dict[Place, float], value: Value) -> tuple[bool, float, int]:
-    """Sorts first the place that the person pointed at, then the likeliest, then the outermost."""
-    return (
-        not _is_at(place, value.page, value.box),
-        -round(scores.get(place, -9)),
-        min(place.page - 1, place.pages_after),
+    named = refused and not found.places and profile(field).role == "supplier"
+    return Trace(
+        field.type,
+        value.value if value else None,
+        tuple(_likeliest(found, scores, value).places) if value else (),
+        options.candidates[refused[0]].text if named else "",
+        tuple(options.places[at] for at in refused),
+        negated,
     )
+
+
+def _likeliest(found: Pool, scores: dict[Place, float], value: Value) -> Pool:
+    """The place that the person pointed at, then the best scored, then the outermost."""
+
+    def merit(at: int) -> tuple[bool, int, int]:
+        place = found.places[at]
+        inside = min(place.page - 1, place.pages_after)
+        return not _is_at(place, value.page, value.box), -round(scores.get(place, -9)), inside
+
+    return found.only(sorted(range(len(found.places)), key=merit)[:_MAX_PLACES])
 
 
 def _is_at(place: Place, page: int | None, box: Box | None) -> bool:
@@ -166,16 +164,14 @@ def _inside_words(survey: Survey, text: str) -> Iterable[tuple[Part]]:
             yield (Part(cell, start, start + len(text)),)
 
 
-def _clues(field: Field, value: Value | None, example: Example) -> set[str]:
+def _clues(field: Field, value: Value | None) -> set[str]:
     """Folded words that point to the page of a long document on which the value stands."""
     if value is None:
         return set()
     clues = {fold(word) for word in f"{value.value} {value.text or ''}".split()}
     if field.type in NUMERIC:
-        try:
+        with suppress(InvalidOperation):
             clues |= {fold(f"{Decimal(value.value):.{places}f}") for places in (0, 2)}
-        except InvalidOperation:
-            pass
     elif field.type is FieldType.DATE and value.value.count("-") == 2:
         year, month, day = value.value.split("-")
         clues |= {a + b + c for a, b in ((day, month), (month, day)) for c in (year, year[2:])}

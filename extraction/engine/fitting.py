@@ -31,6 +31,7 @@ _TREES = 50
 class Lesson:
     """One field of one document, with nothing that keeps its pages alive."""
 
+    document: int
     names: list[str]
     table: np.ndarray
     prior: np.ndarray
@@ -39,10 +40,11 @@ class Lesson:
     right: np.ndarray
 
 
-def lesson_from(options: Options, field: Field, truth: Value | None) -> Lesson:
+def lesson_from(document: int, options: Options, field: Field, truth: Value | None) -> Lesson:
     choices = choices_of(options, field)
     wanted = match_key(field, truth.value) if truth else None
     return Lesson(
+        document,
         list(options.features),
         np.array(list(options.features.values()), np.float32).T,
         options.prior,
@@ -63,19 +65,20 @@ def fit_ranker(field: Field, lessons: Sequence[Lesson], seed: int) -> tuple[Rank
     right = np.concatenate([lesson.right for lesson in lessons])
     sizes = [len(lesson.prior) for lesson in lessons]
     groups = np.repeat(np.arange(len(lessons)), sizes)
-    folds = (np.random.default_rng(seed).permutation(len(lessons)) % _FOLDS)[groups]
+    documents, of_lesson = np.unique([lesson.document for lesson in lessons], return_inverse=True)
+    folds = (np.random.default_rng(seed).permutation(len(documents)) % _FOLDS)[of_lesson][groups]
     held_out = [held for fold in range(_FOLDS) if (held := folds == fold).any()]
 
     weights = _fit_linear(rows, prior, right, groups, penalties)
     scores, by_words = prior.copy(), np.zeros(len(prior))
-    for held in held_out if len(lessons) > 1 else ():
+    for held in held_out if len(documents) > 1 else ():
         partial = _fit_linear(rows[~held], prior[~held], right[~held], groups[~held], penalties)
         scores[held] += rows[held] @ partial
         by_words[held] = worded[held] @ partial[len(names) :]
 
     bounds = np.cumsum(sizes)[:-1]
     forests: list[Forest] = []
-    if len(lessons) >= _LEAST_FOR_TREES:
+    if len(documents) >= _LEAST_FOR_TREES:
         pieces = (np.split(column, bounds) for column in (table, scores, by_words))
         stacked = np.vstack([tree_rows(*piece) for piece in zip(*pieces, strict=True)])
         linear = scores.copy()

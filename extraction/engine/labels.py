@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 from extraction.engine.text import terms
 from extraction.engine.vocabulary import (
     DATE_LEADS,
+    EXCLUDING,
     FIELD_NAMES,
     INCLUDING,
     RANGE_ENDS,
@@ -84,6 +85,8 @@ def announced(label: str) -> tuple[str, float, int]:
     if "total" in roles and role in ("total", "tax") and INCLUDING.intersection(label.split()):
         leads = label.startswith(("tot", "ges", "sum", "gran", "net", "mont", "imp"))
         return ("total" if leads else "tax"), 0.9, len(whole)
+    if "total" in roles and role in ("total", "tax") and EXCLUDING.intersection(label.split()):
+        return "subtotal", 0.9, len(whole)
     if phrase in WEAK_LABELS and (others := roles - {role}):
         role = min(others)
     return role, _strength(phrase, label, last=last) * (0.8 if phrase in WEAK_LABELS else 1), length
@@ -153,6 +156,10 @@ def profile(field: Field) -> Profile:
     last_words |= {word for name in names for word in name[-2:]}
     named = {word for name in names if len(name) > 1 for word in name}
     side = bool(named & RANGE_STARTS) - bool(named & RANGE_ENDS)
+    if side:
+        # "Cover: 1 May to 3 June" labels both "cover_from" and "cover_to".
+        periods = ["".join(w for w in name if w not in RANGE_STARTS | RANGE_ENDS) for name in names]
+        phrases = dict.fromkeys((*filter(None, periods), "period"), 0.7) | phrases
     is_money = field.type is FieldType.AMOUNT
     return Profile(
         role, phrases, frozenset(() if role else words), frozenset(last_words), side, is_money

@@ -220,6 +220,10 @@ class Sheet:
         return [cell.folded for cell in self.cells]
 
     @cached_property
+    def everything(self) -> str:
+        return "".join(self.folded)
+
+    @cached_property
     def has_accents(self) -> bool:
         """More than the stray one or two that OCR sees in specks."""
         return len(_ACCENTED.findall(self.text)) > 2

@@ -54,7 +54,7 @@ def search_type(field: Field) -> FieldType:
 
 def options_for(survey: Survey, field: Field) -> Options:
     own = profile(field)
-    past = Precedents(field, survey.locale, survey.neighbours)
+    past = Precedents(field, survey.sheet, survey.neighbours)
     weights = prior_weights(search_type(field), own.role)
     pool = _printed(survey, field, own, past)
     features = pool.traits() | _label_features(pool, own) | _position_features(survey, pool)
@@ -159,13 +159,27 @@ def _label_features(pool: Pool, own: Profile) -> Features:
         fit = ends * own.range_side
         rows.append((
             left * (1 if place.skipped == 0 or fit > 0 or own.is_money else 0.6), rival_left,
-            above * reach, rival_above * reach, min(place.skipped, 3) * (fit <= 0), fit > 0, fit < 0,
-            _is_buyers(candidate, place) if own.role == "supplier_tax_id" else 0,
+            above * reach, rival_above * reach, min(place.skipped, 3) * (fit <= 0 and place.left != ""), fit > 0, fit < 0,
+            0 if place.left else _label_adrift(candidate, own),
+                _is_buyers(candidate, place) if own.role == "supplier_tax_id" else 0,
         ))  # fmt: skip
-    names = (
-        "label_left rival_left label_above rival_above skips range_fits range_misfits near_buyer"
-    )
+    names = "label_left rival_left label_above rival_above skips range_fits range_misfits label_adrift near_buyer"
     return _columns(names, rows)
+
+
+def _label_adrift(candidate: Candidate, own: Profile) -> float:
+    """On a crooked photograph a label ends up a line above or below its value, and alone."""
+    cell = candidate.span[0].cell
+    lines = (cell.line.neighbour(step) for step in (-1, 1))
+    labels = [line.cells[0] for line in lines if line and len(line.cells) == 1]
+    return max(
+        (
+            own.match(" ".join(label.terms[-4:]))[0]
+            for label in labels
+            if label.right < cell.left and not label.text[-1].isdigit()
+        ),
+        default=0,
+    )
 
 
 def _is_buyers(candidate: Candidate, place: Place) -> bool:
@@ -206,7 +220,7 @@ def _value_features(survey: Survey, field: Field, pool: Pool, past: Precedents) 
     keys = [key(candidate.value or "") for candidate in pool.candidates]
     features = {}
     if field.type is FieldType.TEXT:
-        everything = "|".join(survey.sheet.folded)
+        everything = survey.sheet.everything
         counts = [everything.count(fold(c.text)) if len(c.text) > 3 else 1 for c in pool.candidates]
     else:
         counts = list(map(Counter(keys).__getitem__, keys))

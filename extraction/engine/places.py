@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 
 import msgspec
 
 from extraction.engine.layout import Cell, Sheet, Span
 from extraction.engine.text import fold, shape, terms
-from extraction.engine.vocabulary import FILLERS
+from extraction.engine.vocabulary import FILLERS, RANGE_ENDS
+from scoring.dates import month_names
 
 LABEL_TERMS = 6
 
 _NUMBERS = re.compile(r"\d\S*")
+_CLAUSE_END = re.compile(r"[:|·•]|(?<=[\d€]) [-–—] ")
+_DATE_WORDS = re.compile(r"(?:(?<=\d )|(?<=\d\. ))[^\W\d]+\b(?!:)")
 _RUNS = re.compile(r"(.)\1+")
 
 
@@ -110,12 +113,20 @@ def _left(cell: Cell, start: int) -> tuple[str, int]:
 @lru_cache(maxsize=1 << 14)
 def _trailing_label(text: str) -> tuple[str, int]:
     """The last words of the text, and how many numbers follow them."""
+    text = _DATE_WORDS.sub(lambda word: "" if fold(word[0]) in _date_words() else word[0], text)
     skipped = 0
     for word in reversed(text.split()):
         if any(len(term) > 1 and term not in FILLERS for term in terms(word)):
             break
         skipped += "%" not in word and _NUMBERS.search(word) is not None
-    return _label(terms(text)), skipped
+    clauses = (_label(terms(clause)) for clause in reversed(_CLAUSE_END.split(text)))
+    return next(filter(None, clauses), ""), skipped
+
+
+@cache
+def _date_words() -> frozenset[str]:
+    """After a number, these belong to an earlier date or period and are no label."""
+    return RANGE_ENDS.union(month_names("en"))
 
 
 def _above(cell: Cell, left: float, right: float) -> tuple[str, int]:

@@ -7,21 +7,22 @@ from operator import attrgetter
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from extraction.engine.layout import Sheet
 from extraction.engine.memory import PEER_SHARE, Neighbour
 from extraction.engine.places import Place
+from extraction.engine.text import fold
 from extraction.engine.traces import Trace
 from scoring.schema import Field
-from scoring.values import record_value
 
 # Each older document counts this much of the next. One review cannot outvote several, and two in
 # a row change a habit.
 _FADING = 0.68
-_LEAST = 0.06
+_LEAST = 0.02
 
 
 def trust(similarity: float) -> float:
     """From 0, for the likeness of any two documents in a language, to 1, for one sender."""
-    return min(max((similarity - 0.14) / 0.2, 0.0), 1.0)
+    return min(max((similarity - 0.18) / 0.2, 0.0), 1.0)
 
 
 def weigh(neighbours: Sequence[Neighbour]) -> list[float]:
@@ -42,9 +43,9 @@ def weigh(neighbours: Sequence[Neighbour]) -> list[float]:
 class Precedents:
     """The neighbours that know a field under its present type."""
 
-    def __init__(self, field: Field, locale: str, neighbours: Sequence[Neighbour]) -> None:
+    def __init__(self, field: Field, sheet: Sheet, neighbours: Sequence[Neighbour]) -> None:
         self.neighbours = [
-            n for n in neighbours if _fits(n.digest.fields.get(field.name), field, locale)
+            n for n in neighbours if _fits(n.digest.fields.get(field.name), field, sheet)
         ]
         self.traces = [neighbour.digest.fields[field.name] for neighbour in self.neighbours]
         self.weights = np.array(weigh(self.neighbours))
@@ -63,17 +64,19 @@ class Precedents:
             starts = np.cumsum([0] + [len(self.traces[at].places) for at in having[:-1]])
             weights = self.weights[having]
             weights = weights / (weights.sum() + 0.02)
+            # What is usual for the type takes in all the neighbours, unless the sender is known.
+            usual = self.trust * weights / 2 + (1 - self.trust / 2) / len(having)
             for name, likeness in _compare(places, self.places).items():
                 each = np.maximum.reduceat(likeness, starts, axis=1)
                 features[f"same_{name}"] = self.trust * (each @ weights)
                 if name in ("left", "above", "place"):
-                    features[f"usual_{name}"] = each.mean(axis=1)
+                    features[f"usual_{name}"] = each @ usual
                     features[f"ever_{name}"] = each.max(axis=1)
                 if name == "place":
                     best = each.max(axis=0)
                     votes = np.exp(14 * (each - best)) * np.clip((best - 0.3) / 0.35, 0, 1)
                     features["vote"] = self.trust * (votes @ weights)
-                    features["usual_vote"] = votes.mean(axis=1)
+                    features["usual_vote"] = votes @ usual
         refusing = [at for at, t in enumerate(self.traces) if t.refused and self.weights[at] > 0.02]
         if places and refusing and self.trust:
             refused = [place for at in refusing for place in self.traces[at].refused]
@@ -84,12 +87,13 @@ class Precedents:
         return features
 
 
-def _fits(trace: Trace | None, field: Field, locale: str) -> bool:
+def _fits(trace: Trace | None, field: Field, sheet: Sheet) -> bool:
     if trace is None or trace.type is not field.type:
         return False
-    return (
-        trace.value is None or not field.choices or bool(record_value(field, trace.value, locale))
-    )
+    if trace.reading and not trace.places:
+        # Two senders may share a template. The name that was printed tells them apart.
+        return fuzz.partial_ratio(fold(trace.reading), sheet.everything) >= 85
+    return trace.value is None or not field.choices or trace.value in field.choices
 
 
 def _compare(places: Sequence[Place], known: Sequence[Place]) -> dict[str, np.ndarray]:

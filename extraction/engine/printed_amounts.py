@@ -15,7 +15,7 @@ AMBIGUOUS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
 
 _SIGNS = sorted([*CURRENCY_SIGNS, *CURRENCY_CODES], key=len, reverse=True)
 CURRENCY = "(?:{})".format("|".join(map(re.escape, _SIGNS)))
-_TIGHT = re.compile(r"\d+(?:[.,'’]\d+)*|(?<![\w.,])[.,]\d\d(?!\d)")
+_TIGHT = re.compile(r"\d+(?:[.,'’]\d+)*|(?<![\w.,])[.,]\d\d(?![.,]?\d)")
 _SPACED = re.compile(
     r"(?<![\w.,])\d{1,3}(?:\s\d{3})+(?:[.,]\d{1,2})?(?![.,]?\d)"
     r"|(?<![\d.,])\d+(?:[.,]\d{3})*(?: ?[.,] | [.,])\d{2,3}(?![.,]?\d)"

@@ -103,11 +103,10 @@ def mend(sheet: Sheet, candidates: list[Candidate], role: str, past: Precedents)
 
 
 def choice_candidates(sheet: Sheet, field: Field) -> list[Candidate]:
-    everything = "".join(sheet.folded)
     return [
         Candidate(choice, span, span_text(span), {"choice": 1})
         for choice in field.choices
-        if fold(choice) in everything
+        if fold(choice) in sheet.everything
         for _, span in find_text(sheet, choice, least=100)
     ]
 

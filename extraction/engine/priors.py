@@ -9,8 +9,8 @@ from scoring.schema import FieldType
 
 _EVERY_FIELD = {
     "printed": -3.0, "label_left": 6.5, "label_above": 4.0, "rival_left": -3.0, "rival_above": -1.0,
-    "skips": -1.0, "later_page": -0.5,
-    "vote": 7.0, "same_place": 5.0, "same_left": 1.5, "same_shape": 1.0, "refused": -5.0,
+    "skips": -1.0, "label_adrift": 2.5, "later_page": -0.5,
+    "vote": 7.0, "same_place": 5.0, "same_left": 1.5, "same_shape": 1.0, "refused": -8.0,
     "usual_left": 2.0, "ever_left": 1.0, "usual_above": 1.0, "usual_place": 2.0, "usual_vote": 2.0,
     "known_sender": -4.0,
     "empty": 1.0, "was_empty": 2.0, "required": -3.0,
@@ -75,17 +75,17 @@ _BY_ROLE: dict[str, dict[str, float]] = {
     "currency": {"currency_share": 9.0, "label_left": 2.0, "rival_left": 0, "rival_above": 0, "skips": 0},
     "total": {
         "printed": -0.5, "empty": -1.0, "label_left": 5.0, "label_above": 2.5, "rival_left": -2.0,
-        "last_total": 0.5, "cash_rounded": 1.5, "unrounded": -1.5, "part_of_total": -1.0, "labelled_gross": 1.0, "possible_gross": 0.5, "labelled_net": -1.5, "possible_net": -0.5,
+        "last_total": 0.5, "cash_rounded": 1.5, "unrounded": -1.5, "part_of_total": -1.0, "labelled_gross": 1.0, "rated_gross": 1.0, "rated_net": -1.0, "rated_tax": -2.0, "possible_gross": 0.5, "labelled_net": -1.5, "possible_net": -0.5,
         "labelled_tax": -2.0, "adds_up": 1.0, "paid_less_change": 3.0, "rounded": 2.0,
         "largest_unpaid": 1.0, "smallness": -1.0, "also_card": 1.0, "also_tendered": 0.5,
         "repeats": 0.5, "zero": -4.0, "sum_of_rows": 0.5, "later_page": 0,
     },
     "subtotal": {
-        "labelled_net": 3.0, "possible_net": 1.0, "labelled_gross": -1.5, "labelled_tax": -3.0,
+        "labelled_net": 3.5, "rated_net": 3.0, "possible_net": 1.0, "labelled_gross": -1.5, "labelled_tax": -3.0,
         "sum_of_rows": 1.0, "smallness": -0.5, "zero": -2.0, "later_page": 0, "label_above": 3.0,
     },
     "tax": {
-        "labelled_tax": 3.0, "possible_tax": 1.5, "labelled_net": -3.0, "of_largest": -4.0,
+        "labelled_tax": 3.0, "rated_tax": 3.5, "possible_tax": 1.5, "labelled_net": -3.0, "of_largest": -4.0,
         "later_page": 0, "label_above": 3.0, "bare": -2.5,
     },
 }  # fmt: skip

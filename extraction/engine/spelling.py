@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection
 
 from rapidfuzz import process
@@ -17,7 +18,7 @@ _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W_]+")
 _INNER_CAPITAL_I = re.compile(r"(?<=[a-z])I(?=[a-z])|(?<=\b[A-Z])I(?=[a-z]+\b)")
-_STOP_FOR_COMMA = re.compile(r"(?:[^\W\d_]{5}|\d[A-Za-z]?|[/-][A-Z])\.$")
+_STOP_FOR_COMMA = re.compile(r"(?:^[^.a-z]{4,}|[^\W\d_]{5}|\d[A-Za-z]?|[/-][A-Z])\.$")
 
 
 def _words(span: Span) -> list[tuple[str, float]]:
@@ -44,22 +45,22 @@ def is_slip(span: Span, known: str) -> bool:
             known
         )
         return same_numbers or span[0].cell.line.page.source == "ocr"
-    owners = [word for word in words for _ in fold(word[0])]
+    owners = [(confidence, at) for at, (text, confidence) in enumerate(words) for _ in fold(text)]
+    changed: Counter[int] = Counter()
     edits = sure_edits = 0
     for op in Levenshtein.opcodes(read, wanted):
         old, new = read[op.src_start : op.src_end], wanted[op.dest_start : op.dest_end]
         if op.tag == "equal":
             continue
         reach = not old
-        text, confidence = min(
-            owners[max(op.src_start - reach, 0) : op.src_end + reach], key=lambda w: w[1]
-        )
+        confidence, at = min(owners[max(op.src_start - reach, 0) : op.src_end + reach])
         size = max(len(old), len(new))
         if confidence >= _UNSURE and _changes_a_number(old, new):
             return False
         if _blurred(old) == _blurred(new):
             continue
-        if confidence >= _UNSURE and (size > 2 or size > 0.34 * len(fold(text))):
+        changed[at] += size
+        if confidence >= _UNSURE and changed[at] > min((len(fold(words[at][0])) + 2) // 5, 2):
             return False
         edits += size
         sure_edits += size * (confidence >= _SURE)
@@ -93,9 +94,8 @@ def tidied(span: Span, *, accents: bool, address: bool) -> str:
                 )
         if confidence < _SURE:
             text = _INNER_CAPITAL_I.sub("l", text)
-        if address and at + 1 < len(words) and text[-1:] == "." and confidence < 0.995:
-            if _STOP_FOR_COMMA.search(text) or (len(text) > 4 and text.count(".") == 1):
-                text = text[:-1] + ","
+        if address and at + 1 < len(words) and confidence < 0.995 and _STOP_FOR_COMMA.search(text):
+            text = text[:-1] + ","
         texts.append(text)
     return " ".join(texts)
 

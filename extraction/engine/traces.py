@@ -13,7 +13,8 @@ class Trace(msgspec.Struct, frozen=True, omit_defaults=True):
     type: FieldType
     value: str | None
     places: tuple[Place, ...] = ()
-    # The print that stood for the value, where the two differ.
+    # The print that stood for the value, where the two differ. For a supplier that was not found
+    # in print, the name that was.
     reading: str = ""
     # Where the hints alone would have found something else.
     refused: tuple[Place, ...] = ()

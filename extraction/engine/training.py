@@ -1,6 +1,6 @@
 """Trains a model from confirmed documents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from extraction.engine.calibrating import fit_critic
 from extraction.engine.digests import remember
@@ -8,14 +8,16 @@ from extraction.engine.examples import Example
 from extraction.engine.extract import survey_for, table_layouts
 from extraction.engine.fingerprints import fingerprint
 from extraction.engine.fitting import Lesson, fit_ranker, lesson_from
-from extraction.engine.memory import Memory
+from extraction.engine.memory import Memory, Neighbour
 from extraction.engine.model import FORMAT, Model
 from extraction.engine.options import options_for
-from extraction.engine.tables import TableExample, train_tables
-from scoring.schema import Schema
+from extraction.engine.precedents import trust
+from extraction.engine.tables import TableExample, TableModel, train_tables
+from scoring.schema import Field, Schema
 
 # Older documents still teach through memory. More than this many only slow training down.
 MAX_EXAMPLES = 2000
+_STRANGERS = 0.2
 
 
 def train(schema: Schema, examples: Sequence[Example], seed: int = 0) -> Model:
@@ -26,30 +28,48 @@ def train(schema: Schema, examples: Sequence[Example], seed: int = 0) -> Model:
     for at, example in enumerate(latest):
         memory.add(at, prints[at], remember(schema, example))
     lessons: dict[str, list[Lesson]] = {field.name: [] for field in schema.scalars}
-    rows: dict[str, list[TableExample]] = {table.name: [] for table in schema.tables}
-    for at, example in enumerate(latest):
-        record, neighbours = example.record, memory.neighbours(prints[at], without=at)
-        survey = survey_for(schema, example.pages, neighbours)
+    for at, neighbours in _sittings(memory, prints):
+        survey, truth = survey_for(schema, latest[at].pages, neighbours), latest[at].record.fields
         for field in schema.scalars:
-            if field.name in record.fields:
-                lessons[field.name].append(
-                    lesson_from(options_for(survey, field), field, record.fields[field.name])
-                )
-        for table in schema.tables:
-            if table.name in record.tables:
-                layouts = table_layouts(table, neighbours)
-                rows[table.name].append(
-                    TableExample(example.pages, record.tables[table.name], layouts)
-                )
+            if field.name in truth:
+                options = options_for(survey, field)
+                lessons[field.name].append(lesson_from(at, options, field, truth[field.name]))
     rankers, judged = {}, []
     for field in schema.scalars:
         if lessons[field.name]:
             rankers[field.name], own = fit_ranker(field, lessons[field.name], seed)
             judged += own
-    tables = {
-        t.name: train_tables(t, rows[t.name], schema.locale, seed)
-        for t in schema.tables
-        if rows[t.name]
-    }
-    trained = {name: table for name, table in tables.items() if table}
-    return Model(FORMAT, rankers, trained, fit_critic(judged, seed))
+
+    def table_model(table: Field) -> TableModel | None:
+        rows = [
+            TableExample(
+                example.pages,
+                example.record.tables[table.name],
+                table_layouts(table, memory.neighbours(prints[at], without=at)),
+            )
+            for at, example in enumerate(latest)
+            if table.name in example.record.tables
+        ]
+        return train_tables(table, rows, schema.locale, seed) if rows else None
+
+    tables = {table.name: model for table in schema.tables if (model := table_model(table))}
+    return Model(FORMAT, rankers, tables, fit_critic(judged, seed))
+
+
+def _sittings(memory: Memory, prints: Sequence[bytes]) -> Iterator[tuple[int, list[Neighbour]]]:
+    """Each document with its neighbours, and some again as a new sender's or with none.
+
+    Where every sender repeats, memory alone is always right, and the model would learn nothing
+    that it could use on the first document of the next sender.
+    """
+    strangers = 0
+    for at, own in enumerate(prints):
+        neighbours = memory.neighbours(own, without=at)
+        yield at, neighbours
+        if at % 12 == 11:
+            yield at, []
+        if not neighbours or trust(neighbours[0].similarity) < 0.5:
+            strangers += 1
+        elif strangers < _STRANGERS * at:
+            strangers += 1
+            yield at, [neighbour for neighbour in neighbours if not trust(neighbour.similarity)]

@@ -144,6 +144,7 @@ REGISTRY_WORDS = _words(
     "gst ust btw"
 )
 NUMBER_WORDS = _words("no nr n num number nummer numero id ref reference")
+EXCLUDING = _words("excl excluding exclusive exclusief exkl ohne before ht hors sin sem esclusa")
 INCLUDING = _words("incl inclusive including inc inkl ttc inclusief incluido inclusa incluso")
 
 LEGAL_FORMS = _words(
