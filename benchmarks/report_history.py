@@ -1,6 +1,6 @@
 """A year of made-up work, inserted in bulk, for timing the reports.
 
-Every outcome comes from the product's own `measure`, on value sets that are stored with it.
+The outcomes come from the product's own `measure`, on value sets that are stored with them.
 """
 
 import random
@@ -8,18 +8,23 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-from django.db import transaction
+import numpy as np
+from django.db import connection, transaction
+from django.db.models import Model
 from django.utils import timezone
 
 from accounts.models import User
 from documents.models import Batch, Document, DocumentType, Outcome, Stage, State, ValueSet
 from documents.outcomes.measuring import LoggedEdit, measure
+from documents.outcomes.packing import anonymous_key
+from metrics.selection import FACTS_TYPE
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Field, Schema
 from scoring.touches import count_touches
 from verification.models import Audit, TouchPoint
 
-STEP = 500
+DISTINCT = 5000
+BATCHES = 50
 AUDIT_RATE = 0.05
 REVIEWERS = ("amara", "bruno", "chen", "dagny", "emeka", "farah", "gustav", "hana")
 _NAMES = ("Alder", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel", "Ivy", "Juniper")
@@ -38,27 +43,57 @@ class Made:
     audit: Audit | None = None
 
 
-def extend(total: int, batches: int, days: int) -> int:
-    """Add the next STEP documents of `total`, and return how many there now are."""
-    done = Document.objects.count()
-    with transaction.atomic():
-        numbers = range(done, min(done + STEP, total))
-        made = [_document(number, total, batches, days) for number in numbers]
-        own_batches = {each.document.batch_id: each.document.batch for each in made}
-        Batch.objects.bulk_create(own_batches.values(), ignore_conflicts=True)
-        Document.objects.bulk_create(each.document for each in made)
-        ValueSet.objects.bulk_create(values for each in made for values in each.value_sets)
-        TouchPoint.objects.bulk_create(edit for each in made for edit in each.log)
-        Audit.objects.bulk_create(each.audit for each in made if each.audit)
-        Outcome.objects.bulk_create(
-            measure(
-                each.document,
-                each.value_sets,
-                [LoggedEdit(edit.field, edit.seconds, edit.at) for edit in each.log],
-            )
-            for each in made
+@transaction.atomic
+def fill(total: int, days: int) -> None:
+    """Up to DISTINCT documents are made and measured. The rest are copies under other ids."""
+    distinct = min(total, DISTINCT)
+    made = [_document(number, distinct, days) for number in range(distinct)]
+    Batch.objects.bulk_create({m.document.batch_id: m.document.batch for m in made}.values())
+    Document.objects.bulk_create(each.document for each in made)
+    ValueSet.objects.bulk_create(values for each in made for values in each.value_sets)
+    TouchPoint.objects.bulk_create(edit for each in made for edit in each.log)
+    Audit.objects.bulk_create(each.audit for each in made if each.audit)
+    outcomes = Outcome.objects.bulk_create(
+        measure(m.document, m.value_sets, [LoggedEdit(e.field, e.seconds, e.at) for e in m.log])
+        for m in made
+    )
+    for shift in range(distinct, total, distinct):
+        _copy(shift, distinct, [each.document for each in made], outcomes)
+
+
+def _copy(shift: int, distinct: int, documents: list[Document], outcomes: list[Outcome]) -> None:
+    batch = f"CASE WHEN batch_id > {BATCHES} THEN batch_id + {shift} ELSE batch_id END"
+    document, first = f"document_id + {shift}", f"document_id <= {distinct}"
+    sets = {f"{stage}_id": f"{stage}_id + {4 * shift}" for stage in Stage.values}
+    _insert(Batch, f"id > {BATCHES} AND id <= {distinct}", id=f"id + {shift}")
+    name = f"'{shift}-' || name"
+    _insert(Document, f"id <= {distinct}", id=f"id + {shift}", batch_id=batch, name=name, **sets)
+    _insert(ValueSet, first, id=f"id + {4 * shift}", document_id=document)
+    _insert(TouchPoint, first, id="NULL", document_id=document)
+    _insert(Audit, first, document_id=document)
+    _insert(Outcome, first, document_id=document, batch_id=batch)
+    facts = np.frombuffer(b"".join(outcome.facts for outcome in outcomes), FACTS_TYPE).copy()
+    facts["document"] += shift
+    facts["batch"] += shift * (facts["batch"] > BATCHES)
+    facts["test_file"] = [
+        anonymous_key("", 1, f"{shift}-{each.name}", each.document_type_id) * each.batch.is_test
+        for each in documents
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {Outcome._meta.db_table} SET facts = %s WHERE document_id = %s",
+            [(row.tobytes(), int(row["document"])) for row in facts],
         )
-    return done + len(made)
+
+
+def _insert(model: type[Model], where: str, **changed: str) -> None:
+    table, columns = model._meta.db_table, [each.column for each in model._meta.concrete_fields]
+    quoted = [f'"{column}"' for column in columns]
+    values = ", ".join(map(changed.get, columns, quoted))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {table} ({', '.join(quoted)}) SELECT {values} FROM {table} WHERE {where}"
+        )
 
 
 @cache
@@ -71,11 +106,10 @@ def _type(name: str) -> DocumentType:
     return DocumentType.objects.get(name=name)
 
 
-def _document(number: int, total: int, batches: int, days: int) -> Made:
+def _document(number: int, total: int, days: int) -> Made:
     """The first half come in equal batches, and the rest one batch each. A tenth have gold."""
     chance, progress = random.Random(number), number / total
-    size = max(1, total // 2 // batches)
-    batch_id = 1 + (number // size if progress < 0.5 else number)
+    batch_id = 1 + (int(2 * progress * BATCHES) if progress < 0.5 else max(number, BATCHES))
     batch = Batch(pk=batch_id, created_by=_person("manager", "manager"), is_test=batch_id % 10 == 4)
     kind = _type("invoice" if chance.random() < 0.8 else "receipt")
     sender = SENDERS[min(int(chance.expovariate(0.03)), len(SENDERS) - 1)]

@@ -2,7 +2,7 @@
 
     python -m benchmarks.reports FOLDER [--documents 100000]
 
-The first run fills FOLDER, and goes on where it stopped if interrupted. Later runs reuse it.
+The first run fills FOLDER, which takes about a minute and 1 GB. Later runs reuse it.
 """
 
 import argparse
@@ -32,18 +32,15 @@ FILTERS = (
 )
 
 
-def fill(documents: int, days: int, seconds: float) -> bool:
+def prepare(documents: int, days: int) -> None:
     from django.core.management import call_command
 
-    from benchmarks.report_history import extend
+    from benchmarks.report_history import fill
+    from documents.models import Document
 
     call_command("migrate", verbosity=0)
-    deadline = time.monotonic() + seconds
-    while (stored := extend(documents, batches=50, days=days)) < documents:
-        if time.monotonic() > deadline:
-            print(f"{stored:,} documents so far. Run it again to go on.")
-            return False
-    return True
+    if not Document.objects.exists():
+        fill(documents, days)
 
 
 def time_pages(repeats: int, filters: list[str]) -> None:
@@ -74,16 +71,19 @@ def time_pages(repeats: int, filters: list[str]) -> None:
 def time_rescoring() -> None:
     from django.db import transaction
 
-    from documents.models import Document, State
+    from documents.models import Document, Outcome, State
     from documents.outcomes import rescore
 
     documents = list(Document.objects.filter(state=State.APPROVED).order_by("-pk")[:300])
     times = []
+    stored = Outcome.objects.filter(document__in=documents).order_by("pk").values_list("facts")
+    before = list(stored)
     with transaction.atomic():
         for document in documents:
             start = time.process_time()
             rescore(document)
             times.append(1000 * (time.process_time() - start))
+    assert list(stored.all()) == before, "The history differs from what the product would store."
     print(f"Storing an approved document's outcome: median {statistics.median(times):.1f} ms CPU")
 
 
@@ -100,7 +100,6 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=100_000)
     parser.add_argument("--days", type=int, default=365)
     parser.add_argument("--repeats", type=int, default=5, help="0 only fills the folder")
-    parser.add_argument("--fill-seconds", type=float, default=float("inf"))
     parser.add_argument("--filter", action="append", help="a query string, in place of the usual")
     options = parser.parse_args()
     os.environ.update(
@@ -110,7 +109,8 @@ def main() -> None:
         DJANGO_SETTINGS_MODULE="touchpoint.settings",
     )
     django.setup()
-    if fill(options.documents, options.days, options.fill_seconds) and options.repeats:
+    prepare(options.documents, options.days)
+    if options.repeats:
         time_pages(options.repeats, options.filter or list(FILTERS))
         time_rescoring()
 

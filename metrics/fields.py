@@ -38,7 +38,7 @@ def field_moments(documents: Selection, column: str) -> FieldMoments:
     for key, row in counts.items():
         if fields[key].is_table:
             found.tables[key] = _once_each(row[_N : 2 * _N])
-            found.rows[key] = Moments(found.tables[key].documents, summed[key].sums)
+            found.rows[key] = summed[key]
         else:
             found.fields[key] = summed.get(key) or _once_each(row[:_N])
     return found

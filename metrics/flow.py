@@ -1,5 +1,6 @@
 """Estimates for everything that was delivered, from the part of it that was checked."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from metrics.selection import Selection, moments_of
 from metrics.study import Study
 from scoring import blocks
 from scoring.blocks import POINTS, Block
-from scoring.estimates import Stratum, checking_rates, mean_per_document
+from scoring.estimates import Stratum, checking_rates, level_kinds, mean_per_document
 from scoring.intervals import Interval
 from scoring.outcomes import OUTCOMES
 
@@ -55,12 +56,12 @@ def estimate(study: Study) -> Block | None:
     reviewed, automatic = kinds_of(delivered.where(~delivered["seen_in_training"]), study.audits)
     if len(automatic.documents) and not automatic.audits:
         return None
-    audited = [*reviewed.audits, *automatic.audits]
+    audited = [reviewed.audits, automatic.audits]
     if len(reviewed.documents) and not reviewed.audits:
         audited = []
     machine = audited
     if reviewed.audited < AUDITS_TO_REPLACE_REVIEWS:
-        machine = [(groups.scored(reviewed.documents), 1), *automatic.audits]
+        machine = [[(groups.scored(reviewed.documents), 1)], automatic.audits]
     block = _accuracy(study, machine, "machine")
     return block and {
         "machine": block,
@@ -121,14 +122,17 @@ def _kind(documents: Selection, log: AuditLog) -> Kind:
     return Kind(documents, [(part, rate) for (_, part), rate in zip(parts, realised, strict=True)])
 
 
-def _accuracy(study: Study, samples: Samples, side: str) -> Block | None:
+def _accuracy(study: Study, kinds: list[Samples], side: str) -> Block | None:
     prefix = f"{side}_{study.filters.evaluation}_"
-    truths = {name for documents, _ in samples for name in figures.truth_counts(documents)}
-    return blocks.estimate_block(
-        [(documents.moments(prefix, OUTCOMES), rate) for documents, rate in samples],
-        study.filters.convention,
-        ", ".join(sorted(truths)),
+    truth = ", ".join(
+        sorted({name for kind in kinds for own, _ in kind for name in figures.truth_counts(own)})
     )
+    moments = [[(own.moments(prefix, OUTCOMES), rate) for own, rate in kind] for kind in kinds]
+    block, levelled = (
+        blocks.estimate_block(samples, study.filters.convention, truth)
+        for samples in (chain(*moments), level_kinds(moments, OUTCOMES))
+    )
+    return block and block | {"intervals": (levelled or block)["intervals"]}
 
 
 def _efficiency(reviewed: Kind, automatic: Kind) -> Block | None:

@@ -71,5 +71,8 @@ audited = Group(
     "Documents with a settled audit",
     lambda d: d["real_work"] & d["final_checked"] & d.has_truth(Truth.AUDIT),
 )
+sampled = Group(
+    "Delivered documents that were reviewed or audited", lambda d: delivered.test(d) & _scored(d)
+)
 
 GROUPS = {name: group for name, group in globals().items() if isinstance(group, Group)}

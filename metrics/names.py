@@ -32,7 +32,8 @@ class Names:
 
     def source(self, documents: Selection) -> str:
         """Of documents that share one."""
-        return Outcome.objects.values_list("source", flat=True).get(pk=documents["document"][0])
+        some = Outcome.objects.filter(pk__in=documents["document"][:10].tolist())
+        return some.values_list("source", flat=True).first() or ""
 
     def layouts(self, each_layout: list[Selection]) -> list[str]:
         """A layout's name is a sender's, so only documents that were not erased can give it."""

@@ -9,6 +9,9 @@ from scoring.intervals import Interval, Moments, student
 # With no event in n trials, 3.69 / n is the upper end of the 95% interval for their rate.
 _NONE_SEEN = 3.69
 
+Samples = Sequence[tuple[Moments, float]]
+"""The moments of some checked documents, with the rate at which their like were checked."""
+
 
 class Stratum(NamedTuple):
     """Some checked documents: how many, and the chance that each had of being drawn."""
@@ -34,9 +37,34 @@ def checking_rates(strata: Sequence[Stratum], flow: int, unsettled: int = 0) -> 
     return [drawn / (weight * flow) for weight in weights]
 
 
-def mean_per_document(
-    samples: Sequence[tuple[Moments, float]], name: str
-) -> tuple[float, Interval] | None:
+def level_kinds(kinds: Sequence[Samples], names: Sequence[str]) -> list[tuple[Moments, float]]:
+    """Samples with the same weighted totals, and without the spread that lies between the kinds.
+
+    How many documents of each kind there were is known, so which kinds the sample happened to
+    draw adds no doubt. Each kind's mix of outcomes moves towards the flow's, leaving only the
+    spread that the flow itself has.
+    """
+    samples = [sample for kind in kinds for sample in kind]
+    if not samples:
+        return []
+    overall, levelled = _mix(samples, names), []
+    pull = 1 - sqrt(min(1.0, max(rate for _, rate in samples)))
+    for kind in kinds:
+        own = _mix(kind, names)
+        forms = {
+            name: {each: (each == name) - pull * (own[name] - overall[name]) for each in names}
+            for name in names
+        }
+        levelled += [(moments.derive(**forms), rate) for moments, rate in kind]
+    return levelled
+
+
+def _mix(samples: Samples, names: Sequence[str]) -> dict[str, float]:
+    totals = {name: sum(each.total({name: 1}) / rate for each, rate in samples) for name in names}
+    return {name: total / (sum(totals.values()) or 1) for name, total in totals.items()}
+
+
+def mean_per_document(samples: Samples, name: str) -> tuple[float, Interval] | None:
     """The flow's mean of a count, and its interval, from moments and their checking rates.
 
     A rare count is often zero in a whole sample, which does not make it certain to be zero.

@@ -119,26 +119,36 @@ def _costs(report: Report) -> Card:
     def errors(row: Block) -> int:
         return sum(row["causes"].values()) if row["causes"] else 0
 
-    costly = [row for row in report["fields"] if touches(row) or errors(row)]
+    costly = [row for row in report["fields"] if row["efficiency"] or errors(row)]
     costly.sort(key=lambda row: (-touches(row), -errors(row)))
     most = max(map(errors, costly), default=0) or 1
     rows = []
     for row in costly:
         touched, causes = _field_link(report, row, "reviewed", "touch"), row["causes"] or {}
+        kept = _field_link(report, row, "reviewed", "kept")
         wrong = _field_link(report, row, "scored", "error")
         bar = [causes.get(cause, 0) / most for cause in CAUSES]
         rows.append(
             [
-                _field_name(report, row, wrong),
+                _field_name(report, row, wrong if errors(row) else kept),
                 count(touches(row), touched),
-                share(row["efficiency"], touched),
+                count((row["efficiency"] or {}).get("spp", 0), kept),
+                share(row["efficiency"], touched if touches(row) else kept),
                 Figure(row["seconds"], Unit.SECONDS, touched),
                 replace(count(errors(row), wrong), bar=bar),
                 *(count(causes.get(c, 0), _field_link(report, row, "scored", c)) for c in CAUSES),
             ]
         )
     estimated = any(row["seconds"] and not row["seconds_measured"] for row in costly)
-    header = ("Field", "Touches", "Efficiency", "Time", "Errors", *map(str.capitalize, CAUSES))
+    header = (
+        "Field",
+        "Touches (HTP)",
+        "Stood (SPP)",
+        "Efficiency",
+        "Time",
+        "Errors",
+        *map(str.capitalize, CAUSES),
+    )
     return Card(
         "Costliest fields",
         Table(header, rows, legend=header[-len(CAUSES) :]),
@@ -157,7 +167,7 @@ def _paired_fields(report: Report) -> Card:
                 [
                     _field_name(report, row, link("any")),
                     share(pair["machine"], link("any"), "f1"),
-                    *(share(final, link("escape"), name) for name in RATIOS),
+                    *(share(final, link("any"), name) for name in RATIOS),
                     count(sum(final["outcomes"][kind] for kind in _ERRORS), link("escape")),
                 ]
             )

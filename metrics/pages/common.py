@@ -61,7 +61,7 @@ def accuracy_card(report: Report) -> Card:
             (
                 f"Machine only, {whole}",
                 estimate.get("machine"),
-                "audited" if only_audits else "delivered",
+                "audited" if only_audits else "sampled",
             ),
             (f"Machine plus human, {whole}", estimate.get("machine_plus_human"), "audited"),
         ]
@@ -109,7 +109,7 @@ def efficiency_card(report: Report) -> Card:
                 for name, each in forms.items()
             ]
     if report["auto_approved"] and (block := (report["estimate"] or {}).get("efficiency")):
-        link = documents_link(report, "delivered")
+        link = documents_link(report, "sampled")
         title = text("Estimate with auto-approved documents")
         truth = text(truth_words(block).capitalize())
         blank = text("")

@@ -46,6 +46,7 @@ def _range(report: Report, name: str) -> list[float] | None:
 
 def _stats(report: Report) -> list[Stat]:
     link, saving = documents_link(report, "finished"), report["saving"]
+    delivered = counted(report["documents"], "document")
     days = [format_date(date.fromisoformat(day), "j M Y") for day in report["period"] or ()]
     payback = "Days to repay the set-up cost, at this period's pace"
     if report["payback_days"] is None:
@@ -56,7 +57,7 @@ def _stats(report: Report) -> list[Stat]:
         Stat(
             "Loss" if saving is not None and saving < 0 else "Saving",
             common.money(report, saving, link, interval=_range(report, "saving")),
-            f"{counted(report['documents'], 'document')} delivered, {' to '.join(dict.fromkeys(days))}",
+            f"{delivered} delivered, {' to '.join(dict.fromkeys(days))}",
         ),
         Stat(
             "ROI", Figure(report["roi"], Unit.SHARE, link, _range(report, "roi")), "Saving / cost"
@@ -200,11 +201,12 @@ def _trend(report: Report) -> Card:
     steps = [step for step in report["trend"] if step["saving"] is not None]
     rows = []
     for step in steps:
-        link = documents_link(report, "finished", since=step["since"], until=step["until"])
+        period = partial(documents_link, report, since=step["since"], until=step["until"])
+        link = period("finished")
         rows.append(
             [
                 text(step["label"]),
-                count(step["documents"], link),
+                count(step["documents"], period("delivered")),
                 Figure(step["hours_saved"], Unit.NUMBER, link),
                 *(common.money(report, step[name], link) for name in ("cost", "saving")),
             ]

@@ -2,6 +2,8 @@
 
 from itertools import count
 
+from django.utils import timezone
+
 from accounts.models import User
 from documents.models import Batch, Document, DocumentType, Stage, State
 from documents.outcomes import rescore
@@ -9,6 +11,8 @@ from documents.states import advance
 from documents.types import checked_schema, create_type
 from documents.values import add_revision, store_machine
 from scoring.record_input import read_fields
+from scoring.touches import count_touches
+from verification.models import Audit
 
 BILL = {
     "name": "bill",
@@ -114,3 +118,25 @@ def report(client, name="summary", **query):
 
 def counts(block):
     return tuple(block[name] for name in ("tp", "fp", "fn", "tn"))
+
+
+def audit(document, truth=TRUTH, *, seconds=None, rate=0.05, own_errors=0, by="audrey"):
+    """A keyed audit. With no `truth` it is a dispute that still waits for a manager."""
+    delivered = document.final.record
+    Audit.objects.create(
+        document=document,
+        definition=document.final.definition,
+        rate=rate,
+        auditor=person(by),
+        seconds=seconds,
+        is_open=False,
+        disputed=truth is None
+        or bool(count_touches(delivered, record(truth, kind()), kind().schema).changes),
+        own_errors=None if truth is None else own_errors,
+        settled_at=None if truth is None else timezone.now(),
+    )
+    return document if truth is None else settle(document, truth)
+
+
+def sure(fields, confidence):
+    return {name: {"value": value, "confidence": confidence} for name, value in fields.items()}

@@ -1,0 +1,95 @@
+import csv
+import io
+import zipfile
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+from metrics.catalogue import PAGES
+from scoring.printers.listings import HEADERS
+from tests.metrics.flows import MACHINE, TRUTH, approve, arrive, batch, sure
+
+FORMULA = "=SUM(1+1)"
+
+
+def download(client, name, **query):
+    response = client.get(f"/api/v1/reports/{name}", query)
+    assert response.status_code == 200, response.content
+    return response.getvalue()
+
+
+def rows_of(content):
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def sheets_of(content):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    }
+
+
+@pytest.fixture
+def history(installation):
+    tests = batch(is_test=True)
+    approve(arrive(tests, sure(MACHINE, 0.8), gold=TRUTH, name=FORMULA, layout=FORMULA))
+    approve(arrive(batch(), sure(TRUTH, 0.9), name="b.pdf"), TRUTH, seconds=500)
+
+
+def test_the_six_files(manager, history):
+    archive = zipfile.ZipFile(io.BytesIO(download(manager, "summary.zip")))
+
+    files = {name.removesuffix(".csv"): rows_of(archive.read(name)) for name in archive.namelist()}
+
+    assert {name: tuple(rows[0]) for name, rows in files.items()} == HEADERS
+    wrong = [f"'{FORMULA}", "total", "2734", "52734", "FP, FN", "FAIL_MODEL"]
+    assert wrong in files["gold-vs-extracted"]
+    assert len(files["gold-vs-extracted"]) == 1 + 5 + 4
+    assert ["total", "1", "0", "1", "1", "0.5", "0.5", "0.5", "0.333333"] in files["per-field"]
+    assert rows_of(download(manager, "summary.csv", file="per-field")) == files["per-field"]
+    assert [FORMULA, *wrong[1:]] in sheets_of(download(manager, "summary.xlsx"))[
+        "gold-vs-extracted"
+    ]
+
+
+def test_with_no_documents_the_files_have_only_their_headers(manager):
+    archive = zipfile.ZipFile(io.BytesIO(download(manager, "summary.zip")))
+
+    assert [len(rows_of(archive.read(name))) for name in archive.namelist()] == [1] * 6
+    assert "per-field" in sheets_of(download(manager, "summary.xlsx"))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_each_page_is_a_csv_file_and_a_workbook_with_the_same_figures(manager, history, name):
+    lines = rows_of(download(manager, f"{name}.csv"))
+    headline = sheets_of(download(manager, f"{name}.xlsx"))["Headline figures"]
+
+    assert lines[0] == ["Headline figures"]
+    assert lines[2][0] == headline[4][0]
+    assert float(lines[2][1]) == pytest.approx(headline[4][1], abs=1e-6)
+
+
+def test_a_senders_name_stays_text_and_a_loss_stays_a_number(manager, history):
+    assert f"'{FORMULA}" in [row[0] for row in rows_of(download(manager, "accuracy.csv")) if row]
+    loss = rows_of(download(manager, "roi.csv", manual_seconds=100, hourly_cost=36))[2]
+    assert loss[:2] == ["Loss", "-4.0"]
+
+
+def test_the_roi_workbook_holds_the_sum_as_formulas(manager, history):
+    archive = zipfile.ZipFile(io.BytesIO(download(manager, "roi.xlsx")))
+
+    sheet = archive.read("xl/worksheets/sheet2.xml").decode()
+
+    assert "<f>B5*B6/3600*B7</f><v>1.5</v>" in sheet
+    assert "<f>B8-B16</f>" in sheet
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("nothing/", 404), ("roi.pdf", 404), ("summary.csv?file=x", 400)]
+)
+def test_an_unknown_download_lists_those_that_exist(manager, name, status):
+    response = manager.get(f"/api/v1/reports/{name}")
+
+    assert response.status_code == status
+    assert "one of: " in response.json()["detail"]

@@ -1,0 +1,105 @@
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+
+import pytest
+from django.utils import timezone
+from hypothesis import given
+from hypothesis import strategies as st
+
+from documents.models import Document
+from documents.outcomes import stale_documents
+from metrics.periods import divide
+from tests.metrics.flows import MACHINE, TRUTH, approve, arrive, batch, kind, report
+from tests.samples import invoice_pdf
+
+
+def march(day, hour=12):
+    return datetime(2026, 3, day, hour, tzinfo=UTC)
+
+
+@given(
+    first=st.floats(1.7e9, 1.8e9),
+    power=st.floats(0, 9),
+    zone=st.sampled_from(
+        ["UTC", "Europe/London", "Asia/Kolkata", "America/Santiago", "Australia/Lord_Howe"]
+    ),
+)
+def test_periods_cover_any_span_without_gaps(first, power, zone):
+    with timezone.override(zone):
+        _, periods = divide(first, first + 10**power)
+
+    assert periods[0].since <= first <= first + 10**power < periods[-1].until
+    assert all(a.since < a.until == b.since for a, b in pairwise(periods))
+    assert len(periods) < 56
+
+
+def test_each_day_has_its_own_figures_and_backlog(manager):
+    work = batch()
+    approve(arrive(work, created_at=march(1)), finished_at=march(1, 13))
+    approve(arrive(work, created_at=march(1)), MACHINE, finished_at=march(4))
+
+    found = report(manager, "overview")
+
+    assert found["trend_unit"] == "day"
+    efficiency = [step["efficiency"] and step["efficiency"]["value"] for step in found["trend"]]
+    assert efficiency == [0.6, None, None, 1]
+    assert [step["backlog"]["documents"] for step in found["trend"]] == [1, 1, 1, 0]
+    assert found["trend"][1]["backlog"]["oldest_seconds"] == 36 * 3600
+
+
+def test_the_backlog_holds_what_waits_now_whatever_the_dates(manager):
+    work, now = batch(), timezone.now()
+    arrive(work, created_at=now - timedelta(days=9))
+    erased = arrive(work, created_at=now - timedelta(days=20))
+    Document.objects.filter(pk=erased.pk).update(erased_at=now)
+
+    backlog = report(manager, "overview", **{"from": now.date()})["backlog"]
+
+    assert backlog["documents"] == 1
+    assert backlog["oldest_seconds"] == pytest.approx(9 * 86_400, abs=60)
+
+
+def test_days_are_those_of_the_services_time_zone(manager, settings):
+    approve(arrive(batch()), finished_at=march(1, 23))
+    settings.TIME_ZONE = "Asia/Tokyo"
+
+    for name in ("summary", "overview"):
+        assert report(manager, name, to="2026-03-01")["efficiency"] is None
+        assert report(manager, name, to="2026-03-02")["efficiency"]["documents"] == 1
+
+
+def test_the_learning_curve_marks_versions_and_notices_a_drop(manager):
+    work = batch()
+    for _ in range(30):
+        approve(arrive(work, TRUTH), TRUTH)
+    steady = report(manager, "learning")
+    for _ in range(10):
+        approve(arrive(work, model_version=2))
+
+    found = report(manager, "learning")
+
+    assert steady["drops"] == []
+    assert [step["efficiency"]["value"] for step in found["curve"]] == [1] * 6 + [0.6] * 2
+    assert [(model["version"], model["first"]) for model in found["models"]] == [(None, 1), (2, 31)]
+    assert "has dropped from 100.0% to 60.0%" in manager.get("/reports/learning/").text
+
+
+def test_reviewers_figures_come_from_the_log_and_survive_a_rebuild(manager, client_as, upload):
+    kind()
+    predictions = [{"file": "a.pdf", "fields": MACHINE}]
+    upload({"a.pdf": invoice_pdf()}, document_type="bill", predictions=predictions)
+    reviewer = client_as("reviewer", "rita")
+    review = reviewer.post("/api/v1/reviews/next/").json()
+    edits = [{"field": "total", "value": value, "seconds": 2} for value in ("1", "2", "2734")]
+    address = f"/api/v1/reviews/{review['id']}"
+    saved = reviewer.post(f"{address}/edits/", {"version": review["version"], "edits": edits})
+    assert saved.status_code == 200, saved.content
+    reviewer.post(f"{address}/submit/", {"version": saved.json()["version"], "seconds": 25})
+
+    (rita,) = report(manager, "reviewers")["reviewers"]
+
+    assert (rita["name"], rita["touches"], rita["rework"]) == ("rita", 1, 2)
+    assert (rita["active_seconds"], rita["audited"]) == (25, None)
+    (total,) = (row for row in report(manager, "accuracy")["fields"] if row["path"] == "total")
+    assert (total["seconds"], total["seconds_measured"]) == (6, True)
+    assert stale_documents() == []
