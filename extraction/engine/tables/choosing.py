@@ -10,7 +10,7 @@ from extraction.engine.tables.grid import Habits, read_grid
 from extraction.engine.tables.headers import Header, HeaderFinder
 from extraction.engine.tables.items import Reading
 from extraction.engine.tables.labels import DEDUCTIONS
-from extraction.engine.tables.layouts import TableLayout, read_remembered
+from extraction.engine.tables.layouts import TableLayout, is_known_to_have_no_rows, read_remembered
 from extraction.engine.tables.lines import Line, read_lines
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.skew import relined
@@ -62,6 +62,8 @@ def _linings(pages: Sequence[Page], locale: str) -> Iterator[tuple[float, list[L
 def _readings(
     table: Field, lines: list[Line], locale: str, layouts: Sequence[TableLayout], model: TableModel
 ) -> Iterator[Reading]:
+    if is_known_to_have_no_rows(lines, layouts):
+        return
     for layout in layouts:
         if reading := read_remembered(table, lines, layout, locale):
             yield reading
@@ -82,7 +84,8 @@ def _readings(
         # Neighbours may be other senders, whose habits with deductions say little about this one.
         labels = (label for layout in layouts for label in layout.left_out if label != DEDUCTIONS)
         left_out = (*model.left_out, *labels, *(layouts[0].left_out if layouts else ()))
-        yield from read_till(table, lines, locale, left_out)
+        confirmed = {letters(t) for each in layouts for texts in each.texts.values() for t in texts}
+        yield from read_till(table, lines, locale, tuple(x for x in left_out if x not in confirmed))
 
 
 def _values(reading: Reading) -> tuple[frozenset[tuple[str, str]], ...]:

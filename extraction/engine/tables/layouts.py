@@ -22,7 +22,8 @@ class TableLayout(msgspec.Struct, frozen=True, omit_defaults=True):
     """`landmarks` are the words of the header, or of whichever line stands over the first row.
 
     `bands` is empty where the table reads best as a till receipt. `texts` holds the confirmed
-    spellings by column. The rest is as in `Habits`.
+    spellings by column, and `no_rows_under` the letterhead of a document that was confirmed to
+    have no rows. The rest is as in `Habits`.
     """
 
     bands: tuple[Band, ...] = ()
@@ -33,6 +34,7 @@ class TableLayout(msgspec.Struct, frozen=True, omit_defaults=True):
     dropped_words: int = 0
     left_out: tuple[str, ...] = ()
     texts: dict[str, tuple[str, ...]] = {}
+    no_rows_under: str = ""
 
     @property
     def is_headed(self) -> bool:
@@ -42,6 +44,17 @@ class TableLayout(msgspec.Struct, frozen=True, omit_defaults=True):
 def landmarks_of(line: Line) -> tuple[Landmark, ...]:
     words = ((letters(token.text), token) for token in line.tokens if token.number is None)
     return tuple((word, token.left, token.right) for word, token in words if word)
+
+
+def letterhead(lines: Sequence[Line]) -> str:
+    return "".join(line.label for line in lines[:4])[:120]
+
+
+def is_known_to_have_no_rows(lines: Sequence[Line], layouts: Sequence[TableLayout]) -> bool:
+    """Whether the two nearest documents are this sender's, and were confirmed without rows."""
+    head = letterhead(lines)
+    alike = [fuzz.ratio(head, layout.no_rows_under) >= 85 for layout in layouts[:2]]
+    return bool(head) and alike == [True, True]
 
 
 def read_remembered(

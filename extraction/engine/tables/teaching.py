@@ -12,7 +12,7 @@ from extraction.engine.tables.bands import Band, overlap
 from extraction.engine.tables.headers import HeaderFinder
 from extraction.engine.tables.items import Reading
 from extraction.engine.tables.labels import DEDUCTIONS
-from extraction.engine.tables.layouts import TableLayout, landmarks_of, read_remembered
+from extraction.engine.tables.layouts import TableLayout, landmarks_of, letterhead, read_remembered
 from extraction.engine.tables.lines import Kind, Line, Token, read_lines
 from extraction.engine.tables.locating import DATE_ORDERS, Located, locate_rows
 from extraction.engine.tables.till import read_till
@@ -28,17 +28,26 @@ _MOST_LABELS = 16
 def learn_layout(
     table: Field, pages: Sequence[Page], rows: Sequence[Row], locale: str
 ) -> TableLayout | None:
-    """None when none of the rows is found on the pages."""
-    return layout_from(table, read_lines(pages, locale), rows, locale, complete=True)
+    """None when none of the rows is found on the pages. That there are no rows is a lesson too."""
+    lines = read_lines(pages, locale)
+    if not rows:
+        return TableLayout(no_rows_under=letterhead(lines)) if letterhead(lines) else None
+    layout = layout_from(table, lines, rows, locale, complete=len(rows) <= _MOST_ROWS)
+    if layout and layout.bands and not layout.landmarks:
+        # With nothing to know them by, the bands would claim every other sender's table.
+        return TableLayout(left_out=layout.left_out, texts=layout.texts)
+    return layout
 
 
 def layout_from(
     table: Field, lines: Sequence[Line], rows: Sequence[Row], locale: str, *, complete: bool
 ) -> TableLayout | None:
     """`complete` says that the table has no other rows, so that other lines are not rows."""
+    rows = rows[:_MOST_ROWS]
     located = locate_rows(table, lines, rows)
     if not located:
         return None
+    lines = lines[: located[-1].index + 30]
     all_found = complete and len(located) == len(rows)
     base = TableLayout(
         left_out=_left_out(lines, located) if all_found else (), texts=_texts(table, rows)
@@ -51,8 +60,7 @@ def layout_from(
         return worth(read_remembered(table, lines, layout, locale))
 
     best = max(_grids(table, lines, located, base), key=tried)
-    if complete and not best.landmarks:
-        return base  # With nothing to know it by, it would claim every other sender's table.
+
     if tried(best) < sum(len(row.cells) for row in rows):
         habits = product((0, 1, 2), (0, 1))
         best = max((replace(best, text_lines=n, dropped_words=k) for n, k in habits), key=tried)
@@ -82,7 +90,7 @@ def _agreement(table: Field, reading: Reading, rows: Sequence[Row], complete: bo
 def _texts(table: Field, rows: Sequence[Row]) -> dict[str, tuple[str, ...]]:
     names = [column.name for column in table.columns if column.type is FieldType.TEXT]
     return {
-        name: tuple({r.cells[name].value[:200]: 0 for r in rows if name in r.cells})[:_MOST_ROWS]
+        name: tuple({r.cells[name].value[:200]: 0 for r in rows if name in r.cells})
         for name in names
     }
 
@@ -106,7 +114,7 @@ def _grids(
     table: Field, lines: Sequence[Line], located: list[Located], base: TableLayout
 ) -> Iterator[TableLayout]:
     """The layouts worth trying, the likeliest first."""
-    bands = _bands(table, lines, located[:_MOST_ROWS])
+    bands = _bands(table, lines, located)
     top = min(index for index, _ in located[0].cells.values())
     page = lines[top].page
     above = [i for i in range(top - 1, max(top - 60, -1), -1) if lines[i].page == page]

@@ -166,3 +166,21 @@ def test_confidence_follows_how_often_people_had_to_correct():
 
     assert confidence(receipts(40)) > 0.9
     assert confidence(receipts(100) + receipts(100, "8.00")) == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_sender_twice_confirmed_without_rows_gets_none():
+    table = NET_AND_GROSS("Lamp", 2, "50.00", "100.00", "120.00")
+    page, other = (
+        f"{name}\nHarbour Road\nBristol\nInvoice\n{table}" for name in ("Acme", "Z" * 30)
+    )
+    emptied = taught(page)
+
+    assert read(page, layouts=[emptied, emptied]) == []
+    assert len(read(page, layouts=[emptied])) == len(read(other, layouts=[emptied, emptied])) == 1
+
+
+def test_one_row_deleted_by_mistake_does_not_ban_its_name():
+    page = "Kawa               9.00\nSernik             1.00\nTOTAL             10.00"
+    both = [("Kawa", None, None, "9.00"), ("Sernik", None, None, "1.00")]
+
+    assert read(page, layouts=[taught(page, both[0]), taught(page, *both)]) == both
