@@ -86,7 +86,7 @@ def _wrap(cells: list[tuple[str, float]]) -> Iterator[Line]:
         for match in re.finditer(r"(?<!\s)(\s*)(\S+)", cell):
             gap, word = match.groups()
             left = max(stop, line[-1][2] + _width(" ") * (1 if gap else 3) if line else 0)
-            if len(gap) > 1:
+            if len(gap) > 2:
                 aligned = match.start(2) * CHARACTER_WIDTH
                 left = max(left + _width(" "), aligned if aligned < ROOM else 0)
             for piece in _pieces(word):

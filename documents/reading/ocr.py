@@ -25,6 +25,8 @@ from scoring.records import Box
 cv2.setNumThreads(1)
 
 LEAST_SKEW = 0.4
+# Text that slants by more degrees than this was printed so, like the labels of a chart.
+MOST_SKEW = 35
 LEAST_CONFIDENCE = 0.5
 # Only a strip this many times longer than it is high shows which way its text runs.
 LONG = 3
@@ -146,10 +148,7 @@ def _read_strips(
     return [
         _phrase(
             strip,
-            [
-                (*spell(span, scripts, followed=span is not spans[-1]), span.start, span.stop)
-                for span in spans
-            ],
+            [(*spell(span, scripts), span.start, span.stop) for span in spans],
             upright,
         )
         for strip, spans in read
@@ -165,7 +164,8 @@ def _direction(strips: Sequence[Strip]) -> float:
     weights = np.array([strip.length for strip in long])
     rough = float(np.angle(np.sum(weights * np.exp(2j * angles)))) / 2
     offsets = (angles - rough + math.pi / 2) % math.pi - math.pi / 2
-    return rough + float(np.quantile(offsets, 0.5, weights=weights, method="inverted_cdf"))
+    angle = rough + float(np.quantile(offsets, 0.5, weights=weights, method="inverted_cdf"))
+    return angle if abs(math.remainder(math.degrees(angle), 90)) <= MOST_SKEW else 0.0
 
 
 def _is_upside_down(picture: np.ndarray, strips: Sequence[Strip]) -> bool:
@@ -188,7 +188,9 @@ def _legibility(picture: np.ndarray, strips: Sequence[Strip]) -> float:
 
 def _aim(strip: Strip, direction: float) -> Strip:
     """A short strip's own angle is mostly the shape of its letters, so it takes the page's."""
-    strip = strip.aimed(direction)
+    slant = math.remainder(strip.angle - direction, math.pi)
+    along = strip.length > LONG * strip.height and abs(slant) < math.pi / 3
+    strip = strip.aimed(direction + slant if along else direction)
     angle = strip.angle if strip.length > 2 * strip.height else direction
     return replace(strip, length=strip.length + END_ROOM * strip.height, angle=angle)
 

@@ -14,7 +14,6 @@ from documents.reading.text_quality import script_of
 # comma loses its tail, and one O among digits is nearly always a zero.
 STRAY_SCRIPT = 0.1
 COMMA = 3
-COMMA_AFTER_WORD = 20
 LIKE_NEIGHBOURS = 8
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -32,8 +31,8 @@ def scripts_in_use(spans: Iterable[Span]) -> frozenset[str]:
     return frozenset(script for script, count in clear.items() if count > 1) | {""}
 
 
-def spell(span: Span, scripts: frozenset[str], *, followed: bool) -> tuple[str, float]:
-    """The word, and the chance of its weakest character. `followed` by more in its strip."""
+def spell(span: Span, scripts: frozenset[str]) -> tuple[str, float]:
+    """The word, and the chance of its weakest character."""
     chosen = [
         max(letter, key=lambda c: letter[c] * (1 if script_of(c) in scripts else STRAY_SCRIPT))
         for letter in span.letters
@@ -49,12 +48,7 @@ def spell(span: Span, scripts: frozenset[str], *, followed: bool) -> tuple[str, 
     for index, character in enumerate(chosen):
         in_number = "".join(chosen[index + 1 : index + 2]).isdigit() and chosen[index - 1].isdigit()
         if character == "." and not in_number:
-            # A full stop after a few letters is as likely to mark an abbreviation.
-            after_word = index >= 4 and "".join(chosen[index - 4 : index]).isalnum()
-            weight = (
-                COMMA_AFTER_WORD if after_word and (followed or index < len(chosen) - 1) else COMMA
-            )
-            chosen[index] = _favour(span.letters[index], ".", ",", weight)
+            chosen[index] = _favour(span.letters[index], ".", ",", COMMA)
         elif character == "~":
             chosen[index] = _favour(span.letters[index], "~", "-", LIKE_NEIGHBOURS)
     confidence = min(letter[c] for letter, c in zip(span.letters, chosen, strict=True))

@@ -30,7 +30,7 @@ def find_strays(picture: np.ndarray, strips: Sequence[Strip], direction: float) 
         return []
     usual = float(np.median([strip.height for strip in lines]))
     scale = min(1.0, WORKING_HEIGHT / usual)
-    ink = _ink(picture, scale)
+    ink, paper = _ink_and_paper(picture, scale)
     covered = np.zeros_like(ink)
     for strip in strips:
         outline = np.array(strip.corners) * scale
@@ -52,7 +52,9 @@ def find_strays(picture: np.ndarray, strips: Sequence[Strip], direction: float) 
             (x + width / 2) / scale, (y + height / 2) / scale, width / scale, height / scale, 0
         )
         stray = replace(stray.aimed(direction), angle=direction)
-        if _is_level(stray, places) and _stands_alone(ink, (x, y, width, height), round(size / 8)):
+        if _is_level(stray, places) and _stands_alone(
+            ink, paper, (x, y, width, height), round(size / 8)
+        ):
             strays.append(
                 replace(stray, length=stray.length + stray.height, height=1.6 * stray.height)
             )
@@ -60,13 +62,13 @@ def find_strays(picture: np.ndarray, strips: Sequence[Strip], direction: float) 
     return strays if len(strays) <= MOST_STRAYS else []
 
 
-def _ink(picture: np.ndarray, scale: float) -> np.ndarray:
+def _ink_and_paper(picture: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:
     height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
     grey = cv2.blur(resize(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), width, height), (2, 2))
     paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
     ink = cv2.divide(grey, paper, scale=255) < 255 * (1 - LEAST_CONTRAST)
     # Joins the dots of a dot-matrix character.
-    return cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8))
+    return cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8)), paper
 
 
 def _is_level(stray: Strip, places: np.ndarray) -> bool:
@@ -75,8 +77,11 @@ def _is_level(stray: Strip, places: np.ndarray) -> bool:
     return bool(((off < 0.35 * height) & (stray.height < height)).any())
 
 
-def _stands_alone(ink: np.ndarray, box: tuple[int, int, int, int], room: int) -> bool:
-    """A piece of a logo, a bar code or a broken rule has more ink close by than it has itself."""
+def _stands_alone(
+    ink: np.ndarray, paper: np.ndarray, box: tuple[int, int, int, int], room: int
+) -> bool:
+    """Unlike a piece of a logo, a bar code or the paper's edge, it has even, bare paper around."""
     x, y, width, height = box
-    around = ink[max(0, y - room) : y + height + room, max(0, x - room) : x + width + room]
-    return bool(around.sum() < 1.6 * ink[y : y + height, x : x + width].sum())
+    around = np.s_[max(0, y - room) : y + height + room, max(0, x - room) : x + width + room]
+    even = paper[around].min() > 0.7 * paper[around].max()
+    return bool(even and ink[around].sum() < 1.6 * ink[y : y + height, x : x + width].sum())
