@@ -13,12 +13,13 @@ from typing import IO, Any
 from scoring.formats import common
 from scoring.formats.common import DocumentNames, Notes, check_size, decode_text
 from scoring.formats.date_check import with_dates_checked
-from scoring.formats.grids import Grid, csv_grid, workbook_grids
+from scoring.formats.grids import Grid, csv_grid
 from scoring.formats.json_files import decode_json, json_items, listed_records
 from scoring.formats.sheets import SheetReader
 from scoring.formats.vendors import read_response
 from scoring.formats.vendors.mapping import Mapping
 from scoring.formats.vendors.saved import Saved, saved_records
+from scoring.formats.workbooks import read_workbook
 from scoring.record_input import read_placed_records
 from scoring.records import Record, RecordError
 from scoring.schema import Schema
@@ -164,7 +165,7 @@ class _Reader:
                 yield from self._json(_within(member, place), data, member, outermost=True)
         else:
             if head.startswith((_ZIP + b"\x03", _OLD_EXCEL)):
-                grids = workbook_grids(self._whole(file, name), name)
+                grids = read_workbook(self._whole(file, name), name)
             elif head.startswith(b"%PDF"):
                 raise RecordError(f"{name}: This is a PDF, not JSON, CSV or Excel.")
             else:

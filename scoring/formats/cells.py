@@ -52,7 +52,7 @@ def cell_text(cell: Any) -> str:
         return format(Decimal(f"{cell:.{EXCEL_DIGITS}g}"), "f")
     if isinstance(cell, datetime):
         return cell.date().isoformat() if cell.time() == time() else str(cell)
-    return str(getattr(cell, "value", cell))
+    return str(cell)
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def read_cell(cell: Any, field: Field, locale: str, habits: Habits) -> tuple[str
 
 def refuse_damage(cell: Any, field: Field) -> None:
     """Refuse what a spreadsheet has made of a value, since the value itself is gone."""
-    if not isinstance(cell, int | float) and _ERROR.fullmatch(cell_text(cell)):
+    if isinstance(cell, str) and _ERROR.fullmatch(cell.strip()):
         raise RecordError(f"The cell holds the error {cell_text(cell)}.")
     if field.type is not FieldType.CODE:
         return

@@ -15,7 +15,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 MAX_ROWS = 1_048_576
-EMPTY = "<c/>"
+EMPTY = ""
 PLAIN, TEXT, DAY, CENTS, HEADER = range(5)
 
 _ROWS_A_CHUNK = 500
@@ -61,17 +61,17 @@ def text(value: str, style: int = TEXT) -> str:
         return EMPTY
     if _SPECIAL.search(value):
         value = _SPECIAL.sub(lambda sign: _ENTITIES.get(sign[0]) or f"_x{ord(sign[0]):04X}_", value)
-    return f'<c t="inlineStr" s="{style}"><is><t>{value}</t></is></c>'
+    return f't="inlineStr" s="{style}"><is><t>{value}</t></is></c>'
 
 
 def number(value: str, style: int) -> str:
-    return f'<c s="{style}"><v>{value}</v></c>'
+    return f's="{style}"><v>{value}</v></c>'
 
 
 def write_workbook(
     sheets: Sequence[Sheet], rows: Iterable[tuple[int, list[str]]]
 ) -> Iterator[bytes]:
-    """`rows` gives a sheet's index and the cells. A full sheet goes on in a further one."""
+    """`rows` gives a sheet's index and its `text` and `number` cells. A full sheet overflows."""
     pipe = _Pipe()
     with ExitStack() as stack:
         archive = stack.enter_context(zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, True, 1))
@@ -121,6 +121,7 @@ class _Pipe(io.RawIOBase):
 class _Part:
     def __init__(self, sheet: Sheet, file: IO[bytes]) -> None:
         self.sheet, self.file, self.count = sheet, file, 0
+        self._letters = [_letters(index) for index in range(len(sheet.headers))]
         styles = sheet.styles or [PLAIN] * len(sheet.headers)
         columns = "".join(
             f'<col min="{at}" max="{at}" width="{max(len(header) + 4, 16 if at > 1 else 30)}" '
@@ -137,7 +138,14 @@ class _Part:
     def add(self, cells: list[str]) -> bool:
         """True when rows were written to the file."""
         self.count += 1
-        self._pending.append(f'<row r="{self.count}">{"".join(cells)}</row>')
+        row = str(self.count)
+        # The format lets a cell leave out its address, but not every spreadsheet program does.
+        placed = [
+            f'<c r="{letters}{row}" {cell}'
+            for letters, cell in zip(self._letters, cells, strict=False)
+            if cell
+        ]
+        self._pending.append(f'<row r="{row}">{"".join(placed)}</row>')
         if len(self._pending) < _ROWS_A_CHUNK:
             return False
         self._flush()
@@ -150,6 +158,10 @@ class _Part:
     def _flush(self) -> None:
         self.file.write("".join(self._pending).encode())
         self._pending.clear()
+
+
+def _letters(index: int) -> str:
+    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
 def _titles(wanted: Iterable[str]) -> list[str]:

@@ -4,6 +4,7 @@ import io
 import os
 import zipfile
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,6 +16,7 @@ from tests.scoring.formats import responses
 from tests.scoring.formats.reading import bill, saved
 from tests.scoring.formats.test_sheets import CLEAN, workbook
 
+pytestmark = pytest.mark.usefixtures("in_process")
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 120)))
 BOOK = workbook({1: "000"}, A=[["file", "invoice_number", "issue_date"], ["a.pdf", 1, 45000]])
 PACKED = zip_of({"a.csv": CLEAN.encode()})

@@ -224,6 +224,14 @@ def test_a_refusal_names_the_file_and_the_cause(tmp_path, content, cause):
     assert cause in str(refusal.value)
 
 
+def test_a_workbook_that_kills_its_reader_fails_alone(tmp_path, monkeypatch):
+    (tmp_path / "python_calamine.py").write_text("import os; os._exit(134)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+
+    with pytest.raises(RecordError, match="damaged, or too large"):
+        read(saved(tmp_path, workbook(A=[["file", "total"]])))
+
+
 def test_a_file_past_the_size_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(common, "MAX_FILE_BYTES", 1 << 20)
 

@@ -16,6 +16,7 @@ from scoring.records import dump_fields
 from scoring.schema import parse_schema
 from tests.scoring.formats.reading import bill, plain, read, saved
 
+pytestmark = pytest.mark.usefixtures("in_process")
 WRITERS = {
     "jsonl": lambda entries, schemas: write_json_lines(entries),
     "csv": write_csv,
@@ -124,6 +125,15 @@ def test_in_excel_each_cell_has_its_own_type():
         ("=SUM(A1)", "s"), ("007", "s"), (datetime(2024, 3, 1), "d"), (-12.5, "n"),
     ]  # fmt: skip
     assert [cell.value for cell in book["items"][2]] == ["a.pdf", "@home", None, "-1+1", "1"]
+
+
+def test_columns_past_z_keep_their_places():
+    sheet = xlsx.Sheet("Wide", [f"h{n}" for n in range(53)])
+    content = b"".join(xlsx.write_workbook([sheet], [(0, [xlsx.EMPTY] * 52 + [xlsx.text("x")])]))
+
+    wide = openpyxl.load_workbook(io.BytesIO(content))["Wide"]
+
+    assert (wide["AA1"].value, wide["BA2"].value) == ("h26", "x")
 
 
 def test_a_full_sheet_goes_on_in_another(tmp_path, monkeypatch):
