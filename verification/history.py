@@ -65,9 +65,13 @@ def history_of(document: Document) -> list[Entry]:
     titles = {TouchPoint.TYPE_FIELD: "Type"}
     for field in schema_of(document).fields:
         titles[field.name] = field.title
-        titles |= {f"{field.name}.{c.name}": f"{field.title}, {c.title}" for c in field.columns}
+        titles |= {f"{field.name}.{column.name}": column.title for column in field.columns}
+    records = [values.record for values in (document.machine, document.final) if values]
+    tables = (rows for record in records for rows in record.tables.values())
+    places = {row.id: f", row {at}" for rows in tables for at, row in enumerate(rows, 1)}
     for point in document.touch_points.select_related("reviewer").order_by("pk"):
-        title, edit = titles.get(point.field, point.field), (point.row, point.old, point.new)
+        title = titles.get(point.field, point.field) + places.get(point.row, "")
+        edit = (point.row, point.old, point.new)
         entries.append(
             Entry(point.at, point.reviewer.username, point.kind, title, "", point.field, *edit)
         )

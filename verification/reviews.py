@@ -99,7 +99,7 @@ def approve(review: Review, turn: Turn, fields: Any = None, *, reason: str = "")
         close(review, turn)
         if document.document_type is None:
             raise Refused("Choose this document's type before approving it.")
-        final = with_fields(draft, schema, fields) if fields else draft
+        final = draft if fields is None else with_fields(draft, schema, fields)
         refuse_faults(schema, final, reason)
         if fields:
             _log(document, turn.person, count_touches(draft, final, schema).changes)

@@ -289,3 +289,26 @@ def test_the_log_never_holds_fewer_rows_than_there_are_points(steps):
         (change.path, change.row) for change in count_touches(start(), draft, schema).changes
     }
     assert touched <= {(change.path, change.row) for change in log}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "[]",
+        '{"version": "x"}',
+        '{"version": 1, "fields": []}',
+        '{"version": 1, "fields": "total"}',
+        '{"version": 1, "fields": {"totals": "1"}}',
+        '{"version": 1, "fields": {"total": "many"}}',
+        '{"version": 1, "fields": {"supplier": "\\ud800"}}',
+        '{"version": 1, "seconds": -1}',
+        '{"version": 1, "seconds": "NaN"}',
+    ],
+)
+def test_a_malformed_submit_is_refused_and_the_claim_stands(send_bills, ann, body):
+    send_bills({"a": {}})
+    ann.next()
+    url = f"/api/v1/reviews/{ann.form['id']}/submit/"
+
+    assert ann.client.post(url, body, content_type="application/json").status_code == 400
+    assert ann.submit().status_code == 200

@@ -93,6 +93,18 @@ def test_the_pointer_fills_fields_and_undo_and_redo_follow(screen, send_bills):
     expect(screen.field("due_date")).to_have_value("")
 
 
+def test_typing_completes_across_the_lines_of_an_address(screen, send_bills):
+    send_bills({"a": {}})
+    screen.open("a.pdf")
+    expect(screen.page.locator("#waiting")).to_have_text("1 waiting")
+
+    screen.type("northw", "ArrowDown", "ArrowDown", "Tab")
+
+    expect(screen.field("supplier")).to_have_value(
+        "Northwind Supplies Ltd 12 Harbour Road, Bristol"
+    )
+
+
 def test_a_box_over_unread_print_runs_ocr(screen, send_bills, upload):
     def draw(canvas):
         for line in range(8):
@@ -159,7 +171,7 @@ def test_proposed_rows_count_as_the_reviewer_s_once_accepted(screen, empty_table
     for text in ITEMS[0]:
         screen.type(str(text), "Tab")
 
-    expect(screen.page.locator("#proposal-text")).to_have_text("Proposed: 2 more rows")
+    expect(screen.page.get_by_text("Proposed: 2 more rows")).to_be_visible()
     assert len(ann.log()) == 4
     screen.press("Alt+a")
     assert screen.rows() == [list(map(str, item)) for item in ITEMS]

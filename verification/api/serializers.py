@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -49,6 +50,13 @@ def text_field(**options: Any) -> serializers.CharField:
 
 def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=1, max_value=LARGEST_ID, **options)
+
+
+def _is_unicode(data: Any) -> None:
+    try:
+        msgspec.json.encode(data)
+    except UnicodeEncodeError as error:
+        raise serializers.ValidationError("Some text holds half of a surrogate pair.") from error
 
 
 class QueueSerializer(serializers.Serializer):
@@ -101,7 +109,9 @@ class SubmitSerializer(TurnSerializer):
 
     def get_fields(self) -> dict[str, serializers.Field]:
         help_text = "As in a record. One left out keeps its value, and null empties it."
-        given = serializers.JSONField(required=False, help_text=help_text)
+        given = serializers.JSONField(
+            required=False, allow_null=True, validators=[_is_unicode], help_text=help_text
+        )
         return super().get_fields() | {"fields": given}
 
 

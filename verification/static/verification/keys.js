@@ -41,8 +41,10 @@ const KEYS = {
     ["Click, Drag", null, "Fill the field. With Shift, add to it"],
     ["Alt+Drag", null, "Read the box afresh by OCR"],
     ["Ctrl+F", "search", "Search the pages"],
-    ["PageDown, Alt+PageDown", "next-page", "Next page"],
-    ["PageUp, Alt+PageUp", "previous-page", "Previous page"],
+    ["PageDown, Alt+PageDown", "scroll-down", "Scroll down. In a table, with Alt"],
+    ["PageUp, Alt+PageUp", "scroll-up", "Scroll up"],
+    ["Alt+.", "next-page", "Next page"],
+    ["Alt+,", "previous-page", "Previous page"],
     ["Alt+=", "zoom-in", "Zoom in, as does Ctrl with the wheel"],
     ["Alt+-", "zoom-out", "Zoom out"],
     ["Alt+0", "zoom-fit", "Fit the page"],
@@ -50,7 +52,7 @@ const KEYS = {
     ["Alt+H", "pan", "Pan by dragging, as does the middle button"],
   ],
 };
-const NAMES = { ArrowDown: "↓", ArrowUp: "↑", "+": "=", Equal: "=", Minus: "-" };
+const NAMES = { ArrowDown: "↓", ArrowUp: "↑", "+": "=", Equal: "=", Minus: "-", Period: ".", Comma: "," };
 // Holding one of these down must not run through the queue.
 const ONCE = new Set(["accept", "approve", "skip", "reopen"]);
 

@@ -13,7 +13,7 @@ export class Outbox {
   #uncounted = 0;
   #elapsed = stopwatch();
 
-  /** `onSaved(answer, unsent)` and `onRefused(error, unsent)` are told of each outcome. */
+  /** `onSaved(answer, unsent)` and `onRefused(error, outbox)` are told of each outcome. */
   constructor(settings, id, state, { onSaved = () => {}, onRefused }) {
     Object.assign(this, { id, onSaved, onRefused, url: `${settings.api}${id}/`, key: Outbox.#prefix(settings) + id });
     this.#state = { sending: null, queued: [], ...state };
@@ -60,12 +60,26 @@ export class Outbox {
     const turn = this.#turn();
     this.closed = true;
     try {
-      return await insist(`${this.url}${route}/`, { ...turn, ...data });
+      return await this.#post(route, { ...turn, ...data });
     } catch (error) {
       this.closed = false;
       this.#uncounted += turn.seconds;
       throw error;
     }
+  }
+
+  /** Hands over what was never saved, and forgets it. */
+  abandon() {
+    const { unsent } = this;
+    Object.assign(this.#state, { sending: null, queued: [] });
+    this.#store();
+    return unsent;
+  }
+
+  // A repeat that overtakes its original looks stale. Asked once more, it is known for a repeat.
+  #post(route, data, options) {
+    const send = () => insist(`${this.url}${route}/`, data, options);
+    return send().catch((error) => (error.body?.cause === "stale" ? send() : Promise.reject(error)));
   }
 
   #turn() {
@@ -82,13 +96,10 @@ export class Outbox {
       this.#store();
       let answer;
       try {
-        answer = await insist(`${this.url}edits/`, state.sending, { outlastsErrors: true });
+        answer = await this.#post("edits", state.sending, { outlastsErrors: true });
       } catch (error) {
-        const unsent = this.unsent;
-        Object.assign(state, { sending: null, queued: [] });
         this.closed = this.refused = true;
-        this.#store();
-        return this.onRefused(error, unsent);
+        return this.onRefused(error, this);
       }
       Object.assign(state, { version: answer.version, sending: null });
       this.#store();

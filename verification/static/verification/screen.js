@@ -38,8 +38,8 @@ const commands = {
     else if (!inForm()) return false;
     return desk.step(-1);
   },
-  "next-suggestion": () => inEditor() && (editor.step(1) || desk.step(1)),
-  "previous-suggestion": () => inEditor() && ((editor.isDirty && editor.step(-1)) || desk.step(-1)),
+  "next-suggestion": () => inEditor() && editor.step(1),
+  "previous-suggestion": () => inEditor() && editor.isDirty && editor.step(-1),
   edit: () => inEditor() && editor.input.setSelectionRange(editor.input.value.length, editor.input.value.length),
   revert: () => {
     if (inEditor() && editor.isDirty) editor.revert();

@@ -32,7 +32,7 @@ export class Shift {
 
   start = (id) => this.#alone(async () => {
     for (const [left, state] of Outbox.leftBehind(this.settings)) {
-      await new Outbox(this.settings, left, state, { onRefused: (error, unsent) => this.#recover(left, error, unsent) }).flush();
+      await new Outbox(this.settings, left, state, { onRefused: this.#recover }).flush();
     }
     if (this.desk.form) return;
     const asked = id && (await this.#post(`${id}/claim/`).catch((error) => this.desk.tell(error.message, "error")));
@@ -126,8 +126,8 @@ export class Shift {
     } catch (error) {
       const isGone = error.status === 409 || error.status === 404;
       if (error.told) return;
-      if (this.desk.form && (isGone || error.body?.concerns)) await this.#recover(this.desk.form.id, error, []);
-      else if (this.desk.outbox?.closed) this.#showEmpty();
+      if (this.desk.form && (isGone || error.body?.concerns)) await this.#recover(error, this.desk.outbox);
+      else if (!this.desk.form || this.desk.outbox.closed) this.#showEmpty();
       if (!isGone) this.desk.tell(error.message, "error");
     } finally {
       this.busy = false;
@@ -163,7 +163,7 @@ export class Shift {
     noteActivity();
     const outbox = new Outbox(this.settings, form.id, { version: form.version }, {
       onSaved: (state, unsent) => desk.outbox === outbox && desk.form && desk.receive(state, unsent),
-      onRefused: (error, unsent) => this.#recover(form.id, error, unsent),
+      onRefused: this.#recover,
     });
     document.body.dataset.showing = "document";
     desk.open(form, outbox);
@@ -172,9 +172,11 @@ export class Shift {
   }
 
   /** After a refusal: reload the document if it is still to be had, and save what still applies. */
-  async #recover(id, error, unsent) {
+  #recover = async (error, outbox) => {
     const { desk } = this;
-    const form = await this.#post(`${id}/claim/`).catch(() => null);
+    const form = await this.#post(`${outbox.id}/claim/`).catch(() => null);
+    desk.editor.commit();
+    const unsent = outbox.abandon();
     let lost = unsent.filter((edit) => !edit.operation);
     if (form) {
       this.#open(form);
@@ -186,7 +188,7 @@ export class Shift {
     const listed = lost.slice(0, 3).map((edit) => `${edit.field} “${edit.value ?? ""}”`).join(", ");
     if (lost.length) desk.tell(`${cause} ${counted(lost.length, "edit")} could not be saved: ${listed}.`, "lost");
     else desk.tell(cause, "error");
-  }
+  };
 
   async #lookForWork() {
     if ((await this.#lookAhead()) && !this.desk.form && !document.querySelector("dialog[open]")) this.next();

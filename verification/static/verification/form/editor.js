@@ -9,6 +9,7 @@ import { editable, isParsed, spelledOut } from "./display.js";
 
 const MOST_ALTERNATIVES = 3;
 const MOST_CHOICES = 12;
+const LONGEST_SUGGESTION = 40;
 const NOT_UNDERSTOOD = { date: "Not a date yet", amount: "Not an amount yet", number: "Not a number yet" };
 
 export class Editor {
@@ -17,6 +18,8 @@ export class Editor {
   #typed = null;
   #suggestions = [];
   #chosen = -1;
+  // What the person was last offered or took: if they go on to mend a slip in it, it still says where they read.
+  #lastOffered = null;
   #inField = stopwatch();
 
   constructor(desk) {
@@ -47,6 +50,7 @@ export class Editor {
   begin(input, place, host) {
     Object.assign(this, { input, place });
     input.oninput = () => this.#onInput();
+    this.#lastOffered = null;
     this.#inField();
     host.append(this.card);
     this.card.hidden = false;
@@ -111,7 +115,7 @@ export class Editor {
 
   #whereItStands(typed, old) {
     const printed = this.#suggestions.find((each) => each.text?.toLowerCase() === typed.toLowerCase() && !each.repeated);
-    const mended = old && !isParsed(this.field) && alike(typed, old.value) ? old : null;
+    const mended = isParsed(this.field) ? null : [this.#lastOffered, old].find((each) => each && alike(typed, each.value));
     const { text, page, box } = printed ?? mended ?? {};
     return { text, page, box };
   }
@@ -130,6 +134,7 @@ export class Editor {
   }
 
   #onInput() {
+    this.#lastOffered = this.#suggestions[Math.max(0, this.#chosen)] ?? this.#lastOffered;
     [this.#typed, this.#chosen] = [this.input.value, -1];
     const isChoice = this.field.type === "choice";
     this.#suggestions = isChoice ? this.#choices(this.#typed) : completions(this.desk.pages, this.field, this.#typed);
@@ -155,7 +160,10 @@ export class Editor {
   #option(value, at) {
     const attributes = { id: `suggestion-${at}`, role: "option", "aria-selected": String(at === this.#chosen), onclick: () => this.put(value) };
     const hint = at === this.#chosen + 1 && make("kbd", { "aria-hidden": "true" }, this.place.row ? "Alt ↓" : "↓");
-    return make("li", attributes, make("span", {}, this.#text(value)), hint);
+    const text = this.#text(value);
+    // Longer readings often begin alike, so their ends must show.
+    const brief = text.length > LONGEST_SUGGESTION ? `${text.slice(0, 18)} … ${text.slice(18 - LONGEST_SUGGESTION)}` : text;
+    return make("li", { ...attributes, title: text }, make("span", {}, brief), hint);
   }
 
   #showUnderstood() {
@@ -163,7 +171,8 @@ export class Editor {
     const raw = this.#chosen < 0 && this.#typed !== null ? this.#typed.trim() : shown?.typed && shown.value;
     if (isParsed(this.field) && raw) return this.#askServer(this.place, raw, this.input.value, this.#chosen >= 0);
     const applies = isParsed(this.field) && shown && this.input.value && (this.field.type === "date" || shown.source === "review");
-    setText(byId("understood"), (applies && this.#spelled(shown.value)) || "");
+    const cutOff = this.place.row && this.input.scrollWidth > this.input.clientWidth && this.input.value;
+    setText(byId("understood"), (applies && this.#spelled(shown.value)) || cutOff || "");
   }
 
   #spelled = (canonical) => {

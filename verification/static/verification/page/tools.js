@@ -3,6 +3,7 @@ import { byId, debounced, make, setText } from "../dom.js";
 import { Viewer } from "./viewer.js";
 
 const ZOOM_STEP = 1.25;
+const SCREENFUL = 0.85;
 // Thumbnails are drawn by the server, so they wait until the page itself is on screen.
 const THUMBNAIL_DELAY = 250;
 
@@ -13,6 +14,8 @@ export function pageViewer() {
     "zoom-out": () => viewer.zoomTo(viewer.zoom / ZOOM_STEP),
     "zoom-fit": () => viewer.zoomTo(1),
     rotate: () => viewer.rotate(),
+    "scroll-down": () => viewer.scroller.scrollBy(0, viewer.scroller.clientHeight * SCREENFUL),
+    "scroll-up": () => viewer.scroller.scrollBy(0, -viewer.scroller.clientHeight * SCREENFUL),
     "next-page": () => viewer.goTo(viewer.current + 1),
     "previous-page": () => viewer.goTo(viewer.current - 1),
     search: () => (byId("search").focus(), byId("search").select()),

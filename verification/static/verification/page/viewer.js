@@ -4,8 +4,9 @@ import { turnBox, turnPoint } from "./boxes.js";
 
 const GAP = 14;
 const NARROWEST = 380;
-// A page of the usual zoom is at most this many windows tall, which keeps till receipts in proportion.
-const TALLEST = 1.55;
+// At the usual zoom a page is no taller than this or the window. Print is legible by then, and a
+// larger monitor shows more of the page instead of larger letters.
+const TALLEST = 1220;
 const SHARP_UP_TO = 2100;
 
 export class Viewer extends EventTarget {
@@ -100,7 +101,7 @@ export class Viewer extends EventTarget {
     let top = GAP;
     this.#places = this.pages.sizes.map(([across, down], at) => {
       const ratio = this.pages.turn(at + 1) % 2 ? down / across : across / down;
-      const width = Math.round(this.zoom * Math.min(room - 2 * GAP, Math.max(NARROWEST, innerHeight * TALLEST * ratio)));
+      const width = Math.round(this.zoom * Math.min(room - 2 * GAP, Math.max(NARROWEST, Math.max(TALLEST, innerHeight) * ratio)));
       const place = { top, width, height: Math.round(width / ratio) };
       top += place.height + GAP;
       return place;

@@ -2,6 +2,7 @@
 import { height, holds, middle, union } from "./boxes.js";
 
 const MOST_COMPLETIONS = 5;
+const MOST_LINES = 4;
 const MOST_WORDS = { text: 24, code: 9, date: 5, amount: 3, number: 2 };
 
 const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -33,29 +34,55 @@ export function joined(first, second) {
   };
 }
 
-/** Runs of print that begin with what was typed: up to the next wide gap, and no further than needed. */
+/** The words from one on, as far as the next wide gap. `ratio` is the page's width to its height. */
+function phrase(words, start, ratio) {
+  const adjoins = (a, b) => b?.line === a.line && (b.box[0] - a.box[2]) * ratio < 1.2 * height(a.box);
+  let end = start + 1;
+  while (adjoins(words[end - 1], words[end])) end++;
+  return words.slice(start, end);
+}
+
+/** A phrase, and then it with each further line that is printed close beneath, as in an address. */
+function wrappings(words, first, ratio) {
+  const runs = [first];
+  for (let last = first; last && runs.length < MOST_LINES; ) {
+    const [box, line] = [union(last.map((word) => word.box)), last[0].line];
+    const beneath = (word) => word.line > line && word.box[1] - box[3] < height(box) && word.box[0] < box[2] && word.box[2] > box[0];
+    let start = words.findIndex(beneath);
+    while (start > 0 && phrase(words, start - 1, ratio).length > 1) start--;
+    last = start >= 0 && phrase(words, start, ratio);
+    if (last) runs.push([...runs.at(-1), ...last]);
+  }
+  return runs;
+}
+
+/** Runs of print that begin with what was typed. */
 export function completions(pages, field, typed) {
   const wanted = plain(typed);
   const numeric = field.type === "amount" || field.type === "number";
   const key = (run) => plain(run.map((word) => word.text).join("")).replace(numeric ? /^\D+/ : "", "");
-  const found = new Map();
+  const [found, further] = [new Map(), []];
+  const offer = (run, page) => {
+    const value = valueOf(run, page);
+    if (found.has(value.text)) found.get(value.text).repeated ||= String(found.get(value.text).box) !== String(value.box);
+    else found.set(value.text, value);
+  };
   for (const [page, words] of wanted ? pages.read : []) {
-    const [width, tall] = pages.sizes[page - 1];
-    const adjoins = (a, b) => b?.line === a.line && (b.box[0] - a.box[2]) * width < 1.2 * height(a.box) * tall;
+    const ratio = pages.sizes[page - 1][0] / pages.sizes[page - 1][1];
     for (const [at, word] of words.entries()) {
       const start = key([word]);
-      if (!start || !(start.startsWith(wanted) || wanted.startsWith(start))) continue;
-      const run = [word];
-      while (run.length < MOST_WORDS[field.type] && adjoins(run.at(-1), words[at + run.length])) run.push(words[at + run.length]);
-      const needed = run.findIndex((_, last) => key(run.slice(0, last + 1)).startsWith(wanted)) + 1;
-      if (!needed) continue;
-      for (const length of field.type === "text" ? [run.length, needed] : numeric ? [needed] : [needed, run.length]) {
-        const value = valueOf(run.slice(0, length), page);
-        if (found.has(value.text)) found.get(value.text).repeated ||= String(found.get(value.text).box) !== String(value.box);
-        else found.set(value.text, value);
-      }
+      if (!start || !(start.startsWith(wanted) || wanted.startsWith(start)) || found.size > 4 * MOST_COMPLETIONS) continue;
+      const line = phrase(words, at, ratio).slice(0, MOST_WORDS[field.type]);
+      const runs = (field.type === "text" ? wrappings(words, line, ratio) : [line]).filter((run) => key(run).startsWith(wanted));
+      if (!runs.length) continue;
+      const shortest = runs[0].slice(0, runs[0].findIndex((_, last) => key(runs[0].slice(0, last + 1)).startsWith(wanted)) + 1);
+      const [best, ...others] = field.type === "text" ? [...runs, shortest] : numeric ? [shortest] : [shortest, runs[0]];
+      offer(best, page);
+      further.push(...others.map((run) => [run, page]));
     }
   }
+  // Every place on the page comes before a second way of reading any one of them.
+  for (const [run, page] of further) offer(run, page);
   return [...found.values()].slice(0, MOST_COMPLETIONS);
 }
 
