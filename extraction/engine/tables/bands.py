@@ -82,6 +82,8 @@ def _stay_cost(band: Band, before: Token, token: Token, gap: float) -> float:
         return 0.0
     if band.holds == "numbers" and before.number is not None and token.number is not None:
         return 2.5
+    if band.role is Role.TAX and before.kind is Kind.NUMBER and token.kind is Kind.WORD:
+        return 1.5  # In "14.00 VAT 20%", the tax starts at the word.
     return min(2.0, gap - 0.8) if gap > 0.8 else 0.0
 
 

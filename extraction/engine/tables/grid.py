@@ -122,7 +122,7 @@ def _body(
             closed = True
         elif label is not Label.NONE:
             summed = summed or label in (Label.TOTAL, Label.OPENS_LIKE_TOTAL)
-            doubtful = doubtful or label is Label.CARRIED
+            doubtful = bool(patterns)
         elif not placed.filled:
             if not any(
                 t for b, t in zip(bands, placed.tokens, strict=True) if b.role is Role.AMOUNT

@@ -8,6 +8,7 @@ from decimal import Decimal, InvalidOperation
 from rapidfuzz import fuzz
 
 from extraction.engine.tables.lines import Kind, Line, Token
+from extraction.engine.tables.vocabulary import Role, column_roles
 from extraction.engine.text import fold
 from scoring.records import Row, Value
 from scoring.schema import Field, FieldType
@@ -33,16 +34,19 @@ def locate_rows(table: Field, lines: Sequence[Line], rows: Sequence[Row]) -> lis
     for index, line in enumerate(lines):
         for key in {fold(t.text) if t.number is None else abs(t.number) for t in line.tokens}:
             places[key].append(index)
+    # Text goes first, as it may hold numbers, and a count last, as "1" may stand anywhere.
+    columns = sorted(table.columns, key=lambda c: (c.type in NUMERIC, c.type is FieldType.NUMBER))
+    price = column_roles(table).get(Role.PRICE)
     found: dict[int, Located] = {}
     previous = -1
     for row in rows:
-        values = [(c, row.cells[c.name]) for c in table.columns if c.name in row.cells]
+        values = [(c, row.cells[c.name]) for c in columns if c.name in row.cells]
         keys = [key for column, value in values for key in _keys(column, value) if key in places]
         tries: list[int] = []
         for key in sorted(keys, key=lambda key: len(places[key]))[:4]:
             free = [index for index in places[key] if index not in found]
             tries += sorted(free, key=lambda index: index <= previous)[:_MOST_TRIES]
-        options = [_around(lines, index, values) for index in dict.fromkeys(tries)]
+        options = [_around(lines, index, values, price) for index in dict.fromkeys(tries)]
         best = max(
             options, key=lambda option: _worth(lines, option, values, previous), default=None
         )
@@ -88,18 +92,20 @@ def _in_box(token: Token, value: Value) -> bool:
     return left <= across <= right and top <= down <= bottom
 
 
-def _around(lines: Sequence[Line], index: int, values: list[tuple[Field, Value]]) -> Located:
-    """The row's cells on this line or near it. Text goes first, as it may hold numbers."""
+def _around(
+    lines: Sequence[Line], index: int, values: list[tuple[Field, Value]], price: Field | None
+) -> Located:
+    """The row's cells on this line or near it."""
     located = Located(index, {})
     used: set[Token] = set()
     near = [index + step for step in (0, -1, 1, -2, 2, -3) if 0 <= index + step < len(lines)]
-    for column, value in sorted(values, key=lambda pair: pair[0].type in NUMERIC):
+    for column, value in values:
         for at in near:
             free = [token for token in lines[at].tokens if token not in used]
             if column.type in NUMERIC:
                 is_another_row = len(lines[at].label) > 3 and used.isdisjoint(lines[at].tokens)
                 in_reach = at == index or (abs(at - index) == 1 and not is_another_row)
-                tokens = _find_number(free, value, column) if in_reach else []
+                tokens = _find_number(free, value, column, column is price) if in_reach else []
             elif column.type is FieldType.DATE:
                 tokens = _find_date(free, value)
             else:
@@ -111,12 +117,15 @@ def _around(lines: Sequence[Line], index: int, values: list[tuple[Field, Value]]
     return located
 
 
-def _find_number(tokens: list[Token], value: Value, column: Field) -> list[Token]:
+def _find_number(tokens: list[Token], value: Value, column: Field, is_price: bool) -> list[Token]:
+    """Of equal numbers the price is the first; an amount, or a quantity, is the last."""
     number = _number(value)
     equal = [t for t in tokens if t.number is not None and abs(t.number) == number]
     if column.type is FieldType.AMOUNT:
         equal = [token for token in equal if token.kind is not Kind.PERCENT]
-    return [token for token in equal if _in_box(token, value)][:1] or equal[:1]
+    return [token for token in equal if _in_box(token, value)][:1] or (
+        equal[:1] if is_price else equal[-1:]
+    )
 
 
 def _find_date(tokens: list[Token], value: Value) -> list[Token]:

@@ -184,3 +184,14 @@ def test_one_row_deleted_by_mistake_does_not_ban_its_name():
     both = [("Kawa", None, None, "9.00"), ("Sernik", None, None, "1.00")]
 
     assert read(page, layouts=[taught(page, both[0]), taught(page, *both)]) == both
+
+
+def test_a_row_of_equal_numbers_still_tells_its_columns_apart():
+    page = """Lp   Nazwa          Ilosc      Cena    Wartosc
+1    Lampa              1     50.00      50.00
+2    Stol               3     10.00      30.00"""
+    corrected = rows(("Lampa", "1", None, "50.00"))
+
+    proposed = propose_rows(ITEMS, typed(page), "en_US", corrected)
+
+    assert plain(proposed) == [("Stol", "3", None, "30.00")]
