@@ -19,6 +19,7 @@ _COLUMNS = {
     "own_errors": "own_errors",
     "disputed": Cast("disputed", IntegerField()),
     "settled": Cast(Q(settled_at__isnull=False), IntegerField()),
+    "erased": Cast(Q(document__erased_at__isnull=False), IntegerField()),
 }
 
 
@@ -36,6 +37,10 @@ class AuditLog:
 
     def where(self, keep: Array) -> "AuditLog":
         return AuditLog({name: column[keep] for name, column in self.columns.items()})
+
+    def waiting(self) -> "AuditLog":
+        """The disputes that a manager can still settle."""
+        return self.where((self["settled"] == 0) & (self["erased"] == 0))
 
     def of(self, documents: Selection) -> "AuditLog":
         return self.where(np.isin(self["document"].astype(np.int64), documents["document"]))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from documents.models import Document, State
+from documents.models import State
 from metrics import groups
 from metrics.selection import Array, Selection
 from scoring.blocks import Block
@@ -24,10 +24,5 @@ class Backlog:
 
 
 def left_queue(documents: Selection) -> Array:
-    """Never, for one that still waits. One that was erased while waiting left then."""
-    left = np.where(documents.in_state(State.REVIEW), np.inf, documents["at"])
-    erased = Document.objects.filter(state=State.REVIEW, erased_at__isnull=False)
-    if gone := {pk: at.timestamp() for pk, at in erased.values_list("pk", "erased_at") if at}:
-        among = np.isin(documents["document"], list(gone))
-        left[among] = [gone[pk] for pk in documents["document"][among].tolist()]
-    return left
+    """Never, for one that still waits."""
+    return np.where(documents.in_state(State.REVIEW), np.inf, documents["at"])

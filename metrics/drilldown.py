@@ -128,8 +128,9 @@ def _tests(
             return ids == 0
         return np.isin(ids, [pk for pk in np.unique(ids) if pk and names.type_name(pk) == name])
 
-    def audit(documents: Selection, name: str) -> Array:
-        return study.audits.column_for(documents, name, -1)
+    def auditors(documents: Selection, state: str = "keyed") -> Array:
+        log = study.audits if state == "keyed" else study.audits.waiting()
+        return log.column_for(documents, "auditor", -1)
 
     return {
         "type": ("of the type {}".format, lambda d, name: of_type(d["type"], name)),
@@ -171,9 +172,9 @@ def _tests(
         "most_touches": ("touches: {} at most".format, lambda d, n: d["htp"] <= n),
         "audit": (
             lambda state: "audited" if state == "keyed" else "with an unsettled audit",
-            lambda d, state: np.isin(audit(d, "settled"), (0, 1) if state == "keyed" else (0,)),
+            lambda d, state: auditors(d, state) > 0,
         ),
-        "auditor": (lambda pk: f"audited by {person(pk)}", lambda d, pk: audit(d, "auditor") == pk),
+        "auditor": (lambda pk: f"audited by {person(pk)}", lambda d, pk: auditors(d) == pk),
     }
 
 

@@ -88,7 +88,7 @@ def auto_approved(study: Study) -> Block | None:
 
 
 def unsettled_audits(study: Study) -> int:
-    return int((study.audits.of(study.documents)["settled"] == 0).sum())
+    return len(study.audits.waiting().of(study.documents))
 
 
 def escapes(study: Study) -> Escapes | None:

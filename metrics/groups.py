@@ -22,7 +22,13 @@ def _scored(documents: Selection) -> Array:
 
 
 def _real(*states: str) -> Callable[[Selection], Array]:
-    return lambda documents: documents["real_work"] & documents.in_state(*states)
+    return lambda documents: documents["real_work"] & _ended_as(documents, *states)
+
+
+def _ended_as(documents: Selection, *states: str) -> Array:
+    # Erasing a waiting document rejects it with no reviewer, which was nobody's work.
+    withdrawn = documents.in_state(State.REJECTED) & (documents["reviewer"] == 0)
+    return documents.in_state(*states) & ~withdrawn
 
 
 everything = Group("All documents", lambda d: np.ones(len(d), bool))
@@ -38,14 +44,14 @@ seen = Group(
 reviewed = Group("Reviewed documents", lambda d: d["reviewed"])
 handled = Group(
     "Documents that a reviewer finished",
-    lambda d: d.in_state(State.APPROVED, State.REJECTED, State.SPLIT) & (d["reviewer"] > 0),
+    lambda d: _ended_as(d, State.APPROVED, State.REJECTED, State.SPLIT),
 )
 reviewed_checked = Group(
     "Reviewed documents with gold or a settled audit", lambda d: d["reviewed"] & checked.test(d)
 )
 timed = Group("Timed reviews", lambda d: d["reviewed"] & ~np.isnan(d["review_seconds"]))
 reworked = Group("Reviews with rework", lambda d: d["logged_edits"] > d["htp"])
-all_rejected = Group("Rejected documents", lambda d: d.in_state(State.REJECTED))
+all_rejected = Group("Rejected documents", lambda d: _ended_as(d, State.REJECTED))
 queued = Group(
     "Documents sent for review",
     lambda d: d.in_state(State.REVIEW, State.APPROVED, State.REJECTED, State.SPLIT),

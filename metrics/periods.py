@@ -37,6 +37,12 @@ def _midnight(moment: datetime) -> datetime:
 
 
 _UNITS = (
+    _Unit(
+        "5 minutes",
+        timedelta(minutes=5),
+        lambda t: t.replace(minute=t.minute // 5 * 5, second=0),
+        "H:i",
+    ),
     _Unit("hour", timedelta(hours=1), lambda t: t.replace(minute=0, second=0), "j M H:i"),
     _Unit("day", timedelta(hours=26), _midnight, "j M"),
     _Unit("week", timedelta(days=8), lambda t: _midnight(t) - timedelta(t.weekday()), "j M"),

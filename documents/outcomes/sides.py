@@ -49,7 +49,8 @@ def choose_sides(document: Document, value_sets: Sequence[ValueSet]) -> Sides:
         audited = [final for final in finals if final.pk < truth.pk]
         delivered = audited[-1] if audited else None
         return Sides(Truth.AUDIT, truth, machine, approval, delivered, delivered is not None)
-    dropped = document.batch.mode == Mode.REVIEW and (failed or document.state == State.REJECTED)
+    rejected = document.state == State.REJECTED and document.reviewer_id is not None
+    dropped = document.batch.mode == Mode.REVIEW and (failed or rejected)
     finished = document.state in (State.APPROVED, State.AUTO_APPROVED)
     delivered = finals[-1] if finals and finished else None
     return Sides(Truth.GOLD, truth, machine, approval, delivered, dropped or delivered is not None)

@@ -63,7 +63,9 @@ def present(report: Report) -> Page:
 
 def _stats(report: Report) -> list[Stat]:
     link, machine = documents_link(report, "scored"), report["machine"]
-    whose = "agreement" if machine and machine["agreement_with_reviewers"] else "machine only"
+    whose = (
+        "as reviewers agree" if machine and machine["agreement_with_reviewers"] else "machine only"
+    )
     whole, expected = report["whole_documents"]["machine"], report["expected_efficiency"]
     return [
         Stat(f"Precision, {whose}", share(machine, link, "precision"), basis(machine)),
@@ -108,7 +110,7 @@ def _fields(report: Report) -> Card:
         "By field",
         Table(header, rows, totals=range(fields, len(rows))),
         f"Machine only, by {report['evaluation']}, {report['convention']} convention. "
-        f"{basis(report['machine'])}. A number opens its documents, with gold beside extracted.",
+        f"{basis(report['machine'])}.",
     )
 
 

@@ -85,7 +85,7 @@ def _work_stats(report: Report) -> list[Stat]:
     known = roi["saving"] is not None and bool(roi["documents"] or roi["reviews"])
     ranges = roi["range"] if known else {}
     keying = show(roi["manual_seconds"], Unit.SECONDS)
-    missing = "No review was timed." if roi["reviews"] else "Only review batches without gold save."
+    missing = "No review was timed." if roi["reviews"] else "No real work has finished yet."
     waiting = link("queued", waiting_at=backlog["at"], **{"from": None, "to": None})
     return [
         Stat(
@@ -134,6 +134,8 @@ def _work_stats(report: Report) -> list[Stat]:
 
 def _trend_cards(report: Report) -> list[Card]:
     steps, roi, unit = report["trend"], report["roi"], report["trend_unit"]
+    if len(steps) < 2:
+        return []
     labels = [step["label"] for step in steps]
 
     def link(step: Block, group: str) -> str:
@@ -149,15 +151,16 @@ def _trend_cards(report: Report) -> list[Card]:
         rows = [[text(step["label"]), *cells(at, step)] for at, step in enumerate(steps)]
         rows = [row for row in rows if any(cell.value is not None for cell in row[1:])]
         table = Table((unit.capitalize(), *header), rows)
-        return Card(title, table, note, chart, folded=True, half=True)
+        empty = "There is nothing to draw yet."
+        return Card(title, table, note, chart, empty, folded=True, half=True)
 
     def backlog_cells(_: int, step: Block) -> list[Figure]:
         then = step["backlog"]
         days = {"from": None, "to": None}
-        waiting = documents_link(report, "queued", waiting_at=then["at"], **days)
+        to = documents_link(report, "queued", waiting_at=then["at"], **days)
         return [
-            count(then["documents"], waiting),
-            Figure(then["oldest_seconds"], Unit.SECONDS, waiting),
+            count(then["documents"], to),
+            Figure(then["oldest_seconds"], Unit.SECONDS, to),
         ]
 
     machine = _machine_trend(report)
@@ -169,6 +172,7 @@ def _trend_cards(report: Report) -> list[Card]:
         "System efficiency": [step["efficiency"] for step in steps],
         "Straight through": [step["straight_through"] for step in steps],
     }
+    waiting = [step["backlog"]["documents"] for step in steps]
     so_far = list(accumulate(step["saving"] or 0 for step in steps))
     return [
         card(
@@ -204,7 +208,7 @@ def _trend_cards(report: Report) -> list[Card]:
             "Backlog",
             f"Documents waiting for review at the end of each {unit}.",
             trends.amount_trend(
-                "Backlog", labels, {"Waiting": [s["backlog"]["documents"] for s in steps]}, number
+                "Backlog", labels, {"Waiting": waiting}, number, y_range=(0, max(5, *waiting))
             ),
             ("Waiting", "Longest wait"),
             backlog_cells,

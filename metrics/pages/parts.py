@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from html import escape
 from itertools import accumulate
+from statistics import median_low
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -46,9 +47,11 @@ class Figure:
     bar: Sequence[float] = ()
     name: str = ""
     formula: str = ""
+    # A time takes the unit that suits this many seconds, so that a column has one unit.
+    like: float | None = None
 
     def __str__(self) -> str:
-        return show(self.value, self.unit, self.currency)
+        return show(self.value, self.unit, self.currency, self.like)
 
     @property
     def is_number(self) -> bool:
@@ -75,6 +78,13 @@ class Table:
     totals: Sequence[int] = ()
     # What the colours of its bars stand for.
     legend: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for at, column in enumerate(zip(*self.rows, strict=True)):
+            if all(figure.unit is Unit.SECONDS for figure in column):
+                like = median_low([figure.value for figure in column if figure.value] or [0])
+                for row in self.rows:
+                    row[at] = replace(row[at], like=like)
 
     @property
     def columns(self) -> list[tuple[str, bool]]:
@@ -140,7 +150,7 @@ class Page:
         self.cards = [card for card in self.cards if card.table.rows or card.empty]
 
 
-def show(value: Any, unit: Unit, currency: str = "") -> str:
+def show(value: Any, unit: Unit, currency: str = "", like: float | None = None) -> str:
     if unit is Unit.TEXT:
         return "" if value is None else str(value)
     if value is None:
@@ -151,7 +161,7 @@ def show(value: Any, unit: Unit, currency: str = "") -> str:
     if unit is Unit.MONEY:
         return f"{sign}{currency}{' ' if currency[-1:].isalpha() else ''}{size:,.2f}"
     if unit is Unit.SECONDS:
-        return sign + _duration(size)
+        return sign + _duration(size, size if like is None else like)
     if unit is Unit.COUNT or size >= 1000:
         return f"{sign}{size:,.0f}"
     return sign + (f"{size:.2g}" if 0 < size < 0.01 else f"{size:.{1 if size >= 10 else 2}f}")
@@ -219,9 +229,9 @@ def _classes(**wanted: bool) -> str:
     return f' class="{names}"' if names else ""
 
 
-def _duration(seconds: float) -> str:
-    if seconds < 600:
-        return f"{seconds:.1f} s"
-    if seconds < 3600:
-        return f"{seconds / 60:.1f} min"
-    return f"{seconds / 3600:,.2f} h"
+def _duration(seconds: float, like: float) -> str:
+    if like < 300:
+        return f"{seconds:,.1f}\N{NO-BREAK SPACE}s"
+    if like < 3600:
+        return f"{seconds / 60:,.1f}\N{NO-BREAK SPACE}min"
+    return f"{seconds / 3600:,.2f}\N{NO-BREAK SPACE}h"

@@ -48,11 +48,12 @@ def _stats(report: Report) -> list[Stat]:
     link, saving = documents_link(report, "finished"), report["saving"]
     delivered = counted(report["documents"], "document")
     days = [format_date(date.fromisoformat(day), "j M Y") for day in report["period"] or ()]
-    payback = "Days to repay the set-up cost, at this period's pace"
+    setup = common.money(report, report["setup_cost"])
+    payback = f"Days to repay an assumed set-up cost of {setup}, at this period's pace"
     if report["payback_days"] is None:
         payback = "Enter a set-up cost to see it"
         if report["setup_cost"] and saving is not None:
-            payback = "The set-up cost is never repaid at this pace"
+            payback = f"An assumed set-up cost of {setup} is never repaid at this pace"
     return [
         Stat(
             "Loss" if saving is not None and saving < 0 else "Saving",
@@ -199,6 +200,7 @@ def _sum(report: Report) -> Card:
 
 def _trend(report: Report) -> Card:
     steps = [step for step in report["trend"] if step["saving"] is not None]
+    steps = steps if len(steps) > 1 else []
     rows = []
     for step in steps:
         period = partial(documents_link, report, since=step["since"], until=step["until"])

@@ -74,8 +74,15 @@ def amount_trend(
     lines: Mapping[str, Sequence[float | None]],
     y_format: Callable[[float], str],
     width: int = HALF,
+    y_range: tuple[float, float] | None = None,
 ) -> str:
     series = [Series(name, list(enumerate(values))) for name, values in lines.items()]
     return line_chart(
-        series, title=title, x_names=labels, y_format=y_format, width=width, height=230
+        series,
+        title=title,
+        x_names=labels,
+        y_format=y_format,
+        y_range=y_range,
+        width=width,
+        height=230,
     )

@@ -21,6 +21,7 @@ from tests.metrics.flows import (
     report,
     sure,
 )
+from verification.erasure.erasing import erase
 
 MARKUP = "<script>alert(1)</script>"
 ITEMS = {"items": [{"what": "nut", "amount": "2"}, {"what": "bolt", "amount": "3"}]}
@@ -113,7 +114,7 @@ def test_a_fields_errors_are_listed_with_the_truth_beside_them(manager, history)
 
 def test_an_erased_document_is_counted_but_not_named(manager):
     document = approve(arrive(batch(), name="secret.pdf", layout="Secret Ltd"))
-    Document.objects.filter(pk=document.pk).update(erased_at=timezone.now())
+    erase(document)
 
     listing = manager.get("/reports/documents/?set=scored&field=bill.total")
 

@@ -1,9 +1,8 @@
 from datetime import UTC, datetime
 
 import pytest
-from django.utils import timezone
 
-from documents.models import Document, Mode, Outcome, State, ValueSet
+from documents.models import Mode, Outcome, State
 from documents.outcomes import rebuild, rescore, stale_documents
 from documents.states import advance
 from tests.metrics.flows import (
@@ -18,6 +17,7 @@ from tests.metrics.flows import (
     report,
     settle,
 )
+from verification.erasure.erasing import erase
 
 
 def test_the_worked_invoice(manager):
@@ -179,12 +179,22 @@ def test_an_erased_document_keeps_its_counts_through_a_rebuild(manager):
     document = approve(arrive(batch(is_test=True), gold=TRUTH))
     before = report(manager)
 
-    Document.objects.filter(pk=document.pk).update(erased_at=timezone.now(), name="")
-    ValueSet.objects.filter(document=document).delete()
+    erase(document)
     rescore(document)
     rebuild()
 
     assert report(manager) == before
+
+
+def test_erasing_a_waiting_document_is_nobodys_work(manager):
+    erase(arrive(batch(is_test=True), gold=TRUTH))
+    erase(arrive(batch()))
+
+    found = report(manager)
+
+    assert counts(found["machine"]) == (2, 2, 2, 0)
+    assert found["machine_plus_human"] is found["straight_through"] is None
+    assert report(manager, "roi")["reviews"] == 0
 
 
 def test_stored_outcomes_equal_a_rebuild_and_a_lost_one_is_noticed(manager):

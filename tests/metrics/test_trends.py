@@ -6,11 +6,11 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from documents.models import Document
 from documents.outcomes import stale_documents
 from metrics.periods import divide
 from tests.metrics.flows import MACHINE, TRUTH, approve, arrive, batch, kind, report
 from tests.samples import invoice_pdf
+from verification.erasure.erasing import erase
 
 
 def march(day, hour=12):
@@ -51,7 +51,7 @@ def test_the_backlog_holds_what_waits_now_whatever_the_dates(manager):
     work, now = batch(), timezone.now()
     arrive(work, created_at=now - timedelta(days=9))
     erased = arrive(work, created_at=now - timedelta(days=20))
-    Document.objects.filter(pk=erased.pk).update(erased_at=now)
+    erase(erased)
 
     backlog = report(manager, "overview", **{"from": now.date()})["backlog"]
 
