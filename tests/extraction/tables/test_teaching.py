@@ -126,7 +126,7 @@ def test_the_order_of_dates_and_a_value_on_the_second_line_are_learned():
 @pytest.mark.parametrize(
     ("printed", "value", "source"),
     [
-        ("Cable 20 rnetres", "Cable 20 metres", "memory"),
+        ("Cable 20 metrcs", "Cable 20 metres", "memory"),
         ("Cable 30 metres", "Cable 30 metres", None),
     ],
 )
