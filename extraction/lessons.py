@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from documents.locks import take_turns
 from documents.models import Document, ValueSet
@@ -54,6 +54,10 @@ def lessons_for(model: str) -> QuerySet[Lesson]:
     """What a model may learn from now."""
     lessons = Lesson.objects.filter(document__isnull=False)
     return lessons if model == CLASSIFIER else lessons.filter(document_type__name=model)
+
+
+def count_by_type(lessons: QuerySet[Lesson]) -> dict[str, int]:
+    return dict(lessons.values_list("document_type__name").annotate(Count("pk")))
 
 
 def last_lesson() -> int:

@@ -98,9 +98,9 @@ class ModelVersion(models.Model):
     note = models.TextField(blank=True)
     seed = models.PositiveIntegerField()
     definition = models.ForeignKey(Definition, models.PROTECT, null=True, related_name="+")
-    # The log's end when the samples were drawn, and how many lessons there were to draw from.
+    # The log's end when the samples were drawn, and how many lessons each type had then.
     last_lesson = models.BigIntegerField(default=0)
-    confirmed = models.PositiveIntegerField(default=0)
+    lesson_counts = models.JSONField(default=dict)
     training_count = models.PositiveIntegerField(default=0)
     test_count = models.PositiveIntegerField(default=0)
     # Fitted on all the samples, and on the training files alone. A name ends in its checksum.
@@ -146,6 +146,10 @@ class ModelVersion(models.Model):
     @property
     def is_pending(self) -> bool:
         return self.status in PENDING
+
+    @property
+    def confirmed(self) -> int:
+        return sum(self.lesson_counts.values())
 
     @property
     def sample_count(self) -> int:

@@ -1,7 +1,7 @@
 """Running a test set again, on any version, from the pages that were already read."""
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from documents.errors import Conflict, Refused
@@ -22,7 +22,7 @@ _COPIED_COLUMNS = (
 
 def runnable_on(version: ModelVersion, user: User) -> QuerySet[Batch]:
     """The first runs of the test sets that this version would have a part in."""
-    return visible_batches(user).filter(_concerning(version), is_test=True, rerun_of=None)
+    return _concerning(version, visible_batches(user)).filter(is_test=True, rerun_of=None)
 
 
 @transaction.atomic
@@ -36,8 +36,8 @@ def rerun(batch: Batch, version: ModelVersion | None, *, author: User) -> Batch:
     if version and not version.is_usable:
         status = version.get_status_display()
         raise Conflict(f"Version {version.number} cannot be run: its status is “{status}”.")
-    if version and not Batch.objects.filter(_concerning(version), pk=first.pk).exists():
-        raise Refused(f"{first} was sent as {first.document_type}, so {version} has no part in it.")
+    if version and not _concerning(version, Batch.objects.filter(pk=first.pk)).exists():
+        raise Refused(f"{first} holds no document that {version} would be asked about.")
     run = Batch.objects.create(
         name=f"{str(first)[:80]}, {f'on {version}' if version else 'again'}",
         mode=Mode.MACHINE_ONLY,
@@ -87,5 +87,12 @@ def _copy(original: Document, run: Batch) -> None:
         advance(document, State.FAILED, problem=original.problem)
 
 
-def _concerning(version: ModelVersion) -> Q:
-    return Q(document_type=None) | Q(document_type__name=version.model)
+def _concerning(version: ModelVersion, batches: QuerySet[Batch]) -> QuerySet[Batch]:
+    if version.is_classifier:
+        return batches.filter(document_type=None)
+    of_its_type = Document.objects.filter(
+        batch=OuterRef("pk"), truth__definition__document_type__name=version.model
+    )
+    return batches.filter(
+        Q(document_type__name=version.model) | Q(Exists(of_its_type), document_type=None)
+    )

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from documents.leases import Lease
 from documents.models import Batch, DocumentType, Job
-from extraction.lessons import lessons_for
+from extraction.lessons import count_by_type, lessons_for
 from extraction.models import CLASSIFIER, PENDING, Lesson, ModelVersion, Trigger
 from extraction.versions import hold_versions, policy_of, schedule_last, start_version
 
@@ -34,12 +34,12 @@ def end_teaching(lease: Lease) -> None:
             schedule_last("end_teaching", str(batch.pk), batch, delay=_LOOK_AGAIN)
             return
         taught = Lesson.objects.filter(document__batch=batch).values("document_type")
-        for model in models_of(DocumentType.objects.filter(pk__in=taught)):
+        for model in _models_of(DocumentType.objects.filter(pk__in=taught)):
             start_version(model, Trigger.TEACHING, author=batch.created_by, batch=batch)
 
 
 def retrain_where_due() -> None:
-    for model in models_of(DocumentType.objects.all()):
+    for model in _models_of(_taught_types()):
         if _is_due(model):
             with transaction.atomic():
                 hold_versions()
@@ -47,29 +47,40 @@ def retrain_where_due() -> None:
                     start_version(model, Trigger.REVIEWS)
 
 
-def models_of(types: QuerySet[DocumentType]) -> list[str]:
+def _models_of(types: QuerySet[DocumentType]) -> list[str]:
     """A type with no fields needs no extractor."""
     with_fields = [kind.name for kind in types.select_related("current") if kind.schema.fields]
     return [*with_fields, CLASSIFIER]
 
 
 def lessons_until_training(model: str) -> int:
-    """How many more confirmed documents the next automatic training waits for."""
+    """How many more confirmed documents the next automatic training waits for, at the fewest.
+
+    Each type counts by itself, so that a new one need not wait for a large one to grow.
+    """
     trained = ModelVersion.objects.filter(model=model, last_lesson__gt=0).order_by("-number")
-    last_lesson, confirmed = trained.values_list("last_lesson", "confirmed").first() or (0, 0)
-    growth = max(FEWEST_NEW, min(confirmed, SETTLED_AT) // 2, confirmed // 10)
-    needed = growth if last_lesson else FIRST_AT
-    return needed - lessons_for(model).filter(pk__gt=last_lesson)[:needed].count()
+    last_lesson, before = trained.values_list("last_lesson", "lesson_counts").first() or (0, {})
+    since = count_by_type(lessons_for(model).filter(pk__gt=last_lesson))
+    missing = (_growth(before.get(name, 0)) - since.get(name, 0) for name in before | since)
+    return max(0, min(missing, default=FIRST_AT))
+
+
+def _growth(count: int) -> int:
+    return max(FEWEST_NEW, min(count, SETTLED_AT) // 2, count // 10) if count else FIRST_AT
 
 
 def _is_due(model: str) -> bool:
-    if lessons_until_training(model) or not policy_of(model).auto_train:
-        return False
-    pending = ModelVersion.objects.filter(model=model, status__in=PENDING)
-    if pending.exists() or Job.objects.filter(step="end_teaching").exists():
+    if not policy_of(model).auto_train:
         return False
     # Reviews of one type alone would replace the hints with a classifier that has one answer.
-    types = DocumentType.objects.filter(
-        Exists(lessons_for(CLASSIFIER).filter(document_type=OuterRef("pk")))
-    )
-    return model != CLASSIFIER or types.count() > 1
+    if model == CLASSIFIER and _taught_types().count() < 2:
+        return False
+    if lessons_until_training(model):
+        return False
+    is_pending = ModelVersion.objects.filter(model=model, status__in=PENDING).exists()
+    return not is_pending and not Job.objects.filter(step="end_teaching").exists()
+
+
+def _taught_types() -> QuerySet[DocumentType]:
+    lessons = lessons_for(CLASSIFIER).filter(document_type=OuterRef("pk"))
+    return DocumentType.objects.filter(Exists(lessons))

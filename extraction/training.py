@@ -7,7 +7,7 @@ from typing import Any
 
 from documents.leases import Lease
 from documents.models import Document, DocumentType, Job
-from extraction.lessons import hold_log, last_lesson, lessons_for
+from extraction.lessons import count_by_type, hold_log, last_lesson, lessons_for
 from extraction.model_files import library_versions, save_model
 from extraction.models import ModelVersion, Sample, Status
 from extraction.samples import Case, draw_samples, split
@@ -57,8 +57,8 @@ def _begin(version: ModelVersion) -> Schema | None:
     if not version.is_classifier:
         version.definition = DocumentType.objects.get(name=version.model).definition
     version.status, version.last_lesson = Status.TRAINING, last_lesson()
-    version.confirmed = lessons_for(version.model).count()
-    version.save(update_fields=["status", "definition", "last_lesson", "confirmed"])
+    version.lesson_counts = count_by_type(lessons_for(version.model))
+    version.save(update_fields=["status", "definition", "last_lesson", "lesson_counts"])
     return version.schema
 
 

@@ -68,7 +68,7 @@ def version_detail(request: SignedInRequest, name: str, number: int) -> HttpResp
     if version.figures and version.is_classifier:
         context |= _classification(version.figures)
     elif version.figures:
-        context["page"] = page = Paginator(samples, 25).get_page(request.GET.get("page"))
+        context["page"] = page = Paginator(samples, 10).get_page(request.GET.get("page"))
         context["documents"] = [(sample.document, figures_for(sample)) for sample in page]
     if version.figures and (confidence := version.figures["confidence"]):
         drawn = [charts.threshold_chart(confidence), charts.reliability_chart(confidence)]

@@ -2,6 +2,7 @@ from django import template
 
 from scoring import display
 from scoring.records import Box
+from scoring.schema import Schema
 
 register = template.Library()
 
@@ -9,9 +10,13 @@ _MARGIN = 0.003
 
 
 @register.filter
-def percent(share: float | str | None) -> str:
-    # A template gives an empty string for what is missing.
-    return display.percent(None if isinstance(share, str) else share)
+def title_in(path: str, schema: Schema | None) -> str:
+    """A field's or a column's label. Without a schema, the path is a type's name and stays."""
+    name, _, column_name = path.partition(".")
+    if not schema or not (field := schema.field(name)):
+        return path
+    columns = [column.title for column in field.columns if column.name == column_name]
+    return ": ".join([field.title, *columns])
 
 
 @register.filter
@@ -21,8 +26,10 @@ def interval(ends: list[float] | None) -> str:
 
 @register.filter
 def points_above(share: float | None, other: float | None) -> str:
-    if share is None or other is None or share == other:
+    if share is None or other is None:
         return ""
+    if share == other:
+        return "0.0"
     return f"{(share - other) * 100:+.1f}".replace("-", "−")
 
 

@@ -119,3 +119,15 @@ def test_a_test_set_is_sorted_again_by_the_version_asked_for(manager, upload, te
     work()
 
     assert [sorted_as(run)["enquiry40.eml"][0] for run in runs] == ["complaint", "enquiry"]
+
+
+def test_five_reviews_of_a_new_type_retrain_the_classifier(manager, upload, teach_letters, work):
+    teach_letters({"complaint": 30})
+    upload(letters({"enquiry": 5})[0], document_type="enquiry")
+
+    for _ in range(5):
+        assert statuses(manager, "_classifier") == {1: "published"}
+        approve(manager, claim(manager))
+        work()
+
+    assert statuses(manager, "_classifier") == {1: "complete", 2: "published"}

@@ -388,7 +388,7 @@ def test_a_rerun_is_refused_where_it_would_mean_nothing(manager, send, teach):
         400,
         f"Batch {work_batch['id']} has no gold, so it is not a test set.",
     )
-    assert "has no part in it" in refusal(test_set, model="_classifier", version=1)[1]
+    assert "holds no document" in refusal(test_set, model="_classifier", version=1)[1]
     assert refusal(test_set, version=5)[0] == 404
 
 
