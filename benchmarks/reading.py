@@ -19,7 +19,7 @@ from PIL import ImageFilter
 
 from benchmarks.corpora import load_schemas, read_file
 from documents.reading.limits import Limits
-from documents.reading.media import JPEG, PDF, identify
+from documents.reading.media import PDF, identify
 from documents.reading.read import read_pages
 from documents.reading.render import encode_image, render_page
 from scoring.record_files import read_records

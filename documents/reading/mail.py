@@ -16,6 +16,8 @@ from documents.reading.pages import UnreadableFile
 
 # The standard library takes time that grows with the square of a header's length.
 HEADER_CHARACTERS = 2000
+# Parsing takes time by the line. This many hold more than 100 MB of attachments.
+MOST_LINES = 2_000_000
 SHOWN_HEADERS = ("From", "To", "Cc", "Date", "Subject")
 TEXT_TYPES = ("text/plain", "text/html")
 
@@ -39,6 +41,8 @@ class _Lenient(policy.Compat32):
 
 
 def parse_email(content: bytes, limits: Limits) -> Message:
+    if max(content.count(b"\n"), content.count(b"\r")) > MOST_LINES:
+        raise UnreadableFile(f"The email has more than the limit of {MOST_LINES:,} lines.")
     made = count()
 
     def new_part(policy: Any = None) -> Message:

@@ -34,6 +34,7 @@ def address(pointer: Any) -> int:
 _page_object = unchecked(raw.FPDFPage_GetObject, ctypes.c_void_p, ctypes.c_int)
 _form_object = unchecked(raw.FPDFFormObj_GetObject, ctypes.c_void_p, ctypes.c_ulong)
 _count_form_objects = unchecked(raw.FPDFFormObj_CountObjects, ctypes.c_int)
+_text_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
 _kind_of = unchecked(raw.FPDFPageObj_GetType, ctypes.c_int)
 
 
@@ -70,20 +71,30 @@ def draw(page: pdfium.PdfPage, scale: float) -> Image.Image:
 
 
 class Contents:
-    """What a page is drawn from, besides text."""
+    """What a page is drawn from."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:
         self.images: list[tuple[Box, int, int]] = []
         """Each image's left, bottom, right and top on the page, and its size in pixels."""
         self.paths = 0
+        self._texts: list[int] = []
+        self._covered_texts = 0
         count = raw.FPDFPage_CountObjects(page)
         handles = map(_page_object, repeat(address(page.raw)), range(count))
         self._add(list(handles), pdfium.PdfMatrix())
+
+    def hides_text(self) -> bool:
+        """Whether most of the text is invisible, or is drawn before an image that may cover it."""
+        modes = list(map(_text_mode, self._texts[self._covered_texts :]))
+        hidden = self._covered_texts + modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        return 2 * hidden > len(self._texts)
 
     def _add(self, handles: list[int], to_page: pdfium.PdfMatrix) -> None:
         kinds = list(map(_kind_of, handles))
         self.paths += kinds.count(raw.FPDF_PAGEOBJ_PATH)
         for handle, kind in zip(handles, kinds, strict=True):
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                self._texts.append(handle)
             if kind not in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
                 continue
             pointer, matrix = ctypes.cast(handle, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
@@ -93,6 +104,8 @@ class Contents:
                 inside = map(_form_object, repeat(handle), range(_count_form_objects(handle)))
                 self._add(list(inside), placed)
             else:
+                if not self.images:
+                    self._covered_texts = len(self._texts)
                 width, height = ctypes.c_uint(), ctypes.c_uint()
                 raw.FPDFImageObj_GetImagePixelSize(pointer, width, height)
                 self.images.append((placed.on_rect(0, 0, 1, 1), width.value, height.value))

@@ -22,6 +22,9 @@ MOST_PIXELS = 8_700_000
 LEAST_PIXELS = 2_000_000
 SMALLEST_SIDE = 1
 SCANNER_CONFIDENCE = 0.9
+# How far OCR must agree. A font is either right or gibberish, but a scanner can be merely poor.
+FONT_AGREEMENT = 0.7
+SCANNER_AGREEMENT = 0.88
 
 
 def read_pdf(content: bytes, limits: Limits) -> Iterator[tuple[Page, Image.Image | None]]:
@@ -50,7 +53,9 @@ def _read_page(
     ]
     kept = text_quality.mapped_words(layer)
     incomplete = text_quality.misses_print(layer, kept, pictures, contents.paths)
-    doubtful = text_quality.is_scan(pictures) or text_quality.looks_scrambled(kept)
+    # Hidden text on a scan is what the scanner's own OCR made of it.
+    guessed = text_quality.is_scan(pictures) and contents.hides_text()
+    doubtful = guessed or text_quality.looks_scrambled(kept)
     if not (incomplete or doubtful):
         return replace(layer, words=kept), None
 
@@ -58,9 +63,10 @@ def _read_page(
 
     picture = draw(page, _ocr_scale(page, contents))
     turned = turn_picture(picture, layer.turn)
-    # Text on a scan is mostly what the scanner's own OCR made of it.
-    guessed = text_quality.is_scan(pictures)
-    if (guessed and text_quality.mixes_scripts(kept)) or (doubtful and not ocr.shows(turned, kept)):
+    least = SCANNER_AGREEMENT if guessed else FONT_AGREEMENT
+    if (guessed and text_quality.mixes_scripts(kept)) or (
+        doubtful and ocr.agreement(turned, kept) < least
+    ):
         kept, incomplete = (), True
     elif guessed:
         kept = tuple(replace(word, confidence=SCANNER_CONFIDENCE) for word in kept)

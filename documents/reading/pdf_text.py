@@ -4,6 +4,7 @@ import ctypes
 import math
 import sys
 import unicodedata
+from bisect import bisect, insort
 from collections.abc import Iterator
 from itertools import repeat
 from typing import Any
@@ -37,7 +38,7 @@ def read_text_layer(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, number: int
     codes[codes > sys.maxunicode] = 0
     printed = np.flatnonzero(~np.isin(codes, SPACES, kind="table"))
     if not len(printed):
-        return Page(number, *page.get_size(), ())
+        return Page(number, page.get_width(), page.get_height(), ())
     indexes = printed.tolist()
     boxes = np.zeros((len(indexes), 4), np.float32)
     addresses = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, boxes.strides[0])
@@ -81,6 +82,7 @@ def _word_starts(boxes: np.ndarray, spaced: np.ndarray, level: np.ndarray) -> np
 def _tokens(
     text: str, boxes: np.ndarray, starts: np.ndarray, width: float, height: float
 ) -> Iterator[Token]:
+    """The words that lie on the page. One printed twice, to look bold, is given once."""
     corners = np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
     edges = [*starts.tolist(), len(text)]
     seen: dict[str, list[Any]] = {}
@@ -94,8 +96,9 @@ def _tokens(
             word = unicodedata.normalize("NFC", word.replace("\xad", "-"))
         near = min(bottom - top, right - left) * 0.3
         twins = seen.setdefault(word, [])
-        if not any(abs(y - top) < near and abs(x - left) < near for x, y in twins):
-            twins.append((left, top))
+        level = twins[bisect(twins, (top - near,)) : bisect(twins, (top + near,))]
+        if not level or all(abs(x - left) >= near for _, x in level):
+            insort(twins, (top, left))
             yield Token(word, box)
 
 

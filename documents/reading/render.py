@@ -37,7 +37,7 @@ def render_page(
         from documents.reading.upright import Uprighting
 
         with open_pdf(content) as document, closing(load_page(document, page.number)) as source:
-            size = Uprighting(*source.get_size(), page.turn + page.skew).size
+            size = Uprighting(source.get_width(), source.get_height(), page.turn + page.skew).size
             picture = draw(source, _scale(*size, longest_side))
     else:
         from documents.reading.images import decode_frame, open_image, page_frames

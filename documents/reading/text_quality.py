@@ -57,9 +57,9 @@ def is_scan(pictures: Sequence[Box]) -> bool:
 
 def misses_print(page: Page, kept: Sequence[Word], pictures: Sequence[Box], paths: int) -> bool:
     """Whether the page may show text beyond the words `kept` from its layer."""
-    # A lone unmapped character is a bullet or a tick box.
-    lost = sum(len(w.text) > 1 for w in page.words) - sum(len(w.text) > 1 for w in kept)
-    if not kept or lost > 0.02 * len(kept):
+    lost = set(page.words) - set(kept) if len(kept) < len(page.words) else set()
+    # One unmapped character, alone or repeated, is a bullet, a tick box or a rule.
+    if not kept or len(lost) > len(kept) or any(len(set(word.text)) > 1 for word in lost):
         return True
     if len(kept) < FEW_WORDS and (is_scan(pictures) or paths > MANY_PATHS + 2 * len(kept)):
         return True

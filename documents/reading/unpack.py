@@ -70,7 +70,7 @@ class _Unpacking:
             file.seek(0)
             if media_type in (ZIP, EMAIL) and depth >= self.limits.nesting:
                 raise UnreadableFile(
-                    f"Archives and emails are nested deeper than the limit of {self.limits.nesting}."
+                    f"The file is nested deeper than the limit of {self.limits.nesting}."
                 )
             if media_type == ZIP:
                 yield from self._archive(file, depth)

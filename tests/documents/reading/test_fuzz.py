@@ -3,6 +3,7 @@
 import io
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -32,9 +33,27 @@ Content-Type: text/plain; charset=hex|Content-Disposition: inline; filename=a.em
         b"\n", b"|"
     ).split(b"|")
 ]
-HTML_PIECES = "< > </ <! <![ <!-- --> <td> <tr> <pre> <br> <style> & &# &#x 9999999 ; a \t".split(
-    " "
-)
+HTML_PIECES = [
+    "<",
+    ">",
+    "</",
+    "<!",
+    "<![",
+    "<!--",
+    "-->",
+    "<td>",
+    "<tr>",
+    "<pre>",
+    "<br>",
+    "<style>",
+    "&",
+    "&#",
+    "&#x",
+    "9999999",
+    ";",
+    "a",
+    "\t",
+]
 
 
 @st.composite
@@ -74,6 +93,7 @@ def test_malformed_emails(pieces):
 
 @seeded
 @given(damaged([encode(DOT, kind) for kind in ("PNG", "JPEG", "TIFF", "WEBP")]))
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_damaged_images(content):
     with suppress(UnreadableFile):
         image = open_image(content)

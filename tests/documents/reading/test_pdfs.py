@@ -163,3 +163,17 @@ def test_pages_can_be_drawn_from_many_threads():
 
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(draw, range(40)))) == 1
+
+
+def test_text_printed_on_a_letterhead_picture_is_taken_as_it_is():
+    rows = [f"Line {number} of a letter to Αθηνα" for number in range(10)]
+
+    def draw(canvas):
+        canvas.drawImage(ImageReader(picture(text_pdf([]), dpi=20)), 0, 0, WIDTH, HEIGHT)
+        for number, row in enumerate(rows):
+            canvas.drawString(60, 700 - 20 * number, row)
+
+    (page,) = read(drawn_pdf(draw))
+
+    assert (page.source, len(lines(page))) == ("text", 10)
+    assert {word.confidence for word in page.words} == {1}
