@@ -7,7 +7,8 @@ from scipy import optimize, special
 from sklearn.ensemble import ExtraTreesRegressor
 
 from extraction.engine.boosting import forest_of
-from extraction.engine.confidence import UNTRAINED, Critic, blend_terms
+from extraction.engine.confidence import Critic, blend_terms, untrained_calibration
+from scoring.schema import Field
 
 Judged = tuple[dict[str, float], bool]
 """A chosen value as `case_of` describes it, and whether it was right."""
@@ -16,8 +17,10 @@ _LEAST_ERRORS = 15
 _TREES, _DEPTH = 80, 8
 
 
-def fit_calibration(terms: np.ndarray, right: np.ndarray) -> np.ndarray:
-    return _fit_logistic(terms, right, UNTRAINED, (1.0, 12.0, 12.0, 0.5, 1.0, 1.0))
+def fit_calibration(field: Field, terms: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return _fit_logistic(
+        terms, right, untrained_calibration(field), (1.0, 12.0, 12.0, 0.5, 1.0, 1.0)
+    )
 
 
 def fit_critic(judged: Sequence[Judged], seed: int) -> Critic | None:

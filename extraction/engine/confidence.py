@@ -7,11 +7,15 @@ import numpy as np
 
 from extraction.engine.options import Options
 from extraction.engine.trees import Forest
-from scoring.schema import Field
+from scoring.schema import Field, FieldType
 from scoring.values import key_function
 
-# Calibration starts from here: trust the ranking's own odds, less so as they grow.
-UNTRAINED = (-0.2, 0.45, 0.35, -1.5, 0.0, 0.0)
+CALIBRATION_TERMS = 6
+
+
+def untrained_calibration(field: Field) -> tuple[float, ...]:
+    """Trust the ranking's own odds, less so as they grow. Text has the most ways to be wrong."""
+    return 0.0 if field.type is FieldType.TEXT else 0.4, 0.45, 0.35, -1.5, 0.0, 0.0
 
 
 class Verdict(NamedTuple):
@@ -47,7 +51,7 @@ class Choices(NamedTuple):
         return [first, *(verdict for verdict in ranked if verdict is not first)]
 
     def terms(self, verdict: Verdict) -> np.ndarray:
-        """What a calibration weighs, in the order of `UNTRAINED`."""
+        """What a calibration weighs."""
         odds = float(log_odds(verdict.chance, limit=1e-5))
         return np.array([1.0, odds, min(odds, 2.0), *self.doubts[verdict.at]])
 

@@ -7,6 +7,7 @@ from decimal import Decimal, InvalidOperation
 
 import msgspec
 import numpy as np
+from rapidfuzz import fuzz
 
 from extraction.engine.candidates import Candidate
 from extraction.engine.examples import Example
@@ -82,12 +83,19 @@ def _trace(
         return Trace(field.type, value.value, tuple(found.places), reading)
     options = options_for(survey, field)
     scores = dict(zip(options.places, options.prior, strict=False))
+    likeliest = np.argsort(-options.prior[: len(options.places)])[:_MAX_REFUSED].tolist()
+    if value and not found.places and field.type not in (FieldType.TEXT, FieldType.CHOICE):
+        # The person may only have mended a misread digit, which says nothing against the place.
+        mended = [
+            at for at in likeliest if fuzz.ratio(options.candidates[at].value, value.value) >= 75
+        ]
+        return Trace(field.type, value.value, tuple(options.places[at] for at in mended[:1]))
     # What the hints would have put before the confirmed value is what the person turned down.
     bar = max([scores.get(place, 0) - 1 for place in found.places], default=0)
     wanted = key(value.value) if value else None
     refused = [
         at
-        for at in np.argsort(-options.prior[: len(options.places)])[:_MAX_REFUSED]
+        for at in likeliest
         if options.prior[at] > bar
         and options.places[at] not in found.places
         and key(options.candidates[at].value or "") != wanted

@@ -8,7 +8,7 @@ import numpy as np
 
 from documents.reading.pages import Page
 from extraction.engine.candidates import Candidate
-from extraction.engine.confidence import UNTRAINED, case_of, choices_of
+from extraction.engine.confidence import case_of, choices_of, untrained_calibration
 from extraction.engine.fingerprints import fingerprint
 from extraction.engine.labels import profile
 from extraction.engine.memory import Memory, Neighbour
@@ -78,7 +78,9 @@ def _extract_field(survey: Survey, field: Field, model: Model | None) -> tuple[V
     scores = ranker.scores(options) if ranker else options.prior
     choices = choices_of(options, field)
     first, *others = choices.ranked(scores)
-    odds = float(choices.terms(first) @ (ranker.calibration if ranker else UNTRAINED))
+    odds = float(
+        choices.terms(first) @ (ranker.calibration if ranker else untrained_calibration(field))
+    )
     if ranker and model and model.critic:
         features = {name: float(column[first.at]) for name, column in options.features.items()}
         odds = model.critic.revise(case_of(field, features, odds))

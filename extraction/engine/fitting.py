@@ -152,7 +152,7 @@ def _calibrate(
     ]
     terms = np.array([lesson.choices.terms(first) for lesson, first in chosen])
     calibration = fit_calibration(
-        terms, np.array([lesson.right[first.at] for lesson, first in chosen])
+        field, terms, np.array([lesson.right[first.at] for lesson, first in chosen])
     )
     judged = []
     for (lesson, first), odds in zip(chosen, (terms @ calibration).tolist(), strict=True):

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, groupby
@@ -229,6 +230,16 @@ class Sheet:
         return len(_ACCENTED.findall(self.text)) > 2
 
     @cached_property
+    def inner_rows(self) -> set[Line]:
+        """The rows of long tables, but for the first and last few. No field is printed there."""
+        alike = defaultdict(list)
+        for line in self.lines:
+            if len(line.cells) > 3:
+                opening = line.cells[0].text
+                alike["" if opening[:1].isdigit() else line.terms[:1], len(line.cells)].append(line)
+        return {line for lines in alike.values() for line in lines[3:-2]}
+
+    @property
     def is_dense(self) -> bool:
         return len(self.cells) > 150
 

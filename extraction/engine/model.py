@@ -7,7 +7,7 @@ from zlib import crc32
 import msgspec
 import numpy as np
 
-from extraction.engine.confidence import UNTRAINED, Critic
+from extraction.engine.confidence import CALIBRATION_TERMS, Critic
 from extraction.engine.options import Options
 from extraction.engine.places import outline
 from extraction.engine.tables import TableModel
@@ -35,7 +35,7 @@ class Ranker(msgspec.Struct, frozen=True, dict=True):
     calibration: list[float]
 
     def __post_init__(self) -> None:
-        if len(self.weights) != len(self.features) or len(self.calibration) != len(UNTRAINED):
+        if len(self.weights) != len(self.features) or len(self.calibration) != CALIBRATION_TERMS:
             raise ValueError("The weights do not match the features")
         if any(forest.width > len(self.features) + TREE_EXTRAS for forest in self.forests):
             raise ValueError("A tree reads a feature that the model does not have")

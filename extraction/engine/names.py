@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import islice
 from math import log, log1p
+from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
@@ -70,7 +71,7 @@ class Wording:
         if (last.cell, last.end) not in self._ends:
             self._ends[last.cell, last.end] = _present(_end_traits(last.cell, last.end))
         traits = self._starts[first.cell] | self._ends[last.cell, last.end] | self._joined(span)
-        traits |= _wording_traits(text)
+        traits |= _wording_traits(text, [_wording_of(part.text) for part in span])
         traits["starts_inside"] = first.start > 0
         if self._domains and len(name := fold(text)) > 2:
             traits["in_domain"] = any(_names_domain(name, domain) for domain in self._domains)
@@ -125,6 +126,10 @@ def _start_traits(sheet: Sheet, cell: Cell) -> dict[str, float]:
         "over_registry": any(
             not REGISTRY_WORDS.isdisjoint(near.terms) for near in (cell, *lower[:3])
         ),
+        "part_of_address": is_address(cell.text)
+        and LEGAL_FORMS.isdisjoint(cell.dotless)
+        and not any(mark in cell.text for mark in ",·•|"),
+        "low_on_strip": cell.line.aspect > 1.8 and (cell.line.number > 14 or not first_page),
         "sequel": _is_sequel(cell.text),
         "close_left": cell.before is not None
         and cell.left - cell.before.right < 2 * cell.size
@@ -143,11 +148,10 @@ def _is_person(cell: Cell) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def _has_legal_form(text: str) -> bool:
+    """Whether the text is a name that ends in a legal form, which OCR may have run together."""
     words = [word for word in map(fold, text.replace(",", " ").split()) if word]
-    return len(words) > 1 and _ends_in_legal_form(words)
-
-
-def _ends_in_legal_form(words: list[str]) -> bool:
+    if len(words) < 2:
+        return False
     return (
         words[-1] in LEGAL_FORMS
         or words[-1].endswith(("bhd", "gmbh", "ltd"))
@@ -155,37 +159,75 @@ def _ends_in_legal_form(words: list[str]) -> bool:
     )
 
 
+class _Piece(NamedTuple):
+    """What one part of a span holds. Many spans share a part, so each is counted once."""
+
+    letters: int
+    digits: int
+    capitals: int
+    terms: int
+    headings: int
+    legal_forms: int
+    words: int
+    small_words: int
+    flags: dict[str, float]
+    label: float
+
+
 @lru_cache(maxsize=1 << 12)
-def _wording_traits(text: str) -> dict[str, float]:
-    words = terms(text)
-    letters = sum(map(len, words))
-    digits = sum(map(str.isdigit, text))
-    role, strength, _ = announced(" ".join(words[:4]))
-    pieces = [word for word in map(fold, text.split()) if word]
-    firm = _has_legal_form(text)
-    traits: dict[str, float] = {
-        "length": log1p(len(text)),
-        "tiny": letters < 4,
-        "lengthy": max(len(pieces) - 6, 0) / 4,
-        "digit_share": digits / max(letters + digits, 1),
-        "upper_share": sum(map(str.isupper, text)) / max(letters, 1),
-        "lower_start": text[0].islower(),
-        "legal_end": firm,
-        "legal_inside": not firm and not LEGAL_FORMS.isdisjoint(pieces[1:-1]),
-        "legal_only": all(piece in LEGAL_FORMS or piece == "sdn" for piece in pieces),
-        "trade": not TRADES.isdisjoint(words),
-        "heading": sum(word in HEADINGS for word in words) / max(len(words), 1) ** 0.5,
-        "a_label": strength * (role != "") * (not firm),
+def _wording_of(text: str) -> _Piece:
+    own = terms(text)
+    words = [word for word in map(fold, text.split()) if word]
+    flags: dict[str, float] = {
+        "trade": not TRADES.isdisjoint(own),
         "has_colon": ":" in text,
         "has_address": is_address(text),
         "has_postcode": _POSTCODE.search(text) is not None,
         "has_contact": _CONTACT.search(text) is not None,
+    }
+    return _Piece(
+        sum(map(len, own)),
+        sum(map(str.isdigit, text)),
+        sum(map(str.isupper, text)),
+        len(own),
+        sum(word in HEADINGS for word in own),
+        sum(word in LEGAL_FORMS for word in words),
+        len(words),
+        sum(word.islower() for word in text.split()),
+        _present(flags),
+        announced(" ".join(own[:4]))[1],
+    )
+
+
+def _wording_traits(text: str, pieces: list[_Piece]) -> dict[str, float]:
+    letters, digits, capitals, count, headings, legal_forms, words, small_words = (
+        pieces[0][:8]
+        if len(pieces) == 1
+        else map(sum, zip(*[piece[:8] for piece in pieces], strict=True))
+    )
+    ending = text.rsplit(" ", 3)[-3:]
+    firm = _has_legal_form(" ".join(ending))
+    traits: dict[str, float] = {
+        "length": log1p(len(text)),
+        "tiny": letters < 4,
+        "lengthy": max(words - 6, 0) / 4,
+        "prose": min(max(small_words - 1, 0), 4),
+        "digit_share": digits / (letters + digits or 1),
+        "upper_share": capitals / (letters or 1),
+        "lower_start": text[0].islower(),
+        "legal_end": firm,
+        "legal_inside": not firm and words > 2 and legal_forms > 0,
+        "legal_only": legal_forms == words,
+        "heading": headings / (count or 1) ** 0.5,
+        "a_label": 0 if firm else pieces[0].label,
         "open_bracket": text.count("(") != text.count(")"),
         "ends_in_bracket": text[-1] == ")",
-        "ends_open": text[-1] in ",&-/:" or pieces[-1:] in (["and"], ["of"], ["for"], ["de"]),
+        "ends_open": text[-1] in ",&-/:" or ending[-1].lower() in ("and", "of", "for", "de"),
         "ends_in_stop": text[-1] == ".",
     }
-    return _present(traits)
+    for piece in pieces:
+        traits |= piece.flags
+    return traits
 
 
 def _end_traits(cell: Cell, end: int) -> dict[str, float]:
@@ -238,8 +280,5 @@ def _is_sequel(text: str) -> bool:
     words = terms(text)
     if not words or _NUMBERED.search(text):
         return False
-    generic = all(
-        word in TRADES or word in LEGAL_FORMS or word == "sdn"
-        for word in terms(_BRACKETS.sub("", text))
-    )
+    generic = all(word in TRADES or word in LEGAL_FORMS for word in terms(_BRACKETS.sub("", text)))
     return text[0] == "&" or (generic and (text[-1] != ")" or _has_legal_form(text)))

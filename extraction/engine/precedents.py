@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import exp
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -125,7 +126,7 @@ def _compare(places: Sequence[Place], known: Sequence[Place]) -> dict[str, np.nd
         "height": same_page * (np.exp(-y / 0.04) + np.exp(-line / 1.5)) / 2,
         "lines": (lines == 0).astype(np.float32),
     }
-    weights = {
+    weights: dict[str, Any] = {
         "left": np.where(has_left, 4.0, 1.0),
         "above": np.where(has_above, np.where(has_left, 1.5, 2.5), 0.7),
         "right": 1.0, "below": 0.8, "previous": 0.5, "shape": 0.8, "column": 1.0, "height": 1.0,

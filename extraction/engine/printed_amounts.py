@@ -39,7 +39,7 @@ def locale_reading(mark: str, *, decimal: bool) -> str:
 
 
 def settle_marks(sheet: Sheet, neighbours: Sequence[Neighbour]) -> dict[str, bool]:
-    """Whether a point, and a comma, is a decimal mark. One that only the locale settles is left out."""
+    """Whether the point, and the comma, marks decimals. Left out where the locale decides."""
     cents = Counter(_CENTS.findall(sheet.text))
     marks = {}
     for mark, other in (".,", ",."):
@@ -61,7 +61,7 @@ def amount_candidates(
     for date in dates:
         if not date.text.isdigit():
             taken[date.cell].append(date)
-    candidates = []
+    candidates: list[Candidate] = []
     for cell in sheet.cells:
         if _DIGIT.search(cell.text) and not _is_row_detail(sheet, cell):
             for start, end, digits, traits in _numbers(cell):
@@ -72,6 +72,10 @@ def amount_candidates(
 
 def _is_row_detail(sheet: Sheet, cell: Cell) -> bool:
     """Small figures inside the rows of a large table. There are hundreds, and none is a field."""
+    if cell.line in sheet.inner_rows:
+        # Only its amount is needed, for the sum of the rows.
+        later = cell.line.cells[cell.index + 1 :]
+        return any(_CENTS.search(other.text) for other in later) or not _FIGURE.search(cell.text)
     inside = sheet.is_dense and cell.line.is_row and cell.after is not None
     return (
         inside

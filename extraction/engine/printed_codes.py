@@ -33,7 +33,7 @@ def code_candidates(sheet: Sheet, dates: Sequence[Part]) -> list[Candidate]:
     candidates = []
     for cell in sheet.cells:
         wanted = _LONG_CODE if sheet.is_dense and cell.line.is_row else _DIGIT
-        if wanted.search(cell.text):
+        if cell.line not in sheet.inner_rows and wanted.search(cell.text):
             for (start, end), traits in dict(_in_cell(cell)).items():
                 part = Part(cell, start, end)
                 text = part.text

@@ -33,6 +33,7 @@ _WORDED = (
     re.compile(rf"(?<!\d)20\d\d[ ./-]{_MONTH}[ ./-]\d\d?(?!\d)"),
 )
 _TWO_NUMBERS = re.compile(r"\d\d.*\d|\d.*\d\d")
+_ENDS_IN_AMOUNT = re.compile(r"(?<![\d.])\d+[.,]\d\d$")
 _TIME = re.compile(r"\d:[0-5]\d")
 _DAY_FIRST_SIGNS = re.compile(
     r"[€£₹]|\b(?:EUR|GBP|CHF|INR|AUD|MYR|RM|Rp|Rs)(?![a-zA-Z])|\+[2-79]\d"
@@ -47,7 +48,9 @@ def find_dates(sheet: Sheet, locale: str) -> list[Part]:
     return [
         part
         for cell in sheet.cells
-        if len(cell.figures) > 5 and _TWO_NUMBERS.search(cell.figures)
+        if len(cell.figures) > 5
+        and cell.line not in sheet.inner_rows
+        and _TWO_NUMBERS.search(cell.figures)
         for part in sorted(_in_cell(cell, months), key=lambda part: part.start)
         if parse_date(part.figures, locale)
     ]
@@ -118,6 +121,7 @@ def date_candidates(parts: Sequence[Part], locale: str, order: str, sure: float)
             "range_start": at + 1 < len(parts) and _is_range(part, parts[at + 1]),
             "range_end": at > 0 and _is_range(parts[at - 1], part),
             "timed": any(_TIME.search(other.text) for other in cell.line.cells),
+            "beside_amount": _ENDS_IN_AMOUNT.search(cell.line.cells[-1].text) is not None,
             "compact": text.isdigit(),
             "glued": any(sign.isalnum() or sign in "/-" for sign in glued),
         }

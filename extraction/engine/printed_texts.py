@@ -1,4 +1,4 @@
-"""Proposes text values: after labels, where the neighbours had them, and like known values."""
+"""Proposes text values: after labels, where the neighbours had them, and where names stand."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,19 +7,18 @@ from rapidfuzz import fuzz, process
 
 from extraction.engine.candidates import Candidate
 from extraction.engine.labels import Profile, announced
-from extraction.engine.layout import Cell, Sheet, Span, span_text
+from extraction.engine.layout import Cell, Sheet, span_text
 from extraction.engine.names import is_address
 from extraction.engine.precedents import Precedents
 from extraction.engine.spans import MAX_LINES, continuations, endings, find_text
-from extraction.engine.spelling import is_slip, lexicon_of, respelled, tidied
 from extraction.engine.text import fold, terms
 from extraction.engine.vocabulary import LEGAL_FORMS, REGISTRY_WORDS
 from scoring.schema import Field, FieldType
-from scoring.values import key_function
 
-_MAX_STARTS = 22
+_MAX_STARTS = 20
+# With a known sender there is less need to look around.
+_SPARED_STARTS = 9
 _MAX_SPANS = 320
-_MAX_KNOWN = 10
 _MAX_LENGTH = 600
 
 Start = tuple[Cell, int]
@@ -42,7 +41,9 @@ def text_candidates(
     followers = {place.right for place in past.places if place.right.isalpha()}
     spans = dict.fromkeys(
         span
-        for cell, start in sorted(merit, key=lambda start: -merit[start])[:_MAX_STARTS]
+        for cell, start in sorted(merit, key=lambda start: -merit[start])[
+            : _MAX_STARTS - round(past.trust * _SPARED_STARTS)
+        ]
         for run in continuations(cell, start, min(lines, MAX_LINES))
         for span in endings(run, followers)
     )
@@ -52,54 +53,6 @@ def text_candidates(
         for span, text in texts
         if len(text) < _MAX_LENGTH and fold(text)
     ]
-
-
-def known_candidates(sheet: Sheet, field: Field, past: Precedents) -> list[Candidate]:
-    """Print that resembles a confirmed value: as it was read, and in the confirmed spelling."""
-    key = key_function(field)
-    support: dict[str, float] = defaultdict(float)
-    spellings: dict[str, str] = {}
-    readings: dict[str, dict[str, None]] = defaultdict(dict)
-    for at in (-past.weights).argsort(kind="stable"):
-        trace = past.traces[at]
-        if trace.value:
-            spellings.setdefault(key(trace.value), trace.value)
-            support[key(trace.value)] += past.weights[at]
-            readings[key(trace.value)][fold(trace.reading)] = None
-    found: dict[str, list[tuple[float, Span]]] = {}
-    candidates = []
-    for known in sorted(support, key=lambda known: -support[known])[:_MAX_KNOWN]:
-        value = spellings[known]
-        if fold(value) not in found:
-            found[fold(value)] = find_text(sheet, value)[:3]
-        for _, span in found[fold(value)]:
-            text = span_text(span)
-            if key(text) == known:
-                candidates.append(Candidate(value, span, text))
-                continue
-            candidates.append(Candidate(text, span, text))
-            seen = fold(text) in readings[known]
-            traits = {"respelled": 1.0, "read_so_before": seen}
-            traits["unlike"] = not seen and not is_slip(span, value)
-            candidates.append(Candidate(value, span, text, traits, remembered=True))
-    return candidates
-
-
-def mend(sheet: Sheet, candidates: list[Candidate], role: str, past: Precedents) -> None:
-    """Correct what OCR probably misread in values that nobody has confirmed yet."""
-    values = {trace.value for trace in past.traces if trace.value}
-    lexicon = lexicon_of(sorted(values))
-    confirmed = {"".join(value.casefold().split()) for value in values}
-    for candidate in candidates:
-        span, text = candidate.span, candidate.text
-        if (
-            candidate.value is text
-            and span[0].cell.line.page.source == "ocr"
-            and "".join(text.casefold().split()) not in confirmed
-        ):
-            tidy = tidied(span, accents=sheet.has_accents, address=role == "address")
-            candidate.value = respelled(span, tidy, lexicon)
-            candidate.remembered = candidate.value != tidy
 
 
 def choice_candidates(sheet: Sheet, field: Field) -> list[Candidate]:
@@ -201,6 +154,6 @@ def _name_start(cell: Cell) -> int:
     end = next((at for at, word in enumerate(words) if at and fold(word) in LEGAL_FORMS), 0)
     for at in reversed(range(end - 1)):
         word = words[at]
-        if word[-1] in ":," or word in "-|·•©" or (word.islower() and len(word) > 1):
+        if word[-1] in ":," or word in "-|·•©" or (word.islower() and len(words) > 8):
             return cell.tokens[at + 1][0]
     return 0

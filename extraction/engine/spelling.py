@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -21,7 +21,7 @@ _INNER_CAPITAL_I = re.compile(r"(?<=[a-z])I(?=[a-z])|(?<=\b[A-Z])I(?=[a-z]+\b)")
 _STOP_FOR_COMMA = re.compile(r"(?:^[^.a-z]{4,}|[^\W\d_]{5}|\d[A-Za-z]?|[/-][A-Z])\.$")
 
 
-def _words(span: Span) -> list[tuple[str, float]]:
+def read_words(span: Span) -> list[tuple[str, float]]:
     """The span's words, each with the confidence of its reading."""
     return [
         (text, word.confidence)
@@ -32,19 +32,20 @@ def _words(span: Span) -> list[tuple[str, float]]:
     ]
 
 
-def is_slip(span: Span, known: str) -> bool:
-    """Whether the print could be the known text, misread.
+def is_slip(words: Sequence[tuple[str, float]], known: str) -> bool:
+    """Whether words, each with the confidence of its reading, could be the known text misread.
 
     A word that was read with confidence never turns into another word, nor a digit in it into
     another digit.
     """
-    words = _words(span)
     read, wanted = "".join(fold(text) for text, _ in words), fold(known)
     if read == wanted:
         same_numbers = _NUMBER.findall(" ".join(text for text, _ in words)) == _NUMBER.findall(
             known
         )
-        return same_numbers or span[0].cell.line.page.source == "ocr"
+        return same_numbers or any(confidence < 1 for _, confidence in words)
+    if not read:
+        return False
     owners = [(confidence, at) for at, (text, confidence) in enumerate(words) for _ in fold(text)]
     changed: Counter[int] = Counter()
     edits = sure_edits = 0
@@ -83,7 +84,7 @@ def tidied(span: Span, *, accents: bool, address: bool) -> str:
 
     `accents` says whether the document has accented letters beyond a stray one or two.
     """
-    words = _words(span)
+    words = read_words(span)
     texts = []
     for at, (text, confidence) in enumerate(words):
         if not text.isascii():
@@ -110,7 +111,7 @@ def respelled(span: Span, text: str, lexicon: dict[str, str]) -> str:
         return lexicon[known].upper() if match[0].isupper() else lexicon[known]
 
     texts = []
-    for word, (_, confidence) in zip(text.split(" "), _words(span), strict=False):
+    for word, (_, confidence) in zip(text.split(" "), read_words(span), strict=False):
         texts.append(_WORD.sub(respell, word) if confidence < _SURE else word)
     return " ".join(texts)
 

@@ -50,13 +50,14 @@ _MORE = {
     "entro il, te betalen voor, betaal voor, uiterlijk, pagar ate, pagar antes",
     "order_number": "order ref, order reference, purchase order number, purchase order no,"
     "customer po, bestell nr, auftrag, no commande, commande no, pedido no, ordine nr",
-    "supplier_tax_id": "tin, vat tin, tva intra communautaire, btw nummer, n tva,"
-    "vat reg, vat registration, gst id, gst reg no, tax number, tax no, ein,"
-    "ust id nr, ust ident nr, steuer nr, tva intra, tva intracom, piva, btw no, vat identification",
+    "supplier_tax_id": "tin, vat tin, tva intra communautaire, btw nummer, n tva, vat reg,"
+    "vat registration, gst id, gst reg no, tax number, tax no, ein, ust id nr, ust ident nr,"
+    "steuer nr, tva intra, tva intracom, piva, btw no, vat identification",
     "subtotal": "sub total, total excluding, total ex, total exclusive, total sales excluding,"
     "amount excl, taxable amount, taxable value, total without, net value, excl vat, excl gst,"
-    "nettowert, warenwert, total netto, netto gesamt, montant hors taxe, total hors tva, sous total,"
-    "total excl btw, excl btw, nettobedrag, total s iva, totale senza iva, totale iva esclusa",
+    "nettowert, warenwert, total netto, netto gesamt, montant hors taxe, total hors tva,"
+    "sous total, total excl btw, excl btw, nettobedrag, total s iva, totale senza iva,"
+    "totale iva esclusa",
     "tax": "total gst, gst amount, gst payable, hst, sst, pajak, ppn, tax amt, total taxes,"
     "enthaltene mwst, mwst betrag, dont tva, di cui iva, waarvan btw, impuesto, imposto, moms",
     "total": "total inclusive, total sales inclusive, total amt, nett total, rounded total,"
@@ -73,18 +74,18 @@ _MORE = {
 }
 # These are no built-in field. They keep a shorter hint from claiming a longer label.
 _OTHERS = {
-    "buyer": "bill to, billed to, invoice to, sold to, ship to, deliver to, customer, client, buyer,"
-    "billing address, shipping address, delivery address, invoice address, attn, guest name,"
-    "customer name, recipient, kunde, rechnungsadresse, rechnungsempfanger, lieferadresse,"
-    "rechnungsanschrift, lieferanschrift, rechnung an, empfanger, facture a, facturer a,"
-    "adresse de facturation, adresse de livraison, destinataire, cliente, facturar a, facturado a,"
-    "datos del cliente, destinatario, spettabile, spett le, cessionario, fatturare a, klant,"
-    "factuuradres, afleveradres, factuur aan, t a v, faturar a, adquirente, exmo, exmos",
+    "buyer": "bill to, billed to, invoice to, sold to, ship to, deliver to, customer, client,"
+    "buyer, billing address, shipping address, delivery address, invoice address, attn,"
+    "guest name, customer name, recipient, kunde, rechnungsadresse, rechnungsempfanger,"
+    "lieferadresse, rechnungsanschrift, lieferanschrift, rechnung an, empfanger, facture a,"
+    "facturer a, adresse de facturation, adresse de livraison, destinataire, cliente, facturar a,"
+    "facturado a, datos del cliente, destinatario, spettabile, spett le, cessionario, fatturare a,"
+    "klant, factuuradres, afleveradres, factuur aan, t a v, faturar a, adquirente, exmo, exmos",
     "address": "address, adresse, anschrift, direccion, indirizzo, adres, morada, endereco",
     "tendered": "cash, cash tendered, tendered, tender, paid, amount paid, total paid, payment,"
-    "received, cash received, total tendered, bar, gegeben, bezahlt, especes, recu, paye, efectivo,"
-    "entregado, pagado, contanti, pagamento contante, importo pagato, contant, betaald, dinheiro,"
-    "numerario, valor pago, tunai, bayar",
+    "received, cash received, total tendered, bar, gegeben, bezahlt, especes, recu, paye,"
+    "efectivo, entregado, pagado, contanti, pagamento contante, importo pagato, contant, betaald,"
+    "dinheiro, numerario, valor pago, tunai, bayar",
     "card": "visa, mastercard, master, amex, credit card, debit card, card, maestro, ec karte,"
     "girocard, kartenzahlung, carte bancaire, cb, tarjeta, carta, bancomat, pin, pinnen, cartao",
     "change": "change, change due, ruckgeld, zuruck, wechselgeld, rendu, monnaie, cambio, resto,"
@@ -99,13 +100,15 @@ _OTHERS = {
     "no of items, total points, points, total hours, total weight, anzahl, menge, quantite,"
     "total articles, cantidad, total articulos, quantita, aantal, quantidade, unit price",
     "earlier_balance": "previous balance, balance forward, brought forward, carried forward,"
-    "last bill, ubertrag, solde precedent, saldo anterior, capital, capital social, capitale sociale",
+    "last bill, ubertrag, solde precedent, saldo anterior, capital, capital social,"
+    "capitale sociale",
     "other_date": "order date, delivery date, ship date, shipping date, service date, print date,"
     "date of birth, payment date, expiry, expires, valid until, check in, check out, arrival,"
-    "departure, period, lieferdatum, leistungsdatum, bestelldatum, auftragsdatum, zeitraum,"
-    "leistungszeitraum, date de livraison, date de commande, periode, fecha de entrega,"
-    "fecha de pedido, fecha del pedido, periodo, data ordine, data consegna, data di consegna,"
-    "leverdatum, besteldatum, orderdatum, data de entrega, data da encomenda, data do pedido",
+    "anreise, abreise, verfallsdatum, gultig bis, departure, period, lieferdatum, leistungsdatum,"
+    "bestelldatum, auftragsdatum, zeitraum, leistungszeitraum, date de livraison,"
+    "date de commande, periode, fecha de entrega, fecha de pedido, fecha del pedido, periodo,"
+    "data ordine, data consegna, data di consegna, leverdatum, besteldatum, orderdatum,"
+    "data de entrega, data da encomenda, data do pedido",
     "other_number": "customer no, customer number, customer id, account no, account number,"
     "client no, kundennummer, kunden nr, kontonummer, lieferschein, no client, numero de client,"
     "code client, no cliente, codice cliente, klantnummer, debiteurnummer, kvk, siret, siren, rcs,"
@@ -140,8 +143,8 @@ YOURS = _words("your ihre votre uw su vostra vs seu sua")
 # The small print that follows a company's own name.
 REGISTRY_WORDS = _words(
     "registered regd siege capital rcs siret siren amtsgericht handelsregister hrb geschaftsfuhrer "
-    "sitz kvk mercantil inscrita nif cif rea piva partita cnpj nipc contribuinte gstin abn iban vat "
-    "gst ust btw"
+    "sitz kvk mercantil inscrita nif cif rea piva partita cnpj nipc contribuinte gstin abn iban "
+    "vat gst ust btw"
 )
 NUMBER_WORDS = _words("no nr n num number nummer numero id ref reference")
 EXCLUDING = _words("excl excluding exclusive exclusief exkl ohne before ht hors sin sem esclusa")
@@ -150,7 +153,7 @@ INCLUDING = _words("incl inclusive including inc inkl ttc inclusief incluido inc
 LEGAL_FORMS = _words(
     "ltd limited llc llp lp inc incorporated corp corporation co company plc pty pvt pte gmbh mbh "
     "ag kg ohg gbr ug ek ev se sa sas sasu sarl eurl snc sprl sl slu sau scp cv srl srls spa bv nv "
-    "vof bvba lda ltda eireli unipessoal ab oy aps as sro kft zoo bhd berhad sb plt tbk kk"
+    "vof bvba lda ltda eireli unipessoal ab oy ou aps as sro kft zoo sdn bhd berhad sb plt tbk kk"
 )
 TRADES = _words(
     "restaurant restoran restaurante ristorante trattoria pizzeria cafe caffe coffee bar bistro "
@@ -167,7 +170,7 @@ STREETS = _words(
     "impasse route cedex calle avenida avda av paseo carretera poligono via viale piazza corso "
     "straat laan plein gracht kade postbus postfach rua praca travessa estrada largo jalan jln jl"
 )
-STREET_ENDINGS = ("strasse", "straat", "platz", "allee", "laan", "weg", "plein", "gracht", "gasse")
+STREET_ENDINGS = tuple(_words("strasse str straat platz allee laan weg plein gracht gasse gatan"))
 # Print at the head of a document that is not anybody's name.
 HEADINGS = _words(
     "invoice receipt tax bill statement credit note copy original duplicate official simplified "

@@ -68,6 +68,14 @@ def test_a_careless_first_review_is_undone_by_the_next():
     )
 
 
+def test_mending_a_misread_digit_does_not_turn_the_place_down():
+    desk = Desk()
+    desk.confirm(bill(total="128.00"), total="120.00", invoice_number="typed in haste")
+
+    values = desk.values(NEXT)
+    assert (values["total"], values["invoice_number"]) == ("84.50", "HM-1002")
+
+
 def test_three_corrections_change_a_long_habit():
     desk = Desk()
     for at in range(43):

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
 from extraction.engine.boosting import forest_of
-from extraction.engine.memory import Memory
 from extraction.engine.model import UnreadableModel, dump_model, load_model
 from tests.extraction.engine.desk import Desk, bill, schema_of
 from tests.extraction.engine.test_first_day import INVOICES
@@ -132,10 +131,8 @@ def test_extraction_does_not_import_the_training_libraries():
     assert not {"sklearn", "scipy"} & set(modules.stdout.split())
 
 
-PIECES = st.sampled_from(
-    ["Total", "Date:", "Invoice", "no.", "Ltd", "(", ")", ":", "-", "€", "1,234", "12.50", "0",
-     "03/04/2024", "31.02.99", "4 May 24", "DE89", "IBAN", "Bill to", "|", ",", "\n", "   ", "٣", "²"]
-)  # fmt: skip
+PRINT = "Total Date: Invoice no. Ltd ( ) : - € 1,234 12.50 0 03/04/2024 31.02.99 DE89 IBAN | , ٣ ²"
+PIECES = st.sampled_from([*PRINT.split(), "4 May 24", "Bill to", "\n", "   "])
 TEXTS = st.lists(PIECES | st.text(max_size=4), max_size=30).map(" ".join)
 
 
@@ -155,7 +152,4 @@ def test_any_print_and_any_confirmed_value_give_a_whole_record(text, value, conf
 
 
 def test_a_document_with_no_pages_is_empty():
-    desk = Desk()
-    desk.memory = Memory()
-
-    assert desk.values([]) == {}
+    assert Desk().values([]) == {}
