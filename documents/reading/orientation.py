@@ -59,6 +59,7 @@ def correction(direction: float) -> tuple[int, float]:
 def _axis(strips: Sequence[Strip]) -> float:
     """The angle along which most of the text runs, one way or the other."""
     long = [strip for strip in strips if strip.length > LONG * strip.height]
+    long = long or [strip for strip in strips if strip.length > LONG / 2 * strip.height]
     if not long:
         return 0.0
     angles = np.array([strip.angle for strip in long])

@@ -150,3 +150,13 @@ def test_a_long_receipt_keeps_a_legible_width():
     image = render_page(content, "image/png", Page(1, 800, 4000, ()), longest_side=1000)
 
     assert image.size == (500, 2500)
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 270])
+def test_a_page_of_only_short_words_is_turned_upright(degrees):
+    rows = ["Tea", "", "Cash", "", "Paid", "", "Tax"]
+    slip = picture(text_pdf(rows)).crop((80, 100, 400, 500))
+
+    (page,) = read(encode(slip.rotate(degrees, expand=True)))
+
+    assert (lines(page), page.turn) == (["Tea", "Cash", "Paid", "Tax"], degrees)
