@@ -58,6 +58,18 @@ def heads(reviews: QuerySet[Review], order: str, count: int) -> list[Review]:
     return found
 
 
+def upcoming(
+    person: User, count: int, *, batch: int | None = None, order: str = ""
+) -> list[Review]:
+    """What the person is likely to get after the one that they hold. Nothing is claimed or fixed."""
+    free = waiting(person, batch=batch).exclude(holder=person).select_related("document")
+    found = heads(free, order, count)
+    # Workers refresh only the head of the whole queue, and may be busy. Now nobody waits for it.
+    if found:
+        refresh_if_stale(found[0].document)
+    return found
+
+
 def claim_next(person: User, *, batch: int | None = None, order: str = "") -> Review | None:
     """Claim the document that the person already holds, or else the first that is free."""
     held = _open_to(person, batch).filter(holder=person, held_until__gt=timezone.now())

@@ -204,3 +204,17 @@ def test_only_those_who_review_a_type_reach_its_reviews(send_bills, ann, client_
         stranger.form = ann.form
         assert {stranger.post(route).status_code for route in ROUTES} == {status}
     assert ann.submit().status_code == 200
+
+
+def test_a_correction_reaches_the_next_similar_document_that_was_already_waiting(upload, ann):
+    files = {
+        f"{number}.pdf": invoice_pdf(number=f"N-{number}", extra=[f"Cost centre ZQ-{number}7"])
+        for number in (1, 2)
+    }
+    upload(files, document_type="invoice")
+    ann.next()
+    assert ann.value("order_number") != "ZQ-17"
+    ann.client.get("/api/v1/reviews/queue/")
+    ann.submit({"order_number": "ZQ-17"})
+
+    assert (ann.next(), ann.value("order_number")) == ("2.pdf", "ZQ-27")

@@ -105,6 +105,17 @@ def test_typing_completes_across_the_lines_of_an_address(screen, send_bills):
     )
 
 
+def test_a_value_without_a_box_is_found_on_the_page(screen, send_bills):
+    send_bills({"a": {"due_date": "2024-03-15", "total": "999"}})
+    screen.open("a.pdf")
+
+    screen.field("due_date").click()
+    expect(screen.page.locator(".layer.lit i")).to_be_in_viewport()
+    expect(screen.page.locator("#crop")).to_be_visible()
+    screen.field("total").click()
+    expect(screen.page.locator("#no-crop")).to_have_text("Not marked on the page.")
+
+
 def test_a_box_over_unread_print_runs_ocr(screen, send_bills, upload):
     def draw(canvas):
         for line in range(8):
@@ -178,6 +189,23 @@ def test_proposed_rows_count_as_the_reviewer_s_once_accepted(screen, empty_table
     screen.press("Control+Enter")
     screen.shows(None)
     assert (len(ann.log()), points("a.pdf")) == (12, (1, 12))
+
+
+def test_a_proposal_mends_the_machine_s_rows_and_leaves_right_cells_alone(
+    screen, send_bills, upload
+):
+    rows = [{"description": name, "amount": price} for name, _, price, _ in ITEMS]
+    guess = {"file": "a.pdf", "fields": {"supplier": "Northwind", "items": rows}}
+    upload({"a.pdf": invoice_pdf(items=ITEMS)}, document_type="bill", predictions=[guess])
+    screen.open("a.pdf")
+    screen.press("Alt+g", "Control+ArrowRight")
+    screen.type("8.00", "ArrowDown")
+
+    expect(screen.page.get_by_text("Proposed: 2 changed cells")).to_be_visible()
+    assert serious_violations(screen.page) == []
+    screen.press("Alt+a", "Control+Enter")
+    screen.shows(None)
+    assert points("a.pdf") == (4, 3)
 
 
 def test_only_what_is_in_view_is_drawn_and_the_view_follows_the_field(screen, send_bills, upload):

@@ -26,6 +26,7 @@ MOST_EXAMPLE_ROWS = 50
 
 class SearchSerializer(serializers.Serializer):
     q = serializers.CharField(max_length=1000)
+    most = serializers.IntegerField(default=MOST_HITS, min_value=1, max_value=MOST_HITS)
     type = serializers.CharField(default="", max_length=64, help_text="The type that has `field`.")
     field = serializers.CharField(
         default="", max_length=129, help_text="Take `q` as its value, and find any spelling of it."
@@ -80,9 +81,8 @@ class Search(AidView):
             found = aids.find_value(document, column or field, given["q"], schema.locale)
         else:
             found = aids.find_text(document, given["q"])
-        hits = list(islice(found, MOST_HITS + 1))
-        shown = [hit._asdict() for hit in hits[:MOST_HITS]]
-        return Response({"hits": shown, "more": len(hits) > MOST_HITS})
+        hits = [hit._asdict() for hit in islice(found, given["most"])]
+        return Response({"hits": hits, "more": next(found, None) is not None})
 
 
 class ReadRegion(AidView):

@@ -48,15 +48,16 @@ class Queue(ReviewView):
     )
     def get(self, request: Request) -> Response:
         given, person = checked(shapes.QueueSerializer, request.query_params), caller(request)
-        waiting = queue.waiting(person, batch=given.get("batch"))
-        heads = queue.heads(
-            waiting.exclude(holder=person).select_related("document"), given["order"], UPCOMING
-        )
+        batch = given.get("batch")
         upcoming = [
-            {"document": head.pk, "first_image": page_image_url(head.document, 1)} for head in heads
+            {"document": review.pk, "first_image": page_image_url(review.document, 1)}
+            for review in queue.upcoming(person, UPCOMING, **given)
         ]
-        skipped = queue.skipped(person, batch=given.get("batch")).count()
-        return Response({"waiting": waiting.count(), "skipped": skipped, "upcoming": upcoming})
+        counts = {
+            "waiting": queue.waiting(person, batch=batch).count(),
+            "skipped": queue.skipped(person, batch=batch).count(),
+        }
+        return Response({**counts, "upcoming": upcoming})
 
 
 class Skips(ReviewView):

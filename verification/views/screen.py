@@ -43,7 +43,7 @@ def render_screen(request: SignedInRequest, *, api: str, blind: bool = False) ->
     context = {
         "blind": blind,
         "dates": dates,
-        "batch": visible_batches(request.user).filter(pk=queue.get("batch")).first(),
+        "batch": visible_batches(request.user).filter(pk=queue.get("batch", 0)).first(),
         "modules": _modules(),
         "settings": {
             "api": api,

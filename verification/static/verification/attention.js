@@ -11,7 +11,7 @@ const LABELS = {
   required: "Required",
   rule: "Rule fails",
   duplicate: "Duplicate?",
-  changed_iban: "Changed",
+  changed_iban: "New IBAN",
   unsure_type: "Unsure",
 };
 const GRAVE = new Set(["invalid", "required", "rule", "duplicate", "changed_iban"]);

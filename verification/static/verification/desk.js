@@ -69,7 +69,7 @@ export class Desk {
     if (!place) byId("approve").focus();
     else (this.place === TYPE ? this.types : place.row ? this.grid : this.fields).focus(this.place);
     this.draw();
-    this.light(this.editor.place && this.draft.value(this.place));
+    this.light(this.editor.place && this.editor.located);
   }
 
   /** Tab's move. False at the start of the form, where the browser takes over. */
@@ -137,7 +137,7 @@ export class Desk {
     this.editor.refresh();
     this.#drawValues();
     this.draw();
-    if (this.editor.place) this.viewer.mark("lit", [this.editor.shown]);
+    if (this.editor.place) this.viewer.mark("lit", [this.editor.located]);
   }
 
   #drawValues() {

@@ -11,7 +11,7 @@ const valuesIn = (element) => [...element.querySelectorAll("button.value")];
 async function find(value, line) {
   const placed = [value, ...valuesIn(line)].find((other) => markOf(other) && other.textContent === value.textContent);
   const { type, field, stage, label } = value.dataset;
-  const search = () => viewer.pages.search(value.textContent.slice(0, 200), { type, field }).then(({ hits }) => hits[0], () => null);
+  const search = () => viewer.pages.search(value.textContent.slice(0, 200), { type, field, most: 1 }).then(({ hits }) => hits[0], () => null);
   const place = placed ? markOf(placed) : await search();
   return place && { ...place, kind: stage, label };
 }
@@ -35,5 +35,5 @@ addEventListener("click", ({ target }) => commands[target.closest("[data-command
 for (const name of ["focusin", "click"]) addEventListener(name, ({ target }) => target.matches("button.value") && choose(target));
 
 const asked = document.querySelector("tr.asked.differs") ?? document.querySelector("tr.asked");
-asked?.scrollIntoView({ block: "center" });
+asked?.scrollIntoView({ block: "nearest" });
 if (asked && valuesIn(asked).length) choose(valuesIn(asked)[0]);

@@ -20,6 +20,7 @@ export class Editor {
   #chosen = -1;
   // What the person was last offered or took: if they go on to mend a slip in it, it still says where they read.
   #lastOffered = null;
+  #found = new Map();
   #inField = stopwatch();
 
   constructor(desk) {
@@ -31,6 +32,7 @@ export class Editor {
   open() {
     const { draft } = this.desk;
     this.end();
+    this.#found.clear();
     this.firstSeen = new Map(draft.places().map((place) => [keyOf(place), draft.value(place)]));
   }
 
@@ -45,6 +47,17 @@ export class Editor {
   /** What would be committed now, or else what is there. */
   get shown() {
     return this.#suggestions[this.#chosen] ?? this.desk.draft.value(this.place);
+  }
+
+  /** The shown value, with the place where it was found if it has none of its own. */
+  get located() {
+    const { shown } = this;
+    return shown && { ...shown, ...this.#found.get(this.#sought) };
+  }
+
+  get #sought() {
+    const { shown } = this;
+    return shown && !shown.box && !shown.typed && this.field.type !== "choice" ? `${this.place.field} ${shown.value}` : null;
   }
 
   begin(input, place, host) {
@@ -92,7 +105,7 @@ export class Editor {
     this.input.value = this.#chosen < 0 ? (this.#typed ?? this.#text(this.shown)) : this.#text(this.shown);
     if (this.#typed === null) this.input.select();
     this.#draw();
-    this.desk.light(this.shown);
+    this.desk.light(this.located);
     return true;
   }
 
@@ -144,8 +157,9 @@ export class Editor {
 
   #draw() {
     const { attention, pages } = this.desk;
-    const shown = this.shown;
+    const shown = this.located;
     drawCrop(byId("crop"), pages, shown);
+    if (this.#sought && !this.#found.has(this.#sought)) this.#seek(this.place);
     const absent = shown ? (shown.source === "memory" ? "Remembered from earlier documents." : "Not marked on the page.") : "Type, click a word, or drag a box on the page.";
     setText(byId("no-crop"), byId("crop").hidden ? absent : "");
     byId("reasons").replaceChildren(...attention.reasons(this.place).map(reasonItem));
@@ -156,6 +170,18 @@ export class Editor {
     else this.input.setAttribute("aria-activedescendant", `suggestion-${this.#chosen}`);
     this.#showUnderstood();
   }
+
+  #seek = debounced(async (place) => {
+    if (place !== this.place || !this.#sought) return;
+    const [{ pages, form }, sought] = [this.desk, this.#sought];
+    const answer = await pages.search(this.shown.value.slice(0, 200), { type: form.type, field: place.field, most: 1 }).catch(() => null);
+    if (!answer || form !== this.desk.form) return;
+    // A column repeats its values, so there only a single hit can be trusted.
+    this.#found.set(sought, place.row && answer.more ? null : answer.hits[0]);
+    if (place !== this.place || !this.located?.box) return;
+    this.#draw();
+    this.desk.light(this.located);
+  }, 40);
 
   #option(value, at) {
     const attributes = { id: `suggestion-${at}`, role: "option", "aria-selected": String(at === this.#chosen), onclick: () => this.put(value) };

@@ -90,8 +90,9 @@ function editsFor(table, rows, examples, proposed) {
   return proposed.flatMap((next) => {
     const band = bandOf(cellsOf(table, next));
     const free = known.filter((each) => !each.taken);
+    const likeness = ({ row }) => equalCells(row, next) / (cellsOf(table, row).length || 1);
     const match = free.find((each) => onSameLine(each.band, band))
-      ?? free.find((each) => !each.band && !each.isExample && 2 * equalCells(each.row, next) >= cellsOf(table, next).length);
+      ?? free.filter((each) => !each.band && !each.isExample && likeness(each) >= 0.5).sort((a, b) => likeness(b) - likeness(a))[0];
     if (match) match.taken = true;
     if (match?.isExample) return [];
     const id = match?.row._id ?? newId();
