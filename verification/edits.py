@@ -171,8 +171,9 @@ def _edit_rows(rows: list[Row], table: Field, edit: Edit) -> list[Change]:
     row = _row(rows, edit)
     rows.remove(row)
     return [
-        Change(f"{table.name}.{column}", edit.row, "delete", value.value, None)
-        for column, value in row.cells.items()
+        Change(f"{table.name}.{column.name}", edit.row, "delete", value.value, None)
+        for column in table.columns
+        if (value := row.cells.get(column.name))
     ]
 
 

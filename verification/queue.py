@@ -61,7 +61,7 @@ def heads(reviews: QuerySet[Review], order: str, count: int) -> list[Review]:
 def upcoming(
     person: User, count: int, *, batch: int | None = None, order: str = ""
 ) -> list[Review]:
-    """What the person is likely to get after the one that they hold. Nothing is claimed or fixed."""
+    """What the person is likely to get next. Nothing is claimed or fixed."""
     free = waiting(person, batch=batch).exclude(holder=person).select_related("document")
     found = heads(free, order, count)
     # Workers refresh only the head of the whole queue, and may be busy. Now nobody waits for it.
