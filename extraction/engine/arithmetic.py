@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
+from itertools import combinations
 from math import log1p
 
 from extraction.engine.candidates import Candidate
@@ -50,6 +52,27 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
         candidate.traits = candidate.traits | by_value.get(value, {"zero": 1.0})
         candidate.traits["negative"] = (candidate.value or "").startswith("-")
         candidate.traits["lacks_cents"] = has_cents and not candidate.traits["cents"]
+
+
+def summed_tax(candidates: Sequence[Candidate], places: Sequence[Place]) -> list[Candidate]:
+    """The tax at several rates, where only the parts are printed and they explain the total."""
+    by_role: dict[str, set[Decimal]] = defaultdict(set)
+    for candidate, place in zip(candidates, places, strict=True):
+        if candidate.traits["cents"] and not any(map(candidate.traits.get, _DOUBTFUL)):
+            by_role[""].add(amount := Decimal(candidate.value or 0))
+            if place.right == "|" or not place.skipped:
+                by_role[announced(place.left)[0]].add(amount)
+    parts = sorted(by_role["tax"] - {0})[:8]
+    sums = {sum(some, Decimal(0)) for count in (2, 3, 4) for some in combinations(parts, count)}
+    gaps = {
+        total - net
+        for total in sorted(by_role["total"])[-8:]
+        for net in sorted(by_role["subtotal"])[-8:]
+    }
+    return [
+        Candidate(str(tax), traits={"summed": 1}, source="computed")
+        for tax in sorted(sums & gaps - by_role[""])
+    ]
 
 
 def _sums(values: list[int], roles: dict[str, set[int]]) -> dict[str, set[int]]:

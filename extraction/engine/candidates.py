@@ -13,4 +13,4 @@ class Candidate:
     span: Span = ()
     text: str = ""
     traits: dict[str, float] = field(default_factory=dict)
-    remembered: bool = False
+    source: str | None = None

@@ -64,7 +64,7 @@ def remember(schema: Schema, example: Example) -> bytes:
     layouts = {
         table.name: learn_layout(table, example.pages, record.tables[table.name], schema.locale)
         for table in schema.tables
-        if record.tables.get(table.name)
+        if table.name in record.tables
     }
     tables = {name: layout for name, layout in layouts.items() if layout}
     order = max(orders, key=orders.__getitem__, default="")

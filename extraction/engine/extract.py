@@ -103,10 +103,8 @@ def _extract_field(survey: Survey, field: Field, model: Model | None) -> tuple[V
 
 
 def _value(candidate: Candidate, confidence: float) -> Value:
-    value = Value(candidate.value or "", confidence=round(confidence, 4))
+    value = Value(candidate.value or "", confidence=round(confidence, 4), source=candidate.source)
     if span := candidate.span:
         value.text, value.page = candidate.text, span[0].cell.line.page.number
         value.box = union(part.box for part in span)
-    if candidate.remembered:
-        value.source = "memory"
     return value

@@ -70,7 +70,7 @@ class KnownValues:
                 traits = {"respelled": 1.0, "read_so_before": seen, "unlike": unlike}
                 candidates += (
                     Candidate(text, span, text),
-                    Candidate(value, span, text, traits, True),
+                    Candidate(value, span, text, traits, "memory"),
                 )
         return candidates
 
@@ -83,7 +83,7 @@ class KnownValues:
             Candidate(
                 self._spellings[k],
                 traits={"unprinted": 1, "was_unprinted": shares[k]},
-                remembered=True,
+                source="memory",
             )
             for k in sorted(shares, key=lambda k: -shares[k])[:_MAX_UNPRINTED]
         ]
@@ -99,7 +99,7 @@ class KnownValues:
             ):
                 tidy = tidied(span, accents=sheet.has_accents, address=self._role == "address")
                 candidate.value = respelled(span, tidy, lexicon)
-                candidate.remembered = candidate.value != tidy
+                candidate.source = None if candidate.value == tidy else "memory"
 
     def features(self, candidates: Sequence[Candidate]) -> Features:
         if not self._shares or not candidates:

@@ -12,8 +12,10 @@ from extraction.engine.vocabulary import (
     EXCLUDING,
     FIELD_NAMES,
     INCLUDING,
+    LONE_LABELS,
     RANGE_ENDS,
     RANGE_STARTS,
+    REFERRING,
     ROLES,
     WEAK_LABELS,
 )
@@ -73,6 +75,8 @@ def announced(label: str) -> tuple[str, float, int]:
     """The role that a label announces, how strongly, and the length of the phrase that says so."""
     found = [(len(run), last, run) for run, last in _runs(label) if run in _PHRASES]
     whole = label.replace(" ", "")
+    if whole in LONE_LABELS:
+        return LONE_LABELS[whole], 0.7, len(whole)
     if len(whole) >= 5 and whole not in _PHRASES:
         near = process.extractOne(whole, _PHRASE_LIST, scorer=fuzz.ratio, score_cutoff=80)
         if near and near[1] >= (80 if len(near[0]) == len(whole) < 8 else 87):
@@ -127,7 +131,8 @@ class Profile:
         if (role, self.role) == ("invoice_number", "issue_date") and label.split()[
             -1
         ] in DATE_LEADS:
-            return 1.0, 0.0  # "Invoice no. 12 of 3 May 2024"
+            # "Invoice no. 12 of 3 May 2024", unless that is another document's number.
+            return (1.0, 0.0) if REFERRING.isdisjoint(label.split()) else (0.0, 1.0)
         if role and role == self.role:
             return max(own, strength), 0.0
         if own_length < length:

@@ -107,6 +107,11 @@ def _start_traits(sheet: Sheet, cell: Cell) -> dict[str, float]:
     upper = list(islice(cell.stacked(-1, cell.left, cell.right), 3))
     lower = list(islice(cell.stacked(1, cell.left, cell.right), 4))
     over = [announced(" ".join(near.terms[:4]))[0] for near in upper if len(near.terms) < 6]
+    label, colon, _ = cell.text.partition(":")
+    if colon:
+        over = [announced(" ".join(terms(label)))[0]]
+    elif cell.before and len(cell.before.terms) < 4 and cell.before.text[-1] == ":":
+        over = [announced(" ".join(cell.before.terms))[0]]
     first_page = cell.line.page.number == sheet.first_page
     earlier = sheet.cells[: min(sheet.cells.index(cell), 40)]
     return {

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from extraction.engine.arithmetic import summed_tax
 from extraction.engine.candidates import Candidate
 from extraction.engine.features import Features, page_features
 from extraction.engine.known_values import KnownValues
@@ -60,7 +61,8 @@ def options_for(survey: Survey, field: Field) -> Options:
     if search_type(field) is FieldType.TEXT:
         known.mend(sheet, pool.candidates)
 
-    rest = Pool([*known.unprinted(), _empty(field, past)], [])
+    sums = summed_tax(survey.amounts.candidates, survey.amounts.places) if own.role == "tax" else []
+    rest = Pool([*known.unprinted(), *sums, _empty(field, past)], [])
     candidates = pool.candidates + rest.candidates
     joined: Features = defaultdict(lambda: np.zeros(len(candidates), np.float32))
     for name, column in features.items():

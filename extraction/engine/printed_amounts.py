@@ -41,6 +41,11 @@ def locale_reading(mark: str, *, decimal: bool) -> str:
 def settle_marks(sheet: Sheet, neighbours: Sequence[Neighbour]) -> dict[str, bool]:
     """Whether the point, and the comma, marks decimals. Left out where the locale decides."""
     cents = Counter(_CENTS.findall(sheet.text))
+    priced = Counter(
+        match[1]
+        for match in AMBIGUOUS.finditer(sheet.text)
+        if _CURRENCY.search(sheet.text, max(match.start() - 4, 0), match.end() + 4)
+    )
     marks = {}
     for mark, other in (".,", ",."):
         knowing = [
@@ -49,7 +54,7 @@ def settle_marks(sheet: Sheet, neighbours: Sequence[Neighbour]) -> dict[str, boo
         if knowing:
             votes = zip(knowing, weigh(knowing), strict=True)
             marks[mark] = sum(weight for n, weight in votes if n.digest.decimal_marks[mark]) > 0.5
-        elif cents[other] > cents[mark]:
+        elif cents[other] > cents[mark] or (not cents[mark] and priced[mark] > 1):
             marks[mark] = False
     return marks
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from extraction.engine.candidates import Candidate
 from extraction.engine.layout import Cell, Part, Sheet
+from extraction.engine.names import is_address
 from extraction.engine.printed_amounts import CURRENCY
 from extraction.engine.vocabulary import CURRENCY_SIGNS
 
 _CODE = re.compile(r"[^\W_](?:[\w./-]*[^\W_])?")
 _GLUED_LABEL = re.compile(r"(?:[^\W\d]*(?:no|nr|n|id|num)\.|n[º°])(?=\w)", re.I)
 _GROUPS = re.compile(
-    r"(?<![\w./-])[A-Z\d][A-Z\d./-]{0,11}(?: (?:[-/] )?[A-Z\d][A-Z\d./-]*(?![\w,:])){1,8}"
+    r"(?<![\w./-])\+?[A-Z\d][A-Z\d./-]{0,11}(?: (?:[-/] )?[A-Z\d][A-Z\d./-]*(?![\w,:])){1,8}"
 )
 _IBAN = re.compile(
     r"(?<![A-Z\d])[A-Z]{2} ?\d\d(?: ?[A-Z\d]){11,30}|(?<=IBAN)[A-Z]{2}\d\d[A-Z\d ]{11,37}"
@@ -22,6 +23,7 @@ _VAT = re.compile(
     r"|SI|SK|XI)[ -]?[A-Z\d]{2}[\d .]{5,14}[A-Z\d]{0,3}"
 )
 _MONEY = re.compile(r"\d[\d.,]*[.,]\d\d")
+_DATE = re.compile(r"(?<!\S)\d\d?([./-])\d\d?\1(?:20)?\d\d(?!\S)")
 _DIGIT = re.compile(r"\d")
 _LONG_CODE = re.compile(r"\d{4}|[A-Z][A-Z-]+\d\d")
 _CURRENCY = re.compile(rf"(?<![^\W\d]){CURRENCY}(?![^\W\d])")
@@ -52,6 +54,8 @@ def code_traits(part: Part) -> dict[str, float]:
         "brief": len(text) < 8,
         "no_digit": _DIGIT.search(text) is None,
         "like_vat": _VAT.fullmatch(text) is not None,
+        "holds_date": _DATE.search(text) is not None,
+        "in_address": len(cell.words) > 3 and is_address(cell.text),
         "in_sentence": len(cell.words) > 8,
     }
 

@@ -28,9 +28,10 @@ _BY_TYPE: dict[FieldType, dict[str, float]] = {
     FieldType.CODE: {
         "like_money": -4.0, "short": -1.0, "no_digit": -2.5, "piece": -2.5, "fragment": -1.0,
         "grouped": -0.3, "in_sentence": -0.5, "free_span": -2.0, "iban": -2.0, "known_share": 2.0,
+        "holds_date": -4.0, "in_address": -1.0,
     },
     FieldType.DATE: {
-        "other_order": -1.0, "compact": -2.5, "glued": -1.5, "odd_year": -3.0, "range_fits": 3.0,
+        "other_order": -1.0, "compact": -2.5, "glued": -1.5, "odd_year": -0.5, "range_fits": 3.0,
         "range_misfits": -2.0,
     },
     FieldType.AMOUNT: {
@@ -66,7 +67,7 @@ _BY_ROLE: dict[str, dict[str, float]] = {
     "issue_date": {
         "printed": 1.5, "empty": -1.0, "first": 1.0, "beside_amount": -1.5, "timed": 0.7,
         "repeats": 0.7, "only": 1.0, "range_start": -2.0, "range_end": -2.0, "label_left": 5.0,
-        "rival_above": -2.0,
+        "rival_above": -2.0, "odd_year": -3.0,
     },
     "due_date": {"latest": 1.0, "printed": -2.5, "label_above": 5.5},
     "invoice_number": {"printed": -2.0, "label_above": 5.0, "repeats": 0.5, "like_vat": -2.0},
@@ -92,7 +93,7 @@ _BY_ROLE: dict[str, dict[str, float]] = {
     },
     "tax": {
         "labelled_tax": 3.0, "rated_tax": 3.5, "possible_tax": 1.5, "labelled_net": -3.0,
-        "of_largest": -4.0, "later_page": 0, "label_above": 3.0, "bare": -2.5,
+        "of_largest": -4.0, "later_page": 0, "label_above": 3.0, "bare": -2.5, "summed": 12.0,
     },
 }  # fmt: skip
 

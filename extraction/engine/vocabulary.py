@@ -136,6 +136,10 @@ WEAK_LABELS = _words(
     "factuur fatura order po inv total totale totaal gesamt summe suma jumlah totalsales "
     "gesamtpreis taxinvoice bookingid"
 )
+# Words that say something only when they are the whole label.
+LONE_LABELS = dict.fromkeys(_words("no nr number nummer numero"), "invoice_number")
+LONE_LABELS |= dict.fromkeys(_words("to an aan para firma"), "buyer")
+REFERRING = _words("zur zu against ref original originale sur rif relativa bij")
 RANGE_STARTS = _words("from start begin von beginn debut desde inicio dal inizio van vanaf")
 RANGE_ENDS = _words("to end until through thru bis ende au fin hasta al fine tot einde fim ate a")
 DATE_LEADS = _words("vom du de del van em of dd d dated")
@@ -161,7 +165,7 @@ TRADES = _words(
     "market markt supermarket supermarkt supermercado supermercato marche pharmacy apotheke "
     "pharmacie farmacia apotheek trading enterprise enterprises services service solutions systems "
     "group holdings partners consulting supplies supply industries hardware foods kitchen studio "
-    "logistics technologies international sons garage stationery books bookstore electrical"
+    "logistics technologies international sons sohne garage stationery books bookstore electrical"
 )
 PERSON_TITLES = _words("mrs ms herr herrn frau madame monsieur mme sra sig dhr mevr mevrouw attn")
 STREETS = _words(

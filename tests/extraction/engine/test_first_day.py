@@ -186,6 +186,29 @@ def test_a_receipt_gives_its_merchant_date_and_what_was_paid(text, merchant, tot
     assert values == {"merchant": merchant, "date": "2024-03-04", "total": total}
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "value"),
+    [
+        ("From: Jane Doe Design\nTo: Initech Inc.", "supplier", "Jane Doe Design"),
+        ("Nettoyage Lumière\nClient : Dupont SA", "supplier", "Nettoyage Lumière"),
+        ("FACTURE\nN° : 2024-003", "invoice_number", "2024-003"),
+        ("Ihre Bestellung vom 20.02.2024", "order_number", None),
+        ("Zur Rechnung Nr. 12 vom 01.02.2024\nDatum: 04.03.2024", "issue_date", "2024-03-04"),
+        ("ORD #95 -REG #19- 24/07/2016 14:21", "issue_date", "2016-07-24"),
+        (
+            "Total HT   1 000,00\nTVA 10 %  50,00\nTVA 20 %  100,00\nTotal TTC   1 150,00",
+            "tax",
+            "150.00",
+        ),
+        ("Neto  $ 12.000\nIVA 19%  $ 2.280\nTOTAL  $ 14.280", "total", "14280"),
+        ("Total   $96.00\nAmount paid   $96.00\nAmount due   $0.00", "total", "96.00"),
+        ("Acme Ltd\nYour VAT number: GB123456789", "supplier_tax_id", None),
+    ],
+)
+def test_print_that_could_mislead(text, name, value):
+    assert Desk().values(text).get(name) == value
+
+
 def test_a_value_has_its_print_page_box_and_alternatives():
     total = Desk().record(typed("Terms and conditions", ENGLISH)).fields["total"]
 
