@@ -35,17 +35,19 @@ FILTERS = (
 def prepare(documents: int, days: int) -> None:
     from django.core.management import call_command
 
-    from benchmarks.report_history import fill
     from documents.models import Document
 
     call_command("migrate", verbosity=0)
     if not Document.objects.exists():
+        from benchmarks.report_history import fill
+
         fill(documents, days)
 
 
 def time_pages(repeats: int, filters: list[str]) -> None:
     from django.db.models import Sum
     from django.test import Client
+    from django.urls import get_resolver
 
     from accounts.models import User
     from documents.models import Batch, Outcome
@@ -55,17 +57,18 @@ def time_pages(repeats: int, filters: list[str]) -> None:
         f"{Outcome.objects.count():,} documents in {Batch.objects.count():,} batches, "
         f"{values:,} values with a truth. Median ms of {repeats}: wall (CPU)."
     )
+    get_resolver().url_patterns  # noqa: B018  The web server loads these as it starts.
     client = Client(HTTP_HOST="localhost")
     client.force_login(User.objects.get(username="manager"))
     print(" | ".join(["", *(query or "no filter" for query in filters), "first request"]))
     for address in ADDRESSES:
-        first = _timed(client, address)[0]
+        first = "{:.0f} ({:.0f})".format(*_timed(client, address))
         cells = []
         for query in filters:
             url = f"{address}{'&' if '?' in address else '?'}{query}"
             walls, cpus = zip(*(_timed(client, url) for _ in range(repeats)), strict=True)
             cells.append(f"{statistics.median(walls):.0f} ({statistics.median(cpus):.0f})")
-        print(" | ".join([address, *cells, f"{first:.0f}"]))
+        print(" | ".join([address, *cells, first]))
 
 
 def time_rescoring() -> None:

@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import IntegerField, Q
+from django.db.models import Case, Exists, IntegerField, OuterRef, Q, When
 from django.db.models.functions import Cast
 
+from documents.models import Document
 from metrics.selection import Array, Selection
 from verification.models import Audit
 
+_UNSETTLED = Q(settled_at=None)
+_ERASED = Document.objects.filter(pk=OuterRef("pk"), erased_at__isnull=False)
 _COLUMNS = {
     "document": "document",
     "type": "definition__document_type",
@@ -18,8 +21,8 @@ _COLUMNS = {
     "rate": "rate",
     "own_errors": "own_errors",
     "disputed": Cast("disputed", IntegerField()),
-    "settled": Cast(Q(settled_at__isnull=False), IntegerField()),
-    "erased": Cast(Q(document__erased_at__isnull=False), IntegerField()),
+    "settled": Case(When(_UNSETTLED, then=0), default=1),
+    "abandoned": Case(When(_UNSETTLED & Exists(_ERASED), then=1), default=0),
 }
 
 
@@ -40,10 +43,11 @@ class AuditLog:
 
     def waiting(self) -> "AuditLog":
         """The disputes that a manager can still settle."""
-        return self.where((self["settled"] == 0) & (self["erased"] == 0))
+        return self.where((self["settled"] == 0) & (self["abandoned"] == 0))
 
     def of(self, documents: Selection) -> "AuditLog":
-        return self.where(np.isin(self["document"].astype(np.int64), documents["document"]))
+        ids = self["document"].astype(np.int64)
+        return self.where(np.isin(ids, documents["document"], kind="table"))
 
     def column_for(self, documents: Selection, name: str, missing: float) -> Array:
         """One of the log's columns, with an item for each of the documents."""

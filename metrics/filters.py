@@ -44,7 +44,8 @@ class Filters:
             "at__lte": self.last_day and _at(self.last_day, time.max),
             "model_version": self.model,
             "reviewer": self.reviewer,
-            "source": self.source or None,
+            # Not `exact`, for which SQLite would walk the index of choices, which is slower.
+            "source__iexact": self.source or None,
         }
         outcomes = Outcome.objects.filter(**{k: v for k, v in wanted.items() if v is not None})
         if self.user.type_limit:

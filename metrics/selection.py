@@ -23,6 +23,9 @@ from scoring.schema import Field, Schema
 Array = NDArray[Any]
 
 FACTS_TYPE = np.dtype([(name, f"<{kind}") for name, kind in FACTS.items()])
+# Small results reuse their memory, which makes several of them quicker than one large one.
+_IDS_AT_A_TIME = 10_000
+_MOST_PARTS = 100
 
 
 class _Joined(Aggregate):
@@ -32,7 +35,8 @@ class _Joined(Aggregate):
     template = "string_agg(%(expressions)s, ''::bytea)"
 
     def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        template = "CAST(group_concat(%(expressions)s, '') AS BLOB)"
+        filled = "FILTER (WHERE %(expressions)s > x'')"
+        template = f"CAST(group_concat(%(expressions)s, '') {filled} AS BLOB)"
         return self.as_sql(compiler, connection, template=template, **extra)
 
 
@@ -44,7 +48,7 @@ class FieldKey(NamedTuple):
 
 
 class Loaded:
-    """One snapshot of the database, which every part of a report shares."""
+    """What was read from the database, which every part of a report shares."""
 
     def __init__(self, facts: Array, columns: Mapping[str, Array]) -> None:
         self.facts, self.columns = facts, columns
@@ -105,6 +109,7 @@ class Selection:
 
     def __init__(self, loaded: Loaded, rows: Array) -> None:
         self.loaded, self.rows = loaded, rows
+        self._counts: dict[str, dict[FieldKey, list[int]]] = {}
         self._facts: dict[str, Array] = {}
 
     def __len__(self) -> int:
@@ -115,8 +120,10 @@ class Selection:
             self._facts[name] = self.loaded.fact(name)[self.rows]
         return self._facts[name]
 
-    def where(self, keep: Any) -> "Selection":
+    def where(self, keep: Array) -> "Selection":
         """By a mask, or by positions in the order wanted."""
+        if keep.dtype == bool and keep.all():
+            return self  # With all that it has worked out.
         return Selection(self.loaded, self.rows[keep])
 
     def in_state(self, *states: str) -> Array:
@@ -168,10 +175,12 @@ class Selection:
 
     def count_by_field(self, column: str) -> dict[FieldKey, list[int]]:
         """How often each of the column's kinds occurs, for the fields that have any."""
-        fields = self.loaded.fields
-        counts = np.bincount(self.codes(column), minlength=len(fields) * KINDS)
-        rows = counts.reshape(-1, KINDS).tolist()
-        return {key: row for key, row in zip(fields, rows, strict=True) if any(row)}
+        if column not in self._counts:
+            fields = self.loaded.fields
+            counts = np.bincount(self.codes(column), minlength=len(fields) * KINDS)
+            rows = zip(fields, counts.reshape(-1, KINDS).tolist(), strict=True)
+            self._counts[column] = {key: row for key, row in rows if any(row)}
+        return self._counts[column]
 
 
 def moments_of(counts: Mapping[str, Array]) -> Moments:
@@ -184,12 +193,22 @@ def moments_of(counts: Mapping[str, Array]) -> Moments:
 
 def load(outcomes: QuerySet[Outcome], columns: Sequence[str] = ()) -> Selection:
     """All of those outcomes, with the packed columns named, in the order of their documents."""
-    joined = outcomes.aggregate(**{f"all_{c}": _Joined(c) for c in ("facts", *columns)})
+    types = {"facts": FACTS_TYPE} | {name: "<f8" if name in FLOATS else "<u4" for name in columns}
+    joins = {f"all_{name}": _Joined(name) for name in types}
+    ids = Outcome.objects.values_list("pk", flat=True)
+    first, last = ids.first() or 0, ids.last() or 0
+    step = max(_IDS_AT_A_TIME, (last - first) // _MOST_PARTS + 1)
+    parts = [
+        outcomes.filter(pk__gte=start, pk__lt=start + step).aggregate(**joins)
+        for start in range(first, last + 1, step)
+    ]
     arrays = {
-        name: np.frombuffer(joined[f"all_{name}"] or b"", "<f8" if name in FLOATS else "<u4")
-        for name in columns
+        name: np.concatenate(
+            [np.frombuffer(part[f"all_{name}"] or b"", np.uint8) for part in parts]
+        ).view(kind)
+        for name, kind in types.items()
     }
-    loaded = Loaded(np.frombuffer(joined["all_facts"] or b"", FACTS_TYPE), arrays)
+    loaded = Loaded(arrays.pop("facts"), arrays)
     return Selection(loaded, np.argsort(loaded.fact("document"), kind="stable"))
 
 

@@ -78,12 +78,12 @@ def change_assumptions(request: SignedInRequest) -> HttpResponse:
 def documents_behind(request: SignedInRequest) -> HttpResponse:
     from metrics.drilldown import find_documents
     from metrics.listing import list_documents
+    from metrics.selection import Selection
 
     filters = read_filters(request.user, request.GET)
     found = find_documents(filters, request.GET)
-    places = Paginator(range(len(found.documents)), DOCUMENTS_A_PAGE)
-    page = places.get_page(request.GET.get("page"))
-    shown = found.documents.where(list(page))
+    page = Paginator(found.documents.rows, DOCUMENTS_A_PAGE).get_page(request.GET.get("page"))
+    shown = Selection(found.documents.loaded, page.object_list)
     context = {"found": found, "page": page, "entries": list_documents(shown, filters, found.field)}
     return render(request, "metrics/documents.html", _frame(filters) | context)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cache
 from html import escape
 from itertools import accumulate
 from statistics import median_low
@@ -173,7 +174,12 @@ def documents_link(report: Report, group: str, **narrowing: Any) -> str:
     if report["evaluation"] != "value":
         query["evaluation"] = report["evaluation"]
     given = {name: value for name, value in query.items() if value is not None}
-    return f"{reverse('report-documents')}?{urlencode(given)}"
+    return f"{_listing()}?{urlencode(given)}"
+
+
+@cache
+def _listing() -> str:
+    return reverse("report-documents")
 
 
 def text(value: Any, link: str = "", badge: str = "") -> Figure:
