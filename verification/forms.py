@@ -1,5 +1,6 @@
 """A draft as the API gives it, and so as the review screen draws it."""
 
+import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -70,12 +71,18 @@ def state(
     return {
         "id": draft.pk,
         "version": draft.version,
+        "shape": _shape(schema),
         "fields": empty | dumped["fields"],
         "table_confidence": dumped.get("table_confidence", {}),
         "concerns": msgspec.to_builtins(concerns),
         "seconds": draft.seconds,
         "lease_seconds": int(LEASE.total_seconds()),
     }
+
+
+@lru_cache(maxsize=512)
+def _shape(schema: Schema) -> int:
+    return zlib.crc32(msgspec.json.encode(_layout(schema)))
 
 
 @lru_cache(maxsize=512)

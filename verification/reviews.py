@@ -7,7 +7,7 @@ import msgspec
 from django.db import transaction
 
 from accounts.models import User
-from documents.errors import Refused
+from documents.errors import Conflict, Refused
 from documents.models import Document, DocumentType
 from extraction.proposals import propose
 from scoring.outcomes import Points
@@ -112,8 +112,8 @@ def approve(review: Review, turn: Turn, fields: Any = None, *, reason: str = "")
             seconds=review.seconds,
         )
         record_event(document, turn.person, Action.APPROVED, reason)
-    if document.final is None:
-        raise Refused("This `request` name was used for another request. Give each its own.")
+    if review.is_open or document.final is None:
+        raise Conflict("This `request` and `version` were used for another request.", cause="stale")
     machine = document.machine.record if document.machine else None
     return count_touches(machine, document.final.record, document.final.schema).points
 

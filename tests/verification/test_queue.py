@@ -53,6 +53,7 @@ def test_asking_again_returns_the_claim_and_others_get_another(send_bills, ann, 
     send_bills({"a": {}, "b": {}})
 
     assert [ann.next(), ann.next(), bob.next()] == ["a.pdf", "a.pdf", "b.pdf"]
+    assert ann.document()["held_by"] == "ann"
     assert bob.client.post(f"/api/v1/reviews/{ann.form['id']}/claim/").status_code == 409
 
 

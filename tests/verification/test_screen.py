@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,11 @@ from documents.models import Document
 from scoring.touches import count_touches
 from tests.browser import serious_violations
 from tests.samples import drawn_pdf, invoice_pdf, picture, text_pdf
+from tests.verification.desk import BILL
 from tests.verification.screen import Screen
 from tests.verification.test_queue import let_claims_lapse
+from verification.audits.keying import draft_of
+from verification.models import Audit
 
 
 @pytest.fixture
@@ -345,6 +349,32 @@ def test_a_stale_tab_keeps_its_edit_only_where_nobody_else_wrote(screen, send_bi
     assert [new for _, _, new, _ in ann.log()] == ["Bob's", "A-1"]
 
 
+def test_approving_a_document_that_was_lost_does_not_approve_the_next(screen, send_bills, bob):
+    send_bills({"a": {}, "b": {}})
+    screen.open("a.pdf")
+    let_claims_lapse()
+    bob.next()
+
+    screen.type("Acme", "Control+Enter")
+    screen.shows("b.pdf")
+
+    expect(screen.page.locator("#told")).to_contain_text("taken over by someone else. 1 edit")
+    assert not Document.objects.filter(state="approved").exists()
+
+
+def test_the_form_follows_a_type_that_is_edited_meanwhile(screen, send_bills, manager, ann):
+    send_bills({"a": {}})
+    screen.open("a.pdf")
+    fields = [BILL["fields"][0], {"name": "project", "type": "code"}]
+    manager.put("/api/v1/document-types/bill/", {"name": "bill", "fields": fields})
+
+    screen.type("Acme", "Tab")
+
+    expect(screen.field("project")).to_be_visible()
+    expect(screen.field("supplier")).to_have_value("Acme")
+    assert len(ann.log()) == 1
+
+
 def test_time_stops_after_a_minute_without_input(screen, send_bills):
     send_bills({"a": {}})
     screen.page.clock.install(time=0)
@@ -357,6 +387,46 @@ def test_time_stops_after_a_minute_without_input(screen, send_bills):
     screen.shows(None)
 
     assert Document.objects.get().review_seconds == pytest.approx(65, abs=0.5)
+
+
+def test_a_blind_audit_is_an_empty_form_that_enter_walks_through(screen, send_bills, bob):
+    send_bills({"a": {"supplier": "Secret Ltd", "items": [row("Hidden", "4")]}})
+    bob.next()
+    bob.submit()
+    document = Document.objects.get()
+    defaults = {"definition": document.final.definition, "rate": 1}
+    Audit.objects.get_or_create(document=document, defaults=defaults)
+    screen.page.goto(f"{screen.url}/audits/key/")
+    screen.shows("a.pdf")
+
+    assert not re.search('Secret|Hidden|/documents/\\d+/"', screen.page.content())
+    assert serious_violations(screen.page) == []
+    screen.type("Acme", *["Enter"] * 5)
+    screen.type("Ink", "Enter", "Enter", "Enter")
+    screen.type("4", "Enter", "Enter")
+    expect(screen.page.locator("#approve")).to_be_focused()
+    screen.press("Enter")
+    screen.shows(None)
+
+    keyed = draft_of(Audit.objects.get(is_open=False))
+    assert keyed.fields["supplier"].value == "Acme"
+    assert [[cell.value for cell in each.cells.values()] for each in keyed.tables["items"]] == [
+        ["Ink", "4"]
+    ]
+
+
+def test_a_click_finds_its_word_on_a_rotated_and_zoomed_page(screen, send_bills):
+    send_bills({"a": {"due_date": sure("2024-01-01", page=1, box=[0.25, 0.2, 0.3, 0.215])}})
+    screen.open("a.pdf")
+    screen.press("Alt+r", "Alt+=")
+    screen.field("due_date").click()
+
+    # The machine's box lies on the printed date.
+    lit = screen.page.locator(".layer.lit i").bounding_box()
+    screen.page.mouse.click(lit["x"] + lit["width"] / 2, lit["y"] + lit["height"] / 2)
+
+    assert lit["height"] > lit["width"]
+    expect(screen.field("due_date")).to_have_value("2024-03-15")
 
 
 def test_no_page_has_a_serious_violation(screen, send_bills):

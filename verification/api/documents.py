@@ -37,6 +37,7 @@ class DecisionSerializer(serializers.Serializer):
 
 
 class DocumentSerializer(DocumentSummarySerializer):
+    held_by = serializers.SerializerMethodField(help_text="Who has claimed it for review.")
     decision = DecisionSerializer(allow_null=True, help_text="Auto-approval's, where it was on.")
     values = serializers.SerializerMethodField(
         help_text="The record at each stage: `machine`, `final`, and for managers `truth`."
@@ -44,7 +45,17 @@ class DocumentSerializer(DocumentSummarySerializer):
     revisions = serializers.SerializerMethodField(help_text="Every final revision, oldest first.")
 
     class Meta(DocumentSummarySerializer.Meta):
-        fields = (*DocumentSummarySerializer.Meta.fields, "decision", "values", "revisions")
+        fields = (
+            *DocumentSummarySerializer.Meta.fields,
+            "held_by",
+            "decision",
+            "values",
+            "revisions",
+        )
+
+    def get_held_by(self, document: Document) -> str | None:
+        review = getattr(document, "review", None)
+        return review.holder.username if review and review.is_held else None
 
     def get_values(self, document: Document) -> dict[str, Any]:
         stages = stages_for(caller(self.context["request"]), document)

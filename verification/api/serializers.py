@@ -149,6 +149,7 @@ class ConcernSerializer(serializers.Serializer):
 class DraftStateSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     version = serializers.IntegerField()
+    shape = serializers.IntegerField(help_text="Changes when the type's fields are edited.")
     table_confidence = serializers.DictField(child=serializers.FloatField())
     concerns = ConcernSerializer(many=True)
     seconds = serializers.FloatField(allow_null=True, help_text="Active time so far.")

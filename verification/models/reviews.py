@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from documents.models import Document
 
@@ -24,6 +25,10 @@ class Draft(models.Model):
 
     class Meta:
         abstract = True
+
+    @property
+    def is_held(self) -> bool:
+        return self.held_until is not None and self.held_until > timezone.now()
 
 
 class Review(Draft):

@@ -98,14 +98,20 @@ export class Outbox {
       try {
         answer = await this.#post("edits", state.sending, { outlastsErrors: true });
       } catch (error) {
-        this.closed = this.refused = true;
-        return this.onRefused(error, this);
+        return this.#refuse(error);
       }
       Object.assign(state, { version: answer.version, sending: null });
       this.#store();
+      // The type was edited meanwhile, so the form on screen no longer fits the draft.
+      if (answer.shape !== state.shape) return this.#refuse({ status: 409 });
       this.onSaved(answer, state.queued);
     }
     this.#busy = false;
+  }
+
+  #refuse(error) {
+    this.closed = this.refused = true;
+    return this.onRefused(error, this);
   }
 
   #store() {

@@ -43,8 +43,10 @@ export class Shift {
 
   approve = () => this.#alone(async () => {
     const { desk } = this;
+    const { outbox } = desk;
     desk.editor.commit();
-    await desk.outbox.flush();
+    await outbox.flush();
+    if (outbox.refused) return;
     const { concerns } = desk.attention;
     const invalid = concerns.find(({ kind }) => kind === "invalid");
     if (invalid) return desk.focus(invalid.places[0]), desk.tell(`${invalid.message} Correct or empty it.`, "error");
@@ -52,9 +54,10 @@ export class Shift {
     const points = faults.slice(0, MOST_FAULTS_LISTED).map((fault) => reasonItem({ ...fault, grave: true }));
     const question = { title: "Approve anyway?", label: "Reason", action: "Approve", points, examples: ["The document says so", "Not on the document"] };
     const reason = faults.length ? await askText(question) : "";
+    if (outbox.refused) return;
     if (reason === null) return desk.focus(faults[0].places[0] ?? desk.place);
     const { id, file } = desk.form;
-    await desk.outbox.act("submit", { reason });
+    await outbox.act("submit", { reason });
     this.#lastApproved = id;
     await this.#next();
     const reopen = make("button", { type: "button", class: "small quiet", "data-command": "reopen" }, "Reopen");
@@ -76,9 +79,10 @@ export class Shift {
   split = () => this.#alone(async () => {
     const { desk } = this;
     if (desk.pages.count < 2) return desk.tell("A document of one page cannot be split.");
+    const { outbox } = desk;
     const pages = await askSplit(desk.pages);
     if (!pages) return;
-    const { parts } = await desk.outbox.act("split", { pages });
+    const { parts } = await outbox.act("split", { pages });
     desk.tell(`Split into ${counted(parts.length, "document")}`, "success");
     // The parts are being extracted, which takes a moment. The first is what the person expects next.
     let first = null;
@@ -116,7 +120,10 @@ export class Shift {
 
   #post = (route, data) => insist(this.settings.api + route, data);
 
-  /** One such step at a time. Whatever goes wrong, the person is told and is not left stranded. */
+  /**
+   * One such step at a time. Whatever goes wrong, the person is told and is not left stranded.
+   * A refused save can open another document at any moment, so a step keeps the outbox that it began with.
+   */
   async #alone(step) {
     if (this.busy) return;
     this.busy = true;
@@ -137,10 +144,11 @@ export class Shift {
 
   #leave(route, done, ask) {
     return this.#alone(async () => {
+      const { outbox } = this.desk;
       this.desk.editor.commit();
       const data = await ask();
       if (!data) return;
-      await this.desk.outbox.act(route, data);
+      await outbox.act(route, data);
       this.desk.tell(`${done} ${this.desk.form.file}`);
       await this.#next();
     });
@@ -161,7 +169,7 @@ export class Shift {
   #open(form) {
     const { desk } = this;
     noteActivity();
-    const outbox = new Outbox(this.settings, form.id, { version: form.version }, {
+    const outbox = new Outbox(this.settings, form.id, { version: form.version, shape: form.shape }, {
       onSaved: (state, unsent) => desk.outbox === outbox && desk.form && desk.receive(state, unsent),
       onRefused: this.#recover,
     });
@@ -183,7 +191,7 @@ export class Shift {
       if (error.status === 409) lost = desk.draft.recover(unsent);
     } else await this.#next();
     const cause = error.status === 400 ? error.message
-      : form ? "This document was changed elsewhere, and has been reloaded."
+      : form ? "This document or its type was changed elsewhere, and has been reloaded."
       : "That document was finished or taken over by someone else.";
     const listed = lost.slice(0, 3).map((edit) => `${edit.field} “${edit.value ?? ""}”`).join(", ");
     if (lost.length) desk.tell(`${cause} ${counted(lost.length, "edit")} could not be saved: ${listed}.`, "lost");
