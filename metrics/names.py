@@ -4,8 +4,9 @@ from functools import cached_property
 
 from accounts.models import User
 from documents.models import DocumentType, Outcome
-from documents.visibility import visible_documents, visible_types
+from documents.visibility import visible_types
 from metrics.selection import Selection
+from verification.access import readable_documents
 
 OTHER_TYPE = "(another type)"
 
@@ -37,7 +38,7 @@ class Names:
 
     def layouts(self, each_layout: list[Selection]) -> list[str]:
         """A layout's name is a sender's, so only documents that were not erased can give it."""
-        visible = visible_documents(self._user).exclude(layout="")
+        visible = readable_documents(self._user).exclude(layout="")
         ids = [documents["document"][-1].item() for documents in each_layout]
         newest = dict(visible.filter(pk__in=ids).values_list("pk", "layout"))
         return [
@@ -45,6 +46,6 @@ class Names:
             or visible.filter(pk__in=documents["document"][-500:].tolist())
             .values_list("layout", flat=True)
             .first()
-            or "(erased)"
+            or "(erased or withheld)"
             for pk, documents in zip(ids, each_layout, strict=True)
         ]

@@ -44,7 +44,7 @@ def measure(
         document_type_id=typed.document_type_id,
         filed_as_id=document.document_type_id,
         reviewer_id=document.reviewer_id,
-        model_version=made.model_version if made else document.batch.pinned_version,
+        model_version=made.model_version if made else None,
         source=made.source if made else _expected_source(document),
         state=document.state,
         at=document.finished_at or document.created_at,

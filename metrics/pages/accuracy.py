@@ -220,7 +220,7 @@ def _documents(report: Report) -> Card:
     for each in report["worst_documents"]:
         link = reverse("document", args=[each["id"]]) if each["id"] else ""
         kinds = (count(each[kind], link) for kind in ("correct", *_ERRORS))
-        rows.append([text(each["file"] or "(erased)", link), *kinds])
+        rows.append([text(each["file"] or "(erased or withheld)", link), *kinds])
     if rows:
         rest = documents_link(report, "scored")
         rows.append([text(f"All {report['documents']:,}, worst first", rest), *[text("")] * 4])

@@ -27,7 +27,7 @@ NEEDS_TRUTH = (
 
 
 def nothing_yet(report: Report, advice: str) -> Notice:
-    if report["filters"]:
+    if report["filters"] or report.get("field"):
         return Notice(f"Nothing under these filters can fill this report. {advice}")
     return Notice(advice, link=reverse("upload"), link_text="Upload documents")
 

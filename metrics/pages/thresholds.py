@@ -173,7 +173,7 @@ def _document_cards(report: Report) -> list[Card]:
             f"Reviews spared, less the cost of errors, for {whole['per']:,} documents. {verdict}",
             _against_threshold(
                 "Net saving",
-                rows,
+                [row | {"net_saving": round(row["net_saving"] or 0, 2)} for row in rows],
                 {"net_saving": "Net saving"},
                 y_format=partial(common.money_axis, report),
                 y_range=None,

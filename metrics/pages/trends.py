@@ -71,12 +71,15 @@ def share_trend(
 def amount_trend(
     title: str,
     labels: Sequence[str],
-    lines: Mapping[str, Sequence[float | None]],
+    lines: Mapping[str, Sequence[float]],
     y_format: Callable[[float], str],
     width: int = HALF,
     y_range: tuple[float, float] | None = None,
 ) -> str:
-    series = [Series(name, list(enumerate(values))) for name, values in lines.items()]
+    series = [
+        Series(name, [(at, round(y, 2)) for at, y in enumerate(values)])
+        for name, values in lines.items()
+    ]
     return line_chart(
         series,
         title=title,

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from documents.visibility import visible_documents
 from metrics import confidences, fields, figures, flow, groups
 from metrics.reports.summary import caveats, points_block
 from metrics.savings import fit_time
@@ -14,6 +13,7 @@ from scoring.amount_errors import amount_errors_block
 from scoring.blocks import Block, accuracy_block, averages_block
 from scoring.intervals import Moments
 from scoring.outcomes import Points, ratio
+from verification.access import readable_documents
 
 COLUMNS = (
     "machine_{evaluation}",
@@ -139,7 +139,7 @@ def _worst(study: Study, scored: Selection) -> list[Block]:
     errors = figures.errors_in(scored, "machine", study.filters.evaluation)
     order = [at for at in np.argsort(-errors, kind="stable")[:MAX_DOCUMENTS] if errors[at]]
     ids = scored["document"][order].tolist()
-    visible = visible_documents(study.filters.user).filter(pk__in=ids)
+    visible = readable_documents(study.filters.user).filter(pk__in=ids)
     files = dict(visible.values_list("pk", "name"))
     return [
         {

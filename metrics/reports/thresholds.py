@@ -28,10 +28,11 @@ FEWEST_FOR_A_PEAK = 30
 def build(study: Study) -> dict[str, Any]:
     scored = groups.scored(study.documents)
     loaded = scored.loaded
-    choices = {field_name(key): key for key, field in loaded.fields.items() if not field.is_table}
+    choices = {field_name(key): key for key, each in loaded.fields.items() if not each.is_table}
     chosen = study.query.get("field") or None
-    if chosen and chosen not in choices:
-        raise Http404("No such field is in this report. Name it like invoice.total.")
+    field = FieldKey(*chosen.partition(".")[::2]) if chosen else None
+    if field and field not in choices.values() and not _is_defined(study, field):
+        raise Http404("There is no such field. Name it like invoice.total.")
     return {
         **study.heading(),
         "documents": len(scored),
@@ -39,7 +40,7 @@ def build(study: Study) -> dict[str, Any]:
         "fields": [
             {"name": n, "type": k.type, "title": loaded.title(k)} for n, k in choices.items()
         ],
-        "values": confidences.value_confidence(scored, choices.get(chosen or ""), THRESHOLDS),
+        "values": confidences.value_confidence(scored, field, THRESHOLDS),
         "whole_documents": _by_document(study, scored),
         "currency": study.assumptions.currency,
     }
@@ -47,6 +48,11 @@ def build(study: Study) -> dict[str, Any]:
 
 def field_name(key: FieldKey) -> str:
     return f"{key.type}.{key.path}"
+
+
+def _is_defined(study: Study, field: FieldKey) -> bool:
+    types = study.names.types.values()
+    return any(each.name == field.type and field.path in each.schema.paths for each in types)
 
 
 def _by_document(study: Study, scored: Selection) -> Block | None:

@@ -91,7 +91,8 @@ def test_every_count_of_documents_opens_exactly_those_documents(manager, history
         "evaluation=text&convention=decipher",
         "reviewer=omar",
         "document_type=note",
-        "to=2020-01-01",
+        "to=2020-01-01&field=bill.total",
+        "hourly_cost=1e-20&error_cost=0",
     ],
 )
 def test_every_page_stands_up_to_each_filter_and_keeps_text_as_text(manager, history, query):

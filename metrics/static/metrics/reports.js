@@ -4,7 +4,10 @@ const SVG = "http://www.w3.org/2000/svg";
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
 
 const filters = document.getElementById("filters");
-document.getElementById("field")?.addEventListener("change", () => filters.requestSubmit());
+const field = document.getElementById("field");
+field?.addEventListener("change", () => filters.requestSubmit());
+// The chosen field belongs to the type that is being left.
+filters?.elements.document_type.addEventListener("change", () => field && (field.value = ""));
 
 // A date input reports a change after every digit of a typed year, so typed dates wait until left.
 for (const input of filters?.querySelectorAll("input[type=date]") ?? []) {
