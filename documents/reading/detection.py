@@ -10,6 +10,8 @@ from documents.reading import networks
 
 FIRST_LOOK_PIXELS = 400_000
 MOST_PIXELS = 2_500_000
+BAND_PIXELS = 550_000
+OVERLAP = 32
 # Heights of a typical strip, in the detector's pixels: below the first it starts to miss and
 # merge lines, so it looks again at the second.
 LEAST_HEIGHT = 14
@@ -111,7 +113,7 @@ def _detect(whole: np.ndarray, area: Area, scale: float) -> list[Strip]:
     height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
     small = resize(picture, width, height)
     padded = cv2.copyMakeBorder(small, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
-    chances = networks.run(networks.Network.DETECTOR, padded)[0, :height, :width]
+    chances = _text_chances(padded)[:height, :width]
     cores = cv2.dilate((chances > TEXT_CHANCE).view(np.uint8), np.ones((2, 2), np.uint8))
     outlines, _ = cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     strips = []
@@ -126,6 +128,19 @@ def _detect(whole: np.ndarray, area: Area, scale: float) -> list[Strip]:
         x, y, length, thickness = (size / scale for size in sizes)
         strips.append(Strip(left + x, top + y, length, thickness, math.radians(degrees)))
     return strips
+
+
+def _text_chances(picture: np.ndarray) -> np.ndarray:
+    """The detector's map, made in overlapping bands: its memory grows with each run's size."""
+    height, width = picture.shape[:2]
+    bands = math.ceil(height * width / BAND_PIXELS)
+    rows = max(4 * OVERLAP, math.ceil(height / bands / 32) * 32)
+    maps = []
+    for top in range(0, height, rows):
+        above = min(top, OVERLAP)
+        band = picture[top - above : top + rows + OVERLAP]
+        maps.append(networks.run(networks.Network.DETECTOR, band)[0, above : above + rows])
+    return np.vstack(maps)
 
 
 def _mean_inside(chances: np.ndarray, outline: np.ndarray) -> float:

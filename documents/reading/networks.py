@@ -46,6 +46,8 @@ def _session(network: Network) -> onnxruntime.InferenceSession:
     options.log_severity_level = 3
     # A memory plan is kept for every shape of input, and hardly two inputs have the same.
     options.enable_mem_pattern = False
+    _share_one_arena()
+    options.add_session_config_entry("session.use_env_allocators", "1")
     path = Path(str(distribution("rapidocr").locate_file(f"rapidocr/models/{_FILES[network]}")))
     model: Path | bytes = path
     if network is Network.QUICK_RECOGNISER:
@@ -53,3 +55,11 @@ def _session(network: Network) -> onnxruntime.InferenceSession:
 
         model = quicken(path)
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+
+@cache
+def _share_one_arena() -> None:
+    """The networks run in turn, so they need not each keep working memory of their own."""
+    kind = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    memory = onnxruntime.OrtMemoryInfo("Cpu", kind, 0, onnxruntime.OrtMemType.DEFAULT)
+    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
