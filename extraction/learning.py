@@ -2,7 +2,6 @@
 
 from documents.jobs import schedule_once
 from documents.models import Batch, Document, Mode, ValueSet
-from documents.outcomes import rescore
 from extraction.lessons import add_lesson, hold_log, withdraw
 from extraction.models import Lesson, Profile, Sample
 from extraction.profiles import named_sender, profile_of
@@ -12,6 +11,7 @@ from scoring.records import Record
 def learn_from(document: Document) -> None:
     """Learn the final values, if a person checked them and they are real work.
 
+    Call it before the document is scored, since it may rename the document's sender.
     The pages are studied later: by a worker, or by the first extraction that needs them.
     """
     final = document.final
@@ -25,7 +25,6 @@ def learn_from(document: Document) -> None:
     if (sender := named_sender(final.schema, final.record)) and sender != document.layout:
         document.layout = sender
         document.save(update_fields=["layout"])
-        rescore(document)
     schedule_once("study", subject="")
 
 

@@ -1,5 +1,6 @@
 """The log of confirmed documents, which is all that the machine learns from."""
 
+import logging
 from collections.abc import Iterable, Sequence
 
 from django.db.models import Count, QuerySet
@@ -13,6 +14,8 @@ from extraction.models import CLASSIFIER, Lesson, Profile
 from scoring.comparison import Scope
 from scoring.records import Record, load_fields
 from scoring.schema import FieldType, Schema
+
+logger = logging.getLogger(__name__)
 
 
 def hold_log() -> None:
@@ -73,7 +76,13 @@ def digests_of(keys: Iterable[int]) -> dict[int, bytes]:
         unstudied = lessons.filter(pk__in=stored.keys() - digests.keys())
         for lesson in unstudied.select_related("document", "values__definition"):
             assert lesson.document and lesson.values
-            digests[lesson.pk] = digest_of(lesson.values, load_pages(lesson.document))
+            pages = load_pages(lesson.document)
+            try:
+                digests[lesson.pk] = digest_of(lesson.values, pages)
+            except Exception:
+                # It then teaches nothing, instead of failing every document that resembles it.
+                logger.exception("Document %s could not be studied.", lesson.document_id)
+                digests[lesson.pk] = b""
     return digests
 
 

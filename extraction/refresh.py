@@ -1,6 +1,11 @@
-"""Bringing a waiting document's machine values up to date with what has been learned since."""
+"""Bringing a waiting document's machine values up to date with what has been learned since.
 
+A claim waits only for what is likely to change its values. A worker also takes in the rest.
+"""
+
+import logging
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,40 +16,38 @@ from documents.pages import load_pages
 from extraction.classifying import SAME_KIND, choose_type
 from extraction.engine.fingerprints import similarity
 from extraction.machine import BUILT_IN, extract_values, store_values
-from extraction.models import CLASSIFIER, Lesson, ModelVersion, Profile, Status
+from extraction.models import CLASSIFIER, Lesson, ModelVersion, Status
+
+logger = logging.getLogger(__name__)
 
 # A correction matters to a document that is this similar, unless it has far closer neighbours.
 RELATED = 0.25
 SHARE_OF_NEAREST = 0.6
 # Past this many lessons, extracting again is cheaper than asking whether any of them matters.
-MOST_UNSEEN = 300
+MOST_UNSEEN = 1000
 QUEUE_HEAD = 12
 
-_Entry = tuple[int, bytes, bool]
+
+@dataclass(frozen=True)
+class _Staleness:
+    of_type: bool = False
+    of_values: bool = False
 
 
 def refresh_if_stale(document: Document) -> bool:
-    """Call outside any transaction. True if the values, and perhaps the type, were replaced."""
-    current = (
-        _refreshable()
-        .filter(pk=document.pk)
-        .select_related("batch", "profile", "document_type__current")
-        .first()
-    )
-    if current is None or not _refresh(current):
-        return False
-    document.refresh_from_db()
-    return True
+    """Call outside any transaction. True if the stored values, and perhaps the type, changed."""
+    return _refresh(document.pk, thorough=False)
 
 
 def refresh_queue_head(progress: Callable[[], None]) -> None:
     """Refresh the documents that are likely to be claimed next, so that no claim waits for it."""
-    waiting = (
-        _refreshable().filter(state=State.REVIEW).order_by("-batch__priority", "created_at", "pk")
-    )
-    for pk in waiting.values_list("pk", flat=True)[:QUEUE_HEAD]:
-        refresh_if_stale(Document(pk=pk))
-        progress()
+    in_review = _refreshable().filter(state=State.REVIEW)
+    waiting = in_review.order_by("-batch__priority", "created_at", "pk")
+    head = list(waiting.values_list("pk", flat=True)[:QUEUE_HEAD])
+    for thorough in (False, True):
+        for pk in head:
+            _refresh(pk, thorough=thorough)
+            progress()
 
 
 def _refreshable() -> QuerySet[Document]:
@@ -57,52 +60,68 @@ def _refreshable() -> QuerySet[Document]:
     )
 
 
-def _refresh(document: Document) -> bool:
-    profile, document_type = document.profile, document.document_type
-    assert document_type is not None
-    log = Lesson.objects.filter(pk__gt=profile.last_lesson)
-    unseen = list(log.values_list("document_type", "fingerprint", "is_news")[: MOST_UNSEEN + 1])
-    versions = ModelVersion.objects.filter(
-        model__in=[document_type.name, CLASSIFIER], status=Status.PUBLISHED
-    )
-    in_use = dict(versions.values_list("model", "pk"))
-    sort_again = document.type_confidence is not None and (
-        (document.type_unsure and in_use.get(CLASSIFIER) != profile.classifier_id)
-        or _type_in_doubt(document, profile, unseen)
-    )
-    stale = (
-        in_use.get(document_type.name) != profile.extractor_id
-        or profile.definition_id != document_type.current_id
-        or len(unseen) > MOST_UNSEEN
-        or any(_matters(profile, entry) for entry in unseen if entry[0] == document_type.pk)
-    )
-    if not stale and not sort_again:
+def _refresh(pk: int, *, thorough: bool) -> bool:
+    stale = _staleness(pk, thorough=thorough)
+    try:
+        return (stale.of_type or stale.of_values) and _extract_again(pk, stale)
+    except Exception:
+        # The earlier values will do. Otherwise one document could stop the whole queue.
+        logger.exception("Document %s could not be refreshed.", pk)
         return False
-    pages = load_pages(document)
-    if sort_again:
-        choice = choose_type(document, pages, profile)
+
+
+def _extract_again(pk: int, stale: _Staleness) -> bool:
+    related = _refreshable().select_related("batch", "profile", "document_type__current")
+    if (document := related.filter(pk=pk).first()) is None:
+        return False
+    pages, document_type = load_pages(document), document.document_type
+    if stale.of_type:
+        choice = choose_type(document, pages, document.profile)
         document_type = choice.document_type
         document.type_confidence, document.type_unsure = choice.confidence, choice.unsure
-    extracted = extract_values(document, document_type, pages, profile)
+    assert document_type is not None
+    extracted = extract_values(document, document_type, pages, document.profile)
     with transaction.atomic():
         if stored := store_values(document, extracted):
             rescore(document)
     return stored
 
 
-def _matters(profile: Profile, entry: _Entry) -> bool:
-    _, fingerprint, is_news = entry
-    if not fingerprint:
-        # A withdrawal. What was withdrawn is gone, so its likeness can no longer be told.
-        return True
-    likeness = similarity(bytes(profile.fingerprint), bytes(fingerprint))
-    nearest = profile.nearest_similarity
-    return likeness > nearest or (is_news and likeness >= max(RELATED, SHARE_OF_NEAREST * nearest))
-
-
-def _type_in_doubt(document: Document, profile: Profile, unseen: list[_Entry]) -> bool:
-    return len(unseen) > MOST_UNSEEN or any(
-        similarity(bytes(profile.fingerprint), bytes(fingerprint)) >= SAME_KIND
-        for type_id, fingerprint, _ in unseen
-        if fingerprint and (document.type_unsure or type_id != document.document_type_id)
+def _staleness(pk: int, *, thorough: bool) -> _Staleness:
+    """Three small queries and no model instances, because every first claim waits for it."""
+    columns = (
+        *("document_type", "document_type__name", "document_type__current"),
+        *("type_confidence", "type_unsure"),
+        *("profile__fingerprint", "profile__last_lesson", "profile__nearest_similarity"),
+        *("profile__definition", "profile__extractor", "profile__classifier"),
     )
+    if not (found := list(_refreshable().filter(pk=pk).values_list(*columns))):
+        return _Staleness()
+    type_id, name, definition, type_confidence, unsure, *profile = found[0]
+    own_print, last_lesson, nearest, made_under, extractor, classifier = profile
+    was_classified = type_confidence is not None
+
+    published = ModelVersion.objects.filter(model__in=[name, CLASSIFIER], status=Status.PUBLISHED)
+    in_use = dict(published.values_list("model", "pk"))
+    of_type = unsure and in_use.get(CLASSIFIER) != classifier
+    of_values = in_use.get(name) != extractor or definition != made_under
+
+    log = Lesson.objects.filter(pk__gt=last_lesson)
+    if not was_classified:
+        log = log.filter(document_type=type_id)
+    if not thorough and not unsure:
+        log = log.filter(is_news=True)
+    unseen = list(log.values_list("document_type", "fingerprint", "is_news")[: MOST_UNSEEN + 1])
+    if len(unseen) > MOST_UNSEEN:
+        return _Staleness(of_type=was_classified, of_values=True)
+    for its_type, fingerprint, is_news in unseen:
+        is_own_type = its_type == type_id
+        if not fingerprint:
+            # A withdrawal. What was withdrawn is gone, so its likeness can no longer be told.
+            of_values |= is_own_type
+            continue
+        likeness = similarity(bytes(own_print), bytes(fingerprint))
+        of_type |= was_classified and likeness >= SAME_KIND and (unsure or not is_own_type)
+        corrects_it = is_news and likeness >= max(RELATED, SHARE_OF_NEAREST * nearest)
+        of_values |= is_own_type and (corrects_it or (thorough and likeness > nearest))
+    return _Staleness(of_type, of_values)

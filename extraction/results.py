@@ -71,6 +71,8 @@ def cautions(version: ModelVersion) -> list[str]:
 def held_out(version: ModelVersion, user: User, selection: Selection) -> list[Sample]:
     """The test files that match, those with the most mistakes first."""
     samples = version.samples.filter(is_test=True, document__in=visible_documents(user))
+    # Blind audits must stay blind. They belong to a later app, so only the relation is used.
+    samples = samples.exclude(document__audit__is_open=True)
     samples = samples.select_related("document", "truth__definition").order_by("document__name")
     return sorted(filter(selection.holds, samples), key=mistakes_in, reverse=True)
 

@@ -84,7 +84,7 @@ def teach_document(lease: Lease) -> None:
 
 
 def study(lease: Lease) -> None:
-    """After reviews: digest their pages, refresh the head of the queue, and retrain if due."""
+    """After a review or a new version: digest, refresh the head of the queue, retrain if due."""
     unstudied = lessons_for(CLASSIFIER).filter(digest=None)
     while keys := list(unstudied.order_by("-pk").values_list("pk", flat=True)[:STUDIED_AT_ONCE]):
         digests = digests_of(keys)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.changes import log_change
 from accounts.models import User
 from documents.errors import Conflict
-from documents.jobs import schedule
+from documents.jobs import schedule, schedule_once
 from documents.locks import take_turns
 from documents.models import Batch, Job
 from extraction.lessons import lessons_for
@@ -164,3 +164,4 @@ def _put_in_use(version: ModelVersion, note: str) -> None:
     )
     version.status, version.note, version.published_at = Status.PUBLISHED, note, timezone.now()
     version.save(update_fields=["status", "note", "published_at", "succeeded"])
+    schedule_once("study", subject="")

@@ -1,6 +1,7 @@
 import json
 import threading
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -91,6 +92,30 @@ def test_another_senders_review_costs_a_waiting_document_nothing(manager, upload
     approve(manager, claim(manager), {"ticket": "CD-3063"})
 
     assert not refresh_if_stale(Document.objects.get(name="1.pdf"))
+
+
+def test_an_approval_with_no_change_is_left_to_the_worker(manager, send, work):
+    send([1, 2])
+    waiting = Document.objects.get(name="2.pdf")
+    before = waiting.machine.record.fields["ticket"].confidence
+    approve(manager, claim(manager))
+
+    assert not refresh_if_stale(waiting)
+    work()
+
+    assert Document.objects.get(name="2.pdf").machine.record.fields["ticket"].confidence > before
+
+
+@pytest.mark.parametrize("part", ["digests.remember", "extract.extract"])
+def test_a_fault_in_learning_does_not_stop_the_queue(manager, send, work, monkeypatch, part):
+    send([1, 2])
+    review_orders(manager, 1)
+    monkeypatch.setattr(f"extraction.engine.{part}", lambda *given: 1 / 0)
+
+    work()
+
+    assert claim(manager)["fields"]["ticket"]["value"] == "AB-1002"
+    assert not Lesson.objects.filter(digest=None).exists()
 
 
 def test_a_changed_type_refreshes_waiting_documents(manager, send):
@@ -268,8 +293,6 @@ def test_a_type_with_no_sender_field_is_grouped_by_its_letterhead(manager, uploa
 
 
 def test_rows_have_ids_and_stop_at_the_limit(upload, settings):
-    from dataclasses import replace
-
     settings.LIMITS = replace(settings.LIMITS, table_rows=2)
     items = [(name, "1", "10.00", "10.00") for name in ("Paper", "Pens", "Glue")]
 

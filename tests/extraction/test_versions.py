@@ -19,6 +19,7 @@ from tests.extraction.papers import (
     statuses,
 )
 from tests.samples import text_pdf
+from verification.models import Audit
 
 MODEL = "/api/v1/models/order/"
 
@@ -46,7 +47,7 @@ def test_a_version_goes_from_draft_to_published(manager, teach, monkeypatch):
     while run_next_job():
         seen.append(stored(2).status)
 
-    assert seen == ["draft", "training", "complete", "published"]
+    assert list(dict.fromkeys(seen)) == ["draft", "training", "complete", "published"]
     assert statuses(manager) == {1: "complete", 2: "published"}
 
 
@@ -141,6 +142,15 @@ def test_the_fit_that_is_scored_never_gets_a_test_file(teach, monkeypatch):
     tested = Sample.objects.filter(version=stored(1), is_test=True)
     assert fits[1] - fits[0] == set(tested.values_list("document__lesson", flat=True))
     assert [len(keys) for keys in fits] == [8, 10]
+
+
+def test_a_test_file_is_withheld_while_it_awaits_a_blind_audit(manager, teach):
+    teach(range(10))
+    audited, other = (file["document"] for file in held_out(manager, 1))
+
+    Audit.objects.create(document_id=audited, definition=stored(1).definition, rate=1)
+
+    assert [file["document"] for file in held_out(manager, 1)] == [other]
 
 
 def test_the_seed_decides_the_split(manager, teach, work):
