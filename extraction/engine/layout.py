@@ -31,6 +31,7 @@ _SLIPS = (
     (re.compile(r"~"), "-"),
     (re.compile(r",(?<=\d\.\d\d,)(?=\d\d)|,(?<=\d,)(?=\d\d\.(?:20)?\d\d\b)"), "."),
 )
+_GARBLE = re.compile(r"[a-z][A-Z]{2}|\d[lIO]\d|\d[lIO]\b|[a-z]\d[a-z]|\d['`]|['`]\d")
 _ACCENTED = re.compile("[À-ž]")
 # A label or a bracket may be glued to its neighbour, as in "Name:Acme(12)".
 _TOKEN = re.compile(r"\(?[^\s(:|]+:?|\S")
@@ -223,6 +224,12 @@ class Sheet:
     @cached_property
     def everything(self) -> str:
         return "".join(self.folded)
+
+    @cached_property
+    def garbled(self) -> float:
+        """From 0 to 1: how much looks misread, by our OCR or by whatever made the PDF's text."""
+        doubtful = sum(cell.confidence < 0.8 for cell in self.cells)
+        return min(4 * (doubtful + len(_GARBLE.findall(self.text))) / (len(self.cells) + 1), 1)
 
     @cached_property
     def has_accents(self) -> bool:

@@ -29,7 +29,7 @@ _POSTCODE = re.compile(
 )
 _HOUSE_NUMBER = re.compile(r"(?:no|lot|unit)\b[ .:]*\w?\d|\d+[a-z]?[,&]", re.I)
 _DOMAIN = re.compile(r"(?:@|www\.|//)(?:www\.)?([\w-]{3,})\.", re.I)
-_CONTACT = re.compile(r"@|www\.|\d{3}[ -]?\d{4}|\b(?:tel|fax|phone|e-?mail)\b", re.I)
+_CONTACT = re.compile(r"@|www\.|\d{3}[ .-]?\d{4}|\b(?:tel|fax|phone|e-?mail)\b", re.I)
 _NUMBERED = re.compile(r"\d{3}|:")
 _BRACKETS = re.compile(r"\([^)]*\)?|^[^(]*\)")
 _MONEY = re.compile(r"\d[.,]\d\d$")
@@ -135,6 +135,8 @@ def _start_traits(sheet: Sheet, cell: Cell) -> dict[str, float]:
         and LEGAL_FORMS.isdisjoint(cell.dotless)
         and not any(mark in cell.text for mark in ",·•|"),
         "low_on_strip": cell.line.aspect > 1.8 and (cell.line.number > 14 or not first_page),
+        "under_comma": bool(upper) and upper[0].text[-1] == ",",
+        "under_number": bool(upper) and _is_particulars(upper[0]),
         "sequel": _is_sequel(cell.text),
         "close_left": cell.before is not None
         and cell.left - cell.before.right < 2 * cell.size
@@ -145,6 +147,11 @@ def _start_traits(sheet: Sheet, cell: Cell) -> dict[str, float]:
 
 def _is_wording(cell: Cell) -> bool:
     return sum(map(len, cell.terms)) > 3 and HEADINGS.isdisjoint(cell.terms)
+
+
+def _is_particulars(cell: Cell) -> bool:
+    """A telephone, registration or tax number, which ends a name or an address."""
+    return bool(_CONTACT.search(cell.text)) or not REGISTRY_WORDS.isdisjoint(cell.terms[:2])
 
 
 def _is_person(cell: Cell) -> bool:
@@ -249,6 +256,7 @@ def _end_traits(cell: Cell, end: int) -> dict[str, float]:
     if below := cell.below:
         traits["gap_below"] = min((below.top - cell.bottom) * cell.line.aspect / cell.size, 3)
         traits["address_below"] = is_address(below.text) and not _CONTACT.search(below.text)
+        traits["particulars_below"] = _is_particulars(below)
         traits["firm_below"] = _has_legal_form(below.text)
         traits["sequel_below"] = _is_sequel(below.text)
         traits["words_below"] = _is_wording(below) and not _NUMBERED.search(below.text)
@@ -266,8 +274,7 @@ def _joint_traits(first: Part, upper: Part, lower: Part) -> dict[str, float]:
     return {
         "wraps": 1,
         "skips_cell": after is not None and after.left - upper.cell.right < 2 * size,
-        "wraps_to_numbers": _CONTACT.search(lower.text) is not None
-        or _MONEY.search(lower.text) is not None,
+        "wraps_to_numbers": _is_particulars(cell) or _MONEY.search(lower.text) is not None,
         "gap_inside": max((cell.top - upper.cell.bottom) * cell.line.aspect / size, 0),
         "misaligned": min(shift / size, 3),
         "size_change": abs(log(cell.size / size)),

@@ -70,6 +70,9 @@ def options_for(survey: Survey, field: Field) -> Options:
     for name, column in rest.traits().items():
         joined[name][len(best) :] = column
     joined["similarity"][:] = past.similarity
+    joined["garbled"][:] = sheet.garbled
+    joined["often_unfound"][:] = past.share(lambda trace: trace.value and not trace.places)
+    joined["often_refused"][:] = past.share(lambda trace: trace.refused)
     return Options(candidates, pool.places, dict(joined), _score(joined, weights))
 
 

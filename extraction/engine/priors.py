@@ -63,6 +63,7 @@ _BY_ROLE: dict[str, dict[str, float]] = {
         "printed": -2.0, "starts_address": 3.0, "has_postcode": 2.0, "under_address": -3.0,
         "address_below": -2.5, "has_contact": -4.0, "wraps": 0.3, "under_buyer": -2.5,
         "after_address": -1.5, "heading": -3.0, "legal_inside": -2.0, "legal_end": -2.0,
+        "under_comma": -2.0, "under_number": 0.7, "particulars_below": 1.0,
     },
     "issue_date": {
         "printed": 1.5, "empty": -1.0, "first": 1.0, "beside_amount": -1.5, "timed": 0.7,
