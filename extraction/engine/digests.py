@@ -1,7 +1,6 @@
 """Finds a confirmed document's values in its print, and keeps what that teaches."""
 
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
@@ -12,12 +11,12 @@ from rapidfuzz import fuzz
 from extraction.engine.candidates import Candidate
 from extraction.engine.examples import Example
 from extraction.engine.labels import profile
-from extraction.engine.layout import Part, span_text
+from extraction.engine.layout import Span, span_text
 from extraction.engine.options import options_for
 from extraction.engine.places import Place
 from extraction.engine.printed_amounts import AMBIGUOUS
 from extraction.engine.printed_codes import currency_candidates
-from extraction.engine.printed_dates import orders_giving
+from extraction.engine.printed_dates import ORDERS, orders_giving
 from extraction.engine.spans import find_text
 from extraction.engine.survey import Pool, Survey
 from extraction.engine.tables import learn_layout
@@ -33,40 +32,31 @@ _MAX_REFUSED = 3
 
 def remember(schema: Schema, example: Example) -> bytes:
     """The digest of a confirmed document, for `Memory`."""
-    record = example.record
-    fields = [field for field in schema.scalars if field.name in record.fields]
-    survey = Survey(
-        example.pages,
-        schema.locale,
-        (),
-        lambda: [_clues(f, record.fields[f.name]) for f in fields],
-    )
-    traces = {}
+    pages, record, locale = example.pages, example.record, schema.locale
+    values = [(f, record.fields[f.name]) for f in schema.scalars if f.name in record.fields]
+    survey = Survey(pages, locale, (), lambda: [_clues(field, value) for field, value in values])
+    traces, marks = {}, {}
     orders: Counter[str] = Counter()
-    marks = {}
-    for field in fields:
-        value = record.fields[field.name]
-        found, negated = _locate(survey, field, value) if value else (Pool([], []), False)
+    for field, value in values:
+        found = _locate(survey, field, value.value) if value else Pool([], [])
+        negated = False
+        if value and not found.places and field.type in NUMERIC and value.value.startswith("-"):
+            found = _locate(survey, field, value.value[1:])
+            negated = bool(found.places)
         traces[field.name] = _trace(survey, field, value, found, negated=negated)
-        for candidate in found.candidates if value else ():
+        for candidate in found.candidates:
+            text, meaning = candidate.span[0].figures, candidate.value or ""
             if field.type is FieldType.DATE:
-                if (
-                    len(
-                        fitting := orders_giving(
-                            candidate.text, candidate.value or "", schema.locale
-                        )
-                    )
-                    == 1
-                ):
-                    orders.update(fitting)
-            elif field.type in NUMERIC and (printed := AMBIGUOUS.search(candidate.text)):
-                marks[printed[1]] = "." in (candidate.value or "")
-    layouts = {
-        table.name: learn_layout(table, example.pages, record.tables[table.name], schema.locale)
+                fitting = orders_giving(text, meaning, locale)
+                orders.update(fitting if len(fitting) == 1 else ())
+            elif field.type in NUMERIC and (printed := AMBIGUOUS.search(text)):
+                marks[printed[1]] = "." in meaning
+    tables = {
+        table.name: layout
         for table in schema.tables
         if table.name in record.tables
+        and (layout := learn_layout(table, pages, record.tables[table.name], locale))
     }
-    tables = {name: layout for name, layout in layouts.items() if layout}
     order = max(orders, key=orders.__getitem__, default="")
     return msgspec.msgpack.encode(Digest(traces, tables, order, marks, survey.is_credit_note))
 
@@ -128,48 +118,34 @@ def _is_at(place: Place, page: int | None, box: Box | None) -> bool:
     return box[0] - 0.02 <= place.x0 <= box[2] and box[1] - 0.01 <= place.y < box[3]
 
 
-def _locate(survey: Survey, field: Field, value: Value) -> tuple[Pool, bool]:
-    """Where the value is printed, and whether only with the other sign."""
-    key = key_function(field)
+def _locate(survey: Survey, field: Field, value: str) -> Pool:
+    """Everywhere that the value is printed."""
+    key, sheet = key_function(field), survey.sheet
 
-    def equal(pool: Pool, wanted: str) -> Pool:
-        return pool.only(
-            [at for at, c in enumerate(pool.candidates) if key(c.value or "") == key(wanted)]
-        )
+    def among(pool: Pool) -> Pool:
+        keys = [key(candidate.value or "") for candidate in pool.candidates]
+        return pool.only([at for at, own in enumerate(keys) if own == key(value)])
 
-    if field.type is FieldType.DATE:
-        parts = [
-            part
-            for part in survey.date_parts
-            if parse_date(part.figures, survey.locale) == value.value
-            or orders_giving(part.figures, value.value, survey.locale)
-        ] if parse_date(value.value, survey.locale) == value.value else []  # fmt: skip
-        return survey.pool([Candidate(value.value, (part,), part.text) for part in parts]), False
     if field.type in NUMERIC:
-        found = equal(survey.amounts, value.value)
-        if not found.places and value.value.startswith("-"):
-            found = equal(survey.amounts, value.value[1:])
-            return found, bool(found.places)
-        return found, False
+        return among(survey.amounts)
     if profile(field).role == "currency":
-        return equal(
-            survey.pool(currency_candidates(survey.sheet, survey.locale)), value.value
-        ), False
-    if field.type is FieldType.CODE and (found := equal(survey.codes, value.value)).places:
-        return found, False
-    matches = find_text(survey.sheet, value.value, least=100 if len(value.value) < 5 else 72)
-    spans = [span for score, span in matches if score >= matches[0][0] - 3]
-    if field.type is not FieldType.TEXT:
-        spans = [span for score, span in matches if score >= 85] or list(
-            _inside_words(survey, value.value)
+        currencies = currency_candidates(sheet, survey.locale)
+        return survey.pool(
+            [c for c in currencies if key(value) in (key(c.text), key(c.value or ""))]
         )
-    return survey.pool([Candidate(value.value, span, span_text(span)) for span in spans]), False
-
-
-def _inside_words(survey: Survey, text: str) -> Iterable[tuple[Part]]:
-    for cell in survey.sheet.cells if len(text) > 3 else ():
-        if (start := cell.text.find(text)) >= 0:
-            yield (Part(cell, start, start + len(text)),)
+    if field.type is FieldType.CODE and (found := among(survey.codes)).places:
+        return found
+    if field.type is FieldType.DATE:
+        spans: list[Span] = [
+            (part,)
+            for part in survey.date_parts
+            if value in (parse_date(part.figures, survey.locale, order) for order in ORDERS)
+        ]
+    else:
+        least = 100 if len(value) < 5 else 72 if field.type is FieldType.TEXT else 85
+        matches = find_text(sheet, value, least)
+        spans = [span for score, span in matches if score >= matches[0][0] - 3]
+    return survey.pool([Candidate(value, span, span_text(span)) for span in spans])
 
 
 def _clues(field: Field, value: Value | None) -> set[str]:

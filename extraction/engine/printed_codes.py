@@ -12,6 +12,7 @@ from extraction.engine.vocabulary import CURRENCY_SIGNS
 
 _CODE = re.compile(r"[^\W_](?:[\w./-]*[^\W_])?")
 _GLUED_LABEL = re.compile(r"(?:[^\W\d]*(?:no|nr|n|id|num)\.|n[º°])(?=\w)", re.I)
+_PREFIX = re.compile(r"[^\W\d]+[-_.]?(?=\d{3})")
 _GROUPS = re.compile(
     r"(?<![\w./-])\+?[A-Z\d][A-Z\d./-]{0,11}(?: (?:[-/] )?[A-Z\d][A-Z\d./-]*(?![\w,:])){1,8}"
 )
@@ -74,6 +75,8 @@ def _in_cell(cell: Cell) -> Iterator[tuple[tuple[int, int], dict[str, float]]]:
             start += label.end()
         follows = any(g.start() <= start and _DIGIT.search(text, end, g.end()) for g in groups)
         yield (start, end), {"fragment": follows}
+        if prefix := _PREFIX.match(text, start, end):
+            yield (prefix.end(), end), {"piece": 1}
         if text.count("/", start, end) == 1:
             slash = text.index("/", start)
             yield (start, slash), {"piece": 1}

@@ -26,6 +26,21 @@ def test_one_correction_overrules_the_hints_for_that_sender_only():
     assert desk.values(GERMAN)["invoice_number"] == "RE-2024-0815"
 
 
+@pytest.mark.parametrize(
+    ("printed", "kept", "following", "expected"),
+    [
+        ("HM-1001", "1001", "HM-1002", "1002"),
+        ("4410/2024", "4410", "4411/2024", "4411"),
+        ("4410 / B", "4410 / B", "4411 / C", "4411 / C"),
+    ],
+)
+def test_the_part_of_a_code_that_people_keep_is_learned(printed, kept, following, expected):
+    desk = Desk()
+    desk.confirm(bill(ours=printed), invoice_number=kept)
+
+    assert desk.values(bill(ours=following))["invoice_number"] == expected
+
+
 def test_a_value_that_was_deleted_is_not_proposed_again():
     desk = Desk()
     desk.confirm(bill(extra="Order number: 5001"), order_number=None)
