@@ -3,7 +3,7 @@
     python -m benchmarks.models CORPUS teach [--first N]
     python -m benchmarks.models CORPUS review [--first N]
 
-`teach` teaches four fifths of the corpus and runs the rest as a test set. `review` approves each
+`teach` keeps every fifth document as a test set and teaches the rest. `review` approves each
 document with its gold, with no worker and no training, so every refresh falls on the claim.
 Pages come from the words cache, and all times are CPU time in this one process.
 """
@@ -62,22 +62,22 @@ def work() -> float:
 def teach(corpus: Corpus, client: Any) -> None:
     from documents.leases import run_next_job
 
-    count = len(corpus.documents) * 4 // 5
-    enter(corpus, corpus.documents[:count], "teach")
+    taught = [each for at, each in enumerate(corpus.documents) if at % 5]
+    tested = corpus.documents[::5]
+    enter(corpus, taught, "teach")
     started = time.process_time()
     while run_next_job(["reading"]):
         pass
     studying = time.process_time() - started
-    print(f"Taught {count}: {studying:.1f} s to take in, {work():.1f} s to train and publish")
-    batch = enter(corpus, corpus.documents[count:], "machine_only")
+    print(f"Taught {len(taught)}: {studying:.1f} s to take in, {work():.1f} s to train and publish")
+    batch = enter(corpus, tested, "machine_only")
     seconds = work()
     report = client.get(f"/api/v1/reports/summary/?batch={batch.pk}").json()
     if len(corpus.schemas) > 1:
         score = f"macro F1 {report['classification']['averages']['macro']['f1']:.3f}"
     else:
         score = f"expected efficiency {report['expected_efficiency']['value']:.1%}"
-    tested = len(corpus.documents) - count
-    print(f"Tested {tested}: {score}, {seconds / tested * 1000:.0f} ms a document")
+    print(f"Tested {len(tested)}: {score}, {seconds / len(tested) * 1000:.0f} ms a document")
 
 
 def review(corpus: Corpus, client: Any) -> None:

@@ -175,11 +175,13 @@ def _on_the_page(version: ModelVersion, sample: Sample, selection: Selection) ->
     cells = comparison.cells if comparison else []
     marks = marks_for(cells, version.schema, pages) if version.schema else []
     numbers = sorted({1, *(mark.page for mark in marks)} if marks else range(1, len(pages) + 1))
+    rows = {id(row.cells[0]): row for row in comparison.rows if row.cells} if comparison else {}
     counted_as = COUNTED_AS[Convention.STANDARD]
     return {
         "cells": [
             {
                 "cell": cell,
+                "begins": rows.get(id(cell)),
                 "is_counted": selection.field in ("", cell.path)
                 and selection.count in counted_as[cell.outcome],
             }

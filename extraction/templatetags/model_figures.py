@@ -11,12 +11,13 @@ _MARGIN = 0.003
 
 @register.filter
 def title_in(path: str, schema: Schema | None) -> str:
-    """A field's or a column's label. Without a schema, the path is a type's name and stays."""
-    name, _, column_name = path.partition(".")
-    if not schema or not (field := schema.field(name)):
-        return path
-    columns = [column.title for column in field.columns if column.name == column_name]
-    return ": ".join([field.title, *columns])
+    """A field's label, or a table's and its column's. With no schema, a type's name as it is."""
+    return ": ".join(_titles(path, schema))
+
+
+@register.filter
+def own_title_in(path: str, schema: Schema) -> str:
+    return _titles(path, schema)[-1]
 
 
 @register.filter
@@ -39,3 +40,10 @@ def outline(box: Box) -> str:
     left, top, right, bottom = box
     left, right = left - _MARGIN, right + _MARGIN
     return f"M{left:.4f} {top - _MARGIN / 2:.4f}H{right:.4f}V{bottom + _MARGIN / 2:.4f}H{left:.4f}Z"
+
+
+def _titles(path: str, schema: Schema | None) -> list[str]:
+    name, _, column_name = path.partition(".")
+    if not schema or not (field := schema.field(name)):
+        return [path]
+    return [field.title, *(column.title for column in field.columns if column.name == column_name)]

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from extraction.models import Sample
 from tests.browser import serious_violations, sign_in
 from tests.extraction.papers import ORDER, gold, letters, orders
+from tests.samples import invoice_pdf
 
 
 def test_the_actual_value_is_marked_beside_a_wrong_one(manager, teach):
@@ -21,6 +22,30 @@ def test_the_actual_value_is_marked_beside_a_wrong_one(manager, teach):
     assert marks == ["correct", "correct", "extracted", "actual"]
     assert "&lt;b&gt;1&lt;/b&gt;" in html
     assert "1 file," in html
+
+
+def test_a_tables_cells_are_shown_row_by_row(manager, upload):
+    rows = [
+        {"description": "Copy paper", "amount": "80.00"},
+        {"description": "Glue", "amount": "20"},
+    ]
+    upload(
+        {f"{n}.pdf": invoice_pdf(number=f"INV-{n}") for n in range(10)},
+        document_type="invoice",
+        mode="teach",
+        gold=[
+            {"file": f"{n}.pdf", "fields": {"invoice_number": f"INV-{n}", "items": rows}}
+            for n in range(10)
+        ],
+    )
+
+    html = manager.get(
+        "/models/invoice/versions/1/test-files/?field=items.description&count=fn"
+    ).text
+
+    assert "False negatives in Line items: Description" in html
+    assert re.findall(r"Line items, (row \d)", html) == ["row 1", "row 2"]
+    assert "Glue" in html.split("Line items, row 2")[1]
 
 
 def test_a_cell_of_the_confusion_matrix_opens_its_documents(manager, teach_letters):
