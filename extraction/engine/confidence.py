@@ -15,7 +15,7 @@ CALIBRATION_TERMS = 6
 
 def untrained_calibration(field: Field) -> tuple[float, ...]:
     """Trust the ranking's own odds, less so as they grow. Text has the most ways to be wrong."""
-    return 0.0 if field.type is FieldType.TEXT else 0.4, 0.45, 0.35, -1.5, 0.0, 0.0
+    return 0.0 if field.type is FieldType.TEXT else 0.4, 0.24, 0.56, -1.5, 0.0, 0.0
 
 
 class Verdict(NamedTuple):

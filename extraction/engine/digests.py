@@ -83,11 +83,12 @@ def _trace(
     # What the hints would have put before the confirmed value is what the person turned down.
     bar = max([scores.get(place, 0) - 1 for place in found.places], default=0)
     wanted = key(value.value) if value else None
+    starts = {(place.x0, place.y) for place in found.places}
     refused = [
         at
         for at in likeliest
         if options.prior[at] > bar
-        and options.places[at] not in found.places
+        and (options.places[at].x0, options.places[at].y) not in starts
         and key(options.candidates[at].value or "") != wanted
     ]
     named = refused and not found.places and profile(field).role == "supplier"

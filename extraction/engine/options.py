@@ -54,8 +54,7 @@ def options_for(survey: Survey, field: Field) -> Options:
     pool = _printed(survey, field, past, known)
     features = pool.traits() | page_features(sheet, field, own, pool)
     features |= past.agreement(pool.places) | known.features(pool.candidates)
-    expected = past.trust * past.share(lambda trace: trace.places)
-    features["known_sender"] = np.full(len(pool.places), expected)
+    features["known_sender"] = _bar(features, past)
     best = np.sort(np.argsort(-_score(features, weights), kind="stable")[:MAX_OPTIONS])
     pool = pool.only(best.tolist())
     if search_type(field) is FieldType.TEXT:
@@ -74,6 +73,18 @@ def options_for(survey: Survey, field: Field) -> Options:
     joined["often_unfound"][:] = past.share(lambda trace: trace.value and not trace.places)
     joined["often_refused"][:] = past.share(lambda trace: trace.refused)
     return Options(candidates, pool.places, dict(joined), _score(joined, weights))
+
+
+def _bar(features: Features, past: Precedents) -> np.ndarray:
+    """What a known sender's candidates must clear, so that a likeness in passing is not enough.
+
+    If nothing stands in the usual place the layout may have changed, and a label will do.
+    """
+    nothing = np.zeros(len(features["repeats"]))
+    labelled = np.maximum(features.get("label_left", nothing), features.get("label_above", nothing))
+    moved = max(1 - 2 * features.get("vote", nothing).max(initial=0), 0)
+    expected = past.trust * past.share(lambda trace: trace.places)
+    return expected * (1 - moved * np.minimum(labelled, 1))
 
 
 def _score(features: Features, weights: dict[str, float]) -> np.ndarray:

@@ -98,7 +98,7 @@ def _left(cell: Cell, start: int) -> tuple[str, int]:
     before = cell.before
     for _ in range(8):
         label, numbers = _trailing_label(text)
-        skipped += numbers
+        skipped = min(skipped + numbers, 4)
         if label:
             # A lone word such as "No." or "(net)" finishes a label that a wide space has cut.
             if before and len(label) <= 4 and cell.left - before.right < 2.5 * cell.size:

@@ -65,10 +65,12 @@ class Precedents:
             starts = np.cumsum([0] + [len(self.traces[at].places) for at in having[:-1]])
             weights = self.weights[having]
             weights = weights / (weights.sum() + 0.02)
+            # A value may be printed in several places, the later ones more likely by chance.
+            standing = 0.96 ** np.concatenate([np.arange(len(t.places)) for t in self.traces])
             # What is usual for the type takes in all the neighbours, unless the sender is known.
             usual = self.trust * weights / 2 + (1 - self.trust / 2) / len(having)
             for name, likeness in _compare(places, self.places).items():
-                each = np.maximum.reduceat(likeness, starts, axis=1)
+                each = np.maximum.reduceat(likeness * standing, starts, axis=1)
                 features[f"same_{name}"] = self.trust * (each @ weights)
                 if name in ("left", "above", "place"):
                     features[f"usual_{name}"] = each @ usual

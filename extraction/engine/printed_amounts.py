@@ -27,6 +27,7 @@ _AFTER = re.compile(rf"(?:[.,/]-+)?(?: ?{CURRENCY}(?!\w))?(?:\)|-(?![\w-])| ?CR\
 _CURRENCY = re.compile(CURRENCY)
 _CENTS = re.compile(r"\d([.,]) ?\d\d(?![.,]?\d| ?%)")
 _FIGURE = re.compile(r"\d[.,]\d\d|\d{3}|[$€£]")
+_SPACE_AND_POINT = re.compile(r"\d\s\d{3}\.\d")
 _PERCENT = re.compile(" ?%")
 _DIGIT = re.compile(r"\d")
 _LOCALE_BY_DECIMAL_MARK = {".": "en_GB", ",": "de_DE"}
@@ -93,14 +94,29 @@ def _numbers(cell: Cell) -> Iterator[tuple[int, int, str, dict[str, float]]]:
     text = cell.figures
     spaced = [match.span() for match in _SPACED.finditer(text)] if " " in text else []
     for start, end in spaced:
-        yield start, end, text[start:end], {"spaced": 1}
+        yield (
+            start,
+            end,
+            text[start:end],
+            {"spaced": 1, "spaced_point": _is_english(text[start:end])},
+        )
     if cell.line.page.source == "ocr" and (lost := _LOST_MARK.search(text)):
         yield *lost.span(), f"{lost[1]}.{lost[2]}", {"mended": 1}
         spaced.append(lost.span())
     for match in _TIGHT.finditer(text):
         start, end = match.span()
-        inside = any(first <= start < last for first, last in spaced)
-        yield start, end, match[0], {"fragment": 1} if inside else {}
+        around = next((text[first:last] for first, last in spaced if first <= start < last), "")
+        yield (
+            start,
+            end,
+            match[0],
+            {"fragment": 0.3 if _is_english(around) else 1} if around else {},
+        )
+
+
+def _is_english(digits: str) -> bool:
+    """With a decimal point, "2 100.00" is as often a quantity and a price as it is one amount."""
+    return _SPACE_AND_POINT.search(digits) is not None
 
 
 def _readings(

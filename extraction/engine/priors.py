@@ -36,8 +36,8 @@ _BY_TYPE: dict[FieldType, dict[str, float]] = {
     },
     FieldType.AMOUNT: {
         "bare": -1.5, "lacks_cents": -2.0, "glued": -2.0, "percent": -6.0, "leading_zero": -3.0,
-        "fragment": -2.0, "mended": -1.5, "other_mark": -3.0, "thousandths": -2.0, "priced": 0.4,
-        "skips": -0.3, "ends_line": 0.5,
+        "fragment": -4.0, "mended": -1.5, "other_mark": -3.0, "thousandths": -2.0, "priced": 0.4,
+        "skips": -0.3, "ends_line": 0.5, "spaced_point": -0.5,
     },
     FieldType.NUMBER: {
         "glued": -1.0, "leading_zero": -1.0, "fragment": -1.5, "mended": -4.0, "other_mark": -3.0,

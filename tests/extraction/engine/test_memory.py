@@ -62,6 +62,13 @@ def test_a_field_that_was_printed_is_empty_once_it_is_absent():
     assert "order_number" not in desk.values(NEXT)
 
 
+def test_the_hints_take_over_when_a_sender_moves_a_field():
+    desk = Desk()
+    desk.confirm(bill(extra="Order number: 5001"), order_number="5001")
+
+    assert desk.values(NEXT + "                    Your order  A-77")["order_number"] == "A-77"
+
+
 def test_one_careless_review_is_outvoted():
     desk = Desk()
     for at in range(3):
