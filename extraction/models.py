@@ -55,6 +55,9 @@ class Lesson(models.Model):
         indexes = [
             models.Index(fields=["document_type", "id"]),
             models.Index(
+                fields=["document_type", "id"], condition=Q(is_news=True), name="lessons_with_news"
+            ),
+            models.Index(
                 fields=["id"], condition=Q(digest=None, document__isnull=False), name="unstudied"
             ),
         ]

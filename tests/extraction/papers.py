@@ -2,6 +2,8 @@
 
 import json
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from tests.samples import email, text_pdf
 
 ORDER = {
@@ -65,6 +67,12 @@ def letters(counts, start=0):
     pairs = [(kind, n) for kind, count in counts.items() for n in range(start, start + count)]
     files = {f"{kind}{n}.eml": letter(kind, n) for kind, n in pairs}
     return files, [{"file": f"{kind}{n}.eml", "type": kind} for kind, n in pairs]
+
+
+def attach_gold(client, batch, records):
+    file = SimpleUploadedFile("gold.jsonl", "\n".join(map(json.dumps, records)).encode())
+    response = client.post(f"/api/v1/batches/{batch['id']}/gold/", {"gold": file}, "multipart")
+    assert response.status_code == 202, response.content
 
 
 def claim(client):

@@ -1,10 +1,8 @@
-import json
 import threading
 from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 
 from documents.models import Document, DocumentType, Job
@@ -16,6 +14,7 @@ from extraction.refresh import refresh_if_stale
 from tests.extraction.papers import (
     ORDER,
     approve,
+    attach_gold,
     claim,
     gold,
     machine_records,
@@ -33,12 +32,6 @@ def ticket(name):
 
 def remembered():
     return len(memory_of(DocumentType.objects.get(name="order").pk))
-
-
-def attach_gold(client, batch, records):
-    file = SimpleUploadedFile("gold.jsonl", "\n".join(map(json.dumps, records)).encode())
-    response = client.post(f"/api/v1/batches/{batch['id']}/gold/", {"gold": file}, "multipart")
-    assert response.status_code == 202, response.content
 
 
 def test_a_correction_reaches_the_next_claim_with_no_worker_running(manager, send):

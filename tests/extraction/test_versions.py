@@ -5,11 +5,12 @@ from django.db import IntegrityError, transaction
 from accounts.models import Change
 from documents.leases import run_next_job
 from documents.models import Batch, Document, Job
-from extraction import samples, training
+from extraction import comparing, samples, training
 from extraction.learning import forget
 from extraction.model_files import read_model
 from extraction.models import ModelVersion, Sample
 from tests.extraction.papers import (
+    attach_gold,
     claim,
     gold,
     machine_records,
@@ -327,6 +328,48 @@ def test_a_document_erased_during_training_leaves_no_result(teach, monkeypatch):
 
     assert stored(1).test_count == 2
     assert not Sample.objects.exists()
+
+
+def test_training_starts_over_if_its_samples_become_a_test_set(
+    manager, send, teach, work, monkeypatch
+):
+    teach([20])
+    reviewed = send([1])
+    review_orders(manager, 1)
+    save = training.save_model
+
+    def attach_then_save(*given, **options):
+        if not Batch.objects.get(pk=reviewed["id"]).is_test:
+            attach_gold(manager, reviewed, gold([1]))
+        return save(*given, **options)
+
+    monkeypatch.setattr(training, "save_model", attach_then_save)
+    manager.post(f"{MODEL}versions/")
+    work()
+
+    assert list(stored(2).samples.values_list("document__name", flat=True)) == ["20.pdf"]
+    assert stored(2).training_count == 1
+
+
+def test_a_version_is_judged_again_if_another_is_published_meanwhile(
+    manager, teach, work, monkeypatch
+):
+    teach([1])
+    teach([2])
+    rivals, compare = [], comparing.compare
+
+    def roll_back_then_compare(new, rival, progress):
+        if not rivals:
+            manager.post(f"{MODEL}roll-back/")
+        rivals.append(rival.number)
+        return compare(new, rival, progress)
+
+    monkeypatch.setattr(comparing, "compare", roll_back_then_compare)
+    manager.post(f"{MODEL}versions/")
+    work()
+
+    assert rivals == [2, 1]
+    assert stored(3).succeeded.number == 1
 
 
 def damage(name, monkeypatch):
