@@ -28,8 +28,8 @@ LOOK_SECONDS = 1.0
 TIME_TO_NEXT = """() => {
   const before = document.body.dataset.document;
   const drawn = () => {
-    const image = document.querySelector(".sheet img");
-    return document.body.dataset.document !== before && image?.complete && image.naturalWidth;
+    const image = document.querySelector(".sheet canvas");
+    return document.body.dataset.document !== before && image?.width;
   };
   window.timed = new Promise((resolve) => addEventListener("keydown", function start(event) {
     if (["Control", "Alt"].includes(event.key)) return;
@@ -59,19 +59,20 @@ def fill(service: Service, api: Api, corpora: Path) -> None:
 
 
 def api_calls(service: Service, api: Api, corpora: Path) -> None:
-    """Each review submits the gold, so that corrections are logged and learned from."""
+    """A review that submits the gold has its corrections logged and learned from."""
     gold = _gold(corpora / "ad-invoices")
-    for name, pause in (("back to back", 0), (f"{LOOK_SECONDS:.0f} s apart", LOOK_SECONDS)):
+    for corrects, pause in ((True, LOOK_SECONDS), (False, 0), (True, 0)):
         times = []
         for _ in range(REVIEWS):
             claimed = api.post("reviews/next/")
             time.sleep(pause)
             form = claimed.json()
-            body = {"version": form["version"], "fields": gold[form["file"].split("/")[-1]]}
+            fields = gold[form["file"].split("/")[-1]] if corrects else {}
+            body = {"version": form["version"], "fields": fields}
             submitted = api.post(f"reviews/{form['id']}/submit/", json=body)
             submitted.raise_for_status()
             times.append((claimed.elapsed + submitted.elapsed).total_seconds() * 1000)
-        _report(f"next plus submit, {name}", times)
+        _report(f"next plus submit, {'gold' if corrects else 'unchanged'}, {pause} s apart", times)
 
 
 def screen(service: Service, api: Api, corpora: Path, name: str = "approve to next") -> None:
@@ -132,7 +133,7 @@ def _review_page(service: Service, batch: int | str = ""):
         page = browser.new_page(viewport=LAPTOP)
         sign_in(page, service.url, "reviewer")
         page.goto(f"{service.url}/review/?batch={batch}")
-        page.wait_for_selector(".sheet img")
+        page.wait_for_selector(".sheet canvas")
         yield page
 
 

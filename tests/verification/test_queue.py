@@ -219,3 +219,13 @@ def test_a_correction_reaches_the_next_similar_document_that_was_already_waiting
     ann.submit({"order_number": "ZQ-17"})
 
     assert (ann.next(), ann.value("order_number")) == ("2.pdf", "ZQ-27")
+
+
+def test_a_submit_can_claim_the_next_document(send_bills, ann, bob):
+    send_bills({"a": {}, "b": {}})
+    ann.next()
+
+    ann.form = ann.submit(next={}).json()["next"]
+
+    assert (ann.form["file"], bob.next()) == ("b.pdf", None)
+    assert ann.submit(next={}).json() == {"spp": 1, "htp": 0}

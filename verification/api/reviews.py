@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import Http404
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
@@ -113,7 +115,10 @@ class Submit(ReviewView):
         review = self.review(pk)
         turn, given = read_turn(shapes.SubmitSerializer, request)
         points = reviews.approve(review, turn, given.get("fields"), reason=given["reason"] or "")
-        return Response(points._asdict())
+        answer: dict[str, Any] = points._asdict()
+        if "next" in given and (following := queue.claim_next(turn.person, **given["next"])):
+            answer["next"] = review_form(following)
+        return Response(answer)
 
 
 class Release(ReviewView):

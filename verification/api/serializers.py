@@ -99,6 +99,7 @@ class EditsSerializer(TurnSerializer):
 
 
 class SubmitSerializer(TurnSerializer):
+    next = QueueSerializer(required=False, help_text="Also claim the next document, in this queue.")
     reason = serializers.CharField(
         default="",
         allow_blank=True,
@@ -190,6 +191,7 @@ class QueueStateSerializer(serializers.Serializer):
 class PointsSerializer(serializers.Serializer):
     spp = serializers.IntegerField()
     htp = serializers.IntegerField()
+    next = ReviewFormSerializer(required=False, help_text="If it was asked for, and there is one.")
 
 
 def checked(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:

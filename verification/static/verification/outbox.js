@@ -96,7 +96,7 @@ export class Outbox {
       this.#store();
       let answer;
       try {
-        answer = await this.#post("edits", state.sending, { outlastsErrors: true });
+        answer = await this.#post("edits", state.sending, { precious: true });
       } catch (error) {
         return this.#refuse(error);
       }

@@ -57,9 +57,9 @@ export class Shift {
     if (outbox.refused) return;
     if (reason === null) return desk.focus(faults[0].places[0] ?? desk.place);
     const { id, file } = desk.form;
-    await outbox.act("submit", { reason });
+    const answer = await outbox.act("submit", { reason, next: this.settings.queue });
     this.#lastApproved = id;
-    await this.#next();
+    await (answer?.next ? this.#open(answer.next) : this.#next());
     const reopen = make("button", { type: "button", class: "small quiet", "data-command": "reopen" }, "Reopen");
     desk.tell(`${this.settings.blind ? "Submitted" : "Approved"} ${file}`, "success", ...(this.settings.blind ? [] : [reopen]));
   });

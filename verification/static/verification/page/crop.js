@@ -16,11 +16,11 @@ export async function drawCrop(canvas, pages, value) {
   canvas.hidden = !value?.box || !pages.has(value.page);
   if (canvas.hidden) return;
   const { image, ready } = pages.picture(value.page);
-  if (!image.naturalWidth || !image.complete) {
+  if (!image.width) {
     canvas.height = 0;
     if (!(await ready) || canvas.drawing !== drawing) return;
   }
-  const [left, top, right, bottom] = value.box.map((side, at) => side * (at % 2 ? image.naturalHeight : image.naturalWidth));
+  const [left, top, right, bottom] = value.box.map((side, at) => side * (at % 2 ? image.height : image.width));
   const turn = pages.turn(value.page);
   const [across, down] = turn % 2 ? [bottom - top, right - left] : [right - left, bottom - top];
   const zoom = Math.max(1, canvas.clientWidth / WIDTH);

@@ -1,7 +1,9 @@
 // A document's pictures and words, fetched when first needed.
 import { call } from "../../touchpoint/api.js";
+import { make } from "../dom.js";
 
-const KEPT_PICTURES = 24;
+// Each takes about 10 MB.
+const KEPT_PICTURES = 10;
 const KEPT_WORD_LISTS = 400;
 const pictures = new Map();
 const wordLists = new Map();
@@ -12,6 +14,12 @@ function remembered(cache, limit, key, load) {
   cache.set(key, entry);
   if (cache.size > limit) cache.delete(cache.keys().next().value);
   return entry;
+}
+
+async function paint(canvas, url) {
+  const bitmap = await createImageBitmap(await (await fetch(url)).blob());
+  Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+  canvas.getContext("bitmaprenderer").transferFromImageBitmap(bitmap);
 }
 
 export class Pages {
@@ -28,12 +36,15 @@ export class Pages {
   turn = (number) => this.turns.get(number) ?? 0;
   url = (number, size = "page") => this.firstImage.replace("/pages/1/", `/pages/${number}/`).replace("size=page", `size=${size}`);
 
-  /** The page's <img>, and a promise of whether it could be loaded. */
+  /**
+   * The page on a canvas, and a promise of whether it could be loaded. An <img> would be decoded
+   * again for the screen and for each crop, while the person waits; this is decoded once, ahead.
+   */
   picture(number, size) {
     const url = this.url(number, size);
     return remembered(pictures, KEPT_PICTURES, url, () => {
-      const image = Object.assign(new Image(), { src: url, alt: `Page ${number}`, draggable: false });
-      return { image, ready: image.decode().then(() => true, () => image.naturalWidth > 0 || !pictures.delete(url)) };
+      const image = make("canvas", { role: "img", "aria-label": `Page ${number}`, width: 0, height: 0 });
+      return { image, ready: paint(image, url).then(() => true, () => void pictures.delete(url)) };
     });
   }
 

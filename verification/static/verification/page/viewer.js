@@ -174,7 +174,7 @@ export class Viewer extends EventTarget {
 
   async #sharpen(sheet, number) {
     const { image, ready } = this.pages.picture(number, "large");
-    if ((await ready) && image.parentNode !== sheet) sheet.querySelector("img")?.replaceWith(image);
+    if ((await ready) && image.parentNode !== sheet) sheet.querySelector("canvas")?.replaceWith(image);
   }
 
   #drawLayer(sheet, number, layer) {
