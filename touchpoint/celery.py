@@ -15,6 +15,8 @@ app.conf.update(
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     broker_connection_max_retries=None,
+    # No task is acknowledged late, so this cancels nothing. It only stops a warning.
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     # With the transport options below, this keeps a silent broker from holding up a request.
     task_publish_retry=False,
 )

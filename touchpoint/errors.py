@@ -5,7 +5,9 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import TooManyFilesSent
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.db import DataError
+from django.db.models import BigIntegerField
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from rest_framework.response import Response
@@ -16,6 +18,7 @@ from touchpoint.logs import describe
 
 logger = logging.getLogger(__name__)
 
+UNSTORABLE = "The request holds a NUL character or a number too large to store."
 OUTAGE = "The database or the file store is unavailable or full. Try again shortly."
 
 
@@ -29,8 +32,18 @@ def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
     return exception_handler(error, context)
 
 
-class OutageMiddleware(MiddlewareMixin):
+class DatabaseLimitsMiddleware(MiddlewareMixin):
+    """Answers for what the database cannot hold, and for when it or the disk is out."""
+
+    def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> None:
+        if any(
+            isinstance(part, int) and part > BigIntegerField.MAX_BIGINT for part in kwargs.values()
+        ):
+            raise Http404
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, DataError):
+            return JsonResponse({"detail": UNSTORABLE}, status=400)
         if not is_outage(error):
             return None
         logger.error("A request met an outage: %s", describe(error))

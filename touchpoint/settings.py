@@ -58,7 +58,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.access.DenyByDefaultMiddleware",
-    "touchpoint.errors.OutageMiddleware",
+    "touchpoint.errors.DatabaseLimitsMiddleware",
 ]
 ROOT_URLCONF = "touchpoint.urls"
 TEMPLATES = [
