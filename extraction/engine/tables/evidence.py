@@ -68,14 +68,20 @@ def _parts(reading: Reading, totals: Sequence[Decimal]) -> Iterator[Reading]:
         for first in range(min(3, len(items)))
         for end in range(len(items), max(first, len(items) - 12), -1)
     ]
+    printed = {*totals, *reading.later}
     for first, end in cuts:
         dropped = items[:first] + items[end:]
-        if dropped and not any(multiplies(item) or _is_counted(item, items) for item in dropped):
-            total = sums[end] - sums[first]
-            if end - first > 1 or total in totals or amounts[end : end + 1] == [total]:
-                yield replace(
-                    reading, items=items[first:end], later=reading.later | {*amounts[end:]}
-                )
+        if not dropped or any(multiplies(item) or _is_counted(item, items) for item in dropped):
+            continue
+        total = sums[end] - sums[first]
+        follows = amounts[end : end + 1] == [total]
+        if sum(map(bool, amounts[first:end])) > 1:
+            is_summed = total in printed or (follows and not first)
+        else:
+            # One amount equal to the next proves little: two things may cost the same.
+            is_summed = total in totals or (follows and (total in printed or not printed))
+        if is_summed:
+            yield replace(reading, items=items[first:end], later=reading.later | {total})
 
 
 def _is_counted(item: Item, items: list[Item]) -> bool:

@@ -46,7 +46,7 @@ def _runs(parsed: list[Parts]) -> list[list[int]]:
                 break
         elif parts.priced and parts.label is Label.NONE and not _tells_the_time(parts):
             between = parsed[runs[-1][-1] + 1 : parts.index] if runs else []
-            text = sum(not other.roles and other.label is Label.NONE for other in between)
+            text = sum(o.label is Label.NONE and not (o.roles or o.is_own_row) for o in between)
             if not runs or text > _MOST_TEXT_BETWEEN_ITEMS or any(map(_is_header, between)):
                 runs.append([])
             if runs[-1] or parts.figure(Role.AMOUNT):
@@ -137,7 +137,7 @@ def _items(block: list[Parts]) -> list[Parts]:
                 last.roles, last.index = last.roles | parts.roles, parts.index
                 _take_count_from_name(last)
         elif last and _is_extra(parts, last, lines) and not _names_the_next(last, ahead):
-            parts.is_extra = True
+            parts.is_own_row = True
             items.append(parts)
         elif last and not waiting and _wraps(parts, last, [] if figures_lead else ahead):
             last.wrapped = bool(last.text)
@@ -146,7 +146,7 @@ def _items(block: list[Parts]) -> list[Parts]:
             if waiting:
                 parts.roles, waiting = waiting.roles | parts.roles, None
             items.append(parts)
-    return [parts for parts in items if parts.priced or parts.is_extra or _opens_a_row(parts)]
+    return [parts for parts in items if parts.priced or _opens_a_row(parts)]
 
 
 def _take_count_from_name(item: Parts) -> None:
@@ -165,6 +165,8 @@ def _belongs_below(detail: Parts, above: Parts, ahead: list[Parts], leads: bool)
 
 def _opens_a_row(parts: Parts) -> bool:
     """With no amount, a line needs a quantity in front, or the sign of an extra: "+ ice"."""
+    if parts.is_own_row:
+        return True
     count = parts.roles.get(Role.QUANTITY)
     first = parts.text[0]
     return first.text[0] in "+-*=" or (

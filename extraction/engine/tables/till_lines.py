@@ -24,7 +24,7 @@ class Parts:
     text: list[Token] = field(default_factory=list)
     roles: dict[Role, Token] = field(default_factory=dict)
     wrapped: bool = False
-    is_extra: bool = False
+    is_own_row: bool = False
 
     def figure(self, role: Role) -> Decimal | None:
         return self.roles[role].number if role in self.roles else None
@@ -35,14 +35,30 @@ class Parts:
 
     @property
     def named(self) -> bool:
-        words = "".join(letters(token.text) for token in self.text)
+        words = "".join(letters(t.text) for t in self.text if not _is_mostly_digits(t))
         # Beside figures, two letters are a unit or a tax class.
         return len(words) > (2 if Role.PRICE in self.roles else 1) or not words.isascii()
 
 
 def parse_till_lines(lines: Sequence[Line], left_out: tuple[str, ...]) -> list[Parts]:
     money = _Money(lines)
-    return [_parse(index, line, money, left_out) for index, line in enumerate(lines)]
+    parsed = [_parse(index, line, money, left_out) for index, line in enumerate(lines)]
+    for parts in parsed:
+        _take_count_in_column(parts, parsed[max(parts.index - 4, 0) : parts.index + 5])
+    return parsed
+
+
+def _take_count_in_column(parts: Parts, near: list[Parts]) -> None:
+    """A long name runs right up to its quantity, which still stands under the others."""
+    if Role.QUANTITY in parts.roles or len(parts.text) < 2 or not is_count(last := parts.text[-1]):
+        return
+    counts = (other.roles.get(Role.QUANTITY) for other in near if other.named)
+    if any(count and count.left < last.right and last.left < count.right for count in counts):
+        parts.roles[Role.QUANTITY] = parts.text.pop()
+
+
+def _is_mostly_digits(token: Token) -> bool:
+    return sum(map(str.isdigit, token.text)) > len(letters(token.text))
 
 
 class _Money:
@@ -71,6 +87,12 @@ class _Money:
             return len(token.text) == 1
         return not self.cents and 3 <= len(token.text) <= 7
 
+    def is_misread(self, token: Token) -> bool:
+        """An amount that does not parse, such as "34.0U": its line is an item all the same."""
+        near_edge = abs(token.right - self.edge) < self.slack / 4
+        unparsed = token.kind in (Kind.WORD, Kind.MEASURE) and token.confidence < 1
+        return near_edge and unparsed and len(token.text) > 3 and _is_mostly_digits(token)
+
     def is_amount(self, token: Token) -> bool:
         return self.looks_like(token) and token.right > self.edge - self.slack
 
@@ -94,6 +116,9 @@ def _parse(index: int, line: Line, money: _Money, left_out: tuple[str, ...]) -> 
         tokens.pop()
     if money.is_amount(tokens[-1]):
         parts.roles[Role.AMOUNT] = tokens.pop()
+    elif money.is_misread(tokens[-1]) and len(line.phrases()) > 1:
+        parts.is_own_row = True
+        tokens.pop()
     start = len(tokens)
     while start and _is_figure(tokens, start - 1):
         start -= 1

@@ -115,3 +115,24 @@ def test_deductions_are_rows_until_people_leave_them_out():
 
     assert [row[3] for row in read(second)] == ["12.50", "-1.00"]
     assert [row[3] for row in read(second, layouts=[layout])] == ["12.50"]
+
+
+def test_an_item_whose_amount_is_misread_stays_a_row():
+    page = "Flat white               7.00\nCheese roll              4.5U" + BOTTOM
+
+    assert read(page, confidence=0.9) == [
+        ("Flat white", None, None, "7.00"),
+        ("Cheese roll", None, None, None),
+    ]
+
+
+def test_a_long_name_does_not_swallow_the_quantity_column():
+    page = "Tea           2          7.00\nCheese scones 3          4.50" + BOTTOM
+
+    assert [row[:2] for row in read(page)] == [("Tea", "2"), ("Cheese scones", "3")]
+
+
+def test_equal_prices_are_not_taken_for_a_subtotal_when_the_sum_fails():
+    page = "\n".join(f"{name:<25}3.00" for name in ("Tea", "Coffee", "Juice", "Scone")) + BOTTOM
+
+    assert [row[0] for row in read(page)] == ["Tea", "Coffee", "Juice", "Scone"]
