@@ -78,9 +78,8 @@ def main() -> None:
             statuses, times = zip(*(row for shift in shifts for row in shift.result()), strict=True)
             read = manager.get(f"batches/{batch['id']}/").json()
     print(f"{len(times)} requests, {sum(status != 200 for status in statuses)} not answered 200")
-    print(
-        f"median {statistics.median(times):.0f} ms, p95 {statistics.quantiles(times, n=20)[-1]:.0f} ms"
-    )
+    p95 = statistics.quantiles(times, n=20)[-1]
+    print(f"median {statistics.median(times):.0f} ms, p95 {p95:.0f} ms")
     print(f"the batch beside them: {read['counts']}")
 
 

@@ -13,12 +13,13 @@ document.addEventListener("click", async (event) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
     if (!menu.contains(event.target)) menu.open = false;
   }
-  // button[data-post]: call that API address, then show the page afresh.
+  // button[data-post]: call that API address, then show data-then, or this page afresh.
   const button = event.target.closest("button[data-post]");
   if (!button || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
   button.disabled = true;
-  await call("POST", button.dataset.post).catch((error) => alert(error.message));
-  location.reload();
+  const done = await call("POST", button.dataset.post).then(() => true, (error) => alert(error.message));
+  if (done && button.dataset.then) location.assign(button.dataset.then);
+  else location.reload();
 });
 
 // [data-live], with an id: replaced by its newer self for as long as that has the attribute.
