@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from metrics.replay import Replayed
 from scoring.blocks import POINTS, Block, efficiency_block
@@ -38,9 +39,11 @@ def write_report(
         writer.writeheader()
         writer.writerows(curve)
     problems = [{"place": r.gold.file, "reason": r.problem} for r in results if not r.machine]
+    # With one type nothing was sorted, so there is no classification to take credit for.
+    gold = [r.gold if len(schemas) > 1 else replace(r.gold, type=None) for r in results]
     return evaluate(
         schemas,
-        [result.gold for result in results],
+        gold,
         {"replay": predictions},
         [result.final for result in results if result.final],
         out=out,

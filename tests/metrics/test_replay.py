@@ -160,7 +160,7 @@ def test_the_command_writes_what_evaluate_would_and_leaves_the_installation_alon
     report = json.loads((folder / "out" / "report.json").read_text())
     # Of 16 values, the first keeper is not yet taught, and two documents have no prediction.
     assert report["expected_efficiency"]["spp"] == 11
-    assert report["machine_plus_human"] is None
+    assert report["machine_plus_human"] is report["classification"] is None
     assert [problem["place"] for problem in report["problems"]] == ["4.pdf", "5.pdf"]
     assert report["duplicates"] == ["COPY.PDF"]
     with (folder / "out" / "learning-curve.csv").open() as sheet:

@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -80,14 +81,16 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
 def _saving(curve: Sequence[dict[str, Any]]) -> str:
     from scoring.display import percent
 
-    lines = [f"{'Documents':<12}{'Values to key':>15}{'Touches instead':>17}{'Efficiency':>12}"]
-    for point in curve:
-        span = f"{point['first']}-{point['documents']}"
-        line = f"{span:<12}{point['values']:>15,}{point['touches']:>17,}"
-        line += f"{percent(point['value']):>12}"
-        if point["types_right"] is not None:
-            line += f"   types right: {percent(point['types_right'])}"
-        lines.append(line)
-    values, touches = (sum(point[key] for point in curve) for key in ("values", "touches"))
-    lines.append(f"{'All':<12}{values:>15,}{touches:>17,}")
-    return "\n".join(lines) + "\n"
+    def total(key: str) -> int:
+        return sum(point[key] for point in curve)
+
+    columns = {"Documents": [*(f"{p['first']}-{p['documents']}" for p in curve), "All"]}
+    if total("values"):
+        for title, key in (("Values to key", "values"), ("Touches instead", "touches")):
+            columns[title] = [*(f"{point[key]:,}" for point in curve), f"{total(key):,}"]
+        columns["Efficiency"] = [percent(point["value"]) for point in curve]
+    if curve[0]["types_right"] is not None:
+        columns["Types right"] = [percent(point["types_right"]) for point in curve]
+    lines = [tuple(columns), *zip_longest(*columns.values(), fillvalue="")]
+    shown = lines if total("values") else lines[:-1]
+    return "".join("".join(f"{cell:>17}" for cell in line).rstrip() + "\n" for line in shown)
