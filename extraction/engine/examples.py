@@ -13,8 +13,10 @@ class Example:
 
     A field that the record does not mention is unknown, which is not the same as empty.
     `key` grows with time, so that a later confirmation can outweigh an earlier one.
+    `digest` is what `remember` made of it under the present type, and saves training that work.
     """
 
     key: int
     pages: Sequence[Page]
     record: Record
+    digest: bytes | None = None

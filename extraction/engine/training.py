@@ -26,7 +26,7 @@ def train(schema: Schema, examples: Sequence[Example], seed: int = 0) -> Model:
     prints = [fingerprint(example.pages) for example in latest]
     memory = Memory()
     for at, example in enumerate(latest):
-        memory.add(at, prints[at], remember(schema, example))
+        memory.add(at, prints[at], example.digest or remember(schema, example))
     lessons: dict[str, list[Lesson]] = {field.name: [] for field in schema.scalars}
     for at, neighbours in _sittings(memory, prints):
         survey, truth = survey_for(schema, latest[at].pages, neighbours), latest[at].record.fields
