@@ -53,7 +53,7 @@ export class Attention {
     const reasons = [...(this.#byPlace.get(keyOf(place)) ?? [])];
     if (place === TYPE) return reasons;
     const table = this.draft.tableOf(place);
-    const opensTable = table && keyOf(place) === keyOf(this.firstCell(table));
+    const opensTable = table && this.draft.definition(place) === table.columns[0] && place.row === this.firstCell(table).row;
     if (opensTable) reasons.push(...(this.#byPlace.get(keyOf({ field: table.name })) ?? []));
     if (this.blind || this.isAccepted(place)) return reasons;
     const unsure = (message) => reasons.push({ kind: "unsure", label: "Unsure", message, stops: true });

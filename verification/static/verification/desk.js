@@ -22,6 +22,7 @@ export class Desk {
   proposals = new Proposals(this);
   grid = new Grid(this);
   #toldTimer = 0;
+  #isDrawn = true;
 
   constructor(viewer, blind) {
     Object.assign(this, { viewer, blind });
@@ -107,6 +108,7 @@ export class Desk {
   }
 
   draw() {
+    this.#isDrawn = true;
     const open = this.attention.open();
     this.types.draw();
     this.fields.draw(open);
@@ -136,7 +138,9 @@ export class Desk {
   #changed() {
     this.editor.refresh();
     this.#drawValues();
-    this.draw();
+    // An edit is mostly followed by a move, which draws everything anyway.
+    this.#isDrawn = false;
+    queueMicrotask(() => this.#isDrawn || !this.form || this.draw());
     if (this.editor.place) this.viewer.mark("lit", [this.editor.located]);
   }
 

@@ -20,6 +20,7 @@ export class Draft {
   #undone = [];
   #rowsById = new Map();
   #spareIds = new Map();
+  #tablesByPath;
 
   /** `onCommit(edits)` gets each group of edits, whether made, undone or redone. */
   constructor(form, onCommit = () => {}) {
@@ -31,6 +32,7 @@ export class Draft {
       [field.name, field],
       ...field.columns.map((column) => [`${field.name}.${column.name}`, column]),
     ]));
+    this.#tablesByPath = new Map([...this.definitions.keys()].map((path) => [path, this.definitions.get(path.split(".")[0])]));
     this.receive(form, []);
   }
 
@@ -42,7 +44,7 @@ export class Draft {
   }
 
   definition = (place) => this.definitions.get(place.field);
-  tableOf = (place) => (place?.row ? this.definitions.get(place.field.split(".")[0]) : null);
+  tableOf = (place) => (place?.row ? this.#tablesByPath.get(place.field) : null);
   rows = (table) => this.fields[table.name];
 
   row(table, id) {

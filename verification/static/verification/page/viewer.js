@@ -7,6 +7,8 @@ const NARROWEST = 380;
 // At the usual zoom a page is no taller than this or the window. Print is legible by then, and a
 // larger monitor shows more of the page instead of larger letters.
 const TALLEST = 1220;
+// The share of the view that stays free under a revealed box, for the rows that follow it.
+const ROOM_BELOW = 0.2;
 const SHARP_UP_TO = 2100;
 
 export class Viewer extends EventTarget {
@@ -64,14 +66,14 @@ export class Viewer extends EventTarget {
     if (!box || !this.pages.has(page)) return;
     const place = this.#places[page - 1];
     const turned = turnBox(box, this.pages.turn(page));
-    const along = (start, size, from, to, scrolled, seen) => {
+    const along = (start, size, from, to, scrolled, seen, after) => {
       const [near, far] = [start + from * size, start + to * size];
-      return near >= scrolled + 12 && far <= scrolled + seen - 28 ? scrolled : Math.min(near - 24, (near + far) / 2 - seen * 0.45);
+      return near >= scrolled + 12 && far <= scrolled + seen - after ? scrolled : Math.min(near - 24, (near + far) / 2 - seen * 0.45);
     };
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.scroller;
     this.scroller.scrollTo(
-      along(place.left, place.width, turned[0], turned[2], scrollLeft, clientWidth),
-      along(place.top, place.height, turned[1], turned[3], scrollTop, clientHeight),
+      along(place.left, place.width, turned[0], turned[2], scrollLeft, clientWidth, 0),
+      along(place.top, place.height, turned[1], turned[3], scrollTop, clientHeight, clientHeight * ROOM_BELOW),
     );
     this.#mount();
   }

@@ -75,6 +75,7 @@ export class Grid {
     this.#placeInput();
     editor.begin(this.input, place, byId("table-side"));
     this.input.focus({ preventScroll: true });
+    this.#sizeRows();
     const top = this.position[0] * ROW;
     this.scroller.scrollTop = clamp(this.scroller.scrollTop, top + 2 * ROW - this.scroller.clientHeight, top);
     const { offsetLeft, offsetWidth } = this.input;
@@ -83,14 +84,18 @@ export class Grid {
 
   draw() {
     if (!this.table) return;
+    this.#sizeRows();
+    setText(byId("table-count"), counted(this.rows.length, "row"));
+    this.#placeInput();
+    this.#drawRows();
+  }
+
+  #sizeRows() {
     const lines = this.rows.length + 1 + this.desk.proposals.newRows(this.table).length;
     byId("grid-rows").style.height = `${lines * ROW}px`;
     byId("grid").setAttribute("aria-rowcount", lines + 1);
     byId("tables").style.setProperty("--lines", lines);
     byId("tables").classList.toggle("focused", this.isFocused);
-    setText(byId("table-count"), counted(this.rows.length, "row"));
-    this.#placeInput();
-    this.#drawRows();
   }
 
   #show(table) {
