@@ -118,9 +118,11 @@ def _text(part: Message) -> str:
     try:
         return _content(part).decode(part.get_content_charset() or "utf-8")
     except (LookupError, ValueError, TypeError):
-        from charset_normalizer import from_bytes
+        import chardet
 
-        return str(from_bytes(_content(part)).best() or _content(part).decode("latin-1"))
+        return _content(part).decode(
+            chardet.detect(_content(part))["encoding"] or "latin-1", "replace"
+        )
 
 
 def _content(part: Message) -> bytes:
