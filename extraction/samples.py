@@ -75,7 +75,8 @@ def load_cases(
             record, scope = known_values(lesson.values, schema)
         else:
             record, scope, pages = lesson.values.record, frozenset(), pages[:_CLASSIFIER_PAGES]
-        cases.append(Case(lesson, Example(lesson.pk, pages, record), scope))
+        digest = bytes(lesson.digest or b"") if lesson.values.schema == schema else None
+        cases.append(Case(lesson, Example(lesson.pk, pages, record, digest), scope))
         progress()
         if (words := words + sum(len(page.words) for page in pages)) > MOST_WORDS:
             break
@@ -110,7 +111,7 @@ def _lessons(keys: Sequence[int]) -> Iterable[Lesson]:
     lessons = lessons_for(CLASSIFIER).select_related("document", "values__definition")
     for start in range(0, len(keys), _LOADED_AT_ONCE):
         wanted = keys[start : start + _LOADED_AT_ONCE]
-        found = lessons.defer("digest").in_bulk(wanted)
+        found = lessons.in_bulk(wanted)
         yield from (found[key] for key in wanted if key in found)
 
 

@@ -18,7 +18,7 @@ from extraction.plugins import ExtractionFailed
 from extraction.profiles import profile_of
 from extraction.refresh import refresh_queue_head
 from extraction.retraining import retrain_where_due, train_after_teaching
-from extraction.versions import retire
+from extraction.versions import retire, schedule_last
 
 STUDIED_AT_ONCE = 50
 
@@ -86,14 +86,17 @@ def teach_document(lease: Lease) -> None:
 def study(lease: Lease) -> None:
     """After a review or a new version: digest, refresh the head of the queue, retrain if due."""
     unstudied = lessons_for(CLASSIFIER).filter(digest=None)
-    while keys := list(unstudied.order_by("-pk").values_list("pk", flat=True)[:STUDIED_AT_ONCE]):
-        digests = digests_of(keys)
-        with transaction.atomic():
-            for key, digest in digests.items():
-                unstudied.filter(pk=key).update(digest=digest)
-        lease.progress()
+    newest = unstudied.order_by("-pk").values_list("pk", flat=True)[:STUDIED_AT_ONCE]
+    digests = digests_of(list(newest))
+    with transaction.atomic():
+        for key, digest in digests.items():
+            unstudied.filter(pk=key).update(digest=digest)
+    lease.progress()
     refresh_queue_head(lease.progress)
     retrain_where_due()
+    with lease.finishing():
+        if len(digests) == STUDIED_AT_ONCE:
+            schedule_last("study", "")
 
 
 def forget_batch(lease: Lease) -> None:

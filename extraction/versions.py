@@ -152,6 +152,10 @@ def retire(version: ModelVersion, cause: str, trigger: Trigger, batch: Batch | N
     if was_published and lessons_for(version.model).exists():
         replacement = start_version(version.model, trigger, batch=batch)
         cause += f" Version {replacement.number} replaces it."
+        if trigger == Trigger.UNREADABLE and not version.is_classifier:
+            # The upgrade that outdated the model may have outdated the digests too.
+            lessons_for(version.model).update(digest=None)
+            schedule_once("study", subject="")
     version.status, version.note = Status.FAILED, cause
     version.save(update_fields=["status", "note"])
     if was_published:

@@ -8,7 +8,7 @@ from documents.models import Batch, Document, Job
 from extraction import comparing, samples, training
 from extraction.learning import forget
 from extraction.model_files import read_model
-from extraction.models import ModelVersion, Sample
+from extraction.models import Lesson, ModelVersion, Sample
 from tests.extraction.papers import (
     attach_gold,
     claim,
@@ -392,12 +392,15 @@ def test_an_unreadable_version_is_retrained_while_extraction_goes_on(
     manager.patch(MODEL, {"auto_train": False, "auto_publish": False})
     harm(stored(1).file, monkeypatch)
     read_model.cache_clear()
+    Lesson.objects.update(digest=b"of an earlier format")
+    monkeypatch.setattr("extraction.steps.STUDIED_AT_ONCE", 1)
 
     (record,) = machine_records(manager, send([7], mode="machine_only"))
 
     assert record["fields"]["ticket"]["value"] == "EF-5091"
     assert statuses(manager) == {1: "failed", 2: "published"}
     assert cause in version(manager, 1)["note"]
+    assert all(b"EF-50" in bytes(lesson.digest) for lesson in Lesson.objects.all())
 
 
 def test_a_test_set_runs_again_on_any_version_without_being_read(
