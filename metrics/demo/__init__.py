@@ -1,0 +1,1 @@
+"""A simulated history, made by running invented invoices through the real pipeline."""
