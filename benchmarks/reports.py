@@ -47,7 +47,6 @@ def prepare(documents: int, days: int) -> None:
 def time_pages(repeats: int, filters: list[str]) -> None:
     from django.db.models import Sum
     from django.test import Client
-    from django.urls import get_resolver
 
     from accounts.models import User
     from documents.models import Batch, Outcome
@@ -57,9 +56,10 @@ def time_pages(repeats: int, filters: list[str]) -> None:
         f"{Outcome.objects.count():,} documents in {Batch.objects.count():,} batches, "
         f"{values:,} values with a truth. Median ms of {repeats}: wall (CPU)."
     )
-    get_resolver().url_patterns  # noqa: B018  The web server loads these as it starts.
     client = Client(HTTP_HOST="localhost")
     client.force_login(User.objects.get(username="manager"))
+    # This loads what the web server loads as it starts, and nothing of the reports.
+    _timed(client, "/types/")
     print(" | ".join(["", *(query or "no filter" for query in filters), "first request"]))
     for address in ADDRESSES:
         first = "{:.0f} ({:.0f})".format(*_timed(client, address))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from django.db.models import Case, Exists, IntegerField, OuterRef, Q, When
@@ -13,7 +14,7 @@ from verification.models import Audit
 
 _UNSETTLED = Q(settled_at=None)
 _ERASED = Document.objects.filter(pk=OuterRef("pk"), erased_at__isnull=False)
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     "document": "document",
     "type": "definition__document_type",
     "auditor": "auditor",
@@ -61,5 +62,5 @@ class AuditLog:
 
 def load_audits() -> AuditLog:
     keyed = Audit.objects.filter(is_open=False, auditor__isnull=False).order_by("pk")
-    rows = np.array(list(keyed.values_list(*_COLUMNS.values())), float)
+    rows = np.array(list(keyed.values_list(*_COLUMNS.values())), np.float64)
     return AuditLog(dict(zip(_COLUMNS, rows.reshape(-1, len(_COLUMNS)).T, strict=True)))

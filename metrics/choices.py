@@ -21,8 +21,12 @@ def filter_choices(filters: Filters) -> dict[str, Any]:
     batches = list(visible_batches(filters.user).order_by("-pk")[:NEWEST_BATCHES])
     used = Outcome.objects.values_list("source", "model_version", "reviewer", "document_type")
     allowed = {each.pk for each in types}
-    rows = [row for row in used.distinct() if row[-1] in allowed]
-    chosen = (filters.source, filters.model, filters.reviewer and filters.reviewer.pk)
+    rows: list[tuple[Any, ...]] = [row for row in used.distinct() if row[-1] in allowed]
+    chosen: tuple[Any, ...] = (
+        filters.source,
+        filters.model,
+        filters.reviewer and filters.reviewer.pk,
+    )
     sources, models, reviewers = (
         sorted({value, *(row[at] for row in rows)} - {None, ""}) for at, value in enumerate(chosen)
     )

@@ -29,14 +29,14 @@ class _Having(NamedTuple):
     kinds: list[int]
 
 
-_HAVING = {
+_HAVING: dict[str, _Having] = {
     "any": _Having("was compared", "machine_{evaluation}", list(range(KINDS))),
     "error": _Having("was not right", "machine_value", _ERRORS),
     "escape": _Having("was delivered with an error", "final_{evaluation}", _ERRORS),
     "touch": _Having("took a touch", "touches", _ERRORS),
     "kept": _Having("needed no touch", "touches", [OUTCOMES.index("correct")]),
-    **{kind: _Having(f"was {kind}", "causes", [at]) for at, kind in enumerate(CAUSES)},
-    **{k: _Having(f"was {k}", "machine_{evaluation}", [at]) for at, k in enumerate(OUTCOMES)},
+    **{str(kind): _Having(f"was {kind}", "causes", [at]) for at, kind in enumerate(CAUSES)},
+    **{str(k): _Having(f"was {k}", "machine_{evaluation}", [at]) for at, k in enumerate(OUTCOMES)},
 }
 
 

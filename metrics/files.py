@@ -23,7 +23,7 @@ from scoring.printers.workbook import Workbook
 
 _CHUNK = 200
 # What `evaluate` says about records without a partner, which a service's documents always have.
-_NOTHING_UNMATCHED = {
+_NOTHING_UNMATCHED: dict[str, object] = {
     **dict.fromkeys(("predictions_without_gold", "gold_without_prediction", "auto_approved")),
     **dict.fromkeys(("gold_without_final", "final_without_gold")),
     "fields_not_scored": [],

@@ -12,7 +12,13 @@ from metrics.selection import Selection, moments_of
 from metrics.study import Study
 from scoring import blocks
 from scoring.blocks import POINTS, Block
-from scoring.estimates import Stratum, checking_rates, level_kinds, mean_per_document
+from scoring.estimates import (
+    Stratum,
+    allow_for_skew,
+    checking_rates,
+    level_kinds,
+    mean_per_document,
+)
 from scoring.intervals import Interval
 from scoring.outcomes import OUTCOMES
 
@@ -132,7 +138,12 @@ def _accuracy(study: Study, kinds: list[Samples], side: str) -> Block | None:
         blocks.estimate_block(samples, study.filters.convention, truth)
         for samples in (chain(*moments), level_kinds(moments, OUTCOMES))
     )
-    return block and block | {"intervals": (levelled or block)["intervals"]}
+    if not block or not levelled:
+        return block
+    intervals = {
+        name: allow_for_skew(block[name], ends) for name, ends in levelled["intervals"].items()
+    }
+    return block | {"intervals": intervals}
 
 
 def _efficiency(reviewed: Kind, automatic: Kind) -> Block | None:

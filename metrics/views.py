@@ -82,8 +82,9 @@ def documents_behind(request: SignedInRequest) -> HttpResponse:
 
     filters = read_filters(request.user, request.GET)
     found = find_documents(filters, request.GET)
-    page = Paginator(found.documents.rows, DOCUMENTS_A_PAGE).get_page(request.GET.get("page"))
-    shown = Selection(found.documents.loaded, page.object_list)
+    rows = found.documents.rows
+    page = Paginator(range(len(rows)), DOCUMENTS_A_PAGE).get_page(request.GET.get("page"))
+    shown = Selection(found.documents.loaded, rows[list(page)])
     context = {"found": found, "page": page, "entries": list_documents(shown, filters, found.field)}
     return render(request, "metrics/documents.html", _frame(filters) | context)
 

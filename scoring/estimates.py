@@ -59,6 +59,19 @@ def level_kinds(kinds: Sequence[Samples], names: Sequence[str]) -> list[tuple[Mo
     return levelled
 
 
+def allow_for_skew(share: float | None, interval: Sequence[float] | None) -> list[float] | None:
+    """Wilson's interval, leaning half as far again towards more errors.
+
+    Errors gather in a few documents, and a sample that misses those looks both better and surer
+    than it should. A sample with no error already counts each document as one value.
+    """
+    if share is None or interval is None:
+        return None
+    low, high = interval
+    lean = max(0.0, (share - low) - (high - share)) if share < 1 else 0
+    return [max(0.0, low - lean / 2), high]
+
+
 def _mix(samples: Samples, names: Sequence[str]) -> dict[str, float]:
     totals = {name: sum(each.total({name: 1}) / rate for each, rate in samples) for name in names}
     return {name: total / (sum(totals.values()) or 1) for name, total in totals.items()}

@@ -131,7 +131,7 @@ def _compare(outcome: Outcome, facts: Facts, sides: Sides, truth: ValueSet) -> N
                 truth.record, record, truth.schema, evaluation, sides.scope
             )
             facts |= {f"{name}_{kind}": n for kind, n in compared.tally._asdict().items()}
-            items = [(cell.path, cell.outcome) for cell in compared.cells]
+            items: list[tuple[str, str]] = [(cell.path, cell.outcome) for cell in compared.cells]
             items += [(row.table, row.outcome) for row in compared.rows]
             items += [(table, f"whole {kind}") for table, kind in compared.tables.items()]
             _keep(outcome, facts, name, encode(truth.schema, packing.FIELD_KINDS, items))

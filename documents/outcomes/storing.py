@@ -89,4 +89,4 @@ def _chunks() -> Iterator[list[int]]:
 
 
 def _contents(outcome: Outcome | None) -> list[Any] | None:
-    return outcome and [getattr(outcome, field.attname) for field in _COLUMNS]
+    return [getattr(outcome, field.attname) for field in _COLUMNS] if outcome else None

@@ -232,13 +232,13 @@ def _amounts(report: Report) -> Card:
     sizes = ("mean_absolute_error", "root_mean_squared_error", "largest_error")
     rows = [
         [
-            _field_name(report, row, link := _field_link(report, row, "scored", "wrong")),
+            _field_name(report, row, link),
             count(block["values"], _field_link(report, row, "scored", "any")),
             *(Figure(block[size], Unit.NUMBER, link) for size in sizes),
             count(block["unparsed"], link),
         ]
         for row in report["fields"]
-        if (block := row["amounts"])
+        if (block := row["amounts"]) and (link := _field_link(report, row, "scored", "wrong"))
     ]
     header = ("Field", "Values", "Mean absolute", "Root mean squared", "Largest", "Not a number")
     note = "Machine only, over the values that are numbers on both sides."

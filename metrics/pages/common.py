@@ -68,12 +68,12 @@ def accuracy_card(report: Report) -> Card:
     rows = [
         [
             text(title),
-            count(block["documents"], link := documents_link(report, group)),
+            count(block["documents"], link),
             text(truth_words(block).capitalize()),
             *(share(block, link, name) for name in RATIOS),
         ]
         for title, block, group in lines
-        if block
+        if block and (link := documents_link(report, group))
     ]
     note = (
         f"By {report['evaluation']}, {report['convention']} convention, micro average, with 95% "
@@ -110,11 +110,11 @@ def efficiency_card(report: Report) -> Card:
             ]
     if report["auto_approved"] and (block := (report["estimate"] or {}).get("efficiency")):
         link = documents_link(report, "sampled")
-        title = text("Estimate with auto-approved documents")
+        label = text("Estimate with auto-approved documents")
         truth = text(truth_words(block).capitalize())
         blank = text("")
         rows.append(
-            [title, count(block["documents"], link), truth, blank, blank, share(block, link)]
+            [label, count(block["documents"], link), truth, blank, blank, share(block, link)]
         )
     return Card(
         "System efficiency",

@@ -140,8 +140,8 @@ def _document_cards(report: Report) -> list[Card]:
     automation = [
         [
             text(f"{row['threshold']:g}"),
-            count(row["documents"], passing := link(lowest=row["threshold"])),
-            *(Figure(row[name], Unit.SHARE, passing) for name in shares),
+            count(row["documents"], link(lowest=row["threshold"])),
+            *(Figure(row[name], Unit.SHARE, link(lowest=row["threshold"])) for name in shares),
         ]
         for row in _listed(rows, best)
     ]
@@ -192,8 +192,8 @@ def _values_card(report: Report) -> Card:
         [
             text(f"{row['threshold']:g}"),
             count(row["accepted"], link()),
-            count(row["errors"], sure := link(sure=row["threshold"])),
-            *(Figure(row[name], Unit.SHARE, sure) for name in shares),
+            count(row["errors"], link(sure=row["threshold"])),
+            *(Figure(row[name], Unit.SHARE, link(sure=row["threshold"])) for name in shares),
         ]
         for row in _listed(rows)
     ]

@@ -40,7 +40,7 @@ def share_series(name: str, blocks: Sequence[Block | None], at: Sequence[float] 
     return Series(
         name,
         [(x, block["value"]) for x, block in placed],
-        band=[(x, *block["interval"]) for x, block in placed if block["interval"]],
+        band=[(x, b["interval"][0], b["interval"][1]) for x, b in placed if b["interval"]],
     )
 
 
