@@ -34,9 +34,9 @@ SEED = 1
 # Far above the default, so that a short history has the 20 audits that measure keying time.
 AUDIT_RATE = 0.2
 TARGET = 0.95
-AMOUNT_CEILING = Decimal(1500)
+AMOUNT_CEILING = 1500
 ASSUMPTIONS = {"currency": "€", "monthly_running_cost": 10, "setup_cost": 200}
-_FIRST_SENDERS, _TESTED_SENDERS = 4, 6
+_FIRST_SENDERS, _TESTED_SENDERS = 5, 6
 _LEFT_FOR_AUDITS, _LEFT_TO_REVIEW = 2, 7
 
 
@@ -47,7 +47,7 @@ class Plan:
     days_reviewing: int = 14
     days_automated: int = 16
     invoices_a_day: int = 4
-    test_invoices: int = 75
+    test_invoices: int = 100
 
     @property
     def invoices(self) -> int:
@@ -106,9 +106,9 @@ class _Office:
         self._set_policy(audit_rate=AUDIT_RATE)
         save_assumptions(ASSUMPTIONS, author=self.manager)
 
-    def receive(self, moment: datetime, senders: Sequence[Sender]) -> None:
+    def receive(self, moment: datetime, senders: Sequence[Sender], *, above: int = 0) -> None:
         self.calendar.turn_to(moment)
-        invoices = [self._invoice(sender, moment) for sender in senders]
+        invoices = [self._invoice(sender, moment, above) for sender in senders]
         create_batch(self._batch(f"Post of {moment:%d %b, %H:%M}", Mode.REVIEW), _files(invoices))
         _work()
         self.on_progress(len(invoices))
@@ -151,7 +151,7 @@ class _Office:
             self.on_progress(done)
             left -= done
         self._set_policy(
-            auto_approval=AutoApproval.TARGET, target=TARGET, amount_ceiling=AMOUNT_CEILING
+            auto_approval=AutoApproval.TARGET, target=TARGET, amount_ceiling=Decimal(AMOUNT_CEILING)
         )
 
     def leave_audits(self, moment: datetime) -> None:
@@ -168,13 +168,14 @@ class _Office:
         """New senders, to watch it learn, and a known one whose bank details have changed."""
         moved = replace(SENDERS[0], account=SENDERS[0].account[:-6] + "905518")
         new, other = SENDERS[-1], SENDERS[-2]
-        self.receive(moment, [new, new, moved, other, other, new, other])
+        # Large orders, which wait for a person however sure the machine is.
+        self.receive(moment, [other, new, new, moved, other, new, other], above=AMOUNT_CEILING)
 
-    def _invoice(self, sender: Sender, arrival: datetime) -> Invoice:
+    def _invoice(self, sender: Sender, arrival: datetime, above: int = 0) -> Invoice:
         self.serials[sender.name] += self.chance.randint(3, 19)
         serial = 100 + sender.colour % 700 + self.serials[sender.name]
         issued = arrival.date() - timedelta(self.chance.randint(1, 4))
-        invoice = invent_invoice(sender, serial, issued, self.chance)
+        invoice = invent_invoice(sender, serial, issued, self.chance, above=above)
         self.truths[invoice.truth.file] = invoice.truth
         return invoice
 

@@ -26,13 +26,16 @@ class Invoice:
     truth: Record
 
 
-def invent_invoice(sender: Sender, serial: int, issued: date, chance: Random) -> Invoice:
+def invent_invoice(
+    sender: Sender, serial: int, issued: date, chance: Random, *, above: int = 0
+) -> Invoice:
+    """Its total is more than `above`."""
     number = sender.numbering.format(year=issued.year, serial=serial)
     name = f"{sender.name.split()[0].lower()}-{serial}.pdf"
     printer = _Printer(sender, Record(file=name, type="invoice"), chance)
     printer.letterhead()
     bottom = printer.details(number, issued)
-    bottom, subtotal = printer.items(bottom + 30)
+    bottom, subtotal = printer.items(bottom + 30, above)
     printer.totals(bottom + 26, subtotal)
     printer.footer()
     return Invoice(printer.sheet.finish(), printer.truth)
@@ -92,7 +95,7 @@ class _Printer:
                 self.truth.fields[name] = printed
         return 266 if is_strip else 214
 
-    def items(self, top: float) -> tuple[float, Decimal]:
+    def items(self, top: float, above: int) -> tuple[float, Decimal]:
         sender, sheet = self.sender, self.sheet
         places = {"description": MARGIN + 8, "quantity": 365, "unit_price": 450, "amount": EDGE - 8}
         if sender.quantity_first:
@@ -107,7 +110,7 @@ class _Printer:
             ink, label = INK if is_ruled else WHITE, getattr(self.words, name)
             sheet.text(x, top + 14.5, label, size=9, bold=True, colour=ink, align=aligns[name])
         rows = self.truth.tables["items"] = []
-        for at, line in enumerate(self._lines()):
+        for at, line in enumerate(self._lines(above)):
             top += _ROW_HEIGHT
             if sender.table != "striped":
                 sheet.fill(MARGIN, top + _ROW_HEIGHT - 0.5, _ACROSS, 0.5, 0xCCCCCC)
@@ -144,12 +147,14 @@ class _Printer:
         sheet.text(350, 784, self.words.supplier_tax_id, size=8, colour=GREY)
         self._field("supplier_tax_id", sender.tax_id, 350, 797, size=9)
 
-    def _lines(self) -> list[dict[str, str | int | Decimal]]:
+    def _lines(self, above: int) -> list[dict[str, str | int | Decimal]]:
         lines: list[dict[str, str | int | Decimal]] = []
         goods = self.sender.goods
-        for description in self.chance.sample(list(goods), self.chance.randint(2, 5)):
+        ordered = self.chance.sample(list(goods), self.chance.randint(3 if above else 2, 5))
+        for description in ordered:
             price = Decimal(goods[description]).quantize(_CENT)
             quantity = self.chance.randint(1, max(2, min(60, int(500 / price))))
+            quantity += int(above / price / len(ordered))
             lines.append(
                 {
                     "description": description,
