@@ -32,7 +32,7 @@ from verification.policies import change_policy
 
 SEED = 1
 # Far above the default, so that a short history has the 20 audits that measure keying time.
-AUDIT_RATE = 0.2
+AUDIT_RATE = 0.25
 TARGET = 0.95
 AMOUNT_CEILING = 1500
 ASSUMPTIONS = {"currency": "€", "monthly_running_cost": 10, "setup_cost": 200}

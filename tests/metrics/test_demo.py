@@ -108,4 +108,4 @@ def test_a_folder_that_is_not_the_demos_is_left_alone(real, tmp_path):
     (tmp_path / "data-demo" / "mine").touch()
     with pytest.raises(CommandError, match="not the demo's"), demo_folder():
         pass
-    assert os.listdir(tmp_path / "data-demo") == ["mine"]
+    assert [path.name for path in (tmp_path / "data-demo").iterdir()] == ["mine"]
