@@ -16,6 +16,9 @@ from verification.drafts import LEASE
 from verification.models import Action, Draft, Review
 from verification.reviews import draft_of, schema_of
 
+# Concerns are given as they stand now, and a want of evidence is a manager's matter.
+_NOT_TOLD = {*Kind, "evidence"}
+
 
 def review_form(review: Review) -> dict[str, Any]:
     document = review.document
@@ -23,9 +26,8 @@ def review_form(review: Review) -> dict[str, Any]:
     described = form(review, document, schema, record, concerns_about(document, schema, record))
     described |= {"batch": document.batch_id, "reopened": document.final_id is not None}
     decision = getattr(document, "decision", None)
-    # Concerns are given as they stand now, so they are not repeated as they stood then.
     reasons = decision.reasons if decision and not decision.passed else []
-    described["stopped"] = [each["message"] for each in reasons if each["kind"] not in set(Kind)]
+    described["stopped"] = [each["message"] for each in reasons if each["kind"] not in _NOT_TOLD]
     if review.for_manager:
         passed = document.review_events.filter(action=Action.PASSED).latest("pk")
         described["comment"] = {"by": passed.person.username, "text": passed.note}

@@ -251,6 +251,20 @@ def test_a_failed_rule_asks_for_a_reason_and_the_approval_can_be_reopened(screen
     ]
 
 
+def test_a_new_iban_is_not_approved_by_one_key(screen, send_bills):
+    send_bills({"a": {"iban": "GB82WEST12345698765432"}, "b": {"iban": "DE89370400440532013000"}})
+    screen.open("a.pdf")
+    screen.press("Control+Enter")
+    screen.shows("b.pdf")
+
+    screen.press("Control+Enter")
+
+    expect(screen.page.locator("#question")).to_contain_text("a different IBAN")
+    screen.press("Escape")
+    expect(screen.field("iban")).to_be_focused()
+    assert Document.objects.get(name="b.pdf").state == "review"
+
+
 def test_one_key_changes_an_unsure_type(screen, upload, ann):
     upload({"a.pdf": text_pdf(["The sea is calm tonight", "The tide is full"])})
     screen.open("a.pdf")

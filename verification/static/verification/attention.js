@@ -3,7 +3,7 @@ import { cellOf, keyOf, own } from "./draft.js";
 
 export const TYPE = { field: "_type" };
 
-const UNSURE_BELOW = 0.9;
+export const UNSURE_BELOW = 0.9;
 // A failed sum marks its whole column, but Enter stops only at the first of so many cells.
 const MOST_STOPS = 4;
 const LABELS = {

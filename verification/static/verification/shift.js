@@ -13,6 +13,8 @@ const LOOK_FOR_WORK_EVERY = 2500;
 const MOST_PAGES_AHEAD = 4;
 const MOST_FAULTS_LISTED = 6;
 const PART_TRIES = 20;
+// The server lets a new IBAN pass, but a person must not approve one out of habit.
+const TAKE_A_REASON = ["rule", "required", "changed_iban"];
 
 export class Shift {
   busy = false;
@@ -50,9 +52,10 @@ export class Shift {
     const { concerns } = desk.attention;
     const invalid = concerns.find(({ kind }) => kind === "invalid");
     if (invalid) return desk.focus(invalid.places[0]), desk.tell(`${invalid.message} Correct or empty it.`, "error");
-    const faults = concerns.filter(({ kind }) => kind === "rule" || kind === "required");
+    const faults = concerns.filter(({ kind }) => TAKE_A_REASON.includes(kind));
     const points = faults.slice(0, MOST_FAULTS_LISTED).map((fault) => reasonItem({ ...fault, grave: true }));
-    const question = { title: "Approve anyway?", label: "Reason", action: "Approve", points, examples: ["The document says so", "Not on the document"] };
+    const examples = ["The document says so", "Not on the document", "Confirmed with the sender"];
+    const question = { title: "Approve anyway?", label: "Reason", action: "Approve", points, examples };
     const reason = faults.length ? await askText(question) : "";
     if (outbox.refused) return;
     if (reason === null) return desk.focus(faults[0].places[0] ?? desk.place);

@@ -1,5 +1,6 @@
 // Typing into the focused field or cell, and the card beside it: crop, reasons and suggestions.
 import { call } from "../../touchpoint/api.js";
+import { UNSURE_BELOW } from "../attention.js";
 import { stopwatch } from "../clock.js";
 import { byId, debounced, make, setText } from "../dom.js";
 import { keyOf, setting } from "../draft.js";
@@ -8,6 +9,7 @@ import { alike, completions } from "../page/words.js";
 import { editable, isParsed, spelledOut } from "./display.js";
 
 const MOST_ALTERNATIVES = 3;
+const IMPLAUSIBLE_BELOW = 0.03;
 const MOST_CHOICES = 12;
 const LONGEST_SUGGESTION = 40;
 const NOT_UNDERSTOOD = { date: "Not a date yet", amount: "Not an amount yet", number: "Not a number yet" };
@@ -137,7 +139,8 @@ export class Editor {
     const current = this.desk.draft.value(this.place)?.value;
     if (this.field.type === "choice") return this.#choices("");
     const first = this.firstSeen.get(keyOf(this.place));
-    const readings = first ? [first, ...(first.alternatives ?? [])] : [];
+    const isPlausible = ({ confidence }) => !(first.confidence >= UNSURE_BELOW && confidence < IMPLAUSIBLE_BELOW);
+    const readings = first ? [first, ...(first.alternatives ?? []).filter(isPlausible)] : [];
     return readings.filter((each) => each.value !== current).slice(0, MOST_ALTERNATIVES);
   }
 

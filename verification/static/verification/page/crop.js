@@ -42,6 +42,9 @@ export async function drawCrop(canvas, pages, value) {
   pen.translate(-(left + right) / 2, -(top + bottom) / 2);
   pen.drawImage(image, 0, 0);
   const margin = 3 / scale;
-  Object.assign(pen, { strokeStyle: "#1f56c9", lineWidth: 1.5 / scale });
-  pen.strokeRect(left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin);
+  // White under the blue keeps the outline visible on dark print.
+  for (const [strokeStyle, thickness] of [["#fff", 3.5], ["#1f56c9", 1.5]]) {
+    Object.assign(pen, { strokeStyle, lineWidth: thickness / scale });
+    pen.strokeRect(left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin);
+  }
 }
