@@ -7,7 +7,7 @@ A message only wakes a worker and the sweep replaces a lost one, so nothing is s
 import sqlite3
 from functools import cached_property
 from queue import Empty
-from typing import Any
+from typing import Any, ClassVar
 
 from kombu.transport import virtual
 from kombu.utils.json import dumps, loads
@@ -55,5 +55,7 @@ class Channel(virtual.Channel):
 class Transport(virtual.Transport):
     Channel = Channel
     polling_interval = 0.02
+    # With a default host name, kombu warns that none was given.
+    default_connection_params: ClassVar[dict[str, str]] = {}
     driver_type = driver_name = "sqlite"
     connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)

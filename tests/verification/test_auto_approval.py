@@ -108,7 +108,7 @@ def test_gold_for_some_fields_vouches_for_no_others(manager, send):
     turn_on(manager)
 
     assert send().decision.reasons == [
-        {"kind": "evidence", "message": "The gold does not cover Iban."}
+        {"kind": "coverage", "message": "The gold does not cover Iban."}
     ]
     assert send(iban=None).state == State.AUTO_APPROVED
 
@@ -150,7 +150,7 @@ def test_a_fixed_threshold_for_one_field_outranks_the_general_one(manager, send)
     turn_on_fixed(manager, thresholds={"*": 0.5, "total": 0.99})
 
     assert [reason["message"] for reason in send().decision.reasons] == [
-        "Total is less sure than 99.0%."
+        "Total is less sure than its threshold."
     ]
 
 

@@ -17,6 +17,7 @@ from verification.views.screen import render_screen
 
 DISPUTES_LISTED = 50
 OTHER = "other"
+CLEAR_OF_THE_PRINT = (-0.6, -0.35, 0.6, 0.35)
 
 
 @allow(REVIEWERS)
@@ -76,7 +77,8 @@ def _pages(audit: Audit, disputes: list[Dispute]) -> list[dict[str, Any]]:
     marks: dict[int | None, list[dict[str, float]]] = {}
     for number, dispute in enumerate(disputes, 1):
         for value in dispute.shown:
-            left, top, right, bottom = (100 * side for side in value.box or ())
+            sides = zip(value.box or (), CLEAR_OF_THE_PRINT, strict=True)
+            left, top, right, bottom = (100 * side + margin for side, margin in sides)
             mark = {
                 "number": number,
                 "x": left,

@@ -113,7 +113,7 @@ def _doubts(machine: ValueSet, policy: TypePolicy, standing: Standing | None) ->
             return
         thresholds = {TypePolicy.ANY_FIELD: standing.choice.threshold}
         for path in sorted(standing.unproven & dict(filled).keys()):
-            yield Reason("evidence", f"The gold does not cover {titles[path]}.")
+            yield Reason("coverage", f"The gold does not cover {titles[path]}.")
     for path, confidence in [*filled, *machine.record.empty_confidence.items()]:
         table, title = path.partition(".")[0], titles.get(path, path)
         least = next(
@@ -126,7 +126,7 @@ def _doubts(machine: ValueSet, policy: TypePolicy, standing: Standing | None) ->
         elif confidence is None:
             yield Reason("confidence", f"{title} came with no confidence.")
         elif confidence < least:
-            yield Reason("confidence", f"{title} is less sure than {percent(least)}.")
+            yield Reason("confidence", f"{title} is less sure than its threshold.")
 
 
 def _why_it_passed(machine: ValueSet, policy: TypePolicy, standing: Standing | None) -> Reason:

@@ -105,7 +105,10 @@ def type_policy(request: SignedInRequest, name: str) -> HttpResponse:
         Decision.objects.filter(document__document_type=kind).order_by("-pk")[:RECENT_DECISIONS]
     )
     stops = Counter(
-        reason["message"] for each in recent if not each.passed for reason in each.reasons
+        "The evidence fell short." if reason["kind"] == "evidence" else reason["message"]
+        for each in recent
+        if not each.passed
+        for reason in each.reasons
     )
     context = {
         "kind": kind,
