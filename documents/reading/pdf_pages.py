@@ -64,9 +64,8 @@ def _read_page(
     picture = draw(page, _ocr_scale(page, contents))
     turned = turn_picture(picture, layer.turn)
     least = SCANNER_AGREEMENT if guessed else FONT_AGREEMENT
-    if (guessed and text_quality.mixes_scripts(kept)) or (
-        doubtful and ocr.agreement(turned, kept) < least
-    ):
+    is_junk = guessed and (text_quality.mixes_scripts(kept) or text_quality.is_fragments(kept))
+    if is_junk or (doubtful and ocr.agreement(turned, kept) < least):
         kept, incomplete = (), True
     elif guessed:
         kept = tuple(replace(word, confidence=SCANNER_CONFIDENCE) for word in kept)

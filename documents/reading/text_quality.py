@@ -41,6 +41,11 @@ def mixes_scripts(words: Sequence[Word]) -> bool:
     return len(others) > 1 or any(1 < count < 0.1 * scripts.total() for count in others)
 
 
+def is_fragments(words: Sequence[Word]) -> bool:
+    """Whether most words are lone characters, as when a scanner read the page in a wrong script."""
+    return sum(len(word.text) == 1 for word in words) > len(words) / 2
+
+
 @cache
 def script_of(character: str) -> str:
     """Empty for what any page may hold: plain letters, digits and signs."""

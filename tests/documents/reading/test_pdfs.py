@@ -143,6 +143,12 @@ def test_a_hidden_layer_that_disagrees_with_the_scan_is_set_aside():
     assert (page.source, lines(page)) == ("ocr", LINES)
 
 
+def test_a_hidden_layer_of_lone_characters_is_set_aside():
+    (page,) = read(scan_under(hidden(["* - 1 x ' l 8 N . r"] * 8)))
+
+    assert (page.source, lines(page)) == ("ocr", LINES)
+
+
 @pytest.mark.parametrize("start", ["0041", "E000"])
 def test_a_font_that_maps_to_gibberish_is_read_by_ocr(start):
     mapping = f"1 beginbfrange <21> <7E> <{start}> endbfrange"
