@@ -80,8 +80,8 @@ def _ruling(dispute: Dispute, truth: Record) -> str | dict[str, str | None]:
         # A row that only one side has. A simulated auditor neither skips nor invents rows.
         return AUDIT
     if dispute.key in truth.fields:
-        values = [truth.fields[dispute.key]]
-        right = [value and value.value for value in values]
+        printed = truth.fields[dispute.key]
+        right = [printed.value if printed else None]
     else:
         right = [row.cells[dispute.field.name].value for row in truth.tables["items"]]
     for side, value in ((AUDIT, dispute.audit), (DELIVERED, dispute.delivered)):
