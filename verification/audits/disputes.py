@@ -149,4 +149,6 @@ class _Merger:
 
 
 def _placed(*values: Value | None) -> tuple[Value, ...]:
-    return tuple(value for value in values if value and value.page and value.box)
+    # Both sides often point at the same words, and one mark is enough.
+    placed = (value for value in values if value and value.page and value.box)
+    return tuple({(v.page, *(round(side, 2) for side in v.box or ())): v for v in placed}.values())
