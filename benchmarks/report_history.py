@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from functools import cache
 
 import numpy as np
+from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
@@ -59,6 +60,11 @@ def fill(total: int, days: int) -> None:
     )
     for shift in range(distinct, total, distinct):
         _copy(shift, distinct, [each.document for each in made], outcomes)
+    with connection.cursor() as cursor:
+        for sql in connection.ops.sequence_reset_sql(
+            no_style(), [Batch, Document, ValueSet, TouchPoint]
+        ):
+            cursor.execute(sql)
 
 
 def _copy(shift: int, distinct: int, documents: list[Document], outcomes: list[Outcome]) -> None:
@@ -69,7 +75,7 @@ def _copy(shift: int, distinct: int, documents: list[Document], outcomes: list[O
     name = f"'{shift}-' || name"
     _insert(Document, f"id <= {distinct}", id=f"id + {shift}", batch_id=batch, name=name, **sets)
     _insert(ValueSet, first, id=f"id + {4 * shift}", document_id=document)
-    _insert(TouchPoint, first, id="NULL", document_id=document)
+    _insert(TouchPoint, first, id=f"id + {100 * shift}", document_id=document)
     _insert(Audit, first, document_id=document)
     _insert(Outcome, first, document_id=document, batch_id=batch)
     facts = np.frombuffer(b"".join(outcome.facts for outcome in outcomes), FACTS_TYPE).copy()

@@ -22,7 +22,7 @@ from metrics.pages.parts import (
 )
 from scoring.blocks import Block
 from scoring.causes import CAUSES
-from scoring.display import percent
+from scoring.display import counted, percent
 
 _ERRORS = ("wrong", "spurious", "missed")
 
@@ -63,13 +63,11 @@ def present(report: Report) -> Page:
 
 def _stats(report: Report) -> list[Stat]:
     link, machine = documents_link(report, "scored"), report["machine"]
-    whose = (
-        "as reviewers agree" if machine and machine["agreement_with_reviewers"] else "machine only"
-    )
+    rests_on = f"{common.machine_name(machine)}. {basis(machine)}"
     whole, expected = report["whole_documents"]["machine"], report["expected_efficiency"]
     return [
-        Stat(f"Precision, {whose}", share(machine, link, "precision"), basis(machine)),
-        Stat(f"Recall, {whose}", share(machine, link, "recall"), basis(machine)),
+        Stat("Precision", share(machine, link, "precision"), rests_on),
+        Stat("Recall", share(machine, link, "recall"), rests_on),
         Stat(
             "Wholly correct documents",
             share(whole, documents_link(report, "scored", right="machine")),
@@ -141,6 +139,7 @@ def _costs(report: Report) -> Card:
                 *(count(causes.get(c, 0), _field_link(report, row, "scored", c)) for c in CAUSES),
             ]
         )
+    reviews = (report["efficiency"] or {}).get("documents", 0)
     estimated = any(row["seconds"] and not row["seconds_measured"] for row in costly)
     header = (
         "Field",
@@ -154,6 +153,8 @@ def _costs(report: Report) -> Card:
     return Card(
         "Costliest fields",
         Table(header, rows, legend=header[-len(CAUSES) :]),
+        f"Touches, efficiency and time are of {counted(reviews, 'review')}, and errors of all "
+        f"{counted(report['documents'], 'document')} with a truth. "
         "A misread value was found in the right place with the wrong characters, a misplaced one "
         "was taken from somewhere else, and a missed one was left empty."
         + (" Where edits were not timed, a touch takes the average." if estimated else ""),

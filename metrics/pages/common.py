@@ -40,6 +40,14 @@ def money_axis(report: Report, value: float) -> str:
     return show(value, Unit.MONEY, report["currency"]).removesuffix(".00")
 
 
+def machine_name(block: Block | None) -> str:
+    """A careless reviewer makes the machine look perfect, so a figure from reviews says so."""
+    if not block or not block["agreement_with_reviewers"]:
+        return "Machine only"
+    mixed = len(block["documents_by_truth"]) > 1
+    return f"Machine only, {'partly ' if mixed else ''}as agreement with reviewers"
+
+
 def accuracy_card(report: Report) -> Card:
     pair, estimate = report["paired"] or {}, report["estimate"] or {}
     machine, automatic = report["machine"], report["auto_approved"] or {}
@@ -50,9 +58,7 @@ def accuracy_card(report: Report) -> Card:
             ("Machine plus human", pair["machine_plus_human"], "checked"),
         ]
     if machine and machine["documents"] != pair.get("documents"):
-        agreement = machine["agreement_with_reviewers"]
-        title = "Machine only, agreement with reviewers" if agreement else "Machine only, all"
-        lines.append((title, machine, "scored"))
+        lines.append((machine_name(machine) + (" (all)" if pair else ""), machine, "scored"))
     lines.append(("Auto-approved documents", automatic.get("machine"), "auto_checked"))
     if automatic or estimate.get("machine_plus_human"):
         whole = f"estimate for all {estimate.get('represents', 0):,} delivered"

@@ -34,6 +34,10 @@ def present(report: Report) -> Page:
     )
 
 
+def _so_far(steps: Sequence[Block], name: str) -> list[float]:
+    return list(accumulate(step[name] or 0 for step in steps))
+
+
 def _machine_trend(report: Report) -> list[Block | None]:
     """Beside machine plus human, it must come from the same documents."""
     steps = report["trend"]
@@ -44,7 +48,6 @@ def _quality_stats(report: Report) -> list[Stat]:
     steps, link = report["trend"], partial(documents_link, report)
     efficiency, pair, straight = report["efficiency"], report["paired"], report["straight_through"]
     machine = pair["machine"] if pair else report["machine"]
-    agreement = machine and machine["agreement_with_reviewers"]
     return [
         Stat(
             "System efficiency",
@@ -56,7 +59,7 @@ def _quality_stats(report: Report) -> list[Stat]:
             share_sparkline([step["efficiency"] for step in steps]),
         ),
         Stat(
-            "Agreement with reviewers, F1" if agreement else "Machine only, F1",
+            f"{common.machine_name(machine)}, F1",
             share(machine, link("checked" if pair else "scored"), "f1"),
             basis(machine, "Review a document, or upload gold values."),
             share_sparkline(_machine_trend(report)),
@@ -100,7 +103,7 @@ def _work_stats(report: Report) -> list[Stat]:
             f"({roi['basis']['manual_seconds']})"
             if known
             else missing,
-            sparkline([step["hours_saved"] for step in steps]),
+            sparkline(_so_far(steps, "hours_saved") if known else []),
         ),
         Stat(
             "Money lost" if known and roi["saving"] < 0 else "Money saved",
@@ -113,7 +116,7 @@ def _work_stats(report: Report) -> list[Stat]:
             f"After all costs, at an assumed {common.money(roi, roi['hourly_cost'])} an hour"
             if known
             else missing,
-            sparkline([step["saving"] for step in steps]),
+            sparkline(_so_far(steps, "saving") if known else []),
         ),
         Stat(
             "Backlog",
@@ -166,14 +169,13 @@ def _trend_cards(report: Report) -> list[Card]:
     machine = _machine_trend(report)
     final = [step["paired"]["machine_plus_human"] for step in steps]
     group = "checked" if report["paired"] else "scored"
-    agreement = not report["paired"] and (report["machine"] or {}).get("agreement_with_reviewers")
-    machine_name = "Agreement with reviewers" if agreement else "Machine only"
+    machine_name = common.machine_name((report["paired"] or report)["machine"])
     rates = {
         "System efficiency": [step["efficiency"] for step in steps],
         "Straight through": [step["straight_through"] for step in steps],
     }
     waiting = [step["backlog"]["documents"] for step in steps]
-    so_far = list(accumulate(step["saving"] or 0 for step in steps))
+    so_far = _so_far(steps, "saving")
     return [
         card(
             "Efficiency and automation",

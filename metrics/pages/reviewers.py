@@ -149,7 +149,12 @@ def _time(report: Report) -> Card:
             f"and {show(slope, Unit.SECONDS)} for each touch."
         )
     chart = line_chart(
-        series, title="Review time", x_label="Touches", y_label="Seconds", height=250
+        series,
+        title="Review time",
+        x_label="Touches",
+        x_range=(0, max([5, *(s["mean_touches"] for s in steps)])),
+        y_label="Seconds",
+        height=250,
     )
     return Card(
         "Time against touches",

@@ -49,7 +49,7 @@ def _stats(report: Report) -> list[Stat]:
     delivered = counted(report["documents"], "document")
     days = [format_date(date.fromisoformat(day), "j M Y") for day in report["period"] or ()]
     setup = common.money(report, report["setup_cost"])
-    payback = f"Days to repay an assumed set-up cost of {setup}, at this period's pace"
+    payback = f"To repay an assumed set-up cost of {setup}, at this period's pace"
     if report["payback_days"] is None:
         payback = "Enter a set-up cost to see it"
         if report["setup_cost"] and saving is not None:
@@ -71,7 +71,7 @@ def _stats(report: Report) -> list[Stat]:
             if report["verification_ratio"]
             else "It needs timed reviews with different numbers of touches",
         ),
-        Stat("Payback", Figure(report["payback_days"], Unit.NUMBER), payback),
+        Stat("Payback, in days", Figure(report["payback_days"], Unit.NUMBER), payback),
     ]
 
 

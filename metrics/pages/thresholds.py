@@ -22,6 +22,7 @@ from scoring.confidence import THRESHOLDS
 from scoring.display import counted, percent
 
 _OPENS_AT = 0.9
+_FEWEST_DRAWN = 10
 
 
 def present(report: Report) -> Page:
@@ -157,7 +158,9 @@ def _document_cards(report: Report) -> list[Card]:
         for row in _listed(rows, best)
         if row["net_saving"] is not None
     ]
-    verdict = "None clearly pays yet." if best is None else f"It peaks at {best:g}."
+    verdict = f"Of the thresholds that pass {whole['fewest_for_best']} documents or more, " + (
+        "none pays yet." if best is None else f"{best:g} pays best."
+    )
     return [
         Card(
             "Whole documents",
@@ -219,6 +222,8 @@ def _quality_cards(report: Report) -> list[Card]:
         ]
         for each in values["reliability"]
     ]
+    # A bin of a few values swings between 0% and 100%. The table lists them all.
+    well_filled = [each for each in values["reliability"] if each["count"] >= _FEWEST_DRAWN]
     area = f"The area under it is {values['auc']:.3f}." if curve else ""
     return [
         Card(
@@ -235,7 +240,7 @@ def _quality_cards(report: Report) -> list[Card]:
             Table(("Confidence", "Values", "Mean confidence", "Share right"), bins),
             "Whether 90% sure means 90% right. "
             f"The expected calibration error is {percent(values['ece'])}.",
-            reliability_chart(values),
+            reliability_chart({"reliability": well_filled or values["reliability"]}),
             folded=True,
             half=True,
         ),

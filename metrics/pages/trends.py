@@ -15,7 +15,11 @@ def sparkline(values: Sequence[float | None], *, least_span: float | None = None
     if len(known) < 2:
         return ""
     low, high = min(value for _, value in known), max(value for _, value in known)
-    low, high = (min(low, high - least_span), high) if least_span else (min(low, 0), max(high, 0))
+    if least_span:
+        low = max(0, min(low, high - least_span))
+        high = max(high, low + least_span)
+    else:
+        low, high = min(low, 0), max(high, 0)
     corners = [
         (100 * at / (len(values) - 1), 26 - 22 * (value - low) / (high - low) if high > low else 26)
         for at, value in known

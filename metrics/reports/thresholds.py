@@ -10,6 +10,7 @@ from metrics.savings import Savings, fit_time
 from metrics.selection import Array, FieldKey, Selection
 from metrics.study import Study
 from scoring.blocks import Block
+from scoring.estimates import allow_for_skew
 from scoring.intervals import Moments, ratio_interval, terms
 from scoring.outcomes import ratio
 from scoring.roi import Effort
@@ -93,6 +94,7 @@ def _by_document(study: Study, scored: Selection) -> Block | None:
         moments = Moments(int(own["documents"]), {t: sums[at] for t, sums in products.items()})
         were_right, scale = moments.total({"right": 1}), PER / flow_size
         interval = ratio_interval(moments, {"right": 1}, {"values": 1}, values=own["raw_values"])
+        right_share = ratio(were_right, moments.total({"values": 1}))
         hours = None if seconds is None else own["seconds"] * scale / 3600
         rows.append(
             {
@@ -101,8 +103,8 @@ def _by_document(study: Study, scored: Selection) -> Block | None:
                 "automated": own["flow"] / flow_size,
                 "precision": ratio(were_right, own["published"]),
                 "recall": ratio(were_right, all_true),
-                "right": ratio(were_right, moments.total({"values": 1})),
-                "right_interval": interval and list(interval),
+                "right": right_share,
+                "right_interval": allow_for_skew(right_share, interval),
                 "escaped_errors": own["errors"] * scale,
                 "hours_saved": hours,
                 "net_saving": _net_saving(study, hours, own["errors"] * scale),
@@ -114,6 +116,7 @@ def _by_document(study: Study, scored: Selection) -> Block | None:
         "per": PER,
         "thresholds": rows,
         "best_threshold": best and best["threshold"],
+        "fewest_for_best": FEWEST_FOR_A_PEAK,
         "unchecked": unchecked,
         "documents": len(scored),
         "truth": figures.truth_name(scored),
