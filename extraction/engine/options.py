@@ -10,7 +10,7 @@ from extraction.engine.arithmetic import summed_tax
 from extraction.engine.candidates import Candidate
 from extraction.engine.features import Features, page_features
 from extraction.engine.known_values import KnownValues
-from extraction.engine.labels import profile
+from extraction.engine.labels import announced, profile
 from extraction.engine.places import Place
 from extraction.engine.precedents import Precedents, weigh
 from extraction.engine.printed_codes import code_traits, currency_candidates
@@ -20,6 +20,7 @@ from extraction.engine.printed_texts import (
 )
 from extraction.engine.priors import prior_weights
 from extraction.engine.survey import Pool, Survey
+from extraction.engine.text import terms
 from scoring.schema import Field, FieldType
 from scoring.values import NUMERIC, key_function
 
@@ -120,6 +121,8 @@ def _printed(survey: Survey, field: Field, past: Precedents, known: KnownValues)
         pool = survey.codes.thinned(wanted)
         taken = {candidate.span for candidate in pool.candidates}
         free = [c for c in spans if c.span not in taken and len(c.span) < 3 and len(c.text) < 48]
+        # In a row of headings, what follows one label is the next label.
+        free = [c for c in free if any(map(str.isdigit, c.text)) or not _is_label(c.text)]
         for candidate in free:
             spaces = candidate.text.count(" ")
             candidate.traits = code_traits(candidate.span[0]) | {"free_span": spaces**0.5}
@@ -128,6 +131,10 @@ def _printed(survey: Survey, field: Field, past: Precedents, known: KnownValues)
     distinct = {(c.span, key(c.value or "")): c for c in spans + known.in_print(sheet)}
     survey.wording.add_traits(distinct.values())
     return survey.pool(list(distinct.values()))
+
+
+def _is_label(text: str) -> bool:
+    return announced(" ".join(terms(text)))[1] > 0
 
 
 def _books_as_negative(survey: Survey, past: Precedents) -> bool:

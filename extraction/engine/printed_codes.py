@@ -23,7 +23,7 @@ _VAT = re.compile(
     r"(?:AT ?U|BE|BG|CHE|CY|CZ|DE|DK|EE|EL|ES|EU|FI|FR|GB|HR|HU|IE|IT|LT|LU|LV|MT|NL|NO|PL|PT|RO|SE"
     r"|SI|SK|XI)[ -]?[A-Z\d]{2}[\d .]{5,14}[A-Z\d]{0,3}"
 )
-_MONEY = re.compile(r"\d[\d.,]*[.,]\d\d")
+_MONEY = re.compile(r"\d[.,]\d\d(?![.,]?\d)")
 _DATE = re.compile(r"(?<!\S)\d\d?([./-])\d\d?\1(?:20)?\d\d(?!\S)")
 _DIGIT = re.compile(r"\d")
 _LONG_CODE = re.compile(r"\d{4}|[A-Z][A-Z-]+\d\d")

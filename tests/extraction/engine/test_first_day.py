@@ -192,6 +192,8 @@ def test_a_receipt_gives_its_merchant_date_and_what_was_paid(text, merchant, tot
         ("From: Jane Doe Design\nTo: Initech Inc.", "supplier", "Jane Doe Design"),
         ("Nettoyage Lumière\nClient : Dupont SA", "supplier", "Nettoyage Lumière"),
         ("FACTURE\nN° : 2024-003", "invoice_number", "2024-003"),
+        ("Factuurnummer   Factuurdatum\n2026.0810       29-12-2026", "invoice_number", "2026.0810"),
+        ("Order number   Due date\n               29-12-2026", "order_number", None),
         ("Ihre Bestellung vom 20.02.2024", "order_number", None),
         ("Zur Rechnung Nr. 12 vom 01.02.2024\nDatum: 04.03.2024", "issue_date", "2024-03-04"),
         ("ORD #95 -REG #19- 24/07/2016 14:21", "issue_date", "2016-07-24"),
