@@ -59,7 +59,7 @@ def erase(document: Document) -> None:
         # Taken in the order in which a worker and a reviewer take them.
         copy.jobs.all().delete()
         Review.objects.filter(document=copy).delete()
-        _erase_one(Document.objects.select_for_update().get(pk=copy.pk))
+        _erase_one(Document.objects.select_for_update(no_key=True).get(pk=copy.pk))
 
 
 def delete_files(lease: Lease) -> None:
