@@ -31,8 +31,9 @@ from verification.models import AutoApproval
 from verification.policies import change_policy
 
 SEED = 1
-# Far above the default, so that a short history has the 20 audits that measure keying time.
-AUDIT_RATE = 0.25
+# The first week is audited in full, which gives the 20 audits that measure keying time.
+DAYS_AUDITED_IN_FULL = 5
+AUDIT_RATE = 0.2
 TARGET = 0.95
 AMOUNT_CEILING = 1500
 ASSUMPTIONS = {"currency": "€", "monthly_running_cost": 10, "setup_cost": 200}
@@ -74,6 +75,8 @@ def _tell_story(plan: Plan, on_progress: Callable[[int], object]) -> None:
             senders = _TESTED_SENDERS if at >= plan.days_reviewing // 3 else _FIRST_SENDERS
         else:
             senders = _TESTED_SENDERS + (at >= plan.days_reviewing + plan.days_automated // 3)
+        if at == DAYS_AUDITED_IN_FULL:
+            office.set_policy(audit_rate=AUDIT_RATE)
         if at == plan.days_reviewing:
             office.start_auto_approval(morning - timedelta(hours=1), plan.test_invoices)
         office.receive(morning, office.chance.choices(SENDERS[:senders], k=plan.invoices_a_day))
@@ -97,13 +100,13 @@ class _Office:
         self.invoice_type = DocumentType.objects.get(name="invoice")
         self.manager = _user("simulated-manager", Role.MANAGER)
         self.reviewers = (
-            Person(_user("simulated-careful-reviewer"), 1.2, 0.03, 0.01, chance),
-            Person(_user("simulated-quick-reviewer"), 0.75, 0.15, 0.04, chance),
+            Person(_user("simulated-careful-reviewer"), 1.2, 0.1, 0.01, chance),
+            Person(_user("simulated-quick-reviewer"), 0.75, 0.3, 0.04, chance),
         )
         self.auditor = Person(_user("simulated-auditor"), 1, 0, 0.006, chance)
         self.truths: dict[str, Record] = {}
         self.serials: Counter[str] = Counter()
-        self._set_policy(audit_rate=AUDIT_RATE)
+        self.set_policy(audit_rate=1)
         save_assumptions(ASSUMPTIONS, author=self.manager)
 
     def receive(self, moment: datetime, senders: Sequence[Sender], *, above: int = 0) -> None:
@@ -150,17 +153,17 @@ class _Office:
             done = left - batch.jobs.count()
             self.on_progress(done)
             left -= done
-        self._set_policy(
+        self.set_policy(
             auto_approval=AutoApproval.TARGET, target=TARGET, amount_ceiling=Decimal(AMOUNT_CEILING)
         )
 
     def leave_audits(self, moment: datetime) -> None:
         """One audit in dispute, and one still to key."""
         self.calendar.turn_to(moment)
-        self._set_policy(audit_rate=1)
+        self.set_policy(audit_rate=1)
         self.receive(moment, SENDERS[:_LEFT_FOR_AUDITS])
         self.review()
-        self._set_policy(audit_rate=AUDIT_RATE)
+        self.set_policy(audit_rate=AUDIT_RATE)
         if audit := keying.claim_next(self.auditor.user):
             self.auditor.key(audit, self.truths[audit.document.name], slip_in="total")
 
@@ -188,7 +191,7 @@ class _Office:
             created_by=self.manager,
         )
 
-    def _set_policy(self, **changes: Any) -> None:
+    def set_policy(self, **changes: Any) -> None:
         change_policy(self.invoice_type, changes, author=self.manager)
 
 
