@@ -205,7 +205,7 @@ def _digest(batch: Batch, uploads: Sequence[Upload | None]) -> str:
     digest = hashlib.sha256(f"{batch.mode} {batch.document_type_id}".encode())
     for upload in filter(None, uploads):
         digest.update(ascii((upload.name, upload.reference)).encode())
-        digest.update(hashlib.file_digest(upload.file, "sha256").digest())  # type: ignore[arg-type]
+        digest.update(hashlib.file_digest(upload.file, "sha256").digest())  # type: ignore[call-overload]
         upload.file.seek(0)
     return digest.hexdigest()
 

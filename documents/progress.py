@@ -51,5 +51,5 @@ def problems_of(batch: Batch, user: User) -> list[dict[str, object]]:
             {"file": name, "reason": reason, "document": pk, "can_retry": bool(file)}
             for pk, name, reason, file in failed.values_list("pk", "name", "problem", "file")
         ),
-        *map(dict, unmatched_problems(batch)),
+        *unmatched_problems(batch),
     ]

@@ -103,7 +103,7 @@ def match(
     return matched
 
 
-def unmatched_problems(batch: Batch) -> list[dict[str, str]]:
+def unmatched_problems(batch: Batch) -> list[dict[str, object]]:
     kinds = {Stage.TRUTH.value: "The gold names", Stage.MACHINE.value: "The predictions name"}
     return [
         {

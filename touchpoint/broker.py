@@ -58,4 +58,4 @@ class Transport(virtual.Transport):
     # With a default host name, kombu warns that none was given.
     default_connection_params: ClassVar[dict[str, str]] = {}
     driver_type = driver_name = "sqlite"
-    connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
+    connection_errors: Any = (*virtual.Transport.connection_errors, sqlite3.OperationalError)

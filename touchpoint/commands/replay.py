@@ -9,9 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from touchpoint.commands import CommandError
+from touchpoint.data_folder import move_apart
 
-# These would lead a replay out of its scratch folder and into the real installation.
-_SETTINGS_OF_AN_INSTALLATION = ("DATABASE_URL", "REDIS_URL", "TOUCHPOINT_S3_BUCKET")
 _MOST_READERS = 8
 
 
@@ -36,9 +35,7 @@ def run(args: argparse.Namespace) -> int:
     if args.workers is not None and args.workers < 1:
         raise CommandError("--workers must be at least 1.")
     with TemporaryDirectory(prefix="touchpoint-replay-") as scratch:
-        os.environ["TOUCHPOINT_DATA"] = scratch
-        for name in _SETTINGS_OF_AN_INSTALLATION:
-            os.environ.pop(name, None)
+        move_apart(Path(scratch))
         try:
             report = _replay(args)
         except (RecordError, SchemaError) as error:

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from waitress.server import create_server
 from touchpoint.commands import CommandError
 
 THREADS = 8
+SLOW_TO_IMPORT = ("extraction.refresh", "documents.reading.render", "metrics.study")
 
 
 def admit_host(host: str) -> None:
@@ -46,6 +48,12 @@ def listen(host: str, port: int) -> Any:
     except (OSError, ValueError, OverflowError) as error:
         cause = getattr(error, "strerror", None) or error
         raise CommandError(f"Cannot listen on {host}, port {port}: {cause}. Try --port.") from error
+
+
+def load_ahead() -> None:
+    """Once the server answers, import what the first claim, image and report would wait for."""
+    for module in SLOW_TO_IMPORT:
+        import_module(module)
 
 
 def announce(server: Any, host: str) -> None:

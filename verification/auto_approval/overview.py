@@ -18,7 +18,7 @@ def evidence_by_extractor(document_type: DocumentType, target: float) -> list[di
     return [
         _describe(Extractor(document_type.definition, source, number), target)
         for source, number in [
-            (BUILT_IN, version and version.number),
+            (BUILT_IN, version.number if version else None),
             *((name, None) for name in sources),
         ]
     ]

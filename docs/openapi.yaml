@@ -1,0 +1,5187 @@
+openapi: 3.0.3
+info:
+  title: Touchpoint API
+  version: '1'
+  description: Upload documents, review them, and fetch the data and the reports.
+paths:
+  /api/v1/audits/{id}/claim/:
+    post:
+      operationId: audits_claim_create
+      summary: Claim one audit
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - audits
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DraftForm'
+          description: ''
+  /api/v1/audits/{id}/edits/:
+    post:
+      operationId: audits_edits_create
+      summary: Save keyed values and active time
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - audits
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EditsRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DraftState'
+          description: ''
+  /api/v1/audits/{id}/settle/:
+    post:
+      operationId: audits_settle_create
+      summary: Settle an audit
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - audits
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RulingsRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Settled'
+          description: ''
+  /api/v1/audits/{id}/skip/:
+    post:
+      operationId: audits_skip_create
+      summary: Leave the audit to others
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - audits
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TurnRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+  /api/v1/audits/{id}/submit/:
+    post:
+      operationId: audits_submit_create
+      summary: Hand the audit in
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - audits
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SubmitRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Keyed'
+          description: ''
+  /api/v1/audits/{id}/type/:
+    post:
+      operationId: audits_type_create
+      summary: Key the document as another type
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - audits
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TypeChangeRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DraftForm'
+          description: ''
+  /api/v1/audits/disputed/:
+    get:
+      operationId: audits_disputed_list
+      summary: List the audits that wait for a manager
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - audits
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedDisputedAuditList'
+          description: ''
+  /api/v1/audits/next/:
+    post:
+      operationId: audits_next_create
+      summary: Claim the next audit, as an empty form
+      tags:
+      - audits
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DraftForm'
+          description: ''
+        '204':
+          description: No response body
+  /api/v1/audits/queue/:
+    get:
+      operationId: audits_queue_retrieve
+      summary: See the audits that wait for you
+      tags:
+      - audits
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueueState'
+          description: ''
+  /api/v1/audits/skips/:
+    delete:
+      operationId: audits_skips_destroy
+      summary: Bring back the audits that you skipped
+      tags:
+      - audits
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+  /api/v1/batches/:
+    get:
+      operationId: batches_list
+      summary: List batches
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - batches
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedBatchSummaryList'
+          description: ''
+    post:
+      operationId: batches_create
+      summary: Upload a batch
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A request repeated with its key returns the same batch.
+      tags:
+      - batches
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewBatchRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+          description: ''
+  /api/v1/batches/{id}/:
+    get:
+      operationId: batches_retrieve
+      summary: See how far a batch has got
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - batches
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+          description: ''
+  /api/v1/batches/{id}/export.{extension}:
+    get:
+      operationId: batches_export._retrieve
+      summary: Export a batch
+      parameters:
+      - in: query
+        name: document_type
+        schema:
+          type: string
+      - in: path
+        name: extension
+        schema:
+          type: string
+          enum:
+          - csv
+          - jsonl
+          - xlsx
+        required: true
+      - in: query
+        name: from
+        schema:
+          type: string
+          format: date
+        description: The day that it finished, inclusive.
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: query
+        name: reference
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: reviewer
+        schema:
+          type: string
+          minLength: 1
+        description: A user name.
+      - in: query
+        name: stage
+        schema:
+          enum:
+          - final
+          - machine
+          type: string
+          default: final
+          minLength: 1
+        description: |-
+          * `final` - final
+          * `machine` - machine
+      - in: query
+        name: state
+        schema:
+          enum:
+          - reading
+          - classifying
+          - extracting
+          - routing
+          - teaching
+          - review
+          - approved
+          - auto_approved
+          - extracted
+          - taught
+          - rejected
+          - failed
+          - duplicate
+          - split
+          type: string
+          minLength: 1
+        description: |-
+          * `reading` - Reading
+          * `classifying` - Classifying
+          * `extracting` - Extracting
+          * `routing` - Routing
+          * `teaching` - Teaching
+          * `review` - To review
+          * `approved` - Approved
+          * `auto_approved` - Auto-approved
+          * `extracted` - Extracted
+          * `taught` - Taught
+          * `rejected` - Rejected
+          * `failed` - Failed
+          * `duplicate` - Duplicate
+          * `split` - Split
+      - in: query
+        name: to
+        schema:
+          type: string
+          format: date
+        description: The day that it finished, inclusive.
+      tags:
+      - batches
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/v1/batches/{id}/files/:
+    post:
+      operationId: batches_files_create
+      summary: Add files to a batch
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - batches
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FilesRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+          description: ''
+  /api/v1/batches/{id}/gold/:
+    post:
+      operationId: batches_gold_create
+      summary: Attach gold to a batch
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - batches
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/GoldRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+          description: ''
+  /api/v1/batches/{id}/rerun/:
+    post:
+      operationId: batches_rerun_create
+      summary: Run a test set again
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - batches
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RerunRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+          description: ''
+  /api/v1/document-types/:
+    get:
+      operationId: document_types_list
+      summary: List document types
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - document-types
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedDocumentTypeList'
+          description: ''
+    post:
+      operationId: document_types_create
+      summary: Create a document type
+      tags:
+      - document-types
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DocumentTypeRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentType'
+          description: ''
+  /api/v1/document-types/{name}/:
+    get:
+      operationId: document_types_retrieve
+      summary: Read a document type
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentType'
+          description: ''
+    put:
+      operationId: document_types_update
+      summary: Change a document type
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DocumentTypeRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentType'
+          description: ''
+  /api/v1/document-types/{name}/blank.xlsx:
+    get:
+      operationId: document_types_blank.xlsx_retrieve
+      summary: Download a blank sheet for gold
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+        description: List this batch's files.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/v1/document-types/{name}/policy/:
+    get:
+      operationId: document_types_policy_retrieve
+      summary: See a type's audit rate, auto-approval and evidence
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TypePolicy'
+          description: ''
+    patch:
+      operationId: document_types_policy_partial_update
+      summary: Change a type's audit rate or auto-approval
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedTypePolicyRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TypePolicy'
+          description: ''
+  /api/v1/document-types/{name}/understand/:
+    post:
+      operationId: document_types_understand_create
+      summary: See how typed text would be read
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TypedRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Understood'
+          description: ''
+  /api/v1/documents/:
+    get:
+      operationId: documents_list
+      summary: Search and list documents, newest first
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+      - in: query
+        name: from
+        schema:
+          type: string
+          format: date
+        description: First day received
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: q
+        schema:
+          type: string
+        description: In a name, reference, sender, subject or value
+      - in: query
+        name: reviewer
+        schema:
+          type: string
+        description: Who finished it
+      - in: query
+        name: state
+        schema:
+          type: string
+          enum:
+          - approved
+          - auto_approved
+          - classifying
+          - duplicate
+          - extracted
+          - extracting
+          - failed
+          - reading
+          - rejected
+          - review
+          - routing
+          - split
+          - taught
+          - teaching
+        description: |-
+          * `reading` - Reading
+          * `classifying` - Classifying
+          * `extracting` - Extracting
+          * `routing` - Routing
+          * `teaching` - Teaching
+          * `review` - To review
+          * `approved` - Approved
+          * `auto_approved` - Auto-approved
+          * `extracted` - Extracted
+          * `taught` - Taught
+          * `rejected` - Rejected
+          * `failed` - Failed
+          * `duplicate` - Duplicate
+          * `split` - Split
+      - in: query
+        name: to
+        schema:
+          type: string
+          format: date
+        description: Last day received
+      - in: query
+        name: type
+        schema:
+          type: string
+        description: The type's name
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedDocumentSummaryList'
+          description: ''
+  /api/v1/documents/{id}/:
+    get:
+      operationId: documents_retrieve
+      summary: Fetch a document with its values
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Document'
+          description: ''
+    delete:
+      operationId: documents_destroy
+      summary: Erase a document for good
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+  /api/v1/documents/{id}/history/:
+    get:
+      operationId: documents_history_list
+      summary: See who did what to a document
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/HistoryEntry'
+          description: ''
+  /api/v1/documents/{id}/original/:
+    get:
+      operationId: documents_original_retrieve
+      summary: Download a document's file as it was sent
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/v1/documents/{id}/pages/{number}/image/:
+    get:
+      operationId: documents_pages_image_retrieve
+      summary: Fetch the picture of a page
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: query
+        name: size
+        schema:
+          type: string
+          enum:
+          - large
+          - page
+          - thumb
+          default: page
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            image/*:
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/v1/documents/{id}/pages/{number}/read/:
+    post:
+      operationId: documents_pages_read_create
+      summary: Run OCR on a part of a page
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RegionRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RegionWords'
+          description: ''
+  /api/v1/documents/{id}/pages/{number}/words/:
+    get:
+      operationId: documents_pages_words_retrieve
+      summary: Fetch the words of a page
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PageWords'
+          description: ''
+  /api/v1/documents/{id}/retry/:
+    post:
+      operationId: documents_retry_create
+      summary: Try a failed document again
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+          description: ''
+  /api/v1/documents/{id}/rows/:
+    post:
+      operationId: documents_rows_create
+      description: Nothing is stored. Save what you accept as edits.
+      summary: Propose a table's other rows from corrected ones
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExampleRowsRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProposedRows'
+          description: ''
+  /api/v1/documents/{id}/search/:
+    get:
+      operationId: documents_search_retrieve
+      summary: Find text on a document's pages
+      parameters:
+      - in: query
+        name: field
+        schema:
+          type: string
+          minLength: 1
+          default: ''
+          maxLength: 129
+        description: Take `q` as its value, and find any spelling of it.
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: query
+        name: most
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 500
+      - in: query
+        name: q
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 1000
+        required: true
+      - in: query
+        name: type
+        schema:
+          type: string
+          minLength: 1
+          default: ''
+          maxLength: 64
+        description: The type that has `field`.
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Hits'
+          description: ''
+  /api/v1/export.{extension}:
+    get:
+      operationId: export._retrieve
+      summary: Export the documents that match a filter
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+        description: 'Left out: all real work.'
+      - in: query
+        name: document_type
+        schema:
+          type: string
+      - in: path
+        name: extension
+        schema:
+          type: string
+          enum:
+          - csv
+          - jsonl
+          - xlsx
+        required: true
+      - in: query
+        name: from
+        schema:
+          type: string
+          format: date
+        description: The day that it finished, inclusive.
+      - in: query
+        name: reference
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: reviewer
+        schema:
+          type: string
+          minLength: 1
+        description: A user name.
+      - in: query
+        name: stage
+        schema:
+          enum:
+          - final
+          - machine
+          type: string
+          default: final
+          minLength: 1
+        description: |-
+          * `final` - final
+          * `machine` - machine
+      - in: query
+        name: state
+        schema:
+          enum:
+          - reading
+          - classifying
+          - extracting
+          - routing
+          - teaching
+          - review
+          - approved
+          - auto_approved
+          - extracted
+          - taught
+          - rejected
+          - failed
+          - duplicate
+          - split
+          type: string
+          minLength: 1
+        description: |-
+          * `reading` - Reading
+          * `classifying` - Classifying
+          * `extracting` - Extracting
+          * `routing` - Routing
+          * `teaching` - Teaching
+          * `review` - To review
+          * `approved` - Approved
+          * `auto_approved` - Auto-approved
+          * `extracted` - Extracted
+          * `taught` - Taught
+          * `rejected` - Rejected
+          * `failed` - Failed
+          * `duplicate` - Duplicate
+          * `split` - Split
+      - in: query
+        name: to
+        schema:
+          type: string
+          format: date
+        description: The day that it finished, inclusive.
+      tags:
+      - export.
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/v1/exports/:
+    get:
+      operationId: exports_list
+      summary: List your exports of what was new
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - exports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedExportList'
+          description: ''
+    post:
+      operationId: exports_create
+      summary: Make an export of what is new since your last
+      tags:
+      - exports
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TypeFilterRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Export'
+          description: ''
+        '204':
+          description: No response body
+  /api/v1/exports/{id}.{extension}:
+    get:
+      operationId: exports_download
+      summary: Download one of your exports
+      parameters:
+      - in: path
+        name: extension
+        schema:
+          type: string
+          enum:
+          - csv
+          - jsonl
+          - xlsx
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - exports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/v1/feed/:
+    get:
+      operationId: feed_retrieve
+      summary: Poll for finished and repaired documents
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+          default: 0
+        description: From the last answer.
+      - in: query
+        name: document_type
+        schema:
+          type: string
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      tags:
+      - feed
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Feed'
+          description: ''
+  /api/v1/models/:
+    get:
+      operationId: models_list
+      summary: List models
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedModelList'
+          description: ''
+  /api/v1/models/{name}/:
+    get:
+      operationId: models_retrieve
+      summary: See how a model stands
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+          description: ''
+    patch:
+      operationId: models_partial_update
+      summary: Change a model's settings
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedPolicyRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+          description: ''
+  /api/v1/models/{name}/roll-back/:
+    post:
+      operationId: models_roll_back_create
+      summary: Return to the version published before
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+          description: ''
+  /api/v1/models/{name}/versions/:
+    get:
+      operationId: models_versions_list
+      summary: List a model's versions
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedVersionSummaryList'
+          description: ''
+    post:
+      operationId: models_versions_create
+      summary: Train a new version
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TrainingRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+          description: ''
+  /api/v1/models/{name}/versions/{number}/:
+    get:
+      operationId: models_versions_retrieve
+      summary: Read a version and its test figures
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+          description: ''
+  /api/v1/models/{name}/versions/{number}/compare/{rival}/:
+    get:
+      operationId: models_versions_compare_retrieve
+      summary: Read a comparison of two versions
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: rival
+        schema:
+          type: integer
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          description: ''
+    post:
+      operationId: models_versions_compare_create
+      summary: Compare two versions
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: rival
+        schema:
+          type: integer
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          description: ''
+  /api/v1/models/{name}/versions/{number}/publish/:
+    post:
+      operationId: models_versions_publish_create
+      summary: Publish a version
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+          description: ''
+  /api/v1/models/{name}/versions/{number}/test-files/:
+    get:
+      operationId: models_versions_test_files_list
+      summary: List a version's test files
+      parameters:
+      - in: query
+        name: actual
+        schema:
+          type: string
+          minLength: 1
+        description: The true type.
+      - in: query
+        name: count
+        schema:
+          enum:
+          - tp
+          - fp
+          - fn
+          type: string
+          minLength: 1
+        description: |-
+          Files that add to it.
+
+          * `tp` - tp
+          * `fp` - fp
+          * `fn` - fn
+      - in: query
+        name: field
+        schema:
+          type: string
+          minLength: 1
+        description: Such as `total` or `items.amount`.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: predicted
+        schema:
+          type: string
+          minLength: 1
+        description: The classifier's answer.
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedHeldOutList'
+          description: ''
+  /api/v1/reports/{name}/:
+    get:
+      operationId: reports_retrieve
+      summary: Fetch the figures of a report page
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+      - in: query
+        name: convention
+        schema:
+          type: string
+          enum:
+          - decipher
+          - standard
+      - in: query
+        name: currency
+        schema:
+          type: string
+        description: Currency
+      - in: query
+        name: document_type
+        schema:
+          type: string
+      - in: query
+        name: error_cost
+        schema:
+          type: number
+          format: double
+        description: Cost of an error that escapes
+      - in: query
+        name: escaped_per_100
+        schema:
+          type: number
+          format: double
+        description: Errors that escape, per 100 documents
+      - in: query
+        name: evaluation
+        schema:
+          type: string
+          enum:
+          - position
+          - text
+          - value
+      - in: query
+        name: field
+        schema:
+          type: string
+        description: 'For thresholds: one field, as invoice.total.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          format: date
+        description: The first day of finishing.
+      - in: query
+        name: hourly_cost
+        schema:
+          type: number
+          format: double
+        description: Cost of an hour's work
+      - in: query
+        name: manual_seconds
+        schema:
+          type: number
+          format: double
+        description: Seconds to key a document by hand
+      - in: query
+        name: margin_percent
+        schema:
+          type: number
+          format: double
+        description: Margin on an assumed keying time, %
+      - in: query
+        name: model
+        schema:
+          type: integer
+        description: The number of a model version.
+      - in: query
+        name: monthly_running_cost
+        schema:
+          type: number
+          format: double
+        description: Running cost a month
+      - in: path
+        name: name
+        schema:
+          type: string
+          enum:
+          - accuracy
+          - learning
+          - overview
+          - reviewers
+          - roi
+          - thresholds
+        required: true
+      - in: query
+        name: reviewer
+        schema:
+          type: string
+        description: A user name.
+      - in: query
+        name: running_cost
+        schema:
+          type: number
+          format: double
+        description: Running cost of the whole period
+      - in: query
+        name: seconds_per_review
+        schema:
+          type: number
+          format: double
+        description: Seconds a review
+      - in: query
+        name: setup_cost
+        schema:
+          type: number
+          format: double
+        description: Set-up cost
+      - in: query
+        name: source
+        schema:
+          type: string
+        description: built-in, predictions or an extractor's name.
+      - in: query
+        name: to
+        schema:
+          type: string
+          format: date
+        description: The last day, which is included.
+      tags:
+      - reports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+          description: ''
+  /api/v1/reports/{name}.{extension}:
+    get:
+      operationId: reports_download
+      summary: Download the tables of a report page
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+      - in: query
+        name: convention
+        schema:
+          type: string
+          enum:
+          - decipher
+          - standard
+      - in: query
+        name: currency
+        schema:
+          type: string
+        description: Currency
+      - in: query
+        name: document_type
+        schema:
+          type: string
+      - in: query
+        name: error_cost
+        schema:
+          type: number
+          format: double
+        description: Cost of an error that escapes
+      - in: query
+        name: escaped_per_100
+        schema:
+          type: number
+          format: double
+        description: Errors that escape, per 100 documents
+      - in: query
+        name: evaluation
+        schema:
+          type: string
+          enum:
+          - position
+          - text
+          - value
+      - in: path
+        name: extension
+        schema:
+          type: string
+          enum:
+          - csv
+          - xlsx
+        required: true
+      - in: query
+        name: field
+        schema:
+          type: string
+        description: 'For thresholds: one field, as invoice.total.'
+      - in: query
+        name: from
+        schema:
+          type: string
+          format: date
+        description: The first day of finishing.
+      - in: query
+        name: hourly_cost
+        schema:
+          type: number
+          format: double
+        description: Cost of an hour's work
+      - in: query
+        name: manual_seconds
+        schema:
+          type: number
+          format: double
+        description: Seconds to key a document by hand
+      - in: query
+        name: margin_percent
+        schema:
+          type: number
+          format: double
+        description: Margin on an assumed keying time, %
+      - in: query
+        name: model
+        schema:
+          type: integer
+        description: The number of a model version.
+      - in: query
+        name: monthly_running_cost
+        schema:
+          type: number
+          format: double
+        description: Running cost a month
+      - in: path
+        name: name
+        schema:
+          type: string
+          enum:
+          - accuracy
+          - learning
+          - overview
+          - reviewers
+          - roi
+          - thresholds
+        required: true
+      - in: query
+        name: reviewer
+        schema:
+          type: string
+        description: A user name.
+      - in: query
+        name: running_cost
+        schema:
+          type: number
+          format: double
+        description: Running cost of the whole period
+      - in: query
+        name: seconds_per_review
+        schema:
+          type: number
+          format: double
+        description: Seconds a review
+      - in: query
+        name: setup_cost
+        schema:
+          type: number
+          format: double
+        description: Set-up cost
+      - in: query
+        name: source
+        schema:
+          type: string
+        description: built-in, predictions or an extractor's name.
+      - in: query
+        name: to
+        schema:
+          type: string
+          format: date
+        description: The last day, which is included.
+      tags:
+      - reports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/v1/reports/roi/:
+    get:
+      operationId: reports_roi_retrieve
+      description: An assumption in the query stands in for the saved one, for this
+        answer only.
+      summary: Fetch the saving and the ROI
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+      - in: query
+        name: convention
+        schema:
+          type: string
+          enum:
+          - decipher
+          - standard
+      - in: query
+        name: currency
+        schema:
+          type: string
+        description: Currency
+      - in: query
+        name: document_type
+        schema:
+          type: string
+      - in: query
+        name: error_cost
+        schema:
+          type: number
+          format: double
+        description: Cost of an error that escapes
+      - in: query
+        name: escaped_per_100
+        schema:
+          type: number
+          format: double
+        description: Errors that escape, per 100 documents
+      - in: query
+        name: evaluation
+        schema:
+          type: string
+          enum:
+          - position
+          - text
+          - value
+      - in: query
+        name: from
+        schema:
+          type: string
+          format: date
+        description: The first day of finishing.
+      - in: query
+        name: hourly_cost
+        schema:
+          type: number
+          format: double
+        description: Cost of an hour's work
+      - in: query
+        name: manual_seconds
+        schema:
+          type: number
+          format: double
+        description: Seconds to key a document by hand
+      - in: query
+        name: margin_percent
+        schema:
+          type: number
+          format: double
+        description: Margin on an assumed keying time, %
+      - in: query
+        name: model
+        schema:
+          type: integer
+        description: The number of a model version.
+      - in: query
+        name: monthly_running_cost
+        schema:
+          type: number
+          format: double
+        description: Running cost a month
+      - in: query
+        name: reviewer
+        schema:
+          type: string
+        description: A user name.
+      - in: query
+        name: running_cost
+        schema:
+          type: number
+          format: double
+        description: Running cost of the whole period
+      - in: query
+        name: seconds_per_review
+        schema:
+          type: number
+          format: double
+        description: Seconds a review
+      - in: query
+        name: setup_cost
+        schema:
+          type: number
+          format: double
+        description: Set-up cost
+      - in: query
+        name: source
+        schema:
+          type: string
+        description: built-in, predictions or an extractor's name.
+      - in: query
+        name: to
+        schema:
+          type: string
+          format: date
+        description: The last day, which is included.
+      tags:
+      - reports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Roi'
+          description: ''
+  /api/v1/reports/summary/:
+    get:
+      operationId: reports_summary_retrieve
+      summary: Fetch accuracy and efficiency, overall and by field
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+      - in: query
+        name: convention
+        schema:
+          type: string
+          enum:
+          - decipher
+          - standard
+      - in: query
+        name: document_type
+        schema:
+          type: string
+      - in: query
+        name: evaluation
+        schema:
+          type: string
+          enum:
+          - position
+          - text
+          - value
+      - in: query
+        name: from
+        schema:
+          type: string
+          format: date
+        description: The first day of finishing.
+      - in: query
+        name: model
+        schema:
+          type: integer
+        description: The number of a model version.
+      - in: query
+        name: reviewer
+        schema:
+          type: string
+        description: A user name.
+      - in: query
+        name: source
+        schema:
+          type: string
+        description: built-in, predictions or an extractor's name.
+      - in: query
+        name: to
+        schema:
+          type: string
+          format: date
+        description: The last day, which is included.
+      tags:
+      - reports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Summary'
+          description: ''
+  /api/v1/reports/summary.{extension}:
+    get:
+      operationId: reports_summary_download
+      summary: 'Download the six CSV files: as a ZIP, singly, or as one workbook'
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+      - in: query
+        name: convention
+        schema:
+          type: string
+          enum:
+          - decipher
+          - standard
+      - in: query
+        name: document_type
+        schema:
+          type: string
+      - in: query
+        name: evaluation
+        schema:
+          type: string
+          enum:
+          - position
+          - text
+          - value
+      - in: path
+        name: extension
+        schema:
+          type: string
+          enum:
+          - csv
+          - xlsx
+          - zip
+        required: true
+      - in: query
+        name: file
+        schema:
+          type: string
+          enum:
+          - gold-vs-extracted
+          - group-gold-vs-extracted
+          - label-gold-vs-extracted
+          - per-field
+          - per-group-field
+          - per-label
+        description: Which one, for csv.
+      - in: query
+        name: from
+        schema:
+          type: string
+          format: date
+        description: The first day of finishing.
+      - in: query
+        name: model
+        schema:
+          type: integer
+        description: The number of a model version.
+      - in: query
+        name: reviewer
+        schema:
+          type: string
+        description: A user name.
+      - in: query
+        name: source
+        schema:
+          type: string
+        description: built-in, predictions or an extractor's name.
+      - in: query
+        name: to
+        schema:
+          type: string
+          format: date
+        description: The last day, which is included.
+      tags:
+      - reports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/v1/reviews/{id}/claim/:
+    post:
+      operationId: reviews_claim_create
+      summary: Claim one document, or renew your claim
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReviewForm'
+          description: ''
+  /api/v1/reviews/{id}/edits/:
+    post:
+      operationId: reviews_edits_create
+      summary: Save edits and active time
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EditsRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DraftState'
+          description: ''
+  /api/v1/reviews/{id}/pass/:
+    post:
+      operationId: reviews_pass_create
+      summary: Pass the document to a manager
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PassRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+  /api/v1/reviews/{id}/reject/:
+    post:
+      operationId: reviews_reject_create
+      summary: Reject the document
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RejectRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+  /api/v1/reviews/{id}/release/:
+    post:
+      operationId: reviews_release_create
+      summary: Give up your claim
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TurnRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+  /api/v1/reviews/{id}/reopen/:
+    post:
+      operationId: reviews_reopen_create
+      summary: Claim an approved document again
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReviewForm'
+          description: ''
+  /api/v1/reviews/{id}/skip/:
+    post:
+      operationId: reviews_skip_create
+      summary: Leave the document to others
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TurnRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+  /api/v1/reviews/{id}/split/:
+    post:
+      operationId: reviews_split_create
+      summary: Split a file that holds several documents
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SplitRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Parts'
+          description: ''
+  /api/v1/reviews/{id}/submit/:
+    post:
+      operationId: reviews_submit_create
+      summary: Approve the document
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SubmitRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Points'
+          description: ''
+  /api/v1/reviews/{id}/type/:
+    post:
+      operationId: reviews_type_create
+      description: 204 if you may not see the new type, and so no longer hold the
+        document.
+      summary: Change the document's type
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TypeChangeRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReviewForm'
+          description: ''
+        '204':
+          description: No response body
+  /api/v1/reviews/next/:
+    post:
+      operationId: reviews_next_create
+      summary: Claim the next document
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/QueueRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReviewForm'
+          description: ''
+        '204':
+          description: No response body
+  /api/v1/reviews/queue/:
+    get:
+      operationId: reviews_queue_retrieve
+      summary: See what is waiting for you
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+          nullable: true
+        description: Only this batch's documents.
+      - in: query
+        name: order
+        schema:
+          type: string
+          default: ''
+          maxLength: 64
+        description: 'A date field, to take the earliest first. Left out: oldest within
+          priority.'
+      tags:
+      - reviews
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueueState'
+          description: ''
+  /api/v1/reviews/skips/:
+    delete:
+      operationId: reviews_skips_destroy
+      summary: Bring back the documents that you skipped
+      tags:
+      - reviews
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+  /api/v1/touch-points/:
+    get:
+      operationId: touch_points_list
+      summary: List committed edits, oldest first
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+      - in: query
+        name: document
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: reviewer
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 150
+        description: A name or an id.
+      tags:
+      - touch-points
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedTouchPointList'
+          description: ''
+  /api/v1/webhooks/:
+    get:
+      operationId: webhooks_list
+      summary: List webhooks
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedWebhookList'
+          description: ''
+    post:
+      operationId: webhooks_create
+      summary: Add a webhook
+      tags:
+      - webhooks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+          description: ''
+  /api/v1/webhooks/{id}/:
+    get:
+      operationId: webhooks_retrieve
+      summary: See a webhook
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+          description: ''
+    put:
+      operationId: webhooks_update
+      summary: Change a webhook
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+          description: ''
+    patch:
+      operationId: webhooks_partial_update
+      summary: Change part of a webhook
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedWebhookRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+          description: ''
+    delete:
+      operationId: webhooks_destroy
+      summary: Delete a webhook and its log
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+  /api/v1/webhooks/{id}/messages/:
+    get:
+      operationId: webhooks_messages_list
+      summary: List a webhook's messages, newest first
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - delivered
+          - failed
+          - waiting
+          - withdrawn
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedMessageList'
+          description: ''
+  /api/v1/webhooks/{id}/messages/{message}/resend/:
+    post:
+      operationId: webhooks_messages_resend
+      summary: Send a message again
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: message
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Resent'
+          description: ''
+  /api/v1/webhooks/{id}/resend/:
+    post:
+      operationId: webhooks_resend_create
+      summary: Send every failed message again
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Resent'
+          description: ''
+  /api/v1/webhooks/{id}/secret/:
+    post:
+      operationId: webhooks_secret_create
+      summary: Replace a webhook's secret
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+          description: ''
+  /api/v1/webhooks/{id}/test/:
+    post:
+      operationId: webhooks_test_create
+      summary: Send a test message
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Resent'
+          description: ''
+  /metrics:
+    get:
+      operationId: metrics_retrieve
+      summary: Prometheus metrics
+      tags:
+      - metrics
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            text/plain:
+              schema:
+                type: string
+          description: ''
+components:
+  schemas:
+    Attempt:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+        status_code:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+          nullable: true
+        problem:
+          type: string
+          maxLength: 300
+    AutoApprovalEnum:
+      enum:
+      - 'off'
+      - target
+      - fixed
+      type: string
+      description: |-
+        * `off` - Off
+        * `target` - By target
+        * `fixed` - By fixed thresholds
+    Batch:
+      type: object
+      properties:
+        id:
+          type: integer
+        ready:
+          type: boolean
+          description: The machine has nothing left to do for it.
+        counts:
+          type: object
+          additionalProperties:
+            type: integer
+          description: Documents by state.
+        name:
+          type: string
+        mode:
+          $ref: '#/components/schemas/ModeEnum'
+        document_type:
+          type: string
+          nullable: true
+        test_set:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+        problems:
+          type: array
+          items:
+            $ref: '#/components/schemas/Problem'
+          readOnly: true
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Problem'
+          description: What was passed over in gold and predictions.
+      required:
+      - counts
+      - created_at
+      - document_type
+      - id
+      - mode
+      - name
+      - notes
+      - problems
+      - ready
+      - test_set
+    BatchSummary:
+      type: object
+      properties:
+        id:
+          type: integer
+        ready:
+          type: boolean
+          description: The machine has nothing left to do for it.
+        counts:
+          type: object
+          additionalProperties:
+            type: integer
+          description: Documents by state.
+        name:
+          type: string
+        mode:
+          $ref: '#/components/schemas/ModeEnum'
+        document_type:
+          type: string
+          nullable: true
+        test_set:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - counts
+      - created_at
+      - document_type
+      - id
+      - mode
+      - name
+      - ready
+      - test_set
+    Column:
+      type: object
+      properties:
+        name:
+          type: string
+        type:
+          $ref: '#/components/schemas/TypeEnum'
+        label:
+          type: string
+        required:
+          type: boolean
+        weight:
+          type: number
+          format: double
+        hints:
+          type: array
+          items:
+            type: string
+          description: Words printed beside the value.
+        choices:
+          type: array
+          items:
+            type: string
+        compare:
+          $ref: '#/components/schemas/CompareEnum'
+      required:
+      - name
+      - type
+    ColumnRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+        type:
+          $ref: '#/components/schemas/TypeEnum'
+        label:
+          type: string
+          minLength: 1
+        required:
+          type: boolean
+        weight:
+          type: number
+          format: double
+        hints:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: Words printed beside the value.
+        choices:
+          type: array
+          items:
+            type: string
+            minLength: 1
+        compare:
+          $ref: '#/components/schemas/CompareEnum'
+      required:
+      - name
+      - type
+    CompareEnum:
+      enum:
+      - value
+      - exact
+      - loose
+      type: string
+      description: |-
+        * `value` - value
+        * `exact` - exact
+        * `loose` - loose
+    Comparison:
+      type: object
+      properties:
+        version:
+          type: integer
+        rival:
+          type: integer
+        ready:
+          type: boolean
+        problem:
+          type: string
+        result:
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - ready
+      - rival
+      - version
+    Concern:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: 'One of: invalid, required, rule, unsure_type, duplicate, changed_iban.'
+        message:
+          type: string
+        cells:
+          type: array
+          items: {}
+          description: Each is a table, a row's position and a column.
+        document:
+          type: integer
+          nullable: true
+          description: The earlier document.
+        fields:
+          type: array
+          items:
+            type: string
+      required:
+      - cells
+      - document
+      - fields
+      - kind
+      - message
+    Decision:
+      type: object
+      properties:
+        passed:
+          type: boolean
+        reasons:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: '`kind`, `message`.'
+      required:
+      - passed
+      - reasons
+    Dispute:
+      type: object
+      properties:
+        key:
+          type: string
+        title:
+          type: string
+        delivered:
+          type: string
+          nullable: true
+        audit:
+          type: string
+          nullable: true
+      required:
+      - audit
+      - delivered
+      - key
+      - title
+    DisputedAudit:
+      type: object
+      properties:
+        id:
+          type: integer
+        file:
+          type: string
+        auditor:
+          type: string
+        disputes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+          readOnly: true
+      required:
+      - auditor
+      - disputes
+      - file
+      - id
+    Document:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        file:
+          type: string
+        reference:
+          type: string
+          maxLength: 255
+        batch:
+          type: integer
+        type:
+          type: string
+          nullable: true
+        state:
+          type: string
+        problem:
+          type: string
+        page_count:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        sender:
+          type: string
+        subject:
+          type: string
+        duplicate_of:
+          type: integer
+          nullable: true
+        split_from:
+          type: integer
+          nullable: true
+        reviewer:
+          type: string
+          nullable: true
+        review_seconds:
+          type: number
+          format: double
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+        held_by:
+          type: string
+          nullable: true
+          readOnly: true
+          description: Who has claimed it for review.
+        decision:
+          allOf:
+          - $ref: '#/components/schemas/Decision'
+          nullable: true
+          description: Auto-approval's, where it was on.
+        values:
+          type: object
+          additionalProperties: {}
+          readOnly: true
+          description: 'The record at each stage: `machine`, `final`, and for managers
+            `truth`.'
+        revisions:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          readOnly: true
+          description: Every final revision, oldest first.
+      required:
+      - batch
+      - decision
+      - file
+      - held_by
+      - id
+      - reviewer
+      - revisions
+      - state
+      - type
+      - values
+    DocumentSummary:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        file:
+          type: string
+        reference:
+          type: string
+          maxLength: 255
+        batch:
+          type: integer
+        type:
+          type: string
+          nullable: true
+        state:
+          type: string
+        problem:
+          type: string
+        page_count:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        sender:
+          type: string
+        subject:
+          type: string
+        duplicate_of:
+          type: integer
+          nullable: true
+        split_from:
+          type: integer
+          nullable: true
+        reviewer:
+          type: string
+          nullable: true
+        review_seconds:
+          type: number
+          format: double
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - batch
+      - file
+      - id
+      - reviewer
+      - state
+      - type
+    DocumentType:
+      type: object
+      description: A document type.
+      properties:
+        name:
+          type: string
+        label:
+          type: string
+        locale:
+          type: string
+        hints:
+          type: array
+          items:
+            type: string
+          description: Words that tell this type from others.
+        fields:
+          type: array
+          items:
+            $ref: '#/components/schemas/TypeField'
+        rules:
+          type: array
+          items:
+            type: string
+      required:
+      - name
+    DocumentTypeRequest:
+      type: object
+      description: A document type.
+      properties:
+        name:
+          type: string
+          minLength: 1
+        label:
+          type: string
+          minLength: 1
+        locale:
+          type: string
+          minLength: 1
+        hints:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: Words that tell this type from others.
+        fields:
+          type: array
+          items:
+            $ref: '#/components/schemas/TypeFieldRequest'
+        rules:
+          type: array
+          items:
+            type: string
+            minLength: 1
+      required:
+      - name
+    DraftForm:
+      type: object
+      properties:
+        id:
+          type: integer
+        version:
+          type: integer
+        shape:
+          type: integer
+          description: Changes when the type's fields are edited.
+        table_confidence:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+        concerns:
+          type: array
+          items:
+            $ref: '#/components/schemas/Concern'
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time so far.
+        lease_seconds:
+          type: integer
+          description: How long the claim lasts with no request.
+        document:
+          type: integer
+        file:
+          type: string
+        type:
+          type: string
+          nullable: true
+        schema:
+          type: object
+          additionalProperties: {}
+          description: The type's title, locale and fields.
+        pages:
+          type: array
+          items: {}
+          description: Each page's width and height.
+        first_image:
+          type: string
+        sender:
+          type: string
+        subject:
+          type: string
+        fields:
+          type: object
+          additionalProperties: {}
+          description: As in a record.
+      required:
+      - concerns
+      - document
+      - fields
+      - file
+      - first_image
+      - id
+      - lease_seconds
+      - pages
+      - schema
+      - seconds
+      - sender
+      - shape
+      - subject
+      - table_confidence
+      - type
+      - version
+    DraftState:
+      type: object
+      properties:
+        id:
+          type: integer
+        version:
+          type: integer
+        shape:
+          type: integer
+          description: Changes when the type's fields are edited.
+        table_confidence:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+        concerns:
+          type: array
+          items:
+            $ref: '#/components/schemas/Concern'
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time so far.
+        lease_seconds:
+          type: integer
+          description: How long the claim lasts with no request.
+        fields:
+          type: object
+          additionalProperties: {}
+          description: As in a record.
+      required:
+      - concerns
+      - fields
+      - id
+      - lease_seconds
+      - seconds
+      - shape
+      - table_confidence
+      - version
+    EditRequest:
+      type: object
+      properties:
+        field:
+          type: string
+          minLength: 1
+          description: '`total`, `items.amount` or `items`.'
+          maxLength: 129
+        operation:
+          allOf:
+          - $ref: '#/components/schemas/OperationEnum'
+          default: set
+        row:
+          type: string
+          minLength: 1
+          description: The row's `_id`.
+          maxLength: 64
+        position:
+          type: integer
+          maximum: 1000000
+          minimum: 0
+        value:
+          type: string
+          nullable: true
+          description: Null empties the field.
+          maxLength: 100000
+        typed:
+          type: boolean
+          default: false
+          description: The type's locale settles doubts.
+        text:
+          type: string
+          nullable: true
+          description: As printed on the page.
+          maxLength: 100000
+        page:
+          type: integer
+          maximum: 1000000
+          minimum: 0
+          nullable: true
+        box:
+          type: array
+          items:
+            type: number
+            format: double
+          nullable: true
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time in this field.
+      required:
+      - field
+    EditsRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          description: As last given. A stale one gets 409.
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time since your last request about this document.
+        request:
+          type: string
+          minLength: 1
+          default: ''
+          description: Your name for this request. Repeated with it, the request changes
+            nothing.
+          maxLength: 40
+        edits:
+          type: array
+          items:
+            $ref: '#/components/schemas/EditRequest'
+          maxItems: 2000
+      required:
+      - version
+    ExampleRowsRequest:
+      type: object
+      properties:
+        type:
+          type: string
+          minLength: 1
+          maxLength: 64
+        table:
+          type: string
+          minLength: 1
+          maxLength: 64
+        rows:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          maxItems: 50
+      required:
+      - rows
+      - table
+      - type
+    Export:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        document_type:
+          type: string
+        documents:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - document_type
+      - documents
+      - id
+    Feed:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/FeedEntry'
+        cursor:
+          type: integer
+          description: Send this with the next request.
+        more:
+          type: boolean
+          description: Ask again at once.
+      required:
+      - cursor
+      - more
+      - results
+    FeedEntry:
+      type: object
+      properties:
+        cursor:
+          type: integer
+        type:
+          type: string
+          description: document.approved, document.repaired, document.rejected
+        timestamp:
+          type: string
+          format: date-time
+        data:
+          type: object
+          additionalProperties: {}
+          description: A record.
+      required:
+      - cursor
+      - data
+      - timestamp
+      - type
+    FilesRequest:
+      type: object
+      properties:
+        files:
+          type: array
+          items:
+            type: string
+            format: binary
+        reference:
+          type: array
+          items:
+            type: string
+            maxLength: 255
+          description: 'Your own reference: one for all the files, or one for each
+            in their order.'
+      required:
+      - files
+    GoldRequest:
+      type: object
+      properties:
+        gold:
+          type: string
+          format: binary
+      required:
+      - gold
+    HeldOut:
+      type: object
+      description: A test file, with the confirmed record and the one that the version
+        gave.
+      properties:
+        document:
+          type: integer
+        file:
+          type: string
+        mistakes:
+          type: integer
+          readOnly: true
+        figures:
+          type: object
+          additionalProperties: {}
+          nullable: true
+          readOnly: true
+        actual:
+          type: object
+          additionalProperties: {}
+          readOnly: true
+        predicted:
+          type: object
+          additionalProperties: {}
+          readOnly: true
+      required:
+      - actual
+      - document
+      - figures
+      - file
+      - mistakes
+      - predicted
+    HistoryEntry:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+        person:
+          type: string
+          nullable: true
+        action:
+          type: string
+        title:
+          type: string
+        note:
+          type: string
+        field:
+          type: string
+        row:
+          type: string
+        old:
+          type: string
+          nullable: true
+        new:
+          type: string
+          nullable: true
+      required:
+      - action
+      - at
+      - field
+      - new
+      - note
+      - old
+      - person
+      - row
+      - title
+    Hits:
+      type: object
+      properties:
+        hits:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: '`page` and `box`.'
+        more:
+          type: boolean
+      required:
+      - hits
+      - more
+    Keyed:
+      type: object
+      properties:
+        disputed:
+          type: boolean
+      required:
+      - disputed
+    KindEnum:
+      enum:
+      - add
+      - update
+      - delete
+      type: string
+      description: |-
+        * `add` - Add
+        * `update` - Update
+        * `delete` - Delete
+    Message:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        message_id:
+          type: string
+          maxLength: 32
+        event:
+          type: string
+          default: webhook.test
+        document:
+          type: integer
+          nullable: true
+        status:
+          $ref: '#/components/schemas/MessageStatusEnum'
+        next_try_at:
+          type: string
+          format: date-time
+          nullable: true
+        attempts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Attempt'
+      required:
+      - attempts
+      - document
+      - id
+    MessageStatusEnum:
+      enum:
+      - waiting
+      - delivered
+      - failed
+      - withdrawn
+      type: string
+      description: |-
+        * `waiting` - Waiting
+        * `delivered` - Delivered
+        * `failed` - Failed
+        * `withdrawn` - Withdrawn
+    ModeEnum:
+      enum:
+      - review
+      - machine_only
+      - teach
+      type: string
+      description: |-
+        * `review` - Review
+        * `machine_only` - Machine only
+        * `teach` - Teach
+    Model:
+      type: object
+      description: A type's extractor, which has the type's name, or the classifier,
+        named `_classifier`.
+      properties:
+        name:
+          type: string
+        title:
+          type: string
+        published:
+          type: integer
+          nullable: true
+          description: The version in use.
+        training:
+          type: integer
+          nullable: true
+        confirmed:
+          type: integer
+          description: Documents that it can learn from.
+        until_training:
+          type: integer
+          nullable: true
+          description: Reviews that the next automatic training waits for.
+        auto_train:
+          type: boolean
+        auto_publish:
+          type: boolean
+        threshold:
+          type: number
+          format: double
+          nullable: true
+      required:
+      - auto_publish
+      - auto_train
+      - confirmed
+      - name
+      - published
+      - threshold
+      - title
+      - training
+      - until_training
+    ModelStatusEnum:
+      enum:
+      - draft
+      - training
+      - complete
+      - failed
+      - published
+      type: string
+      description: |-
+        * `draft` - Draft
+        * `training` - Training in progress
+        * `complete` - Training complete
+        * `failed` - Training failed
+        * `published` - Published
+    NewBatchRequest:
+      type: object
+      properties:
+        files:
+          type: array
+          items:
+            type: string
+            format: binary
+        reference:
+          type: array
+          items:
+            type: string
+            maxLength: 255
+          description: 'Your own reference: one for all the files, or one for each
+            in their order.'
+        document_type:
+          type: string
+          minLength: 1
+          description: 'Left out: classify each document.'
+        mode:
+          allOf:
+          - $ref: '#/components/schemas/ModeEnum'
+          default: review
+        gold:
+          type: string
+          format: binary
+          description: The documents' true values.
+        predictions:
+          type: string
+          format: binary
+          description: Another extractor's values.
+        mapping:
+          type: string
+          format: binary
+          description: Maps that extractor's fields to yours.
+        extractor:
+          type: string
+          minLength: 1
+          default: ''
+          description: An installed extractor to ask instead.
+        name:
+          type: string
+          minLength: 1
+          default: ''
+          maxLength: 200
+        priority:
+          type: integer
+          maximum: 100
+          minimum: -100
+          default: 0
+          description: Higher is reviewed first.
+      required:
+      - files
+    OperationEnum:
+      enum:
+      - set
+      - add_row
+      - delete_row
+      type: string
+      description: |-
+        * `set` - set
+        * `add_row` - add_row
+        * `delete_row` - delete_row
+    PageWords:
+      type: object
+      properties:
+        number:
+          type: integer
+        width:
+          type: number
+          format: double
+        height:
+          type: number
+          format: double
+        words:
+          type: array
+          items:
+            $ref: '#/components/schemas/Word'
+      required:
+      - height
+      - number
+      - width
+      - words
+    PaginatedBatchSummaryList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/BatchSummary'
+    PaginatedDisputedAuditList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/DisputedAudit'
+    PaginatedDocumentSummaryList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/DocumentSummary'
+    PaginatedDocumentTypeList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/DocumentType'
+    PaginatedExportList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Export'
+    PaginatedHeldOutList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/HeldOut'
+    PaginatedMessageList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
+    PaginatedModelList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Model'
+    PaginatedTouchPointList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/TouchPoint'
+    PaginatedVersionSummaryList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/VersionSummary'
+    PaginatedWebhookList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Webhook'
+    Parts:
+      type: object
+      properties:
+        parts:
+          type: array
+          items:
+            type: integer
+      required:
+      - parts
+    PassRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          description: As last given. A stale one gets 409.
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time since your last request about this document.
+        request:
+          type: string
+          minLength: 1
+          default: ''
+          description: Your name for this request. Repeated with it, the request changes
+            nothing.
+          maxLength: 40
+        comment:
+          type: string
+          minLength: 1
+          maxLength: 2000
+      required:
+      - comment
+      - version
+    PatchedPolicyRequest:
+      type: object
+      properties:
+        auto_train:
+          type: boolean
+        auto_publish:
+          type: boolean
+        threshold:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          nullable: true
+          description: 'The classifier''s: a less certain type goes to a person. Null
+            is the default.'
+    PatchedTypePolicyRequest:
+      type: object
+      properties:
+        audit_rate:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          description: The share of finished documents to audit.
+        auto_approval:
+          $ref: '#/components/schemas/AutoApprovalEnum'
+        target:
+          type: number
+          format: double
+          maximum: 0.9999
+          minimum: 0.5
+          description: The share of values that must be right.
+        thresholds:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+            maximum: 1
+            minimum: 0
+          description: 'For `fixed`: by field, or `*` for any other.'
+        amount_ceiling:
+          type: string
+          format: decimal
+          pattern: ^-?\d{0,13}(?:\.\d{0,2})?$
+          nullable: true
+    PatchedWebhookRequest:
+      type: object
+      properties:
+        url:
+          type: string
+          minLength: 1
+          title: Address
+          maxLength: 2000
+        document_types:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: 'Empty: every type.'
+        allow_private:
+          type: boolean
+        is_active:
+          type: boolean
+    Points:
+      type: object
+      properties:
+        spp:
+          type: integer
+        htp:
+          type: integer
+        next:
+          allOf:
+          - $ref: '#/components/schemas/ReviewForm'
+          description: If it was asked for, and there is one.
+      required:
+      - htp
+      - spp
+    Problem:
+      type: object
+      properties:
+        file:
+          type: string
+        reason:
+          type: string
+        document:
+          type: integer
+        can_retry:
+          type: boolean
+      required:
+      - file
+      - reason
+    ProposedRows:
+      type: object
+      properties:
+        rows:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: As in a record.
+      required:
+      - rows
+    QueueRequest:
+      type: object
+      properties:
+        batch:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+          nullable: true
+          description: Only this batch's documents.
+        order:
+          type: string
+          default: ''
+          description: 'A date field, to take the earliest first. Left out: oldest
+            within priority.'
+          maxLength: 64
+    QueueState:
+      type: object
+      properties:
+        waiting:
+          type: integer
+          description: Documents that you hold or could claim.
+        skipped:
+          type: integer
+        upcoming:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: 'The next few: `document` and `first_image`.'
+      required:
+      - skipped
+      - upcoming
+      - waiting
+    RegionRequest:
+      type: object
+      properties:
+        box:
+          type: array
+          items:
+            type: number
+            format: double
+      required:
+      - box
+    RegionWords:
+      type: object
+      properties:
+        words:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: '`text`, `box`, `line`.'
+      required:
+      - words
+    RejectRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          description: As last given. A stale one gets 409.
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time since your last request about this document.
+        request:
+          type: string
+          minLength: 1
+          default: ''
+          description: Your name for this request. Repeated with it, the request changes
+            nothing.
+          maxLength: 40
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 2000
+      required:
+      - reason
+      - version
+    RerunRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          description: 'Left out: the published versions.'
+        model:
+          type: string
+          minLength: 1
+          description: 'Left out: the batch''s type or, if it has none, the classifier.'
+    Resent:
+      type: object
+      properties:
+        messages:
+          type: integer
+      required:
+      - messages
+    ReviewForm:
+      type: object
+      properties:
+        id:
+          type: integer
+        version:
+          type: integer
+        shape:
+          type: integer
+          description: Changes when the type's fields are edited.
+        table_confidence:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+        concerns:
+          type: array
+          items:
+            $ref: '#/components/schemas/Concern'
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time so far.
+        lease_seconds:
+          type: integer
+          description: How long the claim lasts with no request.
+        document:
+          type: integer
+        file:
+          type: string
+        type:
+          type: string
+          nullable: true
+        schema:
+          type: object
+          additionalProperties: {}
+          description: The type's title, locale and fields.
+        pages:
+          type: array
+          items: {}
+          description: Each page's width and height.
+        first_image:
+          type: string
+        sender:
+          type: string
+        subject:
+          type: string
+        batch:
+          type: integer
+        reopened:
+          type: boolean
+        stopped:
+          type: array
+          items:
+            type: string
+          description: Why auto-approval left it to a person.
+        comment:
+          type: object
+          additionalProperties: {}
+          description: From the person who passed it on.
+        fields:
+          type: object
+          additionalProperties: {}
+          description: As in a record.
+      required:
+      - batch
+      - concerns
+      - document
+      - fields
+      - file
+      - first_image
+      - id
+      - lease_seconds
+      - pages
+      - reopened
+      - schema
+      - seconds
+      - sender
+      - shape
+      - stopped
+      - subject
+      - table_confidence
+      - type
+      - version
+    Roi:
+      type: object
+      properties:
+        documents:
+          type: integer
+        basis:
+          type: object
+          additionalProperties: {}
+          description: Whether each input was measured or assumed.
+        range:
+          type: object
+          additionalProperties: {}
+          nullable: true
+        manual_seconds:
+          type: number
+          format: double
+          nullable: true
+        review_seconds:
+          type: number
+          format: double
+          nullable: true
+        audit_seconds:
+          type: number
+          format: double
+          nullable: true
+        cost:
+          type: number
+          format: double
+          nullable: true
+        saving:
+          type: number
+          format: double
+          nullable: true
+        roi:
+          type: number
+          format: double
+          nullable: true
+        payback_days:
+          type: number
+          format: double
+          nullable: true
+        verification_ratio:
+          type: number
+          format: double
+          nullable: true
+      required:
+      - audit_seconds
+      - basis
+      - cost
+      - documents
+      - manual_seconds
+      - payback_days
+      - range
+      - review_seconds
+      - roi
+      - saving
+      - verification_ratio
+    RulingsRequest:
+      type: object
+      properties:
+        rulings:
+          type: object
+          additionalProperties: {}
+          description: 'By each key: "delivered", "audit", or {"value": ...} if both
+            are wrong.'
+      required:
+      - rulings
+    Settled:
+      type: object
+      properties:
+        repaired:
+          type: boolean
+      required:
+      - repaired
+    SplitRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          description: As last given. A stale one gets 409.
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time since your last request about this document.
+        request:
+          type: string
+          minLength: 1
+          default: ''
+          description: Your name for this request. Repeated with it, the request changes
+            nothing.
+          maxLength: 40
+        pages:
+          type: array
+          items:
+            type: integer
+          description: The pages on which another document begins.
+          maxItems: 10000
+      required:
+      - pages
+      - version
+    SubmitRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          description: As last given. A stale one gets 409.
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time since your last request about this document.
+        request:
+          type: string
+          minLength: 1
+          default: ''
+          description: Your name for this request. Repeated with it, the request changes
+            nothing.
+          maxLength: 40
+        next:
+          allOf:
+          - $ref: '#/components/schemas/QueueRequest'
+          description: Also claim the next document, in this queue.
+        reason:
+          type: string
+          nullable: true
+          default: ''
+          description: Why a failed rule or an empty required field is approved.
+          maxLength: 2000
+        fields:
+          nullable: true
+          description: As in a record. One left out keeps its value, and null empties
+            it.
+      required:
+      - version
+    Summary:
+      type: object
+      properties:
+        convention:
+          type: string
+        machine:
+          type: object
+          additionalProperties: {}
+          nullable: true
+        machine_plus_human:
+          type: object
+          additionalProperties: {}
+          nullable: true
+        paired:
+          type: object
+          additionalProperties: {}
+          nullable: true
+        efficiency:
+          type: object
+          additionalProperties: {}
+          nullable: true
+        expected_efficiency:
+          type: object
+          additionalProperties: {}
+          nullable: true
+        estimate:
+          type: object
+          additionalProperties: {}
+          nullable: true
+        classification:
+          type: object
+          additionalProperties: {}
+          nullable: true
+        confidence:
+          type: object
+          additionalProperties: {}
+          nullable: true
+      required:
+      - classification
+      - confidence
+      - convention
+      - efficiency
+      - estimate
+      - expected_efficiency
+      - machine
+      - machine_plus_human
+      - paired
+    TouchPoint:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        document:
+          type: integer
+        file:
+          type: string
+        field:
+          type: string
+          maxLength: 129
+        row:
+          type: string
+          maxLength: 64
+        old:
+          type: string
+          nullable: true
+        new:
+          type: string
+          nullable: true
+        kind:
+          $ref: '#/components/schemas/KindEnum'
+        reviewer:
+          type: string
+        at:
+          type: string
+          format: date-time
+        seconds:
+          type: number
+          format: double
+          nullable: true
+      required:
+      - document
+      - field
+      - file
+      - id
+      - kind
+      - reviewer
+    TrainingRequest:
+      type: object
+      properties:
+        seed:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+          description: 'Decides the split. Left out: that of the published version.'
+    TriggerEnum:
+      enum:
+      - manager
+      - teaching
+      - reviews
+      - unreadable
+      - test_set
+      type: string
+      description: |-
+        * `manager` - Started by a manager
+        * `teaching` - Started by a teaching batch
+        * `reviews` - Started by new reviews
+        * `unreadable` - Replaces a version that could not be read
+        * `test_set` - Replaces a version that had learned from a test set
+    TurnRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          description: As last given. A stale one gets 409.
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time since your last request about this document.
+        request:
+          type: string
+          minLength: 1
+          default: ''
+          description: Your name for this request. Repeated with it, the request changes
+            nothing.
+          maxLength: 40
+      required:
+      - version
+    TypeChangeRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          description: As last given. A stale one gets 409.
+        seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Active time since your last request about this document.
+        request:
+          type: string
+          minLength: 1
+          default: ''
+          description: Your name for this request. Repeated with it, the request changes
+            nothing.
+          maxLength: 40
+        type:
+          type: string
+          minLength: 1
+          maxLength: 64
+      required:
+      - type
+      - version
+    TypeEnum:
+      enum:
+      - text
+      - code
+      - date
+      - amount
+      - number
+      - choice
+      - table
+      type: string
+      description: |-
+        * `text` - text
+        * `code` - code
+        * `date` - date
+        * `amount` - amount
+        * `number` - number
+        * `choice` - choice
+        * `table` - table
+    TypeField:
+      type: object
+      properties:
+        name:
+          type: string
+        type:
+          $ref: '#/components/schemas/TypeEnum'
+        label:
+          type: string
+        required:
+          type: boolean
+        weight:
+          type: number
+          format: double
+        hints:
+          type: array
+          items:
+            type: string
+          description: Words printed beside the value.
+        choices:
+          type: array
+          items:
+            type: string
+        compare:
+          $ref: '#/components/schemas/CompareEnum'
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/Column'
+      required:
+      - name
+      - type
+    TypeFieldRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+        type:
+          $ref: '#/components/schemas/TypeEnum'
+        label:
+          type: string
+          minLength: 1
+        required:
+          type: boolean
+        weight:
+          type: number
+          format: double
+        hints:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: Words printed beside the value.
+        choices:
+          type: array
+          items:
+            type: string
+            minLength: 1
+        compare:
+          $ref: '#/components/schemas/CompareEnum'
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/ColumnRequest'
+      required:
+      - name
+      - type
+    TypeFilterRequest:
+      type: object
+      properties:
+        document_type:
+          type: string
+    TypePolicy:
+      type: object
+      properties:
+        audit_rate:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          description: The share of finished documents to audit.
+        auto_approval:
+          $ref: '#/components/schemas/AutoApprovalEnum'
+        target:
+          type: number
+          format: double
+          maximum: 0.9999
+          minimum: 0.5
+          description: The share of values that must be right.
+        thresholds:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+            maximum: 1
+            minimum: 0
+          description: 'For `fixed`: by field, or `*` for any other.'
+        amount_ceiling:
+          type: string
+          format: decimal
+          pattern: ^-?\d{0,13}(?:\.\d{0,2})?$
+          nullable: true
+        stopped_because:
+          type: string
+          readOnly: true
+        evidence:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          readOnly: true
+          description: What the target does for each extractor.
+      required:
+      - evidence
+      - stopped_because
+    TypedRequest:
+      type: object
+      properties:
+        field:
+          type: string
+          minLength: 1
+          description: '`total` or `items.amount`.'
+          maxLength: 129
+        text:
+          type: string
+          minLength: 1
+          maxLength: 100000
+        from_page:
+          type: boolean
+          default: false
+          description: A label may stand beside it.
+      required:
+      - field
+      - text
+    Understood:
+      type: object
+      properties:
+        value:
+          type: string
+          nullable: true
+      required:
+      - value
+    Version:
+      type: object
+      properties:
+        model:
+          type: string
+          maxLength: 64
+        number:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        status:
+          allOf:
+          - $ref: '#/components/schemas/ModelStatusEnum'
+          default: draft
+        note:
+          type: string
+        trigger:
+          $ref: '#/components/schemas/TriggerEnum'
+        seed:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        score:
+          type: number
+          format: double
+          nullable: true
+          description: 'On the test files: an extractor''s F1, or the classifier''s
+            accuracy.'
+        training_count:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        test_count:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        created_at:
+          type: string
+          format: date-time
+        published_at:
+          type: string
+          format: date-time
+          nullable: true
+        refitted:
+          type: boolean
+          readOnly: true
+          description: After scoring, it was fitted again on all the samples.
+        training_seconds:
+          type: number
+          format: double
+          nullable: true
+        libraries: {}
+        cautions:
+          type: array
+          items:
+            type: string
+          readOnly: true
+        figures:
+          nullable: true
+      required:
+      - cautions
+      - model
+      - number
+      - refitted
+      - score
+      - seed
+      - trigger
+    VersionSummary:
+      type: object
+      properties:
+        model:
+          type: string
+          maxLength: 64
+        number:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        status:
+          allOf:
+          - $ref: '#/components/schemas/ModelStatusEnum'
+          default: draft
+        note:
+          type: string
+        trigger:
+          $ref: '#/components/schemas/TriggerEnum'
+        seed:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        score:
+          type: number
+          format: double
+          nullable: true
+          description: 'On the test files: an extractor''s F1, or the classifier''s
+            accuracy.'
+        training_count:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        test_count:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        created_at:
+          type: string
+          format: date-time
+        published_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - model
+      - number
+      - score
+      - seed
+      - trigger
+    Webhook:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        url:
+          type: string
+          title: Address
+          maxLength: 2000
+        document_types:
+          type: array
+          items:
+            type: string
+          description: 'Empty: every type.'
+        allow_private:
+          type: boolean
+        is_active:
+          type: boolean
+        secret:
+          type: string
+          readOnly: true
+      required:
+      - id
+      - secret
+      - url
+    WebhookRequest:
+      type: object
+      properties:
+        url:
+          type: string
+          minLength: 1
+          title: Address
+          maxLength: 2000
+        document_types:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: 'Empty: every type.'
+        allow_private:
+          type: boolean
+        is_active:
+          type: boolean
+      required:
+      - url
+    Word:
+      type: object
+      properties:
+        text:
+          type: string
+        box:
+          type: array
+          items:
+            type: number
+            format: double
+        line:
+          type: integer
+      required:
+      - box
+      - line
+      - text
+  securitySchemes:
+    cookieAuth:
+      type: apiKey
+      in: cookie
+      name: sessionid
+    token:
+      type: apiKey
+      in: header
+      name: Authorization
+      description: '`Token ` and a token from your account page or `touchpoint token`.'
