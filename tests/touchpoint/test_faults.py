@@ -218,7 +218,7 @@ def test_twenty_racing_reviewers_never_share_a_document(either):
     script = (
         "from accounts.tokens import issue_token\n"
         "for number in range(20):\n"
-        "    print(issue_token(User.objects.create(username=number, role='reviewer')))"
+        "    print(issue_token(User.objects.create(username=str(number), role='reviewer')))"
     )
     reviewers = [
         Api(either.url, token) for token in either.manage("shell", "-v0", "-c", script).split()

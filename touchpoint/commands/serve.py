@@ -9,13 +9,8 @@ from pathlib import Path
 from touchpoint.commands import CommandError
 from touchpoint.commands import web as web_command
 from touchpoint.commands import worker as worker_command
-from touchpoint.data_folder import data_folder
+from touchpoint.data_folder import data_folder, move_apart
 
-# These would lead the demo into the real installation, or let it pass for that one.
-_NOT_FOR_THE_DEMO = (
-    *("DATABASE_URL", "REDIS_URL", "TOUCHPOINT_S3_BUCKET"),
-    *("TOUCHPOINT_URL", "TOUCHPOINT_SECRET_KEY", "TOUCHPOINT_HEARTBEAT_FILE"),
-)
 DEMO_MARK, FILLED_MARK = "demo.lock", "demo-filled"
 
 
@@ -45,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
             _prepare_demo(demo)
         supervisor = Supervisor(worker_command.worker_queues(worker_command.QUEUES, args.readers))
         web.announce(server, args.host)
-        run_until_stopped(supervisor.check, Sweep().run, server=server.run)
+        run_until_stopped(supervisor.check, Sweep().run, web.load_ahead, server=server.run)
         supervisor.stop()
     return 0
 
@@ -72,9 +67,7 @@ def demo_folder() -> Iterator[Path]:
         if not (folder / FILLED_MARK).exists():
             for path in set(folder.iterdir()) - {mark}:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
-        for name in _NOT_FOR_THE_DEMO:
-            os.environ.pop(name, None)
-        os.environ["TOUCHPOINT_DATA"] = str(folder)
+        move_apart(folder)
         yield folder
 
 
