@@ -27,7 +27,7 @@ from verification.models import Audit, TouchPoint
 DISTINCT = 5000
 BATCHES = 50
 AUDIT_RATE = 0.05
-REVIEWERS = ("amara", "bruno", "chen", "dagny", "emeka", "farah", "gustav", "hana")
+REVIEWERS = tuple(f"reviewer-{number}" for number in range(1, 9))
 _NAMES = ("Alder", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel", "Ivy", "Juniper")
 _TRADES = ("Freight", "Paper", "Tools", "Foods", "Energy", "Textiles", "Print", "Labs", "Timber")
 SENDERS = [f"{a} {b} {c}" for a in _NAMES for b in _TRADES for c in ("Ltd", "GmbH", "& Sons")]

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import resolve, reverse
 
 MAIN = {
     "review": "Review",
@@ -47,9 +47,6 @@ def _menu(entries: dict[str, str], role: str | None, path: str) -> list[dict[str
 
 @cache
 def _page(name: str) -> tuple[str, frozenset[str]]:
-    try:
-        url = reverse(name)
-    except NoReverseMatch:
-        return "", frozenset()
+    url = reverse(name)
     view: Any = resolve(url).func
     return url, getattr(view, "cls", view).roles

@@ -424,9 +424,8 @@ def test_a_blind_audit_is_an_empty_form_that_enter_walks_through(screen, send_bi
 
     keyed = draft_of(Audit.objects.get(is_open=False))
     assert keyed.fields["supplier"].value == "Acme"
-    assert [[cell.value for cell in each.cells.values()] for each in keyed.tables["items"]] == [
-        ["Ink", "4"]
-    ]
+    (only,) = keyed.tables["items"]
+    assert (only.cells["description"].value, only.cells["amount"].value) == ("Ink", "4")
 
 
 def test_a_click_finds_its_word_on_a_rotated_and_zoomed_page(screen, send_bills):
