@@ -1,11 +1,14 @@
 """The background steps that take a document through extraction, or learn from it."""
 
+from datetime import timedelta
+
 from django.db import transaction
+from django.utils import timezone
 
 from documents.jobs import schedule
 from documents.leases import Lease
 from documents.locks import take_turns
-from documents.models import Batch, State
+from documents.models import Batch, Job, State
 from documents.pages import load_pages
 from documents.states import advance
 from extraction.classifying import choose_type
@@ -85,6 +88,12 @@ def teach_document(lease: Lease) -> None:
 
 def study(lease: Lease) -> None:
     """After a review or a new version: digest, refresh the head of the queue, retrain if due."""
+    running = Job.objects.filter(step="study", free_at__gt=timezone.now()).exclude(holder="")
+    if running.filter(pk__lt=lease.job.pk).exists():
+        # Busy reviewers would otherwise keep every reader studying, and none reading.
+        with lease.finishing():
+            schedule("study", delay=timedelta(seconds=0.5))
+        return
     unstudied = lessons_for(CLASSIFIER).filter(digest=None)
     newest = unstudied.order_by("-pk").values_list("pk", flat=True)[:STUDIED_AT_ONCE]
     digests = digests_of(list(newest))

@@ -20,6 +20,9 @@ def pytest_runtest_makereport():
 @pytest.fixture
 def installation(db, settings, tmp_path):
     """A database and an empty file store: ids come round again, so files must go too."""
+    from verification.crowding import recent_claims
+
+    recent_claims.clear()
     store = {**settings.STORAGES["default"], "OPTIONS": {"location": tmp_path / "files"}}
     settings.STORAGES = {**settings.STORAGES, "default": store}
 

@@ -14,6 +14,7 @@ from documents.visibility import visible_documents
 from extraction.refresh import refresh_if_stale
 from verification import drafts
 from verification.access import readable_documents
+from verification.crowding import joins_a_crowd
 from verification.finishing import name_machine_rows
 from verification.models import Action, Event, Review, Skip
 
@@ -65,7 +66,7 @@ def upcoming(
     free = waiting(person, batch=batch).exclude(holder=person).select_related("document")
     found = heads(free, order, count)
     # Workers refresh only the head of the whole queue, and may be busy. Now nobody waits for it.
-    if found:
+    if found and not joins_a_crowd(person):
         refresh_if_stale(found[0].document)
     return found
 
@@ -100,7 +101,8 @@ def claim(review: Review, person: User) -> Review:
     if review.for_manager and not person.manages:
         raise Conflict("This document was passed to a manager.", cause="not_yours")
     is_first, changes_hands = review.version == 0, review.holder_id != person.pk
-    if is_first:
+    # In a crowd, refreshing is left to the workers.
+    if is_first and not joins_a_crowd(person):
         refresh_if_stale(Document(pk=review.pk))
     with transaction.atomic():
         if not drafts.take(review, person):

@@ -13,7 +13,13 @@ from waitress.server import create_server
 from touchpoint.commands import CommandError
 
 THREADS = 8
-SLOW_TO_IMPORT = ("extraction.refresh", "documents.reading.render", "metrics.study")
+SLOW_TO_IMPORT = (
+    "documents.reading.render",
+    "extraction.engine.extract",
+    "extraction.engine.digests",
+    "scipy.optimize",
+    "metrics.study",
+)
 
 
 def admit_host(host: str) -> None:
