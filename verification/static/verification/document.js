@@ -29,7 +29,8 @@ async function choose(value) {
 
 viewer.scroller.classList.add("panning");
 viewer.open(new Pages(JSON.parse(byId("pages").textContent)));
-viewer.mark("values", valuesIn(document).map(markOf));
+// Labels on every value would cover the print, so only the chosen line has them.
+viewer.mark("values", valuesIn(document).map(markOf).map((mark) => mark && { page: mark.page, box: mark.box, kind: mark.kind }));
 addEventListener("click", ({ target }) => commands[target.closest("[data-command]")?.dataset.command]?.());
 // Safari does not focus a button that is clicked.
 for (const name of ["focusin", "click"]) addEventListener(name, ({ target }) => target.matches("button.value") && choose(target));
