@@ -1,5 +1,6 @@
 import json
 import os
+import random
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -23,6 +24,8 @@ def installation(db, settings, tmp_path):
     from verification.crowding import recent_claims
 
     recent_claims.clear()
+    # Audits are drawn at random.
+    random.seed(0)
     store = {**settings.STORAGES["default"], "OPTIONS": {"location": tmp_path / "files"}}
     settings.STORAGES = {**settings.STORAGES, "default": store}
 

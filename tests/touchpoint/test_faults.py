@@ -203,7 +203,7 @@ def test_a_full_disk_refuses_clearly_and_loses_nothing(either, small_disk):
     ):
         while True:
             filler.write(bytes(4096))
-    refused = api.post("batches/", files=[("files", item) for item in invoices(100, 20).items()])
+    refused = api.post("batches/", files={"files": ("large.pdf", invoice_pdf() + bytes(2**22))})
     (small_disk / "filler").unlink()
 
     assert refused.status_code == 503
