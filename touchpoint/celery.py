@@ -26,6 +26,9 @@ if settings.REDIS_URL:
         "socket_timeout": 2,
         "socket_connect_timeout": 1,
         "max_retries": 0,
+        # A message needs no redelivery, and an acknowledgement that failed in an outage would
+        # keep its worker from ever taking another.
+        "ack_emulation": False,
     }
 else:
     app.conf.broker_transport = "touchpoint.broker:Transport"

@@ -3,12 +3,14 @@
 import os
 import signal
 import subprocess
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
 
+from documents.tasks import TURN_SECONDS
 from tests.samples import invoice_pdf, scan
 from tests.servers import wait_for
 from tests.service import Api
@@ -161,6 +163,22 @@ def test_uploads_and_reviews_go_on_while_redis_is_down(company, redis):
     redis.start()
 
     assert_whole(company, api, batch, approved)
+
+
+def test_a_worker_that_was_busy_when_redis_went_takes_work_again(company, redis):
+    company.start("serve", "--readers", "1")
+    api = company.add_user("mia", "manager")
+    scans = {f"{number}.png": scan(invoice_pdf(number=f"SCAN-{number}")) for number in range(2)}
+    batch = api.upload(scans, document_type="invoice", wait=False)
+    wait_for(lambda: counts(api, batch).get("review"))
+
+    redis.stop()
+    # Long enough for the worker to end its turn and acknowledge the message that woke it.
+    time.sleep(TURN_SECONDS + 2)
+    redis.start()
+
+    later = api.upload(invoices(count=1), document_type="invoice", wait=False)
+    assert api.ready(later["id"], seconds=60)["counts"] == {"review": 1}
 
 
 def test_work_resumes_after_postgres_crashes(company, postgres):
