@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Protocol, TypeVar
 from zlib import crc32
 
 import msgspec
@@ -21,6 +22,14 @@ FORMAT = 1
 
 class UnreadableModel(ValueError):
     """Bytes that are not a model of this version. The message gives the cause."""
+
+
+class Versioned(Protocol):
+    @property
+    def format(self) -> int: ...
+
+
+Stored = TypeVar("Stored", bound=Versioned)
 
 
 class Ranker(msgspec.Struct, frozen=True, dict=True):
@@ -70,15 +79,20 @@ def dump_model(model: Model) -> bytes:
 
 
 def load_model(data: bytes) -> Model:
+    return load_checked(data, Model, FORMAT, noun="model", file="model file")
+
+
+def load_checked(data: bytes, kind: type[Stored], expected: int, *, noun: str, file: str) -> Stored:
+    """Decode a model of either kind. `noun` and `file` name it in the cause of a refusal."""
     try:
-        model = msgspec.msgpack.decode(data, type=Model)
+        stored = msgspec.msgpack.decode(data, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise UnreadableModel(f"The model file cannot be read: {error}.") from error
-    if model.format != FORMAT:
+        raise UnreadableModel(f"The {file} cannot be read: {error}.") from error
+    if stored.format != expected:
         raise UnreadableModel(
-            f"The model has format {model.format}, and this version reads {FORMAT}."
+            f"The {noun} has format {stored.format}, and this version reads {expected}."
         )
-    return model
+    return stored
 
 
 def feature_table(options: Options, names: list[str]) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 
 from documents.reading.pages import Page
 from extraction.engine.classification.features import hashed_views, rarity, weighted
-from extraction.engine.model import UnreadableModel
+from extraction.engine.model import load_checked
 
 # Raise this whenever a feature changes its meaning: older models are then trained again.
 FORMAT = 1
@@ -78,12 +78,4 @@ def dump_classifier(classifier: Classifier) -> bytes:
 
 
 def load_classifier(data: bytes) -> Classifier:
-    try:
-        classifier = msgspec.msgpack.decode(data, type=Classifier)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise UnreadableModel(f"The classifier's file cannot be read: {error}.") from error
-    if classifier.format != FORMAT:
-        raise UnreadableModel(
-            f"The classifier has format {classifier.format}, and this version reads {FORMAT}."
-        )
-    return classifier
+    return load_checked(data, Classifier, FORMAT, noun="classifier", file="classifier's file")
