@@ -3,11 +3,10 @@
 from typing import Any
 
 from documents.models import DocumentType, Outcome
+from extraction.machine import BUILT_IN
 from extraction.versions import published
 from verification.auto_approval.deciding import describe_shortfall
 from verification.auto_approval.evidence import Extractor, standing_of
-
-BUILT_IN = "built-in"
 
 
 def evidence_by_extractor(document_type: DocumentType, target: float) -> list[dict[str, Any]]:
