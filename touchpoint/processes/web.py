@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -56,6 +57,7 @@ def listen(host: str, port: int) -> Any:
         raise CommandError(f"Cannot listen on {host}, port {port}: {cause}. Try --port.") from error
 
 
+@cache
 def load_ahead() -> None:
     """Once the server answers, import what the first claim, image and report would wait for."""
     for module in SLOW_TO_IMPORT:
