@@ -22,13 +22,13 @@ from extraction.engine.extract import extract
 from extraction.engine.fingerprints import fingerprint, similarity
 from extraction.engine.memory import Memory
 from extraction.engine.training import train
-from scoring.blocks import efficiency_block
 from scoring.builtin_types import BUILTIN_TYPES
 from scoring.comparison import compare_records, mentioned_paths
-from scoring.confidence import confidence_block
-from scoring.display import percent, percent_range
-from scoring.intervals import Moments
-from scoring.outcomes import Points, ratio
+from scoring.measures.blocks import efficiency_block
+from scoring.measures.confidence import confidence_block
+from scoring.measures.intervals import Moments
+from scoring.measures.outcomes import Points, ratio
+from scoring.printers.display import percent, percent_range
 from scoring.records import Record
 from scoring.schema import Schema
 

@@ -40,7 +40,7 @@ SCENARIOS = {
 
 def coverage(scenario: Scenario, runs: int) -> dict[str, float]:
     """The share of runs in which each interval held the true share of values that are right."""
-    from metrics.flow import estimate
+    from metrics.analysis.flow import estimate
 
     sure, unsure = SURE_SHARE * ERROR_RATES["sure"], (1 - SURE_SHARE) * ERROR_RATES["unsure"]
     true = {
@@ -59,8 +59,8 @@ def coverage(scenario: Scenario, runs: int) -> dict[str, float]:
 def _study(scenario: Scenario, chance: np.random.Generator) -> SimpleNamespace:
     from documents.models import State, Truth
     from documents.outcomes.packing import STATES, TRUTHS
-    from metrics.audits import AuditLog
-    from metrics.selection import FACTS_TYPE, Loaded, Selection
+    from metrics.analysis.audits import AuditLog
+    from metrics.analysis.selection import FACTS_TYPE, Loaded, Selection
 
     count = scenario.documents
     sure = chance.random(count) < SURE_SHARE

@@ -18,10 +18,10 @@ from accounts.models import User
 from documents.models import Batch, Document, DocumentType, Outcome, Stage, State, ValueSet
 from documents.outcomes.measuring import LoggedEdit, measure
 from documents.outcomes.packing import anonymous_key
-from metrics.selection import FACTS_TYPE
+from metrics.analysis.selection import FACTS_TYPE
+from scoring.measures.touches import count_touches
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Field, Schema
-from scoring.touches import count_touches
 from verification.models import Audit, TouchPoint
 
 DISTINCT = 5000

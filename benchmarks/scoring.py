@@ -142,7 +142,7 @@ def table(args: argparse.Namespace) -> None:
 
 def coverage(args: argparse.Namespace) -> None:
     """How often the interval holds the true share, where errors gather in some documents."""
-    from scoring.intervals import Moments, ratio_interval
+    from scoring.measures.intervals import Moments, ratio_interval
 
     chance, trials = random.Random(3), 1000
     for name, shape in {"even": (90, 10), "clustered": (2.7, 0.3), "rare": (9.9, 0.1)}.items():

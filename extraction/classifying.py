@@ -8,7 +8,7 @@ from documents.reading.pages import Page
 from extraction.engine.fingerprints import similarity
 from extraction.lessons import lessons_for
 from extraction.models import CLASSIFIER, ModelVersion, Profile
-from extraction.versions import in_use, policy_of
+from extraction.versioning.versions import in_use, policy_of
 
 # A document this similar to a confirmed one takes its type.
 SAME_KIND = 0.5

@@ -12,7 +12,7 @@ from extraction.models import Lesson, Profile, Sample
 from extraction.plugins import ask_plugin
 from extraction.profiles import SAME_LAYOUT, letterhead, named_sender
 from extraction.proposals import cap_rows, read_values
-from extraction.versions import in_use
+from extraction.versioning.versions import in_use
 from scoring.records import Record
 from scoring.schema import Schema
 

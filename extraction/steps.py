@@ -15,13 +15,13 @@ from extraction.classifying import choose_type
 from extraction.lessons import add_lesson, digest_of, digests_of, lessons_for, withdraw
 from extraction.machine import extract_values, layout_of, store_values
 from extraction.memories import memory_of
-from extraction.model_files import UnreadableVersion
 from extraction.models import CLASSIFIER, Lesson, ModelVersion, Trigger
 from extraction.plugins import ExtractionFailed
 from extraction.profiles import profile_of
 from extraction.refresh import refresh_queue_head
-from extraction.retraining import retrain_where_due, train_after_teaching
-from extraction.versions import retire, schedule_last
+from extraction.versioning.model_files import UnreadableVersion
+from extraction.versioning.retraining import retrain_where_due, train_after_teaching
+from extraction.versioning.versions import retire, schedule_last
 
 STUDIED_AT_ONCE = 50
 

@@ -13,15 +13,22 @@ from documents.models import Batch, Job
 from documents.page_images import page_image_url
 from documents.pages import load_pages
 from extraction.api.serializers import SelectionSerializer
-from extraction.catalogue import Entry, visible_model, visible_models
-from extraction.marks import marks_for
 from extraction.models import ModelVersion, Sample
-from extraction.reruns import runnable_on
-from extraction.results import Selection, cautions, figures_for, held_out, mistakes_in, side_by_side
-from extraction.versions import version_before
-from scoring import charts
-from scoring.display import percent
-from scoring.outcomes import COUNTED_AS, Convention
+from extraction.versioning.catalogue import Entry, visible_model, visible_models
+from extraction.versioning.marks import marks_for
+from extraction.versioning.reruns import runnable_on
+from extraction.versioning.results import (
+    Selection,
+    cautions,
+    figures_for,
+    held_out,
+    mistakes_in,
+    side_by_side,
+)
+from extraction.versioning.versions import version_before
+from scoring.measures.outcomes import COUNTED_AS, Convention
+from scoring.printers import charts
+from scoring.printers.display import percent
 
 MOST_TEST_SETS = 20
 MOST_PAGES_SHOWN = 12

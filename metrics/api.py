@@ -19,7 +19,7 @@ from metrics import sheets
 from metrics.assumptions import QueryForm
 from metrics.catalogue import PAGES, SUMMARY, build_report, present
 from metrics.filters import read_filters
-from scoring.outcomes import Convention, Evaluation
+from scoring.measures.outcomes import Convention, Evaluation
 from scoring.printers.listings import HEADERS
 
 FILE = {(200, "*/*"): OpenApiTypes.BINARY}

@@ -36,7 +36,7 @@ PAGES = {
 
 def build_report(name: str, filters: Filters, query: Mapping[str, Any] | None = None) -> Report:
     """`name` is SUMMARY or one of PAGES. `query` may hold assumptions, and a report's options."""
-    from metrics.study import Study
+    from metrics.analysis.study import Study
 
     module = import_module(f"metrics.reports.{name}")
     history = getattr(module, "WITH_HISTORY", False)

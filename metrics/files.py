@@ -10,12 +10,12 @@ from typing import IO
 
 import msgspec
 
-from metrics import groups
+from metrics.analysis import groups
+from metrics.analysis.study import Study
 from metrics.filters import Filters
 from metrics.listing import load_sides
 from metrics.reports import summary
-from metrics.study import Study
-from scoring.outcomes import Convention, Evaluation
+from scoring.measures.outcomes import Convention, Evaluation
 from scoring.plugins import Document, Printer, Settings
 from scoring.printers.csv_files import CsvFiles
 from scoring.printers.listings import GROUPS, LABELS, VALUES

@@ -15,7 +15,7 @@ from accounts.models import User
 from documents.errors import Refused
 from documents.models import Batch, DocumentType, Outcome
 from documents.visibility import visible_batches, visible_types
-from scoring.outcomes import Convention, Evaluation
+from scoring.measures.outcomes import Convention, Evaluation
 
 LARGEST_ID = 2**31 - 1
 _YEARS = range(1970, 3000)

@@ -12,12 +12,12 @@ from accounts.models import User
 from documents.models import Document, State, ValueSet
 from documents.outcomes.packing import FACTS, STATES, TRUTHS
 from documents.outcomes.sides import Sides, choose_sides
-from metrics.figures import errors_in
+from metrics.analysis.figures import errors_in
+from metrics.analysis.names import Names
+from metrics.analysis.selection import FieldKey, Selection
 from metrics.filters import Filters, local_time
-from metrics.names import Names
-from metrics.selection import FieldKey, Selection
 from scoring.comparison import Cell, compare_records
-from scoring.outcomes import CORRECT, EMPTY
+from scoring.measures.outcomes import CORRECT, EMPTY
 from scoring.printers.listings import shown_as
 from verification.access import readable_documents
 

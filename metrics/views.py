@@ -76,9 +76,9 @@ def change_assumptions(request: SignedInRequest) -> HttpResponse:
 @allow(MANAGERS)
 @_explaining_refusals
 def documents_behind(request: SignedInRequest) -> HttpResponse:
-    from metrics.drilldown import find_documents
+    from metrics.analysis.drilldown import find_documents
+    from metrics.analysis.selection import Selection
     from metrics.listing import list_documents
-    from metrics.selection import Selection
 
     filters = read_filters(request.user, request.GET)
     found = find_documents(filters, request.GET)

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from scoring.characters import fold_case
-from scoring.outcomes import (
+from scoring.measures.outcomes import (
     CORRECT,
     EMPTY,
     MISSED,
@@ -25,8 +24,9 @@ from scoring.outcomes import (
     add_tallies,
     count_outcomes,
 )
-from scoring.pairing import Keys, pair_rows
-from scoring.positions import pair_by_place, same_place
+from scoring.measures.pairing import Keys, pair_rows
+from scoring.measures.positions import pair_by_place, same_place
+from scoring.parsing.characters import fold_case
 from scoring.records import Record, Row, Value
 from scoring.schema import Field, Schema
 from scoring.values import edit_key, is_decimal, key_function, spaced_key

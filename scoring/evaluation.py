@@ -11,10 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from scoring.blocks import Block, difference_block
 from scoring.comparison import scored_paths
 from scoring.jobs import Job, run_job
-from scoring.outcomes import Convention, Evaluation
+from scoring.measures.blocks import Block, difference_block
+from scoring.measures.outcomes import Convention, Evaluation
 from scoring.plugins import Report, Settings, default_printers, load_calculators, load_printers
 from scoring.records import RecordError
 from scoring.schema import Schema

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from scoring.comparison import Comparison, Scope, compare_records
-from scoring.outcomes import Convention, Evaluation
+from scoring.measures.outcomes import Convention, Evaluation
 from scoring.records import Record
 from scoring.schema import Field, Schema
 

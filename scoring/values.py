@@ -6,9 +6,9 @@ from collections.abc import Callable
 from datetime import date
 from functools import lru_cache
 
-from scoring.amounts import parse_amount, parse_number
-from scoring.characters import fold_case
-from scoring.dates import parse_date
+from scoring.parsing.amounts import parse_amount, parse_number
+from scoring.parsing.characters import fold_case
+from scoring.parsing.dates import parse_date
 from scoring.schema import Field, FieldType
 
 __all__ = [

@@ -21,7 +21,7 @@ def pytest_runtest_makereport():
 @pytest.fixture
 def installation(db, settings, tmp_path):
     """A database and an empty file store: ids come round again, so files must go too."""
-    from verification.crowding import recent_claims
+    from verification.reviewing.crowding import recent_claims
 
     recent_claims.clear()
     # Audits are drawn at random.

@@ -28,23 +28,23 @@ STEPS: dict[str, Step] = {
     "apply_retention": Step("verification.erasure.retention.apply_retention", Queue.DELIVERY),
     "forget_batch": Step("extraction.steps.forget_batch", Queue.READING),
     "study": Step("extraction.steps.study", Queue.READING),
-    "copy_test_set": Step("extraction.reruns.copy_test_set", Queue.READING),
-    "end_teaching": Step("extraction.retraining.end_teaching", Queue.TRAINING),
+    "copy_test_set": Step("extraction.versioning.reruns.copy_test_set", Queue.READING),
+    "end_teaching": Step("extraction.versioning.retraining.end_teaching", Queue.TRAINING),
     "train": Step(
-        "extraction.training.train_version",
+        "extraction.versioning.training.train_version",
         Queue.TRAINING,
-        give_up="extraction.training.give_up_training",
+        give_up="extraction.versioning.training.give_up_training",
         stall_seconds=1800,
     ),
     "judge": Step(
-        "extraction.comparing.judge_version",
+        "extraction.versioning.comparing.judge_version",
         Queue.TRAINING,
-        give_up="extraction.comparing.give_up_judging",
+        give_up="extraction.versioning.comparing.give_up_judging",
     ),
     "compare": Step(
-        "extraction.comparing.run_comparison",
+        "extraction.versioning.comparing.run_comparison",
         Queue.TRAINING,
-        give_up="extraction.comparing.give_up_comparison",
+        give_up="extraction.versioning.comparing.give_up_comparison",
     ),
 }
 

@@ -14,7 +14,7 @@ from extraction.learning import learn_from
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Schema
 from verification.audits.sampling import draw_for_audit
-from verification.edits import name_rows
+from verification.reviewing.edits import name_rows
 from verification.suppliers import note_supplier
 
 

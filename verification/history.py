@@ -15,7 +15,7 @@ from scoring.values import match_key, same_value
 from verification.audits.blindness import note_sight
 from verification.finishing import Source
 from verification.models import TouchPoint
-from verification.reviews import schema_of
+from verification.reviewing.reviews import schema_of
 
 _REVISIONS = {Source.AUTO.value: "Approved automatically", Source.REPAIR.value: "Repaired"}
 

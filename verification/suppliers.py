@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from documents.leases import Lease
 from documents.models import Document, State
-from scoring.characters import fold_accents
+from scoring.parsing.characters import fold_accents
 from scoring.records import Record
 from scoring.schema import Field, FieldType, Schema
 from verification.models import SupplierEntry

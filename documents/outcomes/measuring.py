@@ -9,13 +9,13 @@ from documents.models import Document, Outcome, ValueSet
 from documents.outcomes import packing
 from documents.outcomes.packing import anonymous_key, encode, pack
 from documents.outcomes.sides import Sides, choose_sides
-from scoring.amount_errors import measure_errors
-from scoring.causes import CAUSES, cause_of
 from scoring.comparison import Cell, Comparison, compare_records, strict_points
-from scoring.outcomes import CORRECT, MISSED, OUTCOMES, SPURIOUS, WRONG, Evaluation
+from scoring.measures.amount_errors import measure_errors
+from scoring.measures.causes import CAUSES, cause_of
+from scoring.measures.outcomes import CORRECT, MISSED, OUTCOMES, SPURIOUS, WRONG, Evaluation
+from scoring.measures.sureness import lowest_confidence
+from scoring.measures.touches import count_touches
 from scoring.schema import Schema
-from scoring.sureness import lowest_confidence
-from scoring.touches import count_touches
 from scoring.values import NUMERIC
 
 Facts = dict[str, Any]

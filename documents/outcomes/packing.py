@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from documents.models import State, Truth
-from scoring.outcomes import OUTCOMES, Evaluation
+from scoring.measures.outcomes import OUTCOMES, Evaluation
 from scoring.schema import Schema
 
 STATES: tuple[str, ...] = (

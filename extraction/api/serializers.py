@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from extraction.models import Comparison, ModelVersion, Sample
-from extraction.results import COUNTS, cautions, figures_for, mistakes_in
+from extraction.versioning.results import COUNTS, cautions, figures_for, mistakes_in
 from scoring.records import dump_record, load_fields
 
 

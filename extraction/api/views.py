@@ -11,7 +11,6 @@ from documents.api.batches import BatchSerializer
 from documents.errors import Refused
 from documents.progress import progress_of
 from documents.visibility import visible_batches
-from extraction import catalogue
 from extraction.api.serializers import (
     ComparisonSerializer,
     HeldOutSerializer,
@@ -23,11 +22,12 @@ from extraction.api.serializers import (
     VersionSerializer,
     VersionSummarySerializer,
 )
-from extraction.comparing import request_comparison
 from extraction.models import CLASSIFIER, ModelVersion
-from extraction.reruns import rerun
-from extraction.results import Selection, held_out
-from extraction.versions import publish, roll_back
+from extraction.versioning import catalogue
+from extraction.versioning.comparing import request_comparison
+from extraction.versioning.reruns import rerun
+from extraction.versioning.results import Selection, held_out
+from extraction.versioning.versions import publish, roll_back
 
 
 def checked(form: type[serializers.Serializer], data: Any) -> dict[str, Any]:

@@ -8,17 +8,17 @@ import msgspec
 import numpy as np
 from rapidfuzz import fuzz
 
-from extraction.engine.candidates import Candidate
+from extraction.engine.candidates.amounts import AMBIGUOUS
+from extraction.engine.candidates.candidate import Candidate
+from extraction.engine.candidates.codes import currency_candidates
+from extraction.engine.candidates.dates import ORDERS, orders_giving
+from extraction.engine.candidates.options import options_for
+from extraction.engine.candidates.spans import find_text
+from extraction.engine.candidates.survey import Pool, Survey
+from extraction.engine.evidence.labels import profile
+from extraction.engine.evidence.places import Place
 from extraction.engine.examples import Example
-from extraction.engine.labels import profile
 from extraction.engine.layout import Span, span_text
-from extraction.engine.options import options_for
-from extraction.engine.places import Place
-from extraction.engine.printed_amounts import AMBIGUOUS
-from extraction.engine.printed_codes import currency_candidates
-from extraction.engine.printed_dates import ORDERS, orders_giving
-from extraction.engine.spans import find_text
-from extraction.engine.survey import Pool, Survey
 from extraction.engine.tables import learn_layout
 from extraction.engine.text import fold
 from extraction.engine.traces import Digest, Trace

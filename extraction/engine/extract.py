@@ -7,15 +7,15 @@ import msgspec
 import numpy as np
 
 from documents.reading.pages import Page
-from extraction.engine.candidates import Candidate
-from extraction.engine.confidence import case_of, choices_of, untrained_calibration
+from extraction.engine.candidates.candidate import Candidate
+from extraction.engine.candidates.options import options_for
+from extraction.engine.candidates.survey import Survey
+from extraction.engine.evidence.labels import profile
+from extraction.engine.evidence.precedents import weigh
 from extraction.engine.fingerprints import fingerprint
-from extraction.engine.labels import profile
 from extraction.engine.memory import Memory, Neighbour
 from extraction.engine.model import Model
-from extraction.engine.options import options_for
-from extraction.engine.precedents import weigh
-from extraction.engine.survey import Survey
+from extraction.engine.ranking.confidence import case_of, choices_of, untrained_calibration
 from extraction.engine.tables import TableLayout, extract_table
 from extraction.engine.text import union
 from scoring.records import Record, Value

@@ -8,12 +8,12 @@ from zlib import crc32
 import msgspec
 import numpy as np
 
-from extraction.engine.confidence import CALIBRATION_TERMS, Critic
-from extraction.engine.options import Options
-from extraction.engine.places import outline
+from extraction.engine.candidates.options import Options
+from extraction.engine.evidence.places import outline
+from extraction.engine.ranking.confidence import CALIBRATION_TERMS, Critic
+from extraction.engine.ranking.trees import Forest
 from extraction.engine.tables import TableModel
 from extraction.engine.text import shape, terms
-from extraction.engine.trees import Forest
 from scoring.schema import FieldType
 
 # Raise this whenever a feature changes its meaning: older models are then trained again.

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from extraction.engine.places import Place
+from extraction.engine.evidence.places import Place
 from extraction.engine.tables import TableLayout
 from scoring.schema import FieldType
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from extraction.engine.calibrating import fit_critic
+from extraction.engine.candidates.options import options_for
 from extraction.engine.digests import remember
+from extraction.engine.evidence.precedents import trust
 from extraction.engine.examples import Example
 from extraction.engine.extract import survey_for, table_layouts
 from extraction.engine.fingerprints import fingerprint
-from extraction.engine.fitting import Lesson, fit_ranker, lesson_from
 from extraction.engine.memory import Memory, Neighbour
 from extraction.engine.model import FORMAT, Model
-from extraction.engine.options import options_for
-from extraction.engine.precedents import trust
+from extraction.engine.ranking.calibrating import fit_critic
+from extraction.engine.ranking.fitting import Lesson, fit_ranker, lesson_from
 from extraction.engine.tables import TableExample, TableModel, train_tables
 from scoring.schema import Field, Schema
 

@@ -1,6 +1,6 @@
 from django import template
 
-from scoring import display
+from scoring.printers import display
 from scoring.records import Box
 from scoring.schema import Schema
 

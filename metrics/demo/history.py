@@ -18,17 +18,17 @@ from documents.intake import create_batch
 from documents.leases import run_next_job
 from documents.models import Batch, DocumentType, Mode
 from documents.originals import Upload
-from extraction import catalogue
+from extraction.versioning import catalogue
 from metrics.assumptions import save_assumptions
 from metrics.demo.calendar import Calendar
 from metrics.demo.invoices import Invoice, invent_invoice
 from metrics.demo.people import Person, settle_by_the_page
 from metrics.demo.senders import SENDERS, Sender
 from scoring.records import Record, dump_record
-from verification import queue
 from verification.audits import keying
 from verification.models import AutoApproval
 from verification.policies import change_policy
+from verification.reviewing import queue
 
 SEED = 1
 # The first week is audited in full, which gives the 20 audits that measure keying time.

@@ -8,13 +8,13 @@ from accounts.models import User
 from scoring.records import Record, Value
 from scoring.schema import Field, FieldType, Schema
 from scoring.values import same_value
-from verification import reviews
 from verification.audits import keying
 from verification.audits.disputes import AUDIT, DELIVERED, Dispute, disputes_in
 from verification.audits.settling import settle
-from verification.drafts import Turn
-from verification.edits import Edit, Operation, field_at, name_rows, with_row_ids_of
 from verification.models import Audit, Review
+from verification.reviewing import reviews
+from verification.reviewing.drafts import Turn
+from verification.reviewing.edits import Edit, Operation, field_at, name_rows, with_row_ids_of
 
 SECONDS_TO_OPEN = 6
 SECONDS_TO_CHECK_A_VALUE = 0.6

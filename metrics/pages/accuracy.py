@@ -20,9 +20,9 @@ from metrics.pages.parts import (
     share,
     text,
 )
-from scoring.blocks import Block
-from scoring.causes import CAUSES
-from scoring.display import counted, percent
+from scoring.measures.blocks import Block
+from scoring.measures.causes import CAUSES
+from scoring.printers.display import counted, percent
 
 _ERRORS = ("wrong", "spurious", "missed")
 

@@ -16,8 +16,8 @@ from metrics.pages.parts import (
     text,
     truth_words,
 )
-from scoring.blocks import Block
-from scoring.display import counted
+from scoring.measures.blocks import Block
+from scoring.printers.display import counted
 
 RATIOS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "accuracy": "Accuracy"}
 NEEDS_TRUTH = (

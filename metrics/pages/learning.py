@@ -15,9 +15,9 @@ from metrics.pages.parts import (
     share,
     text,
 )
-from scoring.blocks import Block
-from scoring.charts import line_chart
-from scoring.display import counted, percent
+from scoring.measures.blocks import Block
+from scoring.printers.charts import line_chart
+from scoring.printers.display import counted, percent
 
 
 def present(report: Report) -> Page:

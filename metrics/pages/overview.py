@@ -19,8 +19,8 @@ from metrics.pages.parts import (
     text,
 )
 from metrics.pages.trends import share_sparkline, sparkline
-from scoring.blocks import Block
-from scoring.display import counted, number
+from scoring.measures.blocks import Block
+from scoring.printers.display import counted, number
 
 
 def present(report: Report) -> Page:

@@ -14,8 +14,8 @@ from urllib.parse import urlencode
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from scoring.blocks import Block
-from scoring.display import NO_DATA, counted, percent
+from scoring.measures.blocks import Block
+from scoring.printers.display import NO_DATA, counted, percent
 
 Report = Mapping[str, Any]
 

@@ -16,9 +16,9 @@ from metrics.pages.parts import (
     show,
     text,
 )
-from scoring.blocks import Block
-from scoring.charts import Bar, Series, bar_chart, line_chart
-from scoring.display import counted
+from scoring.measures.blocks import Block
+from scoring.printers.charts import Bar, Series, bar_chart, line_chart
+from scoring.printers.display import counted
 
 _IN_THE_CHART = 10
 

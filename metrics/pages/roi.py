@@ -21,8 +21,8 @@ from metrics.pages.parts import (
     show,
     text,
 )
-from scoring.display import counted
-from scoring.roi import AUDITS_FOR_MANUAL_TIME
+from scoring.measures.roi import AUDITS_FOR_MANUAL_TIME
+from scoring.printers.display import counted
 
 _BADGES = {"measured": "good", "partly measured": "info", "assumed": "warn", "unknown": "bad"}
 

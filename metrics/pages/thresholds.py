@@ -16,10 +16,10 @@ from metrics.pages.parts import (
     documents_link,
     text,
 )
-from scoring.blocks import Block
-from scoring.charts import Series, line_chart, reliability_chart, roc_chart
-from scoring.confidence import THRESHOLDS
-from scoring.display import counted, percent
+from scoring.measures.blocks import Block
+from scoring.measures.confidence import THRESHOLDS
+from scoring.printers.charts import Series, line_chart, reliability_chart, roc_chart
+from scoring.printers.display import counted, percent
 
 _OPENS_AT = 0.9
 _FEWEST_DRAWN = 10

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from scoring.blocks import Block
-from scoring.charts import COLOURS, Series, line_chart
-from scoring.display import percent
+from scoring.measures.blocks import Block
+from scoring.printers.charts import COLOURS, Series, line_chart
+from scoring.printers.display import percent
 
 WIDE, HALF = 1160, 560
 

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from metrics import confidences, fields, figures, flow, groups
+from metrics.analysis import confidences, fields, figures, flow, groups
+from metrics.analysis.savings import fit_time
+from metrics.analysis.selection import FieldKey, Selection, latest_runs
+from metrics.analysis.study import Study
 from metrics.reports.summary import caveats, points_block
-from metrics.savings import fit_time
-from metrics.selection import FieldKey, Selection, latest_runs
-from metrics.study import Study
-from scoring.amount_errors import amount_errors_block
-from scoring.blocks import Block, accuracy_block, averages_block
-from scoring.intervals import Moments
-from scoring.outcomes import Points, ratio
+from scoring.measures.amount_errors import amount_errors_block
+from scoring.measures.blocks import Block, accuracy_block, averages_block
+from scoring.measures.intervals import Moments
+from scoring.measures.outcomes import Points, ratio
 from verification.access import readable_documents
 
 COLUMNS = (

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from documents.outcomes.packing import NO_MODEL
-from metrics import figures, groups
-from metrics.selection import Selection
-from metrics.study import Study
-from scoring.blocks import Block
-from scoring.learning import has_dropped, step_size
+from metrics.analysis import figures, groups
+from metrics.analysis.selection import Selection
+from metrics.analysis.study import Study
+from scoring.measures.blocks import Block
+from scoring.measures.learning import has_dropped, step_size
 
 COLUMNS = ()
 # The recent reviews are set against up to this many times as many before them.

@@ -4,15 +4,15 @@ from typing import Any
 
 from django.utils import timezone
 
-from metrics import figures, flow, groups
-from metrics.backlog import Backlog
+from metrics.analysis import figures, flow, groups
+from metrics.analysis.backlog import Backlog
+from metrics.analysis.periods import Period, by_period, divide
+from metrics.analysis.savings import Savings, results
+from metrics.analysis.selection import Selection
+from metrics.analysis.study import Study
 from metrics.filters import start_of
-from metrics.periods import Period, by_period, divide
 from metrics.reports.summary import caveats
-from metrics.savings import Savings, results
-from metrics.selection import Selection
-from metrics.study import Study
-from scoring.blocks import Block
+from scoring.measures.blocks import Block
 
 COLUMNS = ()
 WITH_HISTORY = True

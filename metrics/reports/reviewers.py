@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from documents.models import State
-from metrics import figures, groups
-from metrics.audits import AuditLog
-from metrics.savings import fit_time
-from metrics.selection import Selection
-from metrics.study import Study
-from scoring.blocks import Block, share_block
-from scoring.outcomes import ratio
-from scoring.roi import total_seconds
-from scoring.touches import rework
+from metrics.analysis import figures, groups
+from metrics.analysis.audits import AuditLog
+from metrics.analysis.savings import fit_time
+from metrics.analysis.selection import Selection
+from metrics.analysis.study import Study
+from scoring.measures.blocks import Block, share_block
+from scoring.measures.outcomes import ratio
+from scoring.measures.roi import total_seconds
+from scoring.measures.touches import rework
 
 COLUMNS = ()
 # Documents with this many touches or more share the last point of the chart of time.

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from metrics import groups
-from metrics.periods import by_period, divide
-from metrics.savings import Savings, results
-from metrics.study import Study
+from metrics.analysis import groups
+from metrics.analysis.periods import by_period, divide
+from metrics.analysis.savings import Savings, results
+from metrics.analysis.study import Study
 
 COLUMNS = ()
 

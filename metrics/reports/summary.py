@@ -5,10 +5,10 @@ from typing import Any
 
 from documents.models import State
 from documents.outcomes.packing import STATES
-from metrics import confidences, fields, figures, flow, groups
-from metrics.study import Study
-from scoring.blocks import Block
-from scoring.outcomes import Evaluation, Points
+from metrics.analysis import confidences, fields, figures, flow, groups
+from metrics.analysis.study import Study
+from scoring.measures.blocks import Block
+from scoring.measures.outcomes import Evaluation, Points
 
 COLUMNS = (
     "machine_{evaluation}",

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from django.http import Http404
 
-from metrics import confidences, figures, flow, groups
-from metrics.savings import Savings, fit_time
-from metrics.selection import Array, FieldKey, Selection
-from metrics.study import Study
-from scoring.blocks import Block
-from scoring.estimates import allow_for_skew
-from scoring.intervals import Moments, ratio_interval, terms
-from scoring.outcomes import ratio
-from scoring.roi import Effort
+from metrics.analysis import confidences, figures, flow, groups
+from metrics.analysis.savings import Savings, fit_time
+from metrics.analysis.selection import Array, FieldKey, Selection
+from metrics.analysis.study import Study
+from scoring.measures.blocks import Block
+from scoring.measures.estimates import allow_for_skew
+from scoring.measures.intervals import Moments, ratio_interval, terms
+from scoring.measures.outcomes import ratio
+from scoring.measures.roi import Effort
 
 COLUMNS = ("machine_value", "confidences")
 THRESHOLDS = (

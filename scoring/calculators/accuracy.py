@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from scoring.blocks import Block, accuracy_block, averages_block, share_block
-from scoring.intervals import Moments
-from scoring.outcomes import OUTCOMES, Evaluation, Tally, count_outcomes
+from scoring.measures.blocks import Block, accuracy_block, averages_block, share_block
+from scoring.measures.intervals import Moments
+from scoring.measures.outcomes import OUTCOMES, Evaluation, Tally, count_outcomes
 from scoring.plugins import CountingCalculator, Document, Report
 
 _Tallies = Counter[Tally]  # How many documents had each tally.

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from scoring.amount_errors import AmountErrors, amount_errors_block, measure_errors
-from scoring.outcomes import WRONG
+from scoring.measures.amount_errors import AmountErrors, amount_errors_block, measure_errors
+from scoring.measures.outcomes import WRONG
 from scoring.plugins import Calculator, Document, Report
 from scoring.schema import Schema
 from scoring.values import NUMERIC

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from scoring.classification import classification_block
+from scoring.measures.classification import classification_block
 from scoring.plugins import CountingCalculator, Document, Report
 
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scoring.blocks import Block
-from scoring.confidence import confidence_bin, confidence_block
-from scoring.outcomes import CORRECT, EMPTY, Tally, add_tallies
+from scoring.measures.blocks import Block
+from scoring.measures.confidence import confidence_bin, confidence_block
+from scoring.measures.outcomes import CORRECT, EMPTY, Tally, add_tallies
 from scoring.plugins import Calculator, Document, Report
 
 MAX_EXACT = 200_000

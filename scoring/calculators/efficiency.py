@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from scoring.blocks import POINTS, efficiency_block
 from scoring.comparison import strict_points
-from scoring.intervals import Moments
-from scoring.outcomes import Points
+from scoring.measures.blocks import POINTS, efficiency_block
+from scoring.measures.intervals import Moments
+from scoring.measures.outcomes import Points
+from scoring.measures.touches import count_touches
 from scoring.plugins import CountingCalculator, Document, Report
 from scoring.record_input import find_schema
-from scoring.touches import count_touches
 
 
 class Efficiency(CountingCalculator):

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
-from scoring.dates import date_order
+from scoring.parsing.dates import date_order
 from scoring.records import RecordError
 from scoring.schema import Field, FieldType
 from scoring.values import NUMERIC, parse_date, parse_value

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from scoring.characters import fold_accents, fold_case
+from scoring.parsing.characters import fold_accents, fold_case
 from scoring.records import RecordError
 
 MAX_FILE_BYTES = int(os.environ.get("TOUCHPOINT_MAX_RECORD_FILE_BYTES", 256 << 20))

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from scoring.dates import date_order, parse_date
 from scoring.formats.cells import day_order
+from scoring.parsing.dates import date_order, parse_date
 from scoring.record_input import find_schema
 from scoring.records import RecordError
 from scoring.schema import FieldType, Schema

@@ -8,12 +8,11 @@ from itertools import islice
 from pathlib import Path
 from string import Template
 
-from scoring import charts
-from scoring.blocks import Block
-from scoring.display import counted, number, percent, percent_range
-from scoring.outcomes import CORRECT, EMPTY
+from scoring.measures.blocks import Block
+from scoring.measures.outcomes import CORRECT, EMPTY
 from scoring.plugins import Document, Printer, Report, Settings
-from scoring.printers import overview
+from scoring.printers import charts, overview
+from scoring.printers.display import counted, number, percent, percent_range
 from scoring.printers.listings import shown_as
 from scoring.printers.overview import Table
 

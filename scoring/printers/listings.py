@@ -5,7 +5,7 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 from scoring.comparison import printed
-from scoring.outcomes import CORRECT, COUNTED_AS, EMPTY, MISSED, WRONG, Evaluation, Outcome
+from scoring.measures.outcomes import CORRECT, COUNTED_AS, EMPTY, MISSED, WRONG, Evaluation, Outcome
 from scoring.plugins import Document, Report, Settings
 from scoring.records import Value
 

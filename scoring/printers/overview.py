@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from scoring.blocks import Block
-from scoring.display import NO_DATA, counted, number, percent, percent_range
+from scoring.measures.blocks import Block
 from scoring.plugins import Report
+from scoring.printers.display import NO_DATA, counted, number, percent, percent_range
 
 _RATIOS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "accuracy": "Accuracy"}
 _SIDES = {"machine": "Machine only", "machine_plus_human": "Machine plus human"}

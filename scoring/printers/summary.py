@@ -1,7 +1,7 @@
 """summary.txt, which is also what the terminal shows."""
 
-from scoring.display import counted
 from scoring.plugins import Printer, Report
+from scoring.printers.display import counted
 from scoring.printers.overview import Table, findings, notes, overview_tables
 
 

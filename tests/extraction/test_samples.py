@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.engine.examples import Example
-from extraction.samples import Case, split
+from extraction.versioning.samples import Case, split
 from scoring.records import Record
 
 # How many copies each document has, and its type.

@@ -5,10 +5,10 @@ from django.db import IntegrityError, transaction
 from accounts.models import Change
 from documents.leases import run_next_job
 from documents.models import Batch, Document, Job
-from extraction import comparing, samples, training
 from extraction.learning import forget
-from extraction.model_files import read_model
 from extraction.models import Lesson, ModelVersion, Sample
+from extraction.versioning import comparing, samples, training
+from extraction.versioning.model_files import read_model
 from tests.extraction.papers import (
     attach_gold,
     claim,
@@ -410,7 +410,7 @@ def test_a_test_set_runs_again_on_any_version_without_being_read(
     teach([1])
     teach([2])
     monkeypatch.setattr("documents.reading.read.read_pages", None)
-    monkeypatch.setattr("extraction.reruns.COPIED_AT_ONCE", 1)
+    monkeypatch.setattr("extraction.versioning.reruns.COPIED_AT_ONCE", 1)
 
     run = manager.post(f"/api/v1/batches/{first['id']}/rerun/", {"version": 1}).json()
     assert not run["ready"]

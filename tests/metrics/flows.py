@@ -10,8 +10,8 @@ from documents.outcomes import rescore
 from documents.states import advance
 from documents.types import checked_schema, create_type
 from documents.values import add_revision, store_machine
+from scoring.measures.touches import count_touches
 from scoring.record_input import read_fields
-from scoring.touches import count_touches
 from verification.models import Audit
 
 BILL = {

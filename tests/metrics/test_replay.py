@@ -8,10 +8,10 @@ import pytest
 from django.db import connection
 
 from documents.models import Document, ValueSet
-from metrics.replay import prepare, replay
+from metrics.replay.running import prepare, replay
 from scoring.schema import parse_schema
 from tests import samples
-from verification import queue
+from verification.reviewing import queue
 
 NOTE = {
     "name": "note",

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from documents.outcomes import stale_documents
-from metrics.periods import divide
+from metrics.analysis.periods import divide
 from tests.metrics.flows import MACHINE, TRUTH, approve, arrive, batch, kind, report
 from tests.samples import invoice_pdf
 from verification.erasure.erasing import erase

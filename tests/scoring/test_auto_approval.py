@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
-from scoring.auto_approval import Checked, choose_threshold, shows_target_missed
+from scoring.measures.auto_approval import Checked, choose_threshold, shows_target_missed
 
 
 def perfect(count, confidence=0.99, **options):

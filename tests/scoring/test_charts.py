@@ -2,8 +2,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from scoring.charts import Bar, Series, bar_chart, line_chart
-from scoring.display import percent
+from scoring.printers.charts import Bar, Series, bar_chart, line_chart
+from scoring.printers.display import percent
 
 HOSTILE = '"><script>&'
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from sklearn import metrics
 
-from scoring.classification import classification_block
+from scoring.measures.classification import classification_block
 
 
 def test_three_of_four_invoices_found():

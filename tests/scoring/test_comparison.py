@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.comparison import compare_records, mentioned_paths, strict_points
-from scoring.outcomes import Tally, ratios
+from scoring.measures.outcomes import Tally, ratios
 from scoring.schema import parse_schema
 from tests.scoring.builders import FINAL, INVOICE, MACHINE, TRUTH, items, record
 

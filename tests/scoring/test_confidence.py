@@ -5,7 +5,7 @@ import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from scoring.confidence import THRESHOLDS, confidence_bin, confidence_block
+from scoring.measures.confidence import THRESHOLDS, confidence_bin, confidence_block
 
 
 def sample(size, places):

@@ -6,15 +6,15 @@ from math import prod
 import pytest
 from scipy import stats
 
-from scoring.blocks import (
+from scoring.measures.blocks import (
     accuracy_block,
     difference_block,
     efficiency_block,
     estimate_block,
     expected_points,
 )
-from scoring.intervals import Moments, ratio_interval, student, terms
-from scoring.outcomes import OUTCOMES, Tally
+from scoring.measures.intervals import Moments, ratio_interval, student, terms
+from scoring.measures.outcomes import OUTCOMES, Tally
 
 NAMES = ("right", "all")
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring import pairing
-from scoring.pairing import pair_rows
+from scoring.measures import pairing
+from scoring.measures.pairing import pair_rows
 
 rows = st.lists(st.tuples(*[st.sampled_from(["", "a", "b", "c"])] * 3).filter(any), max_size=4)
 

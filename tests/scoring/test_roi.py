@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from scoring import roi
-from scoring.intervals import Moments
+from scoring.measures import roi
+from scoring.measures.intervals import Moments
 
 
 def fit(reviews):

@@ -1,4 +1,4 @@
-from scoring.touches import Change, count_touches, rework
+from scoring.measures.touches import Change, count_touches, rework
 from tests.scoring.builders import FINAL, INVOICE, MACHINE, items, record
 
 

@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 from accounts.models import User
-from verification import crowding
+from verification.reviewing import crowding
 
 
 def test_eight_people_within_two_seconds_are_a_crowd_and_one_fast_person_is_not(monkeypatch):

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scoring.measures.touches import count_touches
 from scoring.records import Record, Row, Value
 from scoring.schema import parse_schema
-from scoring.touches import count_touches
 from tests.samples import invoice_pdf
 from tests.verification.desk import BILL, ROWS, Desk
-from verification.edits import Edit, apply_edit
+from verification.reviewing.edits import Edit, apply_edit
 
 
 def typed(field, value, **more):

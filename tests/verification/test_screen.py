@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import verification
 from documents.models import Document
-from scoring.touches import count_touches
+from scoring.measures.touches import count_touches
 from tests.browser import serious_violations
 from tests.samples import drawn_pdf, invoice_pdf, picture, text_pdf
 from tests.verification.desk import BILL

@@ -59,8 +59,8 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
     open_installation()
 
     from documents.errors import Refused
-    from metrics.replay import prepare, replay
-    from metrics.replay_report import write_report
+    from metrics.replay.report import write_report
+    from metrics.replay.running import prepare, replay
 
     try:
         batch, cases = prepare(schemas, args.gold, args.folder)
@@ -76,7 +76,7 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _saving(curve: Sequence[dict[str, Any]]) -> str:
-    from scoring.display import percent
+    from scoring.printers.display import percent
 
     def total(key: str) -> int:
         return sum(point[key] for point in curve)

@@ -19,7 +19,7 @@ SLOW_TO_IMPORT = (
     "extraction.engine.extract",
     "extraction.engine.digests",
     "scipy.optimize",
-    "metrics.study",
+    "metrics.analysis.study",
 )
 
 

@@ -16,9 +16,9 @@ from documents.visibility import visible_documents, visible_types
 from scoring.record_input import MAX_TEXT, read_fields
 from scoring.records import Record, RecordError, dump_fields
 from scoring.schema import Schema
-from verification import aids
 from verification.api.serializers import BoxField, checked
-from verification.edits import field_at, understand
+from verification.reviewing import aids
+from verification.reviewing.edits import field_at, understand
 
 MOST_HITS = 500
 MOST_EXAMPLE_ROWS = 50

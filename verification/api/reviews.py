@@ -11,11 +11,11 @@ from accounts.access import REVIEWERS, caller
 from documents.errors import Refused
 from documents.models import DocumentType
 from documents.page_images import page_image_url
-from verification import handoffs, queue, reviews
 from verification.api import serializers as shapes
 from verification.api.serializers import checked, read_edits, read_turn
-from verification.forms import review_form, review_state
 from verification.models import Review
+from verification.reviewing import handoffs, queue, reviews
+from verification.reviewing.forms import review_form, review_state
 
 UPCOMING = 3
 FORM_OR_NOTHING = {200: shapes.ReviewFormSerializer, 204: None}

@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from accounts.access import caller
 from scoring.record_input import MAX_TEXT
 from scoring.records import Box
-from verification.concerns import Kind
-from verification.drafts import Turn
-from verification.edits import Edit, Operation
+from verification.reviewing.concerns import Kind
+from verification.reviewing.drafts import Turn
+from verification.reviewing.edits import Edit, Operation
 
 MOST_EDITS = 2_000
 MOST_SECONDS = 24 * 3600

@@ -15,15 +15,15 @@ from rest_framework.views import APIView
 
 from accounts.access import MANAGERS, REVIEWERS, caller
 from documents.page_images import page_image_url
-from verification import forms
 from verification.api import serializers as shapes
 from verification.api.reviews import UPCOMING, named_type
 from verification.api.serializers import checked, read_edits, read_turn
 from verification.audits import keying
 from verification.audits.disputes import disputes_in
 from verification.audits.settling import settle
-from verification.concerns import faults_in
 from verification.models import Audit
+from verification.reviewing import forms
+from verification.reviewing.concerns import faults_in
 
 FORM_OR_NOTHING = {200: shapes.DraftFormSerializer, 204: None}
 

@@ -9,7 +9,7 @@ import msgspec
 from documents.errors import Refused
 from documents.models import Definition, ValueSet
 from scoring.comparison import Cell, compare_records
-from scoring.outcomes import CORRECT, EMPTY
+from scoring.measures.outcomes import CORRECT, EMPTY
 from scoring.records import Record, Row, Value, load_fields
 from scoring.schema import Field
 from scoring.values import parse_value

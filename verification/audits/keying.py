@@ -12,14 +12,14 @@ from documents.errors import Conflict
 from documents.models import DocumentType, State
 from documents.visibility import visible_documents
 from scoring.records import Record, dump_fields, load_fields
-from verification import drafts
 from verification.audits.blindness import has_seen
 from verification.audits.disputes import disputes_in
 from verification.audits.settling import settle
-from verification.drafts import Turn
-from verification.edits import Edit, apply_edit, with_fields
 from verification.models import Audit, Recusal
-from verification.reviews import refuse_faults
+from verification.reviewing import drafts
+from verification.reviewing.drafts import Turn
+from verification.reviewing.edits import Edit, apply_edit, with_fields
+from verification.reviewing.reviews import refuse_faults
 
 
 def visible_audits(person: User) -> QuerySet[Audit]:

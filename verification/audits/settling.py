@@ -17,9 +17,9 @@ from scoring.records import Record
 from scoring.schema import Schema
 from verification.audits.disputes import keyed_record, ruled_truth
 from verification.auto_approval.watching import stop_if_missing_target
-from verification.edits import name_rows, with_row_ids_of
 from verification.finishing import Source, finish
 from verification.models import Audit
+from verification.reviewing.edits import name_rows, with_row_ids_of
 
 
 @transaction.atomic

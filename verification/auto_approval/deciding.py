@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from documents.locks import take_turns
 from documents.models import Document, ValueSet
-from scoring.display import percent
+from scoring.measures.sureness import lowest_confidence
+from scoring.printers.display import percent
 from scoring.records import Record, Value
 from scoring.schema import Field, FieldType, Schema
-from scoring.sureness import lowest_confidence
 from scoring.values import is_decimal
 from verification.auto_approval.evidence import Extractor, Standing, recent_standing
-from verification.concerns import Kind, concerns_about
 from verification.finishing import Source, finish, fix_machine_values
 from verification.models import AutoApproval, Decision, TypePolicy
 from verification.policies import paths_of, policy_of
+from verification.reviewing.concerns import Kind, concerns_about
 
 # The concerns' own messages quote values, which a decision must outlive.
 _CONCERNS = {

@@ -9,7 +9,7 @@ from documents.models import Definition, Outcome, State, Truth
 from verification.policies import paths_of
 
 if TYPE_CHECKING:
-    from scoring.auto_approval import Checked, Choice
+    from scoring.measures.auto_approval import Checked, Choice
 
 MOST_DOCUMENTS = 10_000
 # A standing is reused for this many times as long as it took, so weighing stays a small cost.
@@ -42,7 +42,7 @@ def recent_standing(extractor: Extractor, target: float, turned_on_at: object) -
     question, type_id = (extractor, target, turned_on_at), extractor.definition.document_type_id
     asked, until, standing = _recent.get(type_id, (None, 0, None))
     if standing is None or asked != question or time.monotonic() > until:
-        import scoring.auto_approval  # noqa: F401  Its loading time is no part of the cost.
+        import scoring.measures.auto_approval  # noqa: F401  Its loading time is no part of the cost.
 
         started = time.monotonic()
         standing = standing_of(extractor, target)
@@ -51,7 +51,7 @@ def recent_standing(extractor: Extractor, target: float, turned_on_at: object) -
 
 
 def standing_of(extractor: Extractor, target: float) -> Standing:
-    from scoring.auto_approval import Checked, choose_threshold
+    from scoring.measures.auto_approval import Checked, choose_threshold
 
     paths = paths_of(extractor.definition.schema).keys()
     versions = Definition.objects.filter(document_type=extractor.definition.document_type_id)
@@ -92,7 +92,7 @@ def standing_of(extractor: Extractor, target: float) -> Standing:
 
 def audited(document_type_id: int, state: State, **conditions: object) -> list["Checked"]:
     """The errors that settled audits found in what was delivered in one way, latest first."""
-    from scoring.auto_approval import Checked
+    from scoring.measures.auto_approval import Checked
 
     outcomes = Outcome.objects.filter(
         document__audit__settled_at__isnull=False,

@@ -5,8 +5,8 @@ from contextlib import suppress
 from documents.errors import Refused
 from documents.leases import Lease
 from documents.models import Batch, Outcome
-from extraction.reruns import rerun
-from extraction.versions import published
+from extraction.versioning.reruns import rerun
+from extraction.versioning.versions import published
 from verification.models import AutoApproval, TypePolicy
 
 TEST_SETS_RUN = 5

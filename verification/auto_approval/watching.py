@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from accounts.changes import log_change
 from documents.models import DocumentType, State
-from scoring.display import counted, percent
+from scoring.printers.display import counted, percent
 from verification.auto_approval.evidence import audited
 from verification.models import AutoApproval
 from verification.policies import policy_of
@@ -18,7 +18,7 @@ def stop_if_missing_target(document_type: DocumentType) -> None:
     policy = policy_of(document_type.pk)
     if policy.auto_approval == AutoApproval.OFF:
         return
-    from scoring.auto_approval import shows_target_missed
+    from scoring.measures.auto_approval import shows_target_missed
 
     since = audited(
         document_type.pk, State.AUTO_APPROVED, document__decision__at__gte=policy.turned_on_at

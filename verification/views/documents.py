@@ -12,12 +12,12 @@ from accounts.models import User
 from documents.errors import Refused
 from documents.models import Stage, State
 from documents.visibility import visible_batches, visible_types
-from scoring.touches import count_touches
+from scoring.measures.touches import count_touches
 from verification.access import readable_documents
-from verification.forms import page_layout
-from verification.handoffs import reopen, why_not_reopen
 from verification.history import history_of, revisions_of, side_by_side, stages_for
 from verification.listing import DocumentFilter, listed_documents
+from verification.reviewing.forms import page_layout
+from verification.reviewing.handoffs import reopen, why_not_reopen
 
 BATCHES_OFFERED = 200
 

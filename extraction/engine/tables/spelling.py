@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz, process
 
-from extraction.engine.spelling import is_slip
+from extraction.engine.candidates.spelling import is_slip
 from extraction.engine.tables.items import Cell
 from extraction.engine.text import fold
 

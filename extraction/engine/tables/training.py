@@ -16,7 +16,7 @@ from extraction.engine.tables.layouts import TableLayout
 from extraction.engine.tables.model import Implied, TableModel
 from extraction.engine.tables.teaching import learn_layout
 from extraction.engine.tables.vocabulary import letters
-from scoring.pairing import Keys, pair_rows
+from scoring.measures.pairing import Keys, pair_rows
 from scoring.records import Row
 from scoring.schema import Field
 from scoring.values import match_key

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from documents.outcomes import rebuild, stale_documents
-from scoring.display import counted
+from scoring.printers.display import counted
 
 
 class Command(BaseCommand):

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
-from extraction.engine.boosting import forest_of
 from extraction.engine.model import UnreadableModel, dump_model, load_model
+from extraction.engine.ranking.boosting import forest_of
 from tests.extraction.engine.desk import Desk, bill, schema_of
 from tests.extraction.engine.test_first_day import INVOICES
 from tests.extraction.tables.printing import typed

@@ -1,0 +1,162 @@
+"""Finds the amounts and numbers on a sheet, and settles what `1,234` means there."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from extraction.engine.candidates.candidate import Candidate
+from extraction.engine.evidence.precedents import trust, weigh
+from extraction.engine.evidence.vocabulary import CURRENCY_CODES, CURRENCY_SIGNS
+from extraction.engine.layout import Cell, Part, Sheet
+from extraction.engine.memory import Neighbour
+from scoring.parsing.amounts import parse_amount
+
+AMBIGUOUS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
+
+_SIGNS = sorted([*CURRENCY_SIGNS, *CURRENCY_CODES], key=len, reverse=True)
+CURRENCY = "(?:{})".format("|".join(map(re.escape, _SIGNS)))
+_TIGHT = re.compile(r"\d+(?:[.,'’]\d+)*|(?<![\w.,])[.,]\d\d(?![.,]?\d)")
+_SPACED = re.compile(
+    r"(?<![\w.,])\d{1,3}(?:\s\d{3})+(?:[.,]\d{1,2})?(?![.,]?\d)"
+    r"|(?<![\d.,])\d+(?:[.,]\d{3})*(?: ?[.,] | [.,])\d{2,3}(?![.,]?\d)"
+)
+# Reading sometimes loses the decimal mark, or takes it for a colon.
+_LOST_MARK = re.compile(r"(?<![\d.,:/-])(\d{1,4})[ :](\d\d)(?= ?[€$£]?$)")
+_BEFORE = re.compile(rf"(?:(?<![\w-])[(−–-])?(?:(?<![^\W\d]){CURRENCY}\.? ?[(−–-]?)?$")
+_AFTER = re.compile(rf"(?:[.,/]-+)?(?: ?{CURRENCY}(?!\w))?(?:\)|-(?![\w-])| ?CR\b)?")
+_CURRENCY = re.compile(CURRENCY)
+_CENTS = re.compile(r"\d([.,]) ?\d\d(?![.,]?\d| ?%)")
+_FIGURE = re.compile(r"\d[.,]\d\d|\d{3}|[$€£]")
+_SPACE_AND_POINT = re.compile(r"\d\s\d{3}\.\d")
+_PERCENT = re.compile(" ?%")
+_DIGIT = re.compile(r"\d")
+_LOCALE_BY_DECIMAL_MARK = {".": "en_GB", ",": "de_DE"}
+_MAX_DIGITS = 13
+
+
+def locale_reading(mark: str, *, decimal: bool) -> str:
+    """A locale that reads the mark as a decimal mark, or as one between thousands."""
+    return _LOCALE_BY_DECIMAL_MARK[mark if decimal else {".": ",", ",": "."}[mark]]
+
+
+def settle_marks(sheet: Sheet, neighbours: Sequence[Neighbour]) -> dict[str, bool]:
+    """Whether the point, and the comma, marks decimals. Left out where the locale decides."""
+    cents = Counter(_CENTS.findall(sheet.text))
+    priced = Counter(
+        match[1]
+        for match in AMBIGUOUS.finditer(sheet.text)
+        if _CURRENCY.search(sheet.text, max(match.start() - 4, 0), match.end() + 4)
+    )
+    marks = {}
+    for mark, other in (".,", ",."):
+        knowing = [
+            n for n in neighbours if mark in n.digest.decimal_marks and trust(n.similarity) > 0.5
+        ]
+        if knowing:
+            votes = zip(knowing, weigh(knowing), strict=True)
+            marks[mark] = sum(weight for n, weight in votes if n.digest.decimal_marks[mark]) > 0.5
+        elif cents[other] > cents[mark] or (not cents[mark] and priced[mark] > 1):
+            marks[mark] = False
+    return marks
+
+
+def amount_candidates(
+    sheet: Sheet, dates: Sequence[Part], locale: str, marks: dict[str, bool]
+) -> list[Candidate]:
+    taken: dict[Cell, list[Part]] = defaultdict(list)
+    for date in dates:
+        if not date.text.isdigit():
+            taken[date.cell].append(date)
+    candidates: list[Candidate] = []
+    for cell in sheet.cells:
+        if _DIGIT.search(cell.text) and not _is_row_detail(sheet, cell):
+            for start, end, digits, traits in _numbers(cell):
+                if not any(start < date.end and date.start < end for date in taken.get(cell, ())):
+                    candidates += _readings(Part(cell, start, end), digits, traits, locale, marks)
+    return candidates
+
+
+def _is_row_detail(sheet: Sheet, cell: Cell) -> bool:
+    """Small figures inside the rows of a large table. There are hundreds, and none is a field."""
+    if cell.line in sheet.inner_rows:
+        # Only its amount is needed, for the sum of the rows.
+        later = cell.line.cells[cell.index + 1 :]
+        return any(_CENTS.search(other.text) for other in later) or not _FIGURE.search(cell.text)
+    inside = sheet.is_dense and cell.line.is_row and cell.after is not None
+    return (
+        inside
+        and not _FIGURE.search(cell.text)
+        and not (cell.before and cell.before.text.endswith(":"))
+    )
+
+
+def _numbers(cell: Cell) -> Iterator[tuple[int, int, str, dict[str, float]]]:
+    text = cell.figures
+    spaced = [match.span() for match in _SPACED.finditer(text)] if " " in text else []
+    for start, end in spaced:
+        yield (
+            start,
+            end,
+            text[start:end],
+            {"spaced": 1, "spaced_point": _is_english(text[start:end])},
+        )
+    if cell.line.page.source == "ocr" and (lost := _LOST_MARK.search(text)):
+        yield *lost.span(), f"{lost[1]}.{lost[2]}", {"mended": 1}
+        spaced.append(lost.span())
+    for match in _TIGHT.finditer(text):
+        start, end = match.span()
+        around = next((text[first:last] for first, last in spaced if first <= start < last), "")
+        yield (
+            start,
+            end,
+            match[0],
+            {"fragment": 0.3 if _is_english(around) else 1} if around else {},
+        )
+
+
+def _is_english(digits: str) -> bool:
+    """With a decimal point, "2 100.00" is as often a quantity and a price as it is one amount."""
+    return _SPACE_AND_POINT.search(digits) is not None
+
+
+def _readings(
+    core: Part, digits: str, traits: dict[str, float], locale: str, marks: dict[str, bool]
+) -> Iterator[Candidate]:
+    cell, start, end = core
+    text = cell.figures
+    whole = digits.isdigit()
+    if len(digits) > _MAX_DIGITS + 6 or (whole and len(digits) > _MAX_DIGITS):
+        return
+    if len(digits) < len(text):
+        before = _BEFORE.search(text, max(start - 8, 0), start)
+        after = _AFTER.match(text, end)
+        start, end = before.start() if before else start, after.end() if after else end
+        if ("(" in text[start:end]) != (")" in text[start:end]):
+            start, end = start + (text[start] == "("), end - (text[end - 1] == ")")
+    touching = text[max(start - 1, 0) : start] + text[end : end + 1]
+    glued = any(sign.isalnum() or sign in "/-" for sign in touching)
+    if whole and (glued or text[end : end + 1] == ":") and end - start == len(digits):
+        return
+    part = Part(cell, start, end)
+    printed = text[start : core.start] + digits + text[core.end : end]
+    priced = end - start > len(digits) and _CURRENCY.search(printed) is not None
+    traits |= {
+        "cents": _CENTS.search(digits) is not None,
+        "bare": whole and not priced,
+        "priced": priced,
+        "glued": glued,
+        "percent": _PERCENT.match(text, end) is not None,
+        "leading_zero": whole and len(digits) > 1 and digits[0] == "0",
+    }
+    mark = ambiguous[1] if (ambiguous := AMBIGUOUS.fullmatch(digits)) else ""
+    if mark in marks:
+        locale = locale_reading(mark, decimal=marks[mark])
+    if (value := parse_amount(printed, locale) or parse_amount(digits, locale)) is None:
+        return
+    traits["thousandths"] = len(value.partition(".")[2]) > 2
+    yield Candidate(value, (part,), part.text, traits)
+    if mark:
+        other = parse_amount(printed, locale_reading(mark, decimal="." not in value))
+        if other and other != value:
+            changed = {"other_mark": 1, "thousandths": "." in other}
+            yield Candidate(other, (part,), part.text, traits | changed)

@@ -1,0 +1,131 @@
+"""The values that people confirmed on a document's neighbours, as candidates and as evidence."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from extraction.engine.candidates.candidate import Candidate
+from extraction.engine.candidates.spans import find_text
+from extraction.engine.candidates.spelling import is_slip, lexicon_of, read_words, respelled, tidied
+from extraction.engine.evidence.features import Features
+from extraction.engine.evidence.labels import profile
+from extraction.engine.evidence.precedents import Precedents
+from extraction.engine.layout import Sheet, span_text
+from extraction.engine.text import fold
+from scoring.schema import Field, FieldType
+from scoring.values import NUMERIC, key_function
+
+_MAX_SOUGHT = 10
+_MAX_UNPRINTED = 4
+_SENDERS_OWN = ("iban", "supplier_tax_id", "currency")
+
+
+class KnownValues:
+    """Values are held by their match key. Amounts and dates are never carried over."""
+
+    def __init__(self, field: Field, past: Precedents) -> None:
+        self._field, self._key, self._role = field, key_function(field), profile(field).role
+        self._spellings: dict[str, str] = {}
+        self._shares: dict[str, float] = defaultdict(float)
+        self._unprinted: dict[str, float] = defaultdict(float)
+        self._times: Counter[str] = Counter()
+        self._readings: Counter[tuple[str, str]] = Counter()
+        if field.type in (*NUMERIC, FieldType.DATE):
+            return
+        for at in (-past.weights).argsort(kind="stable"):
+            trace, weight = past.traces[at], past.weights[at]
+            if trace.value:
+                known = self._key(trace.value)
+                self._spellings.setdefault(known, trace.value)
+                self._shares[known] += weight
+                self._times[known] += 1
+                if trace.places:
+                    self._readings[self._key(trace.reading or trace.value), known] += 1
+                if not trace.places or field.type is FieldType.CHOICE:
+                    self._unprinted[known] += weight * past.trust
+        if (
+            field.type is FieldType.CODE or self._role.endswith("_number")
+        ) and self._role not in _SENDERS_OWN:
+            # An identifier that was seen once belongs to that one document.
+            self._shares = {k: share for k, share in self._shares.items() if self._times[k] > 1}
+
+    def in_print(self, sheet: Sheet) -> list[Candidate]:
+        """Print that resembles a confirmed text: as it was read, and in the confirmed spelling."""
+        found = {}
+        misreadings = {(fold(reading), known) for reading, known in self._readings}
+        candidates = []
+        for known in sorted(self._shares, key=lambda known: -self._shares[known])[:_MAX_SOUGHT]:
+            value = self._spellings[known]
+            if fold(value) not in found:
+                found[fold(value)] = find_text(sheet, value)[:3]
+            for _, span in found[fold(value)]:
+                text = span_text(span)
+                if self._key(text) == known:
+                    candidates.append(Candidate(value, span, text))
+                    continue
+                seen = fold(text) != fold(value) and (fold(text), known) in misreadings
+                unlike = not seen and not is_slip(read_words(span), value)
+                traits = {"respelled": 1.0, "read_so_before": seen, "unlike": unlike}
+                candidates += (
+                    Candidate(text, span, text),
+                    Candidate(value, span, text, traits, "memory"),
+                )
+        return candidates
+
+    def unprinted(self) -> list[Candidate]:
+        """Values that people gave to this sender's documents though they are not in print."""
+        shares = {
+            k: share for k, share in self._unprinted.items() if share > 0.02 and k in self._shares
+        }
+        return [
+            Candidate(
+                self._spellings[k],
+                traits={"unprinted": 1, "was_unprinted": shares[k]},
+                source="memory",
+            )
+            for k in sorted(shares, key=lambda k: -shares[k])[:_MAX_UNPRINTED]
+        ]
+
+    def mend(self, sheet: Sheet, candidates: Sequence[Candidate]) -> None:
+        """Correct what OCR probably misread in texts that nobody has confirmed."""
+        lexicon = lexicon_of(self._spellings.values())
+        for candidate in candidates:
+            span = candidate.span
+            if (
+                span[0].cell.line.page.source == "ocr"
+                and self._key(candidate.value or "") not in self._shares
+            ):
+                tidy = tidied(span, accents=sheet.has_accents, address=self._role == "address")
+                candidate.value = respelled(span, tidy, lexicon)
+                candidate.source = None if candidate.value == tidy else "memory"
+
+    def features(self, candidates: Sequence[Candidate]) -> Features:
+        if not self._shares or not candidates:
+            return {}
+        keys = [self._key(candidate.value or "") for candidate in candidates]
+        features = {
+            "known": np.array([key in self._shares for key in keys], float),
+            "known_share": np.array([self._shares.get(key, 0.0) for key in keys]),
+            "known_times": np.log1p([self._times[key] for key in keys]),
+        }
+        if self._field.type is not FieldType.TEXT:
+            return features
+        pairs = list(
+            zip([self._key(candidate.text) for candidate in candidates], keys, strict=True)
+        )
+        read_so = Counter(reading for reading, _ in self._readings.elements())
+        known, times = list(self._times), np.array(list(self._times.values()))
+        # Where people have confirmed several spellings of one text, the commonest is the likeliest.
+        alike = process.cdist(known, known, scorer=fuzz.ratio) >= 90
+        leads = dict(zip(known, times / (alike @ times + 0.5), strict=True))
+        nearest = process.cdist([read for read, _ in pairs], known, scorer=fuzz.ratio).max(axis=1)
+        likeness = np.array([fuzz.ratio(*pair) for pair in pairs])
+        return features | {
+            "reading_share": np.array([self._readings[p] / (read_so[p[0]] + 0.5) for p in pairs]),
+            "known_lead": np.array([leads.get(key, 0.0) for key in keys]),
+            "known_near": np.maximum(nearest - 70, 0) / 30,
+            "respelling": 10 - likeness / 10,
+            "nearest_known": features["known"] * (likeness >= nearest - 0.01),
+        }

@@ -1,0 +1,173 @@
+"""Everything that one field of one document might be, with the evidence for each."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from extraction.engine.candidates.candidate import Candidate
+from extraction.engine.candidates.codes import code_traits, currency_candidates
+from extraction.engine.candidates.known_values import KnownValues
+from extraction.engine.candidates.survey import Pool, Survey
+from extraction.engine.candidates.texts import (
+    choice_candidates,
+    text_candidates,
+)
+from extraction.engine.evidence.arithmetic import summed_tax
+from extraction.engine.evidence.features import Features, page_features
+from extraction.engine.evidence.labels import announced, profile
+from extraction.engine.evidence.places import Place
+from extraction.engine.evidence.precedents import Precedents, weigh
+from extraction.engine.evidence.priors import prior_weights
+from extraction.engine.text import terms
+from scoring.schema import Field, FieldType
+from scoring.values import NUMERIC, key_function
+
+MAX_OPTIONS = 40
+_CODE_ROLES = ("invoice_number", "order_number", "supplier_tax_id", "iban")
+
+
+@dataclass
+class Options:
+    """The first candidates are in print, one for each of `places`. The last is "empty"."""
+
+    candidates: list[Candidate]
+    places: list[Place]
+    features: Features
+    prior: np.ndarray
+
+    def feature(self, name: str) -> np.ndarray:
+        return self.features[name] if name in self.features else np.zeros(len(self.prior))
+
+
+def search_type(field: Field) -> FieldType:
+    """An identifier is looked for as one, even in a field that was declared as text."""
+    return FieldType.CODE if profile(field).role in (*_CODE_ROLES, "currency") else field.type
+
+
+def options_for(survey: Survey, field: Field) -> Options:
+    own, sheet = profile(field), survey.sheet
+    past = Precedents(field, sheet, survey.neighbours)
+    known = KnownValues(field, past)
+    weights = prior_weights(search_type(field), own.role)
+
+    pool = _printed(survey, field, past, known)
+    features = pool.traits() | page_features(sheet, field, own, pool)
+    features |= past.agreement(pool.places) | known.features(pool.candidates)
+    features["known_sender"] = _bar(features, past)
+    best = np.sort(np.argsort(-_score(features, weights), kind="stable")[:MAX_OPTIONS])
+    pool = pool.only(best.tolist())
+    if search_type(field) is FieldType.TEXT:
+        known.mend(sheet, pool.candidates)
+
+    sums = summed_tax(survey.amounts.candidates, survey.amounts.places) if own.role == "tax" else []
+    rest = Pool([*known.unprinted(), *sums, _empty(field, past)], [])
+    candidates = pool.candidates + rest.candidates
+    joined: Features = defaultdict(lambda: np.zeros(len(candidates), np.float32))
+    for name, column in features.items():
+        joined[name][: len(best)] = column[best]
+    for name, column in rest.traits().items():
+        joined[name][len(best) :] = column
+    joined["similarity"][:] = past.similarity
+    joined["garbled"][:] = sheet.garbled
+    joined["often_unfound"][:] = past.share(lambda trace: trace.value and not trace.places)
+    joined["often_refused"][:] = past.share(lambda trace: trace.refused)
+    return Options(candidates, pool.places, dict(joined), _score(joined, weights))
+
+
+def _bar(features: Features, past: Precedents) -> np.ndarray:
+    """What a known sender's candidates must clear, so that a likeness in passing is not enough.
+
+    If nothing stands in the usual place the layout may have changed, and a label will do.
+    """
+    nothing = np.zeros(len(features["repeats"]))
+    labelled = np.maximum(features.get("label_left", nothing), features.get("label_above", nothing))
+    moved = max(1 - 2 * features.get("vote", nothing).max(initial=0), 0)
+    expected = past.trust * past.share(lambda trace: trace.places)
+    return expected * (1 - moved * np.minimum(labelled, 1))
+
+
+def _score(features: Features, weights: dict[str, float]) -> np.ndarray:
+    names = [name for name in features if name in weights]
+    table = np.array([features[name] for name in names])
+    return np.array([weights[name] for name in names]) @ table
+
+
+def _printed(survey: Survey, field: Field, past: Precedents, known: KnownValues) -> Pool:
+    own = profile(field)
+    labels = {label for place in past.places for label in (place.left, place.above) if label}
+
+    def wanted(place: Place) -> bool:
+        return any(label in labels or own.match(label)[0] for label in (place.left, place.above))
+
+    sheet, kind = survey.sheet, search_type(field)
+    if kind is FieldType.DATE:
+        return survey.dates.thinned(wanted)
+    if kind in NUMERIC:
+        pool = survey.amounts.thinned(wanted)
+        return _negated(pool) if _books_as_negative(survey, past) else pool
+    if own.role == "currency":
+        currencies = currency_candidates(sheet, survey.locale)
+        signs = {trace.value for trace in past.traces}
+        for candidate in currencies:
+            if candidate.text in signs or candidate.text in field.choices:
+                candidate.value = candidate.text
+        return survey.pool([c for c in currencies if not field.choices or c.value in field.choices])
+    if kind is FieldType.CHOICE:
+        return survey.pool(choice_candidates(sheet, field))
+    spans = text_candidates(sheet, field, own, past)
+    if kind is FieldType.CODE:
+        pool = survey.codes.thinned(wanted)
+        taken = {candidate.span for candidate in pool.candidates}
+        free = [c for c in spans if c.span not in taken and len(c.span) < 3 and len(c.text) < 48]
+        # In a row of headings, what follows one label is the next label.
+        free = [c for c in free if any(map(str.isdigit, c.text)) or not _is_label(c.text)]
+        for candidate in free:
+            spaces = candidate.text.count(" ")
+            candidate.traits = code_traits(candidate.span[0]) | {"free_span": spaces**0.5}
+        return pool + survey.pool(free)
+    key = key_function(field)
+    distinct = {(c.span, key(c.value or "")): c for c in spans + known.in_print(sheet)}
+    survey.wording.add_traits(distinct.values())
+    return survey.pool(list(distinct.values()))
+
+
+def _is_label(text: str) -> bool:
+    return announced(" ".join(terms(text)))[1] > 0
+
+
+def _books_as_negative(survey: Survey, past: Precedents) -> bool:
+    """Whether people turn the printed sign round on documents of this kind from this sender."""
+    alike = [
+        (neighbour, trace)
+        for neighbour, trace in zip(past.neighbours, past.traces, strict=True)
+        if trace.places and neighbour.digest.credit_note == survey.is_credit_note
+    ]
+    shares = weigh([neighbour for neighbour, _ in alike])
+    turned = sum(share for share, (_, trace) in zip(shares, alike, strict=True) if trace.negated)
+    return turned > 0.5 and (survey.is_credit_note or past.trust > 0.9)
+
+
+def _negated(pool: Pool) -> Pool:
+    """Amounts that were printed with no sign, as negative."""
+    negative = [
+        Candidate(str(-Decimal(c.value)), c.span, c.text, c.traits)
+        if c.value and Decimal(c.value) > 0
+        else c
+        for c in pool.candidates
+    ]
+    return Pool(negative, pool.places)
+
+
+def _empty(field: Field, past: Precedents) -> Candidate:
+    empty = [trace.value is None for trace in past.traces]
+    return Candidate(
+        None,
+        traits={
+            "empty": 1,
+            "required": field.required,
+            "was_empty": past.trust * past.share(lambda trace: trace.value is None),
+            "often_empty": sum(empty) / (len(empty) + 1),
+        },
+    )

@@ -1,0 +1,119 @@
+"""Runs of words that may be a text value: where they start, how they wrap and where they end."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice, pairwise
+
+from rapidfuzz import fuzz, process
+
+from extraction.engine.evidence.vocabulary import LEGAL_FORMS, NUMBER_WORDS
+from extraction.engine.layout import Cell, Part, Sheet, Span
+from extraction.engine.text import fold
+
+MAX_LINES = 8
+# A gap of this many heights may still be a space inside a value.
+_WIDE_SPACE = 6.0
+_SEPARATORS = frozenset("-–—|·•/")
+
+
+def continuations(cell: Cell, start: int, lines: int) -> list[Span]:
+    """The print from a start downwards: once in its own column, and once across wide spaces."""
+    left, first = cell.x_at(start), Part(cell, start, len(cell.text))
+    narrow = (first, *map(_whole, islice(cell.stacked(1, left, cell.right), lines - 1)))
+    wide = [first, *map(_whole, _beside(cell, 1))]
+    for lower in islice(cell.stacked(1, left, wide[-1].cell.right), lines - 1):
+        wide += map(_whole, (*reversed(_beside(lower, -1)), lower, *_beside(lower, 1)))
+    return [narrow] if len(wide) == len(narrow) else [narrow, tuple(wide)]
+
+
+def endings(run: Span, followers: Collection[str]) -> Iterator[Span]:
+    """The run cut at the end of each cell, and wherever else a value plausibly ends."""
+    for at, (cell, start, end) in enumerate(run):
+        tokens = [token for token in cell.tokens if token[0] >= start]
+        for (first, stop), following in pairwise(tokens):
+            word, coming = cell.text[first:stop], cell.text[slice(*following)]
+            if fold(coming) in followers or _breaks(word, coming, first_line=at == 0):
+                yield (*run[:at], Part(cell, start, stop - (word[-1] in ",;" and len(word) > 1)))
+        yield run[: at + 1]
+        if end - start > 1 and cell.text[-1] in ",;":
+            yield (*run[:at], Part(cell, start, end - 1))
+
+
+def _breaks(word: str, coming: str, *, first_line: bool) -> bool:
+    if coming[0] == "(" or coming in _SEPARATORS:
+        return True
+    if coming[-1] == ":":
+        return fold(coming) not in NUMBER_WORDS
+    if fold(word) in LEGAL_FORMS:
+        return first_line and fold(coming) not in LEGAL_FORMS and fold(coming) not in NUMBER_WORDS
+    return first_line and (word[-1] in ",;" or (coming[0].isdigit() and word[0].isalpha()))
+
+
+def find_text(sheet: Sheet, text: str, least: float = 70) -> list[tuple[float, Span]]:
+    """Spans that read like the text, with their likeness out of 100, best first."""
+    wanted = fold(text)
+    if not wanted:
+        return []
+    head = wanted[:14]
+    cutoff = 100 if len(wanted) < 5 else 68
+    near = process.extract(
+        head, sheet.folded, scorer=fuzz.partial_ratio, score_cutoff=cutoff, limit=None
+    )
+    # Any scrap of print is part of the head, so a short cell must be its beginning.
+    cells = [
+        sheet.cells[at]
+        for folded, _, at in near
+        if len(folded) >= len(head) - 2
+        or fuzz.ratio(folded, head[: len(folded)]) >= 75 * bool(folded) > 0
+    ]
+    found = []
+    for cell in cells[:10]:
+        openings = [
+            (fuzz.ratio(head, fold(cell.text[s:])[: len(head)]), -s) for s, _ in cell.tokens
+        ]
+        starts = {-start for score, start in sorted(openings)[-2:] if score >= 50}
+        matches = [
+            match
+            for start in sorted(starts | {0})
+            for run in continuations(
+                cell, start, 1 if len(wanted) < 8 else min(2 + len(wanted) // 10, MAX_LINES)
+            )
+            for match in _cuts(run, wanted, least)
+        ]
+        if matches:
+            best = max(score for score, _ in matches)
+            plain = "".join(text.casefold().split())
+            ties = [span for score, span in matches if score == best]
+            found.append((best, max(ties, key=lambda span: fuzz.ratio(plain, _squeezed(span)))))
+    return sorted(found, key=lambda match: -match[0])
+
+
+def _cuts(run: Span, wanted: str, least: float) -> Iterator[tuple[float, Span]]:
+    read = ""
+    for at, (cell, start, _) in enumerate(run):
+        for first, stop in cell.tokens:
+            if first < start:
+                continue
+            read += fold(cell.text[first:stop])
+            if len(read) > 1.3 * len(wanted) + 2:
+                return
+            if score := fuzz.ratio(read, wanted, score_cutoff=least):
+                yield score, (*run[:at], Part(cell, start, stop))
+                if cell.text[stop - 1] in ",;:" and stop - start > 1:
+                    yield score, (*run[:at], Part(cell, start, stop - 1))
+
+
+def _squeezed(span: Span) -> str:
+    return "".join([part.text for part in span]).casefold().replace(" ", "")
+
+
+def _whole(cell: Cell) -> Part:
+    return Part(cell, 0, len(cell.text))
+
+
+def _beside(cell: Cell, step: int) -> list[Cell]:
+    cells: list[Cell] = []
+    while len(cells) < 4 and (other := cell.after if step > 0 else cell.before):
+        if max(other.left - cell.right, cell.left - other.right) > _WIDE_SPACE * cell.size:
+            break
+        cells.append(cell := other)
+    return cells

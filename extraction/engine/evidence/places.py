@@ -1,0 +1,158 @@
+"""Describes where a span stands, in terms that carry over to the sender's next document."""
+
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import islice
+
+import msgspec
+
+from extraction.engine.evidence.vocabulary import FILLERS, RANGE_ENDS
+from extraction.engine.layout import Cell, Sheet, Span
+from extraction.engine.text import fold, shape, terms
+from scoring.parsing.dates import month_names
+
+LABEL_TERMS = 6
+
+_NUMBERS = re.compile(r"\d\S*")
+_CLAUSE_END = re.compile(r"[:|·•]|(?<=[\d€]) [-–—] ")
+_DATE_WORDS = re.compile(r"(?:(?<=\d )|(?<=\d\. ))[^\W\d]+\b(?!:)")
+_RUNS = re.compile(r"(.)\1+")
+
+
+class Place(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """Labels are folded words with spaces between them, and empty where there is none."""
+
+    left: str
+    skipped: int  # Numbers between the label on the left and the span.
+    above: str
+    depth: int  # Cells between the label above and the span.
+    right: str
+    below: str
+    previous_line: str
+    next_line: str
+    shape: str
+    x0: float
+    x1: float
+    y: float
+    line: int
+    page: int
+    pages_after: int
+    lines: int
+
+
+class Surveyor:
+    """Works out places. Spans that start or end alike share that half of the work."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self._starts: dict[tuple[Cell, int, int], tuple[str, int, str, int, str, float]] = {}
+        self._ends: dict[tuple[Cell, int], tuple[str, str, str, float]] = {}
+
+    def place(self, span: Span, text: str) -> Place:
+        first, last = span[0], span[-1]
+        opening = first.cell, first.start, min(first.end, first.start + 12)
+        if opening not in self._starts:
+            self._starts[opening] = _start(*opening)
+        if (last.cell, last.end) not in self._ends:
+            self._ends[last.cell, last.end] = _end(last.cell, last.end)
+        left, skipped, above, depth, previous_line, x0 = self._starts[opening]
+        right, below, next_line, x1 = self._ends[last.cell, last.end]
+        line = first.cell.line
+        return Place(
+            left, skipped, above, depth, right, below, previous_line, next_line, shape(text[:24]),
+            x0, x1, first.cell.top, line.number, line.page.number,
+            self.sheet.page_count - line.page.number, len({part.cell.line for part in span}),
+        )  # fmt: skip
+
+
+@lru_cache(maxsize=1 << 14)
+def outline(pattern: str) -> str:
+    """A shape with its runs collapsed: "aa-9999" gives "a-9"."""
+    return _RUNS.sub(r"\1", pattern)
+
+
+def _start(cell: Cell, start: int, end: int) -> tuple[str, int, str, int, str, float]:
+    x0 = cell.x_at(start)
+    line = cell.line.neighbour(-1)
+    previous = _label(line.terms) if line else ""
+    return *_left(cell, start), *_above(cell, x0, cell.x_at(end)), previous, x0
+
+
+def _end(cell: Cell, end: int) -> tuple[str, str, str, float]:
+    rest = cell.text[end:].strip()
+    right = _opening(rest) if rest else "|" + _opening(cell.after.text if cell.after else "")
+    line = cell.line.neighbour(1)
+    below = " ".join(cell.below.terms[:3]) if cell.below else ""
+    return right, below, " ".join(line.terms[:3]) if line else "", cell.x_at(end)
+
+
+@lru_cache(maxsize=1 << 14)
+def _opening(text: str) -> str:
+    word = text.split(" ", 1)[0]
+    return fold(word) if word[:1].isalpha() else outline(shape(word))[:3]
+
+
+def _left(cell: Cell, start: int) -> tuple[str, int]:
+    text, skipped = cell.text[:start], 0
+    before = cell.before
+    for _ in range(8):
+        label, numbers = _trailing_label(text)
+        skipped = min(skipped + numbers, 4)
+        if label:
+            # A lone word such as "No." or "(net)" finishes a label that a wide space has cut.
+            if before and len(label) <= 4 and cell.left - before.right < 2.5 * cell.size:
+                label = f"{_label(before.terms[-3:])} {label}".strip()
+            return label, skipped
+        if before is None:
+            break
+        cell, text, before = before, before.text, before.before
+    return "", skipped
+
+
+@lru_cache(maxsize=1 << 14)
+def _trailing_label(text: str) -> tuple[str, int]:
+    """The last words of the text, and how many numbers follow them."""
+    text = _DATE_WORDS.sub(lambda word: "" if fold(word[0]) in _date_words() else word[0], text)
+    skipped = 0
+    for word in reversed(text.split()):
+        if any(len(term) > 1 and term not in FILLERS for term in terms(word)):
+            break
+        skipped += "%" not in word and _NUMBERS.search(word) is not None
+    clauses = (_label(terms(clause)) for clause in reversed(_CLAUSE_END.split(text)))
+    return next(filter(None, clauses), ""), skipped
+
+
+@cache
+def _date_words() -> frozenset[str]:
+    """After a number, these belong to an earlier date or period and are no label."""
+    return RANGE_ENDS.union(month_names("en"))
+
+
+def _above(cell: Cell, left: float, right: float) -> tuple[str, int]:
+    for depth, upper in enumerate(islice(cell.stacked(-1, left, right), 4)):
+        if label := _label(_overhead(upper, cell, left, right)):
+            return label, depth
+    return "", 0
+
+
+def _overhead(upper: Cell, cell: Cell, left: float, right: float) -> tuple[str, ...]:
+    """Headings that are printed close together form one cell: take the words that head this one."""
+    if len(upper.words) == 1:
+        return upper.terms
+    start, end = upper.left, upper.right
+    if cell.before and cell.before.right > start + cell.size:
+        start = min(cell.before.right, left - cell.size)
+    if len(upper.words) > 3 and start < left - 6 * cell.size:
+        start, end = left - cell.size, right
+    if cell.after and cell.after.left < end - cell.size:
+        end = cell.after.left
+    if (start, end) == (upper.left, upper.right):
+        return upper.terms
+    return terms(" ".join(w.text for w in upper.words if start <= (w.box[0] + w.box[2]) / 2 <= end))
+
+
+@lru_cache(maxsize=1 << 14)
+def _label(words: Iterable[str]) -> str:
+    kept = [word for word in words if word not in FILLERS]
+    return " ".join(kept[-LABEL_TERMS:]) if any(len(word) > 1 for word in kept) else ""

@@ -1,0 +1,1 @@
+"""Trained versions of a model: sampling, training, testing, comparing and publishing."""

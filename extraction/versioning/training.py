@@ -1,0 +1,148 @@
+"""Training a version: fit on the training files, score on the test files, fit again on all."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from documents.leases import Lease
+from documents.models import Document, DocumentType, Job
+from extraction.lessons import count_by_type, hold_log, last_lesson, lessons_for
+from extraction.models import ModelVersion, Sample, Status
+from extraction.versioning.model_files import library_versions, save_model
+from extraction.versioning.samples import Case, draw_samples, split
+from extraction.versioning.trials import Answer, figures_of, memory_with, try_model
+from extraction.versioning.versions import schedule_last
+from scoring.records import dump_fields
+from scoring.schema import Schema
+
+# Enough to tell whether the model does far better on what it was fitted to.
+TRAINING_FILES_SCORED = 60
+
+
+def train_version(lease: Lease) -> None:
+    started = time.monotonic()
+    version = ModelVersion.objects.get(pk=int(lease.job.subject))
+    schema = _begin(version)
+    cases = draw_samples(version.model, schema, lease.progress)
+    if cause := _obstacle(cases, schema):
+        with lease.finishing():
+            give_up_training(lease.job, cause)
+        return
+    # A classifier with one answer is always right, which would say nothing.
+    has_choice = schema or len({case.label for case in cases}) > 1
+    training, test = split(cases, version.seed) if has_choice else (cases, [])
+    answers: list[Answer] = []
+    if test:
+        trial = _fit(training, schema, version.seed)
+        memory = memory_with(case.lesson for case in training)
+        answers = try_model(trial, schema, test, memory, lease.progress)
+        if figures := figures_of(answers, schema):
+            fitted_to = _score_on_training(trial, schema, training, version.seed, lease.progress)
+            version.figures = figures | {"on_training_files": fitted_to}
+        version.trial_file = save_model(trial, is_classifier=version.is_classifier)
+    final = _fit(cases, schema, version.seed)
+    version.file = save_model(final, is_classifier=version.is_classifier)
+    version.training_count, version.test_count = len(training), len(test)
+    version.libraries, version.training_seconds = library_versions(), time.monotonic() - started
+    with lease.finishing():
+        _finish(version, training, answers, lease.job)
+
+
+def give_up_training(job: Job, cause: str) -> None:
+    ModelVersion.objects.filter(pk=int(job.subject)).update(status=Status.FAILED, note=cause)
+
+
+def _begin(version: ModelVersion) -> Schema | None:
+    if not version.is_classifier:
+        version.definition = DocumentType.objects.get(name=version.model).definition
+    version.status, version.last_lesson = Status.TRAINING, last_lesson()
+    version.lesson_counts = count_by_type(lessons_for(version.model))
+    version.save(update_fields=["status", "definition", "last_lesson", "lesson_counts"])
+    return version.schema
+
+
+def _obstacle(cases: Sequence[Case], schema: Schema | None) -> str:
+    if not cases:
+        return "There are no confirmed documents to learn from. Review or teach some first."
+    if not any(page.words for case in cases for page in case.example.pages):
+        return "No text could be read in any of the confirmed documents."
+    if schema and not any(case.scope for case in cases):
+        return "None of the confirmed documents says anything about this type's fields."
+    return ""
+
+
+def _fit(cases: Sequence[Case], schema: Schema | None, seed: int) -> Any:
+    # Only the latest copy, or the fit would learn that a twin is always there to copy from.
+    examples = list({case.lesson.content: case.example for case in cases}.values())
+    if schema is None:
+        from extraction.engine.classification import train_classifier
+
+        return train_classifier(examples, seed)
+    from extraction.engine.training import train
+
+    return train(schema, examples, seed)
+
+
+def _score_on_training(
+    trial: Any,
+    schema: Schema | None,
+    training: Sequence[Case],
+    seed: int,
+    progress: Callable[[], None],
+) -> dict[str, Any] | None:
+    """Each file is taken out of the memory while it is read, or it would only be recalled."""
+    memory = memory_with(case.lesson for case in training)
+    answers = []
+    for case in random.Random(seed).sample(training, min(len(training), TRAINING_FILES_SCORED)):
+        copies = [other.lesson for other in training if other.family == case.family]
+        for lesson in copies:
+            memory.remove(lesson.pk)
+        answers += try_model(trial, schema, [case], memory, progress)
+        for lesson in copies:
+            memory.add(lesson.pk, bytes(lesson.fingerprint))
+    figures = figures_of(answers, schema)
+    return figures and {"score": figures["score"], "documents": len(answers)}
+
+
+def _finish(
+    version: ModelVersion, training: Sequence[Case], answers: Sequence[Answer], job: Job
+) -> None:
+    samples = [_sample(version, case) for case in training]
+    samples += [_test_sample(version, answer) for answer in answers]
+    # Documents may have been erased, or become a test set, while it trained.
+    hold_log()
+    documents = Document.objects.filter(pk__in=[sample.document_id for sample in samples])
+    if documents.filter(batch__is_test=True).exists():
+        schedule_last("train", job.subject, job.batch)
+        return
+    still_learned = set(documents.filter(lesson__isnull=False).values_list("pk", flat=True))
+    Sample.objects.bulk_create(sample for sample in samples if sample.document_id in still_learned)
+    version.status = Status.COMPLETE
+    version.save()
+    schedule_last("judge", job.subject, job.batch)
+
+
+def _sample(version: ModelVersion, case: Case) -> Sample:
+    lesson = case.lesson
+    return Sample(
+        version=version,
+        document=lesson.document,
+        truth=lesson.values,
+        content=lesson.content,
+        family=case.family,
+    )
+
+
+def _test_sample(version: ModelVersion, answer: Answer) -> Sample:
+    sample, record = _sample(version, answer.case), answer.record
+    sample.is_test = True
+    if answer.comparison is None:
+        sample.predicted_type, sample.confidence = record.type or "", record.type_confidence
+        return sample
+    for value in filter(None, record.fields.values()):
+        # These may be other documents' values, which erasing those could not reach here.
+        value.alternatives = ()
+    sample.extracted = dump_fields(record)
+    sample.tallies = {path: list(tally) for path, tally in answer.comparison.by_field.items()}
+    return sample

@@ -1,0 +1,171 @@
+"""A model's numbered versions: starting one, publishing one, and which one is in use."""
+
+import logging
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from accounts.changes import log_change
+from accounts.models import User
+from documents.errors import Conflict
+from documents.jobs import schedule, schedule_once
+from documents.locks import take_turns
+from documents.models import Batch, Job
+from extraction.lessons import lessons_for
+from extraction.models import ModelVersion, Policy, Status, Trigger
+from extraction.versioning.model_files import UnreadableVersion, read_model
+
+logger = logging.getLogger(__name__)
+
+FIRST_SEED = 1
+_LAST_RANKS = 2**40
+
+
+def hold_versions() -> None:
+    """Be the only one to number, publish or retire versions until commit."""
+    take_turns("model versions")
+
+
+def policy_of(model: str) -> Policy:
+    return Policy.objects.filter(pk=model).first() or Policy(model=model)
+
+
+def published(model: str) -> ModelVersion | None:
+    versions = ModelVersion.objects.filter(model=model, status=Status.PUBLISHED)
+    return versions.defer("figures").first()
+
+
+def in_use(model: str, batch: Batch | None = None) -> tuple[ModelVersion | None, Any]:
+    """The version for a batch and its fitted model. With neither, hints and memory do the work.
+
+    Raises UnreadableVersion only for a version that the batch insists on.
+    """
+    if batch and batch.pinned_version:
+        pinned = ModelVersion.objects.filter(pk=batch.pinned_version, model=model).first()
+        if pinned:
+            return pinned, fitted(pinned)
+    version = published(model)
+    try:
+        return version, version and fitted(version)
+    except UnreadableVersion:
+        return None, None
+
+
+def fitted(version: ModelVersion, *, trial: bool = False) -> Any:
+    """Load a version, or with `trial` its fit on the training files. A bad file retires it."""
+    try:
+        name = (trial and version.trial_file) or version.file
+        return read_model(name, is_classifier=version.is_classifier)
+    except UnreadableVersion as error:
+        logger.warning("Retired %s. %s", version, error)
+        retire(version, str(error), Trigger.UNREADABLE)
+        raise
+
+
+@transaction.atomic
+def start_version(
+    model: str,
+    trigger: Trigger,
+    *,
+    seed: int | None = None,
+    author: User | None = None,
+    batch: Batch | None = None,
+) -> ModelVersion:
+    """Add a draft and queue its training, which `batch` then waits for."""
+    hold_versions()
+    versions = ModelVersion.objects.filter(model=model)
+    if seed is None:
+        # The same seed keeps the same documents for testing, so versions stay comparable.
+        current = published(model)
+        seed = current.seed if current else FIRST_SEED
+    version = ModelVersion.objects.create(
+        model=model,
+        number=(versions.aggregate(last=Max("number"))["last"] or 0) + 1,
+        trigger=trigger,
+        seed=seed,
+        created_by=author,
+    )
+    schedule_last("train", str(version.pk), batch)
+    return version
+
+
+def schedule_last(
+    step: str, subject: str, batch: Batch | None = None, delay: timedelta = timedelta(0)
+) -> None:
+    """Add a job behind all others, so that versions are trained and judged in their order."""
+    schedule(step, subject=subject, batch=batch, delay=delay)
+    last = Job.objects.aggregate(rank=Max("rank"))["rank"]
+    Job.objects.filter(step=step, subject=subject, claims=0).update(rank=max(last, _LAST_RANKS) + 1)
+
+
+@transaction.atomic
+def publish(version: ModelVersion, note: str, *, author: User | None) -> None:
+    hold_versions()
+    version.refresh_from_db()
+    if version.status == Status.PUBLISHED:
+        return
+    if version.status != Status.COMPLETE:
+        raise Conflict(
+            f"Version {version.number} cannot be published: its status is "
+            f"“{version.get_status_display()}”."
+        )
+    version.succeeded = published(version.model)
+    _put_in_use(version, note)
+    log_change(author, f"Published {version}")
+
+
+@transaction.atomic
+def roll_back(model: str, *, author: User) -> ModelVersion:
+    """Return to the version that was published before the current one."""
+    hold_versions()
+    current = published(model)
+    earlier = current and version_before(current)
+    if not current or not earlier:
+        raise Conflict("No usable version was published before the current one.")
+    _put_in_use(earlier, f"{author} rolled back to it from version {current.number}.")
+    log_change(author, f"Rolled back from version {current.number} to {earlier}")
+    return earlier
+
+
+def version_before(current: ModelVersion) -> ModelVersion | None:
+    seen = {current.pk}
+    earlier = current.succeeded
+    while earlier and earlier.pk not in seen:
+        if earlier.is_usable:
+            return earlier
+        seen.add(earlier.pk)
+        earlier = earlier.succeeded
+    return None
+
+
+@transaction.atomic
+def retire(version: ModelVersion, cause: str, trigger: Trigger, batch: Batch | None = None) -> None:
+    """Take a version out of use for good. If it was published, train its replacement."""
+    hold_versions()
+    version.refresh_from_db()
+    if not version.is_usable:
+        return
+    was_published = version.status == Status.PUBLISHED
+    if was_published and lessons_for(version.model).exists():
+        replacement = start_version(version.model, trigger, batch=batch)
+        cause += f" Version {replacement.number} replaces it."
+        if trigger == Trigger.UNREADABLE and not version.is_classifier:
+            # The upgrade that outdated the model may have outdated the digests too.
+            lessons_for(version.model).update(digest=None)
+            schedule_once("study", subject="")
+    version.status, version.note = Status.FAILED, cause
+    version.save(update_fields=["status", "note"])
+    if was_published:
+        log_change(None, f"Took {version} out of use. {cause}")
+
+
+def _put_in_use(version: ModelVersion, note: str) -> None:
+    ModelVersion.objects.filter(model=version.model, status=Status.PUBLISHED).update(
+        status=Status.COMPLETE, note=f"It was published until version {version.number} took over."
+    )
+    version.status, version.note, version.published_at = Status.PUBLISHED, note, timezone.now()
+    version.save(update_fields=["status", "note", "published_at", "succeeded"])
+    schedule_once("study", subject="")

@@ -1,0 +1,1 @@
+"""From stored outcomes to figures. `reports/` arranges them and `pages/` shows them."""

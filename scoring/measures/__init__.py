@@ -1,0 +1,1 @@
+"""Every measure, computed from counts. docs/measures.md defines them."""

@@ -1,0 +1,1 @@
+"""Reading amounts and dates as people write them. `scoring.values` is the way in."""
