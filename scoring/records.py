@@ -1,5 +1,6 @@
 """One document's values: the shape shared by gold, predictions, reviews and exports."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -62,6 +63,17 @@ class Record(msgspec.Struct, gc=False):
     tables: dict[str, list[Row]] = {}
     empty_confidence: dict[str, float] = {}
     auto_approved: bool = False
+
+
+def filled_values(record: Record) -> Iterator[tuple[str, Value]]:
+    """Each filled field and cell, with its path: `total` or `items.amount`."""
+    for name, value in record.fields.items():
+        if value is not None:
+            yield name, value
+    for table, rows in record.tables.items():
+        for row in rows:
+            for column, cell in row.cells.items():
+                yield f"{table}.{column}", cell
 
 
 def dump_record(record: Record) -> dict[str, Any]:

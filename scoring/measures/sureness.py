@@ -1,6 +1,6 @@
 """How sure the machine was of a whole document."""
 
-from scoring.records import Record
+from scoring.records import Record, filled_values
 
 
 def lowest_confidence(record: Record) -> float | None:
@@ -8,9 +8,8 @@ def lowest_confidence(record: Record) -> float | None:
 
     None if the record gives no confidence at all, or holds a value that has none.
     """
-    cells = (cell for rows in record.tables.values() for row in rows for cell in row.cells.values())
     confidences = list(record.empty_confidence.values())
-    for value in filter(None, (*record.fields.values(), *cells)):
+    for _, value in filled_values(record):
         if value.confidence is None:
             return None
         confidences.append(value.confidence)
