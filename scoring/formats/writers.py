@@ -20,6 +20,9 @@ from scoring.values import NUMERIC
 
 CHUNK_BYTES = 1 << 16
 _is_decimal = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?").fullmatch
+_STYLES = {FieldType.DATE: xlsx.DAY, FieldType.AMOUNT: xlsx.PLAIN, FieldType.NUMBER: xlsx.PLAIN}
+
+_Plan = list[tuple[str, Callable[[str], str]]]
 
 
 class Entry(NamedTuple):
@@ -91,9 +94,9 @@ def write_xlsx(
 ) -> Iterator[bytes]:
     """A sheet of documents, and a further sheet for each table."""
     columns = _Columns(schemas, about)
-    sheets = [xlsx.Sheet("Documents", [*columns.leading, *columns.scalars, *columns.trailing])]
+    sheets = [_sheet("Documents", [*columns.leading, *columns.scalars, *columns.trailing])]
     sheets += (
-        xlsx.Sheet(table, [columns.leading[0], *(f"{table}.{name}" for name in names), OWN_EXPORT])
+        _sheet(table, [columns.leading[0], *(f"{table}.{name}" for name in names), OWN_EXPORT])
         for table, names in columns.tables.items()
     )
 
@@ -120,7 +123,7 @@ def blank_sheet(schemas: Sequence[Schema], files: Iterable[str] = ()) -> Iterato
 
     def sheet(title: str, first: list[str], prefix: str, among: list[Field]) -> xlsx.Sheet:
         styles = [xlsx.TEXT] * len(first) + [_STYLES.get(each.type, xlsx.TEXT) for each in among]
-        return xlsx.Sheet(title, [*first, *(prefix + each.name for each in among)], styles)
+        return _sheet(title, [*first, *(prefix + each.name for each in among)], styles)
 
     sheets = [sheet("Documents", leading, "", [fields[name] for name in columns.scalars])]
     for table, names in columns.tables.items():
@@ -135,8 +138,9 @@ def blank_sheet(schemas: Sequence[Schema], files: Iterable[str] = ()) -> Iterato
     return xlsx.write_workbook(sheets, ((0, [xlsx.text(file)]) for file in files))
 
 
-_STYLES = {FieldType.DATE: xlsx.DAY, FieldType.AMOUNT: xlsx.PLAIN, FieldType.NUMBER: xlsx.PLAIN}
-_Plan = list[tuple[str, Callable[[str], str]]]
+def _sheet(title: str, headers: Sequence[str], styles: Sequence[int] = ()) -> xlsx.Sheet:
+    widths = [max(len(header) + 4, 16 if at else 30) for at, header in enumerate(headers)]
+    return xlsx.Sheet(title, widths, [[xlsx.text(each, xlsx.HEADER) for each in headers]], styles)
 
 
 class _Columns:

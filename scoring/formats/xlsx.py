@@ -12,96 +12,137 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from html import escape
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
+from typing import IO, Any, Self
+
+from scoring.formats.xlsx_package import MAIN, XML, Style, package_parts
 
 MAX_ROWS = 1_048_576
+MAX_TEXT = 32_767
 EMPTY = ""
 PLAIN, TEXT, DAY, CENTS, HEADER = range(5)
 
+_STYLES = (Style(), Style("@"), Style(r"yyyy\-mm\-dd"), Style("0.00"), Style("@", bold=True))
 _ROWS_A_CHUNK = 500
 _SPECIAL = re.compile("[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
-_XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-_OPEN_XML = "http://schemas.openxmlformats.org"
-_MAIN = f"{_OPEN_XML}/spreadsheetml/2006/main"
-_RELATION = f"{_OPEN_XML}/officeDocument/2006/relationships"
-_MEDIA = "application/vnd.openxmlformats-officedocument.spreadsheetml"
-_STYLES = (
-    f'{_XML}<styleSheet xmlns="{_MAIN}">'
-    '<numFmts count="1"><numFmt numFmtId="164" formatCode="yyyy\\-mm\\-dd"/></numFmts>'
-    '<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>'
-    '<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>'
-    '<fills count="2"><fill><patternFill patternType="none"/></fill>'
-    '<fill><patternFill patternType="gray125"/></fill></fills>'
-    '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
-    '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
-    '<cellXfs count="5">'
-    + "".join(
-        f'<xf numFmtId="{shape}" fontId="{font}" fillId="0" borderId="0" xfId="0" '
-        'applyNumberFormat="1" applyFont="1"/>'
-        for shape, font in ((0, 0), (49, 0), (164, 0), (2, 0), (49, 1))
-    )
-    + '</cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/>'
-    "</cellStyles></styleSheet>"
-)
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """`styles` are those of the columns' empty cells."""
+    """`heading` is the rows of cells that stay in view. `styles` are for the columns' empty cells.
+
+    A `filtered` sheet has filter buttons on the heading's last row.
+    """
 
     title: str
-    headers: Sequence[str]
+    widths: Sequence[float]
+    heading: Sequence[Sequence[str]] = ()
     styles: Sequence[int] = ()
+    frozen_columns: int = 0
+    filtered: bool = False
+    prints_on_one_width: bool = False
 
 
 def text(value: str, style: int = TEXT) -> str:
     """A cell that stays text whatever it begins with, even after somebody edits it."""
     if not value:
         return EMPTY
+    if len(value) > MAX_TEXT:
+        value = value[: MAX_TEXT - 1] + "…"
     if _SPECIAL.search(value):
         value = _SPECIAL.sub(lambda sign: _ENTITIES.get(sign[0]) or f"_x{ord(sign[0]):04X}_", value)
     return f't="inlineStr" s="{style}"><is><t>{value}</t></is></c>'
 
 
-def number(value: str, style: int) -> str:
+def number(value: str | float, style: int = PLAIN) -> str:
     return f's="{style}"><v>{value}</v></c>'
+
+
+def formula(expression: str, result: float, style: int = PLAIN) -> str:
+    """`result` is what shows until a spreadsheet works the formula out."""
+    return f's="{style}"><f>{escape(expression.removeprefix("="))}</f><v>{result}</v></c>'
+
+
+def column_letters(index: int) -> str:
+    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+class Book:
+    """A workbook being written. Its bytes are those of every `drain`, and then of `finish`."""
+
+    def __init__(self) -> None:
+        self._pipe, self._open_files = _Pipe(), ExitStack()
+        self._archive = self._open_files.enter_context(
+            zipfile.ZipFile(self._pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+        )
+        self._styles = {style: index for index, style in enumerate(_STYLES)}
+        self._parts: list[_Part] = []
+        self._current: list[_Part] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._open_files.close()
+
+    def style(self, style: Style) -> int:
+        return self._styles.setdefault(style, len(self._styles))
+
+    def add_sheet(self, sheet: Sheet) -> int:
+        self._current.append(self._begin(sheet))
+        return len(self._current) - 1
+
+    def add_row(self, sheet: int, cells: Iterable[str]) -> bool:
+        """A full sheet goes on in another. True when it is worth calling `drain`."""
+        part = self._current[sheet]
+        if part.count == MAX_ROWS:
+            part = self._current[sheet] = self._begin(part.sheet)
+        return part.add(cells)
+
+    def drain(self) -> bytes:
+        return self._pipe.drain()
+
+    def finish(self) -> Iterator[bytes]:
+        first, *later = self._parts
+        first.finish()
+        first.file.close()
+        for position, part in enumerate(later, 2):
+            part.finish()
+            is_huge = part.file.tell() > zipfile.ZIP64_LIMIT
+            part.file.seek(0)
+            name = f"xl/worksheets/sheet{position}.xml"
+            with self._archive.open(name, "w", force_zip64=is_huge) as member:
+                while chunk := part.file.read(1 << 20):
+                    member.write(chunk)
+                    yield self.drain()
+        sheets = [(part.sheet.title, part.filter_range) for part in self._parts]
+        for name, content in package_parts(sheets, list(self._styles)).items():
+            self._archive.writestr(name, content)
+        self._open_files.close()
+        yield self.drain()
+
+    def _begin(self, sheet: Sheet) -> "_Part":
+        # A ZIP is written one part at a time, so only the first sheet can go straight out.
+        file = self._open_files.enter_context(
+            SpooledTemporaryFile(8 << 20)  # noqa: SIM115
+            if self._parts
+            else self._archive.open("xl/worksheets/sheet1.xml", "w")
+        )
+        self._parts.append(_Part(sheet, file))
+        return self._parts[-1]
 
 
 def write_workbook(
     sheets: Sequence[Sheet], rows: Iterable[tuple[int, list[str]]]
 ) -> Iterator[bytes]:
-    """`rows` gives a sheet's index and its `text` and `number` cells. A full sheet overflows."""
-    pipe = _Pipe()
-    with ExitStack() as stack:
-        archive = stack.enter_context(zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, True, 1))
-
-        def spool() -> IO[bytes]:
-            return stack.enter_context(SpooledTemporaryFile(8 << 20))
-
-        # A ZIP is written one part at a time, so only the first sheet can go straight out.
-        first = stack.enter_context(archive.open("xl/worksheets/sheet1.xml", "w"))
-        parts = [_Part(sheet, spool() if index else first) for index, sheet in enumerate(sheets)]
-        current = parts.copy()
+    """`rows` gives a sheet's index and the cells of its next row."""
+    with Book() as book:
+        for sheet in sheets:
+            book.add_sheet(sheet)
         for index, cells in rows:
-            part = current[index]
-            if part.count == MAX_ROWS:
-                part = current[index] = _Part(part.sheet, spool())
-                parts.append(part)
-            if part.add(cells):
-                yield pipe.drain()
-        parts[0].finish()
-        first.close()
-        for position, part in enumerate(parts[1:], 2):
-            part.finish()
-            part.file.seek(0)
-            with archive.open(f"xl/worksheets/sheet{position}.xml", "w") as member:
-                while chunk := part.file.read(1 << 20):
-                    member.write(chunk)
-                    yield pipe.drain()
-        for name, content in _package(_titles(part.sheet.title for part in parts)).items():
-            archive.writestr(name, content)
-    yield pipe.drain()
+            if book.add_row(index, cells):
+                yield book.drain()
+        yield from book.finish()
 
 
 class _Pipe(io.RawIOBase):
@@ -119,23 +160,30 @@ class _Pipe(io.RawIOBase):
 
 
 class _Part:
+    """The XML of one sheet."""
+
     def __init__(self, sheet: Sheet, file: IO[bytes]) -> None:
         self.sheet, self.file, self.count = sheet, file, 0
-        self._letters = [_letters(index) for index in range(len(sheet.headers))]
-        styles = sheet.styles or [PLAIN] * len(sheet.headers)
+        self._letters = [column_letters(index) for index in range(len(sheet.widths))]
+        styles = sheet.styles or [PLAIN] * len(sheet.widths)
         columns = "".join(
-            f'<col min="{at}" max="{at}" width="{max(len(header) + 4, 16 if at > 1 else 30)}" '
-            f'customWidth="1" style="{style}"/>'
-            for at, (header, style) in enumerate(zip(sheet.headers, styles, strict=True), 1)
+            f'<col min="{at}" max="{at}" width="{width}" customWidth="1" style="{style}"/>'
+            for at, (width, style) in enumerate(zip(sheet.widths, styles, strict=True), 1)
         )
+        fit = '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>' * sheet.prints_on_one_width
         self._pending = [
-            f'{_XML}<worksheet xmlns="{_MAIN}"><sheetViews><sheetView workbookViewId="0">'
-            '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
-            f"</sheetView></sheetViews><cols>{columns}</cols><sheetData>"
+            f'{XML}<worksheet xmlns="{MAIN}">{fit}<sheetViews><sheetView workbookViewId="0">'
+            f"{_frozen_pane(sheet)}</sheetView></sheetViews><cols>{columns}</cols><sheetData>"
         ]
-        self.add([text(header, HEADER) for header in sheet.headers])
+        for cells in sheet.heading:
+            self.add(cells)
 
-    def add(self, cells: list[str]) -> bool:
+    @property
+    def filter_range(self) -> str:
+        cells = f"$A${len(self.sheet.heading)}:${self._letters[-1]}${self.count}"
+        return cells if self.sheet.filtered else ""
+
+    def add(self, cells: Iterable[str]) -> bool:
         """True when rows were written to the file."""
         self.count += 1
         row = str(self.count)
@@ -152,7 +200,12 @@ class _Part:
         return True
 
     def finish(self) -> None:
-        self._pending.append("</sheetData></worksheet>")
+        self._pending.append("</sheetData>")
+        if self.filter_range:
+            self._pending.append(f'<autoFilter ref="{self.filter_range.replace("$", "")}"/>')
+        if self.sheet.prints_on_one_width:
+            self._pending.append('<pageSetup fitToHeight="0" orientation="landscape"/>')
+        self._pending.append("</worksheet>")
         self._flush()
 
     def _flush(self) -> None:
@@ -160,57 +213,12 @@ class _Part:
         self._pending.clear()
 
 
-def _letters(index: int) -> str:
-    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
-def _titles(wanted: Iterable[str]) -> list[str]:
-    """Excel wants at most 31 characters, no two alike, and keeps "History" for itself."""
-    taken, titles = {"history"}, []
-    for title in wanted:
-        unique, count = title[:31], 1
-        while unique.casefold() in taken:
-            count += 1
-            unique = f"{title[:25]} {count}"
-        taken.add(unique.casefold())
-        titles.append(unique)
-    return titles
-
-
-def _package(titles: list[str]) -> dict[str, str]:
-    paths = [f"worksheets/sheet{position}.xml" for position in range(1, len(titles) + 1)]
-    parts = [(path, "worksheet") for path in paths] + [("styles.xml", "styles")]
-    overrides = "".join(
-        f'<Override PartName="/xl/{path}" ContentType="{_MEDIA}.{kind}+xml"/>'
-        for path, kind in [*parts, ("workbook.xml", "sheet.main")]
-    )
-    sheets = "".join(
-        f'<sheet name="{escape(title)}" sheetId="{position}" r:id="rId{position}"/>'
-        for position, title in enumerate(titles, 1)
-    )
-    return {
-        "[Content_Types].xml": (
-            f'{_XML}<Types xmlns="{_OPEN_XML}/package/2006/content-types">'
-            '<Default Extension="rels" '
-            'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
-            f'<Default Extension="xml" ContentType="application/xml"/>{overrides}</Types>'
-        ),
-        "_rels/.rels": _relations([("xl/workbook.xml", "officeDocument")]),
-        "xl/workbook.xml": (
-            f'{_XML}<workbook xmlns="{_MAIN}" xmlns:r="{_RELATION}">'
-            f"<bookViews><workbookView/></bookViews><sheets>{sheets}</sheets></workbook>"
-        ),
-        "xl/_rels/workbook.xml.rels": _relations(parts),
-        "xl/styles.xml": _STYLES,
-    }
-
-
-def _relations(parts: list[tuple[str, str]]) -> str:
-    links = "".join(
-        f'<Relationship Id="rId{position}" Type="{_RELATION}/{kind}" Target="{path}"/>'
-        for position, (path, kind) in enumerate(parts, 1)
-    )
+def _frozen_pane(sheet: Sheet) -> str:
+    rows, columns = len(sheet.heading), sheet.frozen_columns
+    if not rows:
+        return ""
     return (
-        f'{_XML}<Relationships xmlns="{_OPEN_XML}/package/2006/relationships">'
-        f"{links}</Relationships>"
+        f'<pane xSplit="{columns}" ySplit="{rows}" state="frozen" '
+        f'topLeftCell="{column_letters(columns)}{rows + 1}" '
+        f'activePane="{"bottomRight" if columns else "bottomLeft"}"/>'
     )

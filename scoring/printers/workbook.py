@@ -1,17 +1,20 @@
 """report.xlsx: the summary, and a sheet for each listing."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from scoring.formats import xlsx
 from scoring.plugins import Document, Printer, Report, Settings
 from scoring.printers.listings import GROUPS, HEADERS, Lines, document_lines, total_lines
 from scoring.printers.overview import notes, overview_tables
 
-MAX_ROWS = 1_048_576  # Excel's limit. A longer listing goes on in another sheet.
-
+_SUMMARY = xlsx.Sheet("Summary", [44] + [18] * 12)
 _WIDE = {"FILE_NAME", "FIELD_NAME", "FIELD", "GOLD", "EXTRACTED", "CHILD_GOLD", "CHILD_EXTRACTED"}
+
+_Rows = dict[tuple[str, str], list[list[str]]]
+"""Rows of cells, by evaluation and listing."""
 
 
 class Workbook(Printer):
@@ -19,89 +22,67 @@ class Workbook(Printer):
 
     def __init__(self, settings: Settings, folder: Path) -> None:
         super().__init__(settings, folder)
-        self._sheets: dict[tuple[str, str], list[Any]] = {}
-        self._rows: dict[tuple[str, str], int] = {}
+        self._sheets: dict[tuple[str, str], int] = {}
 
-    def prepare(self, documents: Sequence[Document]) -> dict[str, dict[str, Lines]]:
+    def prepare(self, documents: Sequence[Document]) -> _Rows:
         return {
-            evaluation: document_lines(documents, self.settings, evaluation, str)
+            (evaluation, listing): _document_rows(listing, lines)
             for evaluation in self.settings.evaluations
+            for listing, lines in document_lines(documents, self.settings, evaluation, str).items()
         }
 
-    def write(self, prepared: dict[str, dict[str, Lines]]) -> None:
-        for evaluation, listings in prepared.items():
-            for listing in HEADERS:
-                self._append((evaluation, listing), listings.get(listing, []))
+    def write(self, prepared: _Rows) -> None:
+        add_row = self._book.add_row
+        for key, rows in prepared.items():
+            for cells in rows:
+                add_row(self._sheets[key], cells)
 
     def finish(self, report: Report) -> None:
-        self.write({each: total_lines(report, each, str) for each in self.settings.evaluations})
-        sheet, at = self._book.get_worksheet_by_name("Summary"), 0
-        sheet.set_column(0, 0, 44)
-        sheet.set_column(1, 12, 18)
-        for table in overview_tables(report):
-            sheet.write_string(at, 0, table.title, self._bold)
-            sheet.write_row(at + 1, 0, table.header, self._bold)
-            for number, line in enumerate(table.lines, at + 2):
-                _write_line(sheet, number, line)
-            at += len(table.lines) + 3
-        for number, note in enumerate(notes(report), at):
-            sheet.write_string(number, 0, note)
-        for key, sheets in self._sheets.items():
-            for each in sheets:
-                last = self._rows[key] if each is sheets[-1] else MAX_ROWS
-                each.autofilter(0, 0, last - 1, len(HEADERS[key[1]]) - 1)
-        self._close()
-
-    def _close(self) -> None:
-        from xlsxwriter.exceptions import FileCreateError
-
-        try:
-            self._book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None  # The OSError, as when the file is open in Excel.
+        with self._book as book, (self.folder / "report.xlsx").open("wb") as file:
+            for cells in _summary_rows(report):
+                book.add_row(0, cells)
+            for evaluation in self.settings.evaluations:
+                for listing, lines in total_lines(report, evaluation, str).items():
+                    for line in lines:
+                        book.add_row(self._sheets[evaluation, listing], map(_cell, line))
+            file.writelines(book.finish())
 
     @cached_property
-    def _book(self) -> Any:
-        import xlsxwriter
-
-        options = {"constant_memory": True, "use_zip64": True, "strings_to_formulas": False}
-        book = xlsxwriter.Workbook(self.folder / "report.xlsx", options)
-        book.add_worksheet("Summary")
+    def _book(self) -> xlsx.Book:
+        """Not made until it is needed, since a printer that only prepares has no use for it."""
+        book = xlsx.Book()
+        book.add_sheet(_SUMMARY)
+        for evaluation in self.settings.evaluations:
+            prefix = "" if evaluation == self.settings.evaluations[0] else f"{evaluation} "
+            for listing, headers in HEADERS.items():
+                widths = [30 if name in _WIDE else max(10, len(name) + 9) for name in headers]
+                sheet = xlsx.Sheet(prefix + listing, widths, [_bold(headers)], filtered=True)
+                self._sheets[evaluation, listing] = book.add_sheet(sheet)
         return book
 
-    @cached_property
-    def _bold(self) -> Any:
-        return self._book.add_format({"bold": True})
 
-    def _append(self, key: tuple[str, str], lines: Lines) -> None:
-        if key not in self._sheets:
-            self._add_sheet(key)
-        for line in lines:
-            if key[1] == GROUPS:
-                line = (*line[:2], *(tab and int(tab) for tab in line[2:4]), *line[4:])
-            if self._rows[key] == MAX_ROWS:
-                self._add_sheet(key)
-            _write_line(self._sheets[key][-1], self._rows[key], line)
-            self._rows[key] += 1
-
-    def _add_sheet(self, key: tuple[str, str]) -> None:
-        evaluation, listing = key
-        sheets = self._sheets.setdefault(key, [])
-        name = listing if evaluation == self.settings.evaluations[0] else f"{evaluation} {listing}"
-        suffix = f" {len(sheets) + 1}" if sheets else ""
-        sheet = self._book.add_worksheet(name[: 31 - len(suffix)] + suffix)
-        for column, title in enumerate(HEADERS[listing]):
-            sheet.set_column(column, column, 30 if title in _WIDE else max(10, len(title) + 9))
-        sheet.write_row(0, 0, HEADERS[listing], self._bold)
-        sheet.freeze_panes(1, 0)
-        sheets.append(sheet)
-        self._rows[key] = 1
+def _document_rows(listing: str, lines: Lines) -> list[list[str]]:
+    text = cache(xlsx.text)  # Most cells repeat: file names, field names and results.
+    rows = [list(map(text, line)) for line in lines]
+    if listing == GROUPS:
+        tab_number = cache(lambda tab: tab and xlsx.number(tab))
+        for row, line in zip(rows, lines, strict=True):
+            row[2:4] = tab_number(line[2]), tab_number(line[3])
+    return rows
 
 
-def _write_line(sheet: Any, row: int, line: Sequence[Any]) -> None:
-    """By type, since `write` would take some text for an array formula or a link."""
-    for column, cell in enumerate(line):
-        if not isinstance(cell, str):
-            sheet.write_number(row, column, cell)
-        elif cell:
-            sheet.write_string(row, column, cell)
+def _summary_rows(report: Report) -> Iterator[list[str]]:
+    for table in overview_tables(report):
+        yield _bold([table.title])
+        yield _bold(table.header)
+        yield from (list(map(_cell, line)) for line in table.lines)
+        yield []
+    yield from ([xlsx.text(note, xlsx.PLAIN)] for note in notes(report))
+
+
+def _bold(texts: Sequence[str]) -> list[str]:
+    return [xlsx.text(each, xlsx.HEADER) for each in texts]
+
+
+def _cell(content: Any) -> str:
+    return xlsx.text(content) if isinstance(content, str) else xlsx.number(content)

@@ -150,7 +150,7 @@ def test_text_stays_text_in_every_file(text, in_csv):
 
 
 def test_a_listing_too_long_for_a_sheet_goes_on_in_another(monkeypatch):
-    monkeypatch.setattr("scoring.printers.workbook.MAX_ROWS", 4)
+    monkeypatch.setattr("scoring.formats.xlsx.MAX_ROWS", 4)
 
     evaluate("--xlsx")
 

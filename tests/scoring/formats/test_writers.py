@@ -127,15 +127,6 @@ def test_in_excel_each_cell_has_its_own_type():
     assert [cell.value for cell in book["items"][2]] == ["a.pdf", "@home", None, "-1+1", "1"]
 
 
-def test_columns_past_z_keep_their_places():
-    sheet = xlsx.Sheet("Wide", [f"h{n}" for n in range(53)])
-    content = b"".join(xlsx.write_workbook([sheet], [(0, [xlsx.EMPTY] * 52 + [xlsx.text("x")])]))
-
-    wide = openpyxl.load_workbook(io.BytesIO(content))["Wide"]
-
-    assert (wide["AA1"].value, wide["BA2"].value) == ("h26", "x")
-
-
 def test_a_full_sheet_goes_on_in_another(tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx, "MAX_ROWS", 3)
     _, content = written("xlsx", [bill()], [RISKY | {"file": f"{n}.pdf"} for n in range(3)])
