@@ -9,7 +9,7 @@ from documents.delivery.feed import publish
 from documents.models import Definition, Document, Stage, State, ValueSet
 from documents.outcomes import rescore
 from documents.states import advance
-from documents.values import add_revision, fix_machine
+from documents.values import add_revision
 from extraction.learning import learn_from
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Schema
@@ -24,13 +24,8 @@ class Source(StrEnum):
     REPAIR = "repair"
 
 
-def fix_machine_values(document: Document) -> None:
-    """End refreshing, and name the machine's rows so that points can follow them."""
-    fix_machine(document)
-    name_machine_rows(document)
-
-
 def name_machine_rows(document: Document) -> None:
+    """Once the machine values can no longer be refreshed, so that points can follow their rows."""
     if (machine := document.machine) and name_rows(machine.record):
         machine.fields = dump_fields(machine.record)
         machine.save(update_fields=["fields"])

@@ -92,7 +92,7 @@ def revisions_of(document: Document) -> QuerySet[ValueSet]:
 
 def stages_for(person: User, document: Document) -> dict[str, ValueSet]:
     """The value sets to show this person, who then cannot audit them. Truth is for managers."""
-    note_sight(document, person)
+    note_sight(person, [document.pk])
     stages = {
         Stage.TRUTH.value: document.truth if person.manages else None,
         Stage.MACHINE.value: document.machine,

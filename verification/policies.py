@@ -14,10 +14,13 @@ from verification.models import AutoApproval, TypePolicy
 
 
 def policy_of(document_type_id: int) -> TypePolicy:
-    return TypePolicy.objects.filter(pk=document_type_id).first() or TypePolicy(pk=document_type_id)
+    try:
+        return TypePolicy.objects.get(pk=document_type_id)
+    except TypePolicy.DoesNotExist:
+        return TypePolicy(pk=document_type_id)
 
 
-def paths_of(schema: Schema) -> dict[str, str]:
+def path_titles(schema: Schema) -> dict[str, str]:
     """The title of each field, table and column, by its path."""
     paths = {}
     for field in schema.fields:
@@ -38,15 +41,14 @@ def change_policy(
     changes = {name: value for name, value in changes.items() if getattr(policy, name) != value}
     for name, value in changes.items():
         setattr(policy, name, value)
-    is_on = policy.auto_approval != AutoApproval.OFF
-    known = {TypePolicy.ANY_FIELD, *paths_of(document_type.schema)}
+    known = {TypePolicy.ANY_FIELD, *document_type.schema.paths}
     for path in changes.get("thresholds", {}).keys() - known:
         raise Refused(f"The field {path!r} is not in the type {document_type.name!r}.")
-    if is_on and not policy.audit_rate:
+    if policy.approves and not policy.audit_rate:
         raise Refused("Auto-approval needs audits: they are its only check. Raise the audit rate.")
     if policy.auto_approval == AutoApproval.FIXED and not policy.thresholds:
         raise Refused("Give at least one threshold.")
-    if is_on and "auto_approval" in changes:
+    if policy.approves and "auto_approval" in changes:
         policy.turned_on_at, policy.stopped_because = timezone.now(), ""
     policy.save()
     if changes:

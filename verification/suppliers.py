@@ -56,11 +56,16 @@ def supplier_fields(schema: Schema) -> SupplierFields:
 
 
 def note_supplier(document: Document, schema: Schema, record: Record, *, confirmed: bool) -> None:
-    entry = _entry(document, schema, record)
-    SupplierEntry.objects.filter(document=document).delete()
-    if entry:
-        entry.confirmed = confirmed
-        entry.save(force_insert=True)
+    if (entry := _entry(document, schema, record)) is None:
+        SupplierEntry.objects.filter(document=document).delete()
+        return
+    entry.confirmed = confirmed
+    SupplierEntry.objects.bulk_create(
+        [entry],
+        update_conflicts=True,
+        unique_fields=["document"],
+        update_fields=["supplier", "number", "iban", "confirmed"],
+    )
 
 
 def note_taught_supplier(lease: Lease) -> None:

@@ -97,6 +97,49 @@ def test_nobody_audits_what_they_reviewed_or_looked_at(approve, client_as, manag
 
 
 @pytest.mark.parametrize("role", ["reviewer", "manager"])
+@pytest.mark.parametrize(
+    "place",
+    [
+        "/documents/{}/",
+        "/api/v1/documents/{}/",
+        "/api/v1/documents/{}/history/",
+        "/api/v1/touch-points/?document={}",
+    ],
+)
+def test_values_seen_before_the_draw_rule_a_person_out(
+    send_bills, manager, ann, client_as, role, place
+):
+    manager.patch("/api/v1/document-types/bill/policy/", {"audit_rate": 1})
+    send_bills({"a": {}})
+    ann.next()
+    ann.edit({"field": "supplier", "value": "Acme"})
+    onlooker = client_as(role, name="onlooker")
+
+    seen = onlooker.get(place.format(ann.form["id"]))
+    ann.submit()
+
+    assert "Acme" in seen.text or "Northwind" in seen.text
+    assert onlooker.post("/api/v1/audits/next/").status_code == 204
+    assert client_as(role, name="stranger").post("/api/v1/audits/next/").status_code == 200
+
+
+def test_the_touch_point_list_costs_a_manager_only_the_audits_that_it_shows(
+    send_bills, manager, ann
+):
+    manager.patch("/api/v1/document-types/bill/policy/", {"audit_rate": 1})
+    send_bills({"edited": {}, "untouched": {}})
+    for fields in ({"supplier": "Acme"}, {}):
+        ann.next()
+        ann.submit(fields)
+    assert manager.get("/api/v1/audits/queue/").json()["waiting"] == 2
+
+    manager.get("/api/v1/touch-points/")
+
+    assert manager.get("/api/v1/audits/queue/").json()["waiting"] == 1
+    assert manager.post("/api/v1/audits/next/").json()["file"] == "untouched.pdf"
+
+
+@pytest.mark.parametrize("role", ["reviewer", "manager"])
 def test_the_auditor_finds_no_earlier_value_anywhere(approve, client_as, role):
     pk = approve()
     auditor = client_as(role, name="auditor")

@@ -37,6 +37,17 @@ def test_ordered_by_a_date_the_undated_come_last(send_bills, ann):
     assert work_through(ann, order="due_date") == ["may.pdf", "june.pdf", "none.pdf"]
 
 
+def test_priority_comes_before_the_order_of_dates(send_bills, ann):
+    send_bills({"june": {"due_date": "2024-06-01"}, "may": {"due_date": "2024-05-01"}})
+    send_bills({"none": {}, "july": {"due_date": "2024-07-01"}}, priority=5)
+
+    ahead = ann.client.get("/api/v1/reviews/queue/?order=due_date").json()["upcoming"]
+
+    names = [Document.objects.get(pk=each["document"]).name for each in ahead]
+    assert names == ["july.pdf", "none.pdf", "may.pdf"]
+    assert work_through(ann, order="due_date") == [*names, "june.pdf"]
+
+
 def test_the_queue_narrows_to_a_batch(send_bills, ann):
     send_bills({"a": {}})
     batch = send_bills({"b": {}})

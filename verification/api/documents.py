@@ -117,7 +117,7 @@ class DocumentHistory(DocumentView):
     )
     def get(self, request: Request, pk: int) -> Response:
         document = self.get_object()
-        note_sight(document, caller(request))
+        note_sight(caller(request), [document.pk])
         return Response([entry._asdict() for entry in history_of(document)])
 
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -5,6 +7,7 @@ from rest_framework import generics, serializers
 from accounts.access import REVIEWERS, caller
 from verification.access import readable_documents
 from verification.api.serializers import checked, id_field
+from verification.audits.blindness import note_sight
 from verification.models import TouchPoint
 
 
@@ -46,3 +49,8 @@ class TouchPointList(generics.ListAPIView):
             by_id = Q(reviewer=int(name)) if name.isdecimal() and len(name) < 18 else Q()
             points = points.filter(Q(reviewer__username__iexact=name) | by_id)
         return points.select_related("document", "reviewer").order_by("pk")
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page = super().paginate_queryset(queryset)
+        note_sight(caller(self.request), {point.document_id for point in page or ()})
+        return page

@@ -1,17 +1,20 @@
 """Keeping a document's values from whoever may audit it."""
 
+from collections.abc import Collection
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from accounts.access import REVIEWERS
 from accounts.models import User
-from documents.models import Document
+from documents.models import Document, Mode
 from verification.models import Audit, Event, Recusal
 
 
 def has_seen(person: User) -> Q:
-    """Audits of documents whose values the person has had before them."""
+    """Documents, or their audits, whose values the person has had before them."""
     worked_on = Event.objects.filter(document=OuterRef("pk"), person=person)
-    looked_at = Recusal.objects.filter(audit=OuterRef("pk"), person=person, saw_values=True)
+    looked_at = Recusal.objects.filter(document=OuterRef("pk"), person=person, saw_values=True)
     return Q(Exists(worked_on)) | Q(Exists(looked_at))
 
 
@@ -23,7 +26,22 @@ def withheld_from(person: User) -> QuerySet[Audit]:
     return waiting.exclude(has_seen(person))
 
 
-def note_sight(document: Document, person: User) -> None:
-    """The person is being shown the document's values, and so can no longer audit it."""
-    if Audit.objects.filter(pk=document.pk, is_open=True).exists():
-        Recusal.objects.get_or_create(audit_id=document.pk, person=person, saw_values=True)
+def note_sight(person: User, document_ids: Collection[int]) -> None:
+    """The person is being shown these documents' values, and so can never audit them."""
+    if person.role not in REVIEWERS:
+        return
+    may_yet_be_drawn = Q(finished_at=None, machine__isnull=False)
+    at_stake = Document.objects.filter(
+        may_yet_be_drawn | Q(audit__is_open=True),
+        ~has_seen(person),
+        pk__in=document_ids,
+        batch__mode=Mode.REVIEW,
+        batch__is_test=False,
+    )
+    Recusal.objects.bulk_create(
+        [
+            Recusal(document_id=pk, person=person, saw_values=True)
+            for pk in at_stake.values_list("pk", flat=True)
+        ],
+        ignore_conflicts=True,
+    )

@@ -33,7 +33,7 @@ def auditable_by(person: User) -> QuerySet[Audit]:
 
 def waiting(person: User, *, skipped: bool = False) -> QuerySet[Audit]:
     """Oldest first. A document that was reopened waits until it is approved again."""
-    skips = Exists(Recusal.objects.filter(audit=OuterRef("pk"), person=person))
+    skips = Exists(Recusal.objects.filter(document=OuterRef("pk"), person=person))
     return (
         auditable_by(person)
         .filter(
@@ -90,7 +90,7 @@ def change_type(audit: Audit, turn: Turn, new_type: DocumentType) -> None:
 def skip(audit: Audit, turn: Turn) -> None:
     if not drafts.is_repeat(audit, turn):
         drafts.write(audit, turn, holder=None, held_until=None)
-        Recusal.objects.get_or_create(audit=audit, person=turn.person, saw_values=False)
+        Recusal.objects.get_or_create(document_id=audit.pk, person=turn.person, saw_values=False)
 
 
 def forget_skips(person: User) -> None:

@@ -3,10 +3,10 @@
 import time
 from collections import Counter
 from dataclasses import dataclass
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from documents.models import Definition, Outcome, State, Truth
-from verification.policies import paths_of
 
 if TYPE_CHECKING:
     from scoring.measures.auto_approval import Checked, Choice
@@ -33,6 +33,7 @@ class Standing:
     independent: int
     reviews: int
     unproven: frozenset[str]
+    values_per_document: float | None
 
 
 _recent: dict[int, tuple[object, float, Standing]] = {}
@@ -53,9 +54,9 @@ def recent_standing(extractor: Extractor, target: float, turned_on_at: object) -
 def standing_of(extractor: Extractor, target: float) -> Standing:
     from scoring.measures.auto_approval import Checked, choose_threshold
 
-    paths = paths_of(extractor.definition.schema).keys()
+    paths = extractor.definition.schema.paths.keys()
     versions = Definition.objects.filter(document_type=extractor.definition.document_type_id)
-    alike = [version.pk for version in versions if paths_of(version.schema).keys() == paths]
+    alike = [version.pk for version in versions if version.schema.paths.keys() == paths]
     outcomes = (
         Outcome.objects.filter(
             document__machine__definition__in=alike,
@@ -87,6 +88,7 @@ def standing_of(extractor: Extractor, target: float) -> Standing:
         independent,
         reviews,
         frozenset(path for path in paths if checked_on[path] < independent / 2),
+        fmean(document.values for document in evidence.values()) if evidence else None,
     )
 
 

@@ -30,6 +30,7 @@ def _describe(extractor: Extractor, target: float) -> dict[str, Any]:
         "model_version": extractor.model_version,
         "gold_or_audited": standing.independent,
         "reviewed": standing.reviews,
+        "values_per_document": standing.values_per_document,
         "uncovered_fields": sorted(standing.unproven),
         "shortfall": describe_shortfall(standing, target)
         if standing.choice.threshold is None

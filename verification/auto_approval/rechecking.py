@@ -2,9 +2,12 @@
 
 from contextlib import suppress
 
+from django.db.models import QuerySet
+
 from documents.errors import Refused
 from documents.leases import Lease
 from documents.models import Batch, Outcome
+from extraction.models import ModelVersion
 from extraction.versioning.reruns import rerun
 from extraction.versioning.versions import published
 from verification.models import AutoApproval, TypePolicy
@@ -14,23 +17,23 @@ TEST_SETS_RUN = 5
 
 def recheck_models(lease: Lease) -> None:
     with lease.finishing():
-        for policy in TypePolicy.objects.filter(auto_approval=AutoApproval.TARGET):
+        by_target = TypePolicy.objects.filter(auto_approval=AutoApproval.TARGET)
+        for policy in by_target.select_related("document_type"):
             if version := published(policy.document_type.name):
-                test_sets = Batch.objects.filter(
-                    document_type=policy.pk,
-                    is_test=True,
-                    has_predictions=False,
-                    extractor="",
-                    rerun_of=None,
-                )
-                for batch in test_sets.order_by("-pk")[:TEST_SETS_RUN]:
-                    runs = [batch, *batch.reruns.all()]
-                    is_due = not (
-                        any(run.pinned_version == version.pk or run.jobs.exists() for run in runs)
-                        or Outcome.objects.filter(
-                            batch__in=runs, model_version=version.number
-                        ).exists()
-                    )
-                    if is_due:
+                for batch in _latest_test_sets(policy.pk):
+                    if _is_due(batch, version):
                         with suppress(Refused):
                             rerun(batch, version, author=batch.created_by)
+
+
+def _latest_test_sets(document_type_id: int) -> QuerySet[Batch]:
+    own = Batch.objects.filter(is_test=True, has_predictions=False, extractor="", rerun_of=None)
+    return own.filter(document_type=document_type_id).order_by("-pk")[:TEST_SETS_RUN]
+
+
+def _is_due(batch: Batch, version: ModelVersion) -> bool:
+    """No run of it is under way, and none was made with this version."""
+    runs = [batch, *batch.reruns.all()]
+    if any(run.pinned_version == version.pk or run.jobs.exists() for run in runs):
+        return False
+    return not Outcome.objects.filter(batch__in=runs, model_version=version.number).exists()

@@ -10,9 +10,10 @@ from accounts.access import MANAGERS, SignedInRequest, allow
 from documents.errors import Refused
 from documents.visibility import visible_types
 from scoring.schema import Schema
+from verification.auto_approval.deciding import TOO_LITTLE_EVIDENCE
 from verification.auto_approval.overview import evidence_by_extractor
 from verification.models import AutoApproval, Decision, TypePolicy
-from verification.policies import change_policy, paths_of, policy_of
+from verification.policies import change_policy, path_titles, policy_of
 
 RECENT_DECISIONS = 500
 THRESHOLD = "threshold:"
@@ -64,7 +65,7 @@ class PolicyForm(forms.Form):
                 required=False,
             ),
         }
-        titles = {TypePolicy.ANY_FIELD: "Any field not set below", **paths_of(schema)}
+        titles = {TypePolicy.ANY_FIELD: "Any field not set below", **path_titles(schema)}
         for path, title in titles.items():
             self.fields[THRESHOLD + path] = PercentField(
                 title, policy.thresholds.get(path), required=False
@@ -105,7 +106,7 @@ def type_policy(request: SignedInRequest, name: str) -> HttpResponse:
         Decision.objects.filter(document__document_type=kind).order_by("-pk")[:RECENT_DECISIONS]
     )
     stops = Counter(
-        "The evidence fell short." if reason["kind"] == "evidence" else reason["message"]
+        "The evidence fell short." if reason["kind"] == TOO_LITTLE_EVIDENCE else reason["message"]
         for each in recent
         if not each.passed
         for reason in each.reasons

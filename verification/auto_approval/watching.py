@@ -16,7 +16,7 @@ LATEST = 20
 def stop_if_missing_target(document_type: DocumentType) -> None:
     """Call in the transaction that settles an audit of an auto-approved document."""
     policy = policy_of(document_type.pk)
-    if policy.auto_approval == AutoApproval.OFF:
+    if not policy.approves:
         return
     from scoring.measures.auto_approval import shows_target_missed
 
@@ -25,9 +25,8 @@ def stop_if_missing_target(document_type: DocumentType) -> None:
     )
     for audits in (since, since[:LATEST]):
         if shows_target_missed(audits, policy.target):
-            right = 1 - sum(audit.errors for audit in audits) / sum(
-                audit.values for audit in audits
-            )
+            errors = sum(audit.errors for audit in audits)
+            right = 1 - errors / sum(audit.values for audit in audits)
             policy.auto_approval = AutoApproval.OFF
             policy.stopped_because = (
                 f"Switched itself off on {timezone.localdate():%-d %b %Y}: "

@@ -37,13 +37,16 @@ class Audit(Draft):
 
 
 class Recusal(models.Model):
-    """Someone who is not offered an audit: they saw its values, or only skipped it."""
+    """Someone who is not offered a document's audit: they saw its values, or only skipped it.
 
-    audit = models.ForeignKey(Audit, models.CASCADE, related_name="recusals")
+    It names the document, because its values can be seen before it is drawn for audit.
+    """
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="recusals")
     person = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     saw_values = models.BooleanField()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["audit", "person", "saw_values"], name="one_recusal")
+            models.UniqueConstraint(fields=["document", "person", "saw_values"], name="one_recusal")
         ]

@@ -29,6 +29,10 @@ class TypePolicy(models.Model):
     # Why auto-approval switched itself off.
     stopped_because = models.TextField(blank=True)
 
+    @property
+    def approves(self) -> bool:
+        return self.auto_approval != AutoApproval.OFF
+
 
 class Decision(models.Model):
     """Why auto-approval passed or stopped a document. It names fields, and never their values."""

@@ -11,13 +11,14 @@ from documents.models import Document
 from documents.page_images import page_image_url
 from scoring.records import Record, dump_record
 from scoring.schema import Field, Schema
+from verification.auto_approval.deciding import TOO_LITTLE_EVIDENCE
 from verification.models import Action, Draft, Review
 from verification.reviewing.concerns import Concern, Kind, concerns_about
 from verification.reviewing.drafts import LEASE
 from verification.reviewing.reviews import draft_of, schema_of
 
 # Concerns are given as they stand now, and a want of evidence is a manager's matter.
-_NOT_TOLD = {*Kind, "evidence"}
+_NOT_TOLD = {*Kind, TOO_LITTLE_EVIDENCE}
 
 
 def review_form(review: Review) -> dict[str, Any]:

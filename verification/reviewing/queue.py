@@ -31,10 +31,15 @@ def load(person: User, pk: int) -> Review:
     # Values are withheld for the sake of an audit, which only a delivered document can have.
     if document.final_id and not readable_documents(person).filter(pk=pk).exists():
         raise Review.DoesNotExist
+    reuse_definition(document)
+    return document.review
+
+
+def reuse_definition(document: Document) -> None:
+    """Spare a query where the machine values are under the type's present definition."""
     kind, machine = document.document_type, document.machine
     if kind and machine and machine.definition_id == kind.current_id:
         machine.definition = kind.definition
-    return document.review
 
 
 def waiting(person: User, *, batch: int | None = None) -> QuerySet[Review]:
@@ -50,12 +55,18 @@ def skipped(person: User, *, batch: int | None = None) -> QuerySet[Review]:
 
 
 def heads(reviews: QuerySet[Review], order: str, count: int) -> list[Review]:
-    """The first few, by the date field `order` if one is named. Undated ones come last."""
+    """The first few. Within a priority they go by the date field `order`, if one is named."""
     if not order:
         return list(reviews[:count])
-    found = list(reviews.filter(dates__field=order).order_by("dates__day", "dates__review")[:count])
-    if len(found) < count:
-        found += reviews.exclude(pk__in=[review.pk for review in found])[: count - len(found)]
+    found: list[Review] = []
+    # One priority at a time, so that the index of dates gives the order and nothing is sorted.
+    while len(found) < count and (top := reviews.first()):
+        level = reviews.filter(priority=top.priority)
+        dated = level.filter(dates__field=order).order_by("dates__day", "dates__review")
+        found += dated[: count - len(found)]
+        if len(found) < count:
+            found += level.exclude(pk__in=[review.pk for review in found])[: count - len(found)]
+        reviews = reviews.filter(priority__lt=top.priority)
     return found
 
 
