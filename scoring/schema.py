@@ -89,7 +89,7 @@ def parse_schema(data: Any) -> Schema:
     try:
         schema = msgspec.convert(data, Schema)
     except msgspec.ValidationError as error:
-        raise SchemaError(str(error).replace("`$.", "`")) from error
+        raise SchemaError(_explain(error)) from error
     _check_name(schema.name)
     _check_fields(schema.fields, inside=None)
     return msgspec.structs.replace(schema, locale=_known_locale(schema.locale))
@@ -106,6 +106,17 @@ def _paths(schema: Schema) -> Mapping[str, Field]:
         paths[field.name] = field
         paths |= {f"{field.name}.{column.name}": column for column in field.columns}
     return paths
+
+
+def _explain(error: msgspec.ValidationError) -> str:
+    """The library's message, with what may stand in that place."""
+    message = str(error).replace("`$.", "`")
+    if "unknown field" in message:
+        keys = Field.__struct_fields__ if " - at " in message else Schema.__struct_fields__
+        return f"{message}. The keys are: {', '.join(keys)}."
+    if message.endswith(".type`"):
+        return f"{message}. The types are: {', '.join(FieldType)}."
+    return message
 
 
 def _title(name: str) -> str:

@@ -12,17 +12,27 @@ from rest_framework.response import Response
 
 from accounts.access import UPLOADERS, caller
 from documents import intake
+from documents.api.strict import StrictSerializer
+from documents.api.types import named_type
 from documents.errors import Refused
 from documents.models import Batch, DocumentType, Mode
 from documents.models.batches import EXTRACTOR_ENTRY_POINTS
 from documents.originals import Upload
 from documents.progress import Progress, problems_of, progress_of
-from documents.visibility import visible_batches, visible_documents, visible_types
+from documents.visibility import visible_batches, visible_documents
+
+NOT_A_FILE = {"invalid": "This is text, not a file. With curl, put @ before the file's path."}
 
 
-class FilesSerializer(serializers.Serializer):
+class UploadSerializer(StrictSerializer):
+    passed_over = ("csrfmiddlewaretoken",)
+
+
+class FilesSerializer(UploadSerializer):
     files = serializers.ListField(
-        child=serializers.FileField(allow_empty_file=True), allow_empty=False
+        child=serializers.FileField(allow_empty_file=True, error_messages=NOT_A_FILE),
+        allow_empty=False,
+        help_text="Documents, ZIP files of them, or emails.",
     )
     reference = serializers.ListField(
         child=serializers.CharField(max_length=255, allow_blank=True),
@@ -40,16 +50,22 @@ class FilesSerializer(serializers.Serializer):
         return [_upload(file, reference) for file, reference in zip(files, references, strict=True)]
 
 
+def _records_file(help_text: str, *, required: bool = False) -> serializers.FileField:
+    return serializers.FileField(required=required, help_text=help_text, error_messages=NOT_A_FILE)
+
+
 class NewBatchSerializer(FilesSerializer):
     document_type = serializers.CharField(
         required=False, help_text="Left out: classify each document."
     )
-    mode = serializers.ChoiceField(Mode.choices, default=Mode.REVIEW)
-    gold = serializers.FileField(required=False, help_text="The documents' true values.")
-    predictions = serializers.FileField(required=False, help_text="Another extractor's values.")
-    mapping = serializers.FileField(
-        required=False, help_text="Maps that extractor's fields to yours."
+    mode = serializers.ChoiceField(
+        Mode.choices,
+        default=Mode.REVIEW,
+        error_messages={"invalid_choice": f"The mode is one of: {', '.join(Mode.values)}."},
     )
+    gold = _records_file("The documents' true values.")
+    predictions = _records_file("Another extractor's values.")
+    mapping = _records_file("Maps that extractor's fields to yours.")
     extractor = serializers.CharField(
         default="", help_text="An installed extractor to ask instead."
     )
@@ -59,13 +75,7 @@ class NewBatchSerializer(FilesSerializer):
     )
 
     def validate_document_type(self, name: str) -> DocumentType:
-        types = visible_types(caller(self.context["request"]))
-        if found := types.filter(name__iexact=name).first():
-            return found
-        known = ", ".join(types.values_list("name", flat=True))
-        raise serializers.ValidationError(
-            f"There is no document type {name!r}. There are: {known}."
-        )
+        return named_type(caller(self.context["request"]), name)
 
     def validate_extractor(self, name: str) -> str:
         if name and name not in entry_points(group=EXTRACTOR_ENTRY_POINTS).names:
@@ -73,8 +83,8 @@ class NewBatchSerializer(FilesSerializer):
         return name
 
 
-class GoldSerializer(serializers.Serializer):
-    gold = serializers.FileField()
+class GoldSerializer(UploadSerializer):
+    gold = _records_file("The documents' true values.", required=True)
 
 
 class ProblemSerializer(serializers.Serializer):

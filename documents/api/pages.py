@@ -55,7 +55,10 @@ class Original(DocumentView):
 class PageImage(DocumentView):
     @extend_schema(
         summary="Fetch the picture of a page",
-        parameters=[OpenApiParameter("size", enum=list(LONGEST_SIDE), default="page")],
+        parameters=[
+            OpenApiParameter("size", enum=list(LONGEST_SIDE), default="page"),
+            OpenApiParameter("v", description="Any text: it tells pictures apart in a cache."),
+        ],
         responses={(200, "image/*"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, pk: int, number: int) -> HttpResponse:

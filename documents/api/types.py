@@ -7,10 +7,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import EVERYONE, MANAGERS, caller
+from accounts.models import User
 from documents.models import DocumentType
 from documents.types import change_type, checked_schema, create_type
 from documents.visibility import visible_types
 from scoring.schema import FieldType, dump_schema
+
+
+def named_type(user: User, name: str) -> DocumentType:
+    """For a serializer's `document_type`."""
+    types = visible_types(user)
+    if found := types.filter(name__iexact=name).first():
+        return found
+    known = ", ".join(types.values_list("name", flat=True))
+    raise serializers.ValidationError(f"There is no document type {name!r}. There are: {known}.")
 
 
 def _strings(**options: Any) -> serializers.ListField:
@@ -44,7 +54,8 @@ class DocumentTypeSerializer(serializers.Serializer):
     rules = _strings()
 
     def to_representation(self, instance: DocumentType) -> dict[str, Any]:
-        return {"locale": instance.schema.locale, "fields": [], **dump_schema(instance.schema)}
+        schema = instance.schema
+        return {"name": schema.name, "locale": schema.locale, "fields": [], **dump_schema(schema)}
 
 
 class TypeView(generics.GenericAPIView):

@@ -15,8 +15,10 @@ from rest_framework.views import APIView
 
 from accounts.access import MANAGERS, UPLOADERS, caller
 from documents.api.pages import AnyAccept
+from documents.api.strict import StrictSerializer
+from documents.api.types import named_type
 from documents.delivery import exports, feed
-from documents.errors import Conflict, Refused
+from documents.errors import Conflict
 from documents.models import Event, Export, Stage, State
 from documents.visibility import visible_batches, visible_documents, visible_types
 from scoring.formats.writers import blank_sheet
@@ -26,14 +28,11 @@ FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 EXTENSION = OpenApiParameter("extension", str, "path", enum=list(exports.MEDIA_TYPES))
 
 
-class TypeFilterSerializer(serializers.Serializer):
+class TypeFilterSerializer(StrictSerializer):
     document_type = serializers.CharField(required=False, allow_blank=True)
 
     def validate_document_type(self, name: str) -> str:
-        types = visible_types(caller(self.context["request"]))
-        if name and not types.filter(name__iexact=name).exists():
-            raise Refused(f"There is no document type {name!r}.")
-        return name
+        return name and named_type(caller(self.context["request"]), name).name
 
 
 class BatchFilterSerializer(TypeFilterSerializer):
@@ -107,7 +106,10 @@ class Download(APIView):
 
 class BatchExport(Download):
     @extend_schema(
-        summary="Export a batch", parameters=[BatchFilterSerializer, EXTENSION], responses=FILE
+        summary="Export a batch",
+        operation_id="batches_export",
+        parameters=[BatchFilterSerializer, EXTENSION],
+        responses=FILE,
     )
     def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
         batch = get_object_or_404(visible_batches(caller(request)), pk=pk)
@@ -121,6 +123,8 @@ class FilteredExport(Download):
 
     @extend_schema(
         summary="Export the documents that match a filter",
+        operation_id="exports_filtered",
+        tags=["exports"],
         parameters=[ExportFilterSerializer, EXTENSION],
         responses=FILE,
     )
@@ -134,7 +138,10 @@ class FilteredExport(Download):
 
 class BlankSheet(Download):
     @extend_schema(
-        summary="Download a blank sheet for gold", parameters=[BlankSheetSerializer], responses=FILE
+        summary="Download a blank sheet for gold",
+        operation_id="document_types_blank_sheet",
+        parameters=[BlankSheetSerializer],
+        responses=FILE,
     )
     def get(self, request: Request, name: str) -> StreamingHttpResponse:
         user = caller(request)

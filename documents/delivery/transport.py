@@ -66,7 +66,7 @@ def checked_addresses(endpoint: Endpoint, *, allow_private: bool) -> list[str]:
         if not (is_public or allow_private):
             raise Refused(
                 f"This leads to the private address {text}. "
-                "Allow private addresses for this webhook if you mean it to."
+                "Allow private addresses (allow_private) if you mean it to."
             )
     return addresses
 

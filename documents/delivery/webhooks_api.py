@@ -16,6 +16,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import ADMINS, caller
+from documents.api.strict import StrictSerializer
 from documents.delivery import webhooks
 from documents.errors import Refused
 from documents.models import Attempt, Message, MessageStatus, Webhook
@@ -23,7 +24,7 @@ from documents.models import Attempt, Message, MessageStatus, Webhook
 RESENT = inline_serializer("Resent", {"messages": serializers.IntegerField()})
 
 
-class WebhookSerializer(serializers.ModelSerializer):
+class WebhookSerializer(StrictSerializer, serializers.ModelSerializer):
     document_types = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="Empty: every type."
     )
