@@ -21,7 +21,9 @@ def publish(document: Document) -> None:
     if document.state == State.REJECTED:
         event, values = Event.REJECTED, None
     else:
-        delivered = document.feed_entries.filter(event=Event.APPROVED).exists()
+        assert document.final is not None
+        approvals = document.feed_entries.filter(event=Event.APPROVED)
+        delivered = document.final.revision > 1 and approvals.exists()
         event, values = Event.REPAIRED if delivered else Event.APPROVED, document.final_id
     entry = FeedEntry.objects.create(event=event, document=document, value_set_id=values)
     outbox.enqueue(entry, document)

@@ -2,7 +2,8 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from documents.delivery.sending import BACK_OFF_SECONDS, signature
+from documents.delivery.posting import signature
+from documents.delivery.sending import BACK_OFF_SECONDS
 from documents.models import Document, Job, Message
 
 
