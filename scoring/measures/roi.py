@@ -62,6 +62,16 @@ class Effort:
     def roi(self) -> float | None:
         return ratio(float(self.saving), float(self.cost))
 
+    @property
+    def hours_saved(self) -> float:
+        by_hand = self.delivered * self.manual_seconds
+        return (by_hand - self.review_seconds - self.audit_seconds) / 3600
+
+    @property
+    def break_even_seconds(self) -> float | None:
+        """There is a saving if keying one document by hand takes longer than this."""
+        return ratio(float(self.cost) * 3600, self.delivered * float(self.hourly_cost))
+
     def payback_days(self, setup_cost: Decimal, days: float) -> float | None:
         """How long the saving of these `days` takes to repay the set-up. None if it never does."""
         return float(setup_cost / self.saving) * days if self.saving > 0 else None

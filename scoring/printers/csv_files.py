@@ -23,7 +23,7 @@ class CsvFiles(Printer):
     def prepare(self, documents: Sequence[Document]) -> list[_Part]:
         parts: list[_Part] = []
         for evaluation in self.settings.evaluations:
-            listings = document_lines(documents, self.settings, evaluation, _protect)
+            listings = document_lines(documents, self.settings, evaluation, csv_cell)
             for listing, lines in listings.items():
                 by_field = defaultdict(list)
                 if self.settings.file_per_field and listing in (VALUES, GROUPS):
@@ -31,7 +31,9 @@ class CsvFiles(Printer):
                         by_field[line[1]].append(line)
                 else:
                     by_field[""] = lines
-                parts += [(evaluation, listing, name, _text(own)) for name, own in by_field.items()]
+                parts += [
+                    (evaluation, listing, name, csv_lines(own)) for name, own in by_field.items()
+                ]
         return parts
 
     def write(self, prepared: list[_Part]) -> None:
@@ -41,19 +43,19 @@ class CsvFiles(Printer):
             path = folder / (f"{field}-{listing}.csv" if field else f"{listing}.csv")
             if path not in self._begun:
                 folder.mkdir(exist_ok=True)
-                path.write_bytes(_text([HEADERS[listing]]).encode())
+                path.write_bytes(csv_lines([HEADERS[listing]]).encode())
                 self._begun.add(path)
             with path.open("ab") as file:
                 file.write(text.encode())
 
     def finish(self, report: Report) -> None:
         for evaluation in self.settings.evaluations:
-            for listing, lines in total_lines(report, evaluation, _protect).items():
-                text = _text([list(map(str, line)) for line in lines])
+            for listing, lines in total_lines(report, evaluation, csv_cell).items():
+                text = csv_lines([list(map(str, line)) for line in lines])
                 self.write([(evaluation, listing, "", text)])
 
 
-def _protect(text: str) -> str:
+def csv_cell(text: str) -> str:
     """The text as a CSV cell. None runs as a formula, and a negative number stays a number."""
     if _is_plain(text):
         return text
@@ -62,6 +64,6 @@ def _protect(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _text(lines: Sequence[Sequence[str]]) -> str:
+def csv_lines(lines: Sequence[Sequence[str]]) -> str:
     """Each cell has been quoted already, once, which is several times quicker than `csv`."""
     return "\r\n".join(map(",".join, lines)) + "\r\n" if lines else ""

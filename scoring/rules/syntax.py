@@ -145,7 +145,7 @@ class _Parser:
         return self.reference()
 
     def reference(self) -> Node:
-        field = self.name(self.schema.fields, "field")
+        field = self.name(self.schema.fields, "field", self.schema.tables)
         if not field.is_table:
             return Node("field", KINDS.get(field.type, TEXT), field=field)
         if not self.skip("."):
@@ -153,7 +153,7 @@ class _Parser:
         column = self.name(field.columns, f"column of {field.name}")
         return Node("field", KINDS.get(column.type, TEXT), table=field, field=column)
 
-    def name(self, fields: tuple[Field, ...], what: str) -> Field:
+    def name(self, fields: tuple[Field, ...], what: str, tables: tuple[Field, ...] = ()) -> Field:
         """The longest name that fits, since a hyphen is a minus and may also be in a name."""
         found = _HYPHENATED.match(self.rest)
         if not found:
@@ -162,7 +162,11 @@ class _Parser:
         word = found[0]
         while word.casefold() not in known:
             if "-" not in word:
-                raise RuleError(f"there is no {what} called {word!r}{_hint(word, list(known))}")
+                columns = {
+                    c.name.casefold(): f"{t.name}.{c.name}" for t in tables[::-1] for c in t.columns
+                }
+                hint = _hint(word, columns | {name: name for name in known})
+                raise RuleError(f"there is no {what} called {word!r}{hint}")
             word = word.rpartition("-")[0]
         self.advance(len(word))
         return known[word.casefold()]
@@ -208,9 +212,10 @@ def _check_depth(depth: int) -> None:
         raise RuleError(f"it is nested more than {MAX_DEPTH} levels deep")
 
 
-def _hint(word: str, known: list[str]) -> str:
+def _hint(word: str, known: dict[str, str]) -> str:
+    """`known` gives what to write for each name."""
     close = get_close_matches(word.casefold(), known, n=1)
-    return f" (did you mean {close[0]!r}?)" if close else ""
+    return f" (did you mean {known[close[0]]!r}?)" if close else ""
 
 
 def _day(text: str) -> Node:
@@ -252,7 +257,8 @@ def _membership(left: Node, options: list[Node]) -> Node:
 
 def _call(name: str, arguments: list[Node]) -> Node:
     if name not in FUNCTIONS:
-        raise RuleError(f"there is no function called {name!r}{_hint(name, list(FUNCTIONS))}")
+        hint = _hint(name, {each: each for each in FUNCTIONS})
+        raise RuleError(f"there is no function called {name!r}{hint}")
     node = _apply(name, *arguments)
     if name in ("filled", "default") and arguments[0].field is None:
         raise RuleError(f"{name} takes a field or a column first")

@@ -24,6 +24,7 @@ def test_the_whole_sum():
 
     assert (effort.cost, effort.saving, effort.roi) == (50, 100, 2)
     assert effort.payback_days(Decimal(500), days=7) == 35
+    assert (effort.hours_saved, effort.break_even_seconds) == (4, 60)
 
 
 def test_a_loss_is_negative_and_never_pays_back():

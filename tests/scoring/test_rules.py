@@ -124,6 +124,7 @@ def test_a_sum_passes_over_empty_cells_but_not_unreadable_ones():
     ("rule", "cause"),
     [
         ("totl > 0", "no field called 'totl' (did you mean 'total'?)"),
+        ("sum(amount) > 0", "no field called 'amount' (did you mean 'items.amount'?)"),
         ("items.cost > 0", "no column of items called 'cost'"),
         ("total", "it gives a number"),
         ("total >", "a value is expected at the end"),
