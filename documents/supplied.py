@@ -17,6 +17,7 @@ from documents.reading.limits import describe_size
 from documents.values import add_revision, store_machine
 from documents.visibility import visible_types
 from scoring.comparison import mentioned_paths
+from scoring.formats.vendors.mapping import VENDORS
 from scoring.record_files import Notes, read_records
 from scoring.record_input import closest_schema, find_schema
 from scoring.records import Record, RecordError, dump_fields, load_fields
@@ -157,7 +158,7 @@ def pairs(
 ) -> Iterator[tuple[SuppliedRecord, Document | None]]:
     if len(records) == len(documents) == 1:
         # A vendor's response holds no file name, so a lone one belongs to the lone document.
-        is_response = records[0].source not in ("gold", "predictions")
+        is_response = records[0].source in VENDORS
         if is_response and documents[0].batch.documents.count() == 1:
             yield records[0], documents[0]
             return

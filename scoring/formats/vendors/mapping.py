@@ -1,9 +1,7 @@
 """Maps a vendor's names onto the fields of a document type."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -15,7 +13,7 @@ from scoring.formats.vendors.responses import Found, Response
 from scoring.record_input import find_schema
 from scoring.records import RecordError
 from scoring.schema import Field, FieldType, Schema
-from scoring.values import NUMERIC, parse_value
+from scoring.values import NUMERIC, is_day, is_decimal, parse_value
 
 MAX_ALTERNATIVES = 5
 
@@ -80,7 +78,9 @@ DEFAULTS = {
     },
 }
 
-_DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
+VENDORS = tuple(DEFAULTS)
+"""The `source` of each vendor's values."""
+
 _Names = str | list[str] | None
 
 
@@ -203,18 +203,11 @@ def _best(names: list[str], pool: dict[str, list[Found]], field: Field, locale: 
 def _value(found: Found, field: Field, locale: str) -> str:
     """The vendor's own parsing where it gave one, since that is what its users get."""
     printed, normal = parse_value(field, found.text, locale), found.normal or ""
-    if field.type in NUMERIC and _DECIMAL.fullmatch(normal):
+    if field.type in NUMERIC and is_decimal(normal):
         return printed if printed and Decimal(printed) == Decimal(normal) else normal
-    if field.type is FieldType.DATE and _is_day(normal):
+    if field.type is FieldType.DATE and is_day(normal):
         return normal
     # Other text stays as printed: a name that the vendor looked up is not on the page.
     if normal and (name_key(found.name) == "currency" or not found.text.strip()):
         return normal
     return printed or " ".join(found.text.split())
-
-
-def _is_day(text: str) -> bool:
-    try:
-        return date.fromisoformat(text).isoformat() == text
-    except ValueError:
-        return False
