@@ -139,7 +139,7 @@ def _text_chances(picture: np.ndarray) -> np.ndarray:
     for top in range(0, height, rows):
         above = min(top, OVERLAP)
         band = picture[top - above : top + rows + OVERLAP]
-        maps.append(networks.run(networks.Network.DETECTOR, band)[0, above : above + rows])
+        maps.append(networks.text_chances(band)[above : above + rows])
     return np.vstack(maps)
 
 

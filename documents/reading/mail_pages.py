@@ -1,5 +1,6 @@
 """Lays the text of an email out on pages, and draws them."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -37,12 +38,23 @@ def lay_out(text: str, limits: Limits) -> list[Page]:
 
 def draw_page(page: Page, scale: float) -> Image.Image:
     image = Image.new("L", (round(WIDTH * scale), round(HEIGHT * scale)), "white")
-    pen = ImageDraw.Draw(image)
-    font = _font(FONT_SIZE * scale)
     for word in page.words:
-        corner = word.box[0] * image.width, word.box[1] * image.height
-        pen.text(corner, word.text, fill="black", font=font)
+        left, top = word.box[0] * image.width, round(word.box[1] * image.height)
+        # The font rounds each letter's width to whole pixels, so a word would outgrow its box.
+        for character in word.text:
+            glyph, margin = _glyph(character, FONT_SIZE * scale)
+            image.paste(0, (round(left) - margin, top), glyph)
+            left += _character_width(character) * scale
     return image
+
+
+@lru_cache(maxsize=2_000)
+def _glyph(character: str, size: float) -> tuple[Image.Image, int]:
+    """Its ink, and the room on its left, where an accent reaches back over the letter before."""
+    margin = math.ceil(size)
+    glyph = Image.new("L", (3 * margin, 2 * margin))
+    ImageDraw.Draw(glyph).text((margin, 0), character, fill=255, font=_font(size))
+    return glyph, margin
 
 
 def _words(lines: list[Line]) -> Iterator[Word]:

@@ -76,7 +76,7 @@ def read_box(image: Image.Image, box: Box) -> list[Word]:
 def agreement(image: Image.Image, words: Sequence[Word]) -> float:
     """From 0 to 1, how like a sample of the words is to what an upright picture shows there."""
     # Words in a script that the recogniser lacks cannot be checked, and are trusted.
-    letters = frozenset(networks.alphabet())
+    letters = frozenset(networks.recogniser().alphabet)
     checkable = [w for w in words if re.search(r"\w{2}", w.text) and letters.issuperset(w.text)]
     if len(checkable) <= len(words) / 5:
         return 1.0

@@ -9,7 +9,6 @@ import numpy as np
 
 from documents.reading import networks
 from documents.reading.detection import Strip, find_strips
-from documents.reading.networks import Network
 from documents.reading.recognition import cut, glance
 from documents.reading.upright import Uprighting
 
@@ -79,7 +78,7 @@ def _sample(strips: Sequence[Strip], direction: float) -> list[Strip]:
 def _is_upright(picture: np.ndarray, sample: Sequence[Strip]) -> bool:
     """A small classifier settles most pages, and reading the sample most of the rest."""
     if sum(strip.length > 1.5 * LONG * strip.height for strip in sample) == SAMPLE:
-        flips = [networks.run(Network.FLIP_CLASSIFIER, cut(picture, s, 192, 48))[1] for s in sample]
+        flips = [networks.flip_chance(cut(picture, s, 192, 48)) for s in sample]
         if np.mean(flips) < 0.2:
             return True
     chances = _read(picture, sample)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from documents.reading import networks
 from documents.reading.detection import Strip, resize
-from documents.reading.networks import Network
+from documents.reading.networks import BLANK, FIRST_PRINTED, RIVAL, SPACE, recogniser
 
 # A strip is cut so many pixels long for each of its heights: the recogniser's own proportions.
 PIXELS = 48
@@ -20,10 +19,9 @@ LEAST_WIDTH = 48
 MOST_WIDTH = 4800
 # The recogniser gives one guess for every so many pixels of width.
 STEP = 8
-# A strip with any character less sure than this gets the slow, careful look.
-SURE = 0.75
-# Scores are logarithms. These say how far behind the best guess another still counts.
-RIVAL = math.log(100)
+# A strip with any character less sure than this gets a second look, at its full height.
+SURE = 0.7
+# This far behind the best score, a character or a space was very nearly seen.
 CLOSE_RIVAL = math.log(3)
 
 Letter = dict[str, float]
@@ -50,8 +48,7 @@ def recognise(picture: np.ndarray, strip: Strip) -> list[Span]:
     spans, doubtful = glance(picture, strip)
     if not doubtful:
         return spans
-    chances = networks.run(Network.RECOGNISER, _input(picture, strip, _width(strip), PIXELS))
-    return _decode(np.log(np.maximum(chances, 1e-20, out=chances), out=chances), strip)[0]
+    return _decode(recogniser().scores(_input(picture, strip, _width(strip), PIXELS)), strip)[0]
 
 
 def glance(picture: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
@@ -59,7 +56,7 @@ def glance(picture: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
     x, y = strip.point(strip.length / 2, strip.height * (0.5 + QUICK_DROP))
     core = replace(strip, x=x, y=y, height=strip.height * QUICK_SHARE)
     level = _input(picture, core, _width(strip), QUICK_HEIGHT)
-    spans, overlooked = _decode(networks.run(Network.QUICK_RECOGNISER, level), strip)
+    spans, overlooked = _decode(recogniser().scores(level), strip)
     unsure = any(min(span.chances) < SURE for span in spans)
     # Nobody can count the dashes of a rule, and nobody needs to.
     is_rule = len(text := "".join(span.text for span in spans)) > 3 and not any(
@@ -98,11 +95,8 @@ def _input(picture: np.ndarray, strip: Strip, width: int, height: int) -> np.nda
 
 def _decode(scores: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
     """Greedy CTC decoding that keeps each character's step, and whether one was nearly seen."""
-    blank, space = scores[:, 0].copy(), scores[:, -1].copy()
-    # Hiding the two columns is much quicker than searching a slice without them.
-    scores[:, 0] = scores[:, -1] = -np.inf
-    character = scores.argmax(axis=1)
-    scores[:, 0], scores[:, -1] = blank, space
+    blank, space = scores[:, BLANK], scores[:, SPACE]
+    character = scores[:, FIRST_PRINTED:].argmax(axis=1) + FIRST_PRINTED
     printed = scores[np.arange(len(scores)), character]
     lead = printed - np.maximum(blank, space)
     seen = np.where(lead > 0, character, 0)
@@ -142,8 +136,10 @@ def _decode(scores: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
 
 def _letter(scores: np.ndarray, best: float) -> Letter:
     rivals = np.flatnonzero(scores > best - RIVAL)
+    alphabet = recogniser().alphabet
+    if len(rivals) == 1 and alphabet[rivals[0]].strip():
+        return {alphabet[rivals[0]]: 1.0}
     odds = np.exp(scores[rivals] - best)
     ranked = sorted(zip((odds / odds.sum()).tolist(), rivals.tolist(), strict=True), reverse=True)
-    alphabet = networks.alphabet()
     letter = {alphabet[index]: chance for chance, index in ranked[:8] if alphabet[index].strip()}
     return letter or {"-": 0.0}

@@ -1,6 +1,11 @@
+from itertools import pairwise
+
+import numpy as np
 import pytest
 
+from documents.reading.media import EMAIL
 from documents.reading.pages import UnreadableFile
+from documents.reading.render import render_page
 from tests.documents.reading.checks import assert_boxes_hold_the_ink, lines, read
 from tests.samples import email
 
@@ -14,6 +19,18 @@ def test_an_email_is_a_page_with_its_headers_and_text():
 
     assert lines(page) == [*HEADERS, "Dziękuję за заказ", "Total: 12,50 €"]
     assert_boxes_hold_the_ink(content, page)
+
+
+@pytest.mark.parametrize("side", [1200, 1800])
+def test_long_words_are_drawn_with_space_between_them(side):
+    content = email("fantasyfantasyfantasyfantasy illiterateilliterateilliterate end")
+    (page,) = read(content)
+    ink = np.asarray(render_page(content, EMAIL, page, longest_side=side)) < 170
+
+    for word, following in pairwise(page.words[-3:]):
+        _, top, right, bottom = np.rint(word.box * np.tile(ink.shape[::-1], 2)).astype(int)
+        assert ink[top:bottom, right - 3 : right].any()
+        assert not ink[top:bottom, right + 1 : round(following.box[0] * ink.shape[1]) - 1].any()
 
 
 def test_html_gives_only_the_text_that_it_shows():

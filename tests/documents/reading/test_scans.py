@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from documents.reading.limits import Limits
 from documents.reading.pages import Page, UnreadableFile
@@ -97,6 +97,15 @@ def test_lone_digits_in_a_column_are_read():
     content = encode(picture(text_pdf(rows), dpi=120).crop((0, 0, 990, 300)))
 
     assert lines(read(content)[0]) == [" ".join(row) for row in rows]
+
+
+def test_a_lone_chinese_character_among_digits_is_read():
+    image = picture(text_pdf(["Paid on 15"]), dpi=200).crop((120, 140, 520, 280))
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((208, 56, 228, 85), outline="black", width=2)
+    pen.line((208, 70, 228, 70), fill="black", width=2)
+
+    assert "".join(lines(read(encode(image))[0])[0].split()) == "Paidon15日"
 
 
 def test_each_page_of_a_tiff_is_read_and_handed_over_upright():

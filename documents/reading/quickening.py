@@ -1,12 +1,12 @@
-"""Rewrites the recogniser into a form that takes under half the time, for a first look at text.
+"""Rewrites the recogniser into a form that takes about half the time.
 
 Nearly all of its work is pairs of 1×1 convolutions, which become 8-bit matrix products. It was
 also exported for strips 48 pixels high, though it reads lower ones well.
 """
 
-from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 import onnx
@@ -19,44 +19,57 @@ CONTRIB = "com.microsoft"
 LARGEST_WEIGHT = 63
 
 
-def quicken(path: Path) -> bytes:
+class Quickened(NamedTuple):
+    """The network without its last layer, and that layer: a column for each character."""
+
+    network: bytes
+    weights: np.ndarray
+    biases: np.ndarray
+    characters: list[str]
+
+
+def quicken(path: Path) -> Quickened:
     model = _fused(path)
     graph = model.graph
     graph.input[0].type.tensor_type.shape.dim[2].dim_param = "height"
     del graph.value_info[:]
     weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
     maker = {node.output[0]: node for node in graph.node}
-    users = defaultdict(list)
-    for node in graph.node:
-        for name in node.input:
-            users[name].append(node)
+    user = {name: node for node in graph.node for name in node.input}
 
-    swaps: dict[str, list[NodeProto]] = {}
+    softmax = maker[graph.output[0].name]
+    bias = maker[softmax.input[0]]
+    product = maker[bias.input[0]]
+    turned = any(a.name == "transA" and a.i for a in product.attribute)
+    order = [0, 2, 1] if turned else [0, 1, 2]
+    graph.output[0].type.tensor_type.ClearField("shape")
+    swaps: dict[str, list[NodeProto]] = {
+        product.output[0]: [],
+        bias.output[0]: [],
+        softmax.output[0]: [make_node("Transpose", product.input[:1], softmax.output, perm=order)],
+    }
     for node in graph.node:
         output = node.output[0]
         if node.op_type == "Gelu":
-            first, second = maker[node.input[0]], users[output][0]
+            first, second = maker[node.input[0]], user[output]
             if first.op_type == second.op_type == "Conv":
                 swaps[first.output[0]] = swaps[output] = []
                 swaps[second.output[0]] = _integer_block(graph, weights, first, second)
         elif node.op_type == "AveragePool":
             swaps[output] = _pool_any_height(node)
-        elif node.op_type == "Softmax" and output == graph.output[0].name:
-            # The last layer scores every character there is. The caller turns scores to chances.
-            bias = maker[node.input[0]]
-            product = maker[bias.input[0]]
-            swaps[output] = swaps[product.output[0]] = []
-            steps = f"{output}.steps"
-            turned = any(a.name == "transA" and a.i for a in product.attribute)
-            order = [0, 2, 1] if turned else [0, 1, 2]
-            swaps[bias.output[0]] = [
-                make_node("Transpose", product.input[:1], [steps], perm=order),
-                _integer_product(graph, steps, weights[product.input[1]], bias.input[1], output),
-            ]
-    nodes = [new for node in graph.node for new in swaps.get(node.output[0], [node])]
+    _replace_nodes(graph, [new for old in graph.node for new in swaps.get(old.output[0], [old])])
+    (listed,) = (entry.value for entry in model.metadata_props if entry.key == "character")
+    last_layer = weights[product.input[1]], weights[bias.input[1]]
+    return Quickened(model.SerializeToString(), *last_layer, ["", *listed.split("\n"), " "])
+
+
+def _replace_nodes(graph: GraphProto, nodes: list[NodeProto]) -> None:
     del graph.node[:]
     graph.node.extend(nodes)
-    return model.SerializeToString()
+    used = {name for node in nodes for name in node.input}
+    for index in reversed(range(len(graph.initializer))):
+        if graph.initializer[index].name not in used:
+            del graph.initializer[index]
 
 
 def _fused(path: Path) -> onnx.ModelProto:
