@@ -12,6 +12,7 @@ from documents.originals import read_original
 from documents.page_images import keep_picture
 from documents.reading.pages import Page, UnreadableFile
 from documents.states import advance, state_after_reading
+from documents.vendor_boxes import turn_vendor_boxes
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -40,6 +41,7 @@ def read_document(lease: Lease) -> None:
         # Gold may have been attached while the pages were read.
         document.refresh_from_db()
         store_pages(document, pages)
+        turn_vendor_boxes(document, pages)
         advance(document, state_after_reading(document))
 
 

@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from accounts.models import User
-from documents.models import Definition, Document, Stage, ValueSet
+from documents.models import BUILT_IN, Definition, Document, Stage, ValueSet
 from scoring.records import Record, dump_fields
 
 
@@ -12,7 +12,7 @@ def store_machine(
     definition: Definition,
     record: Record,
     *,
-    source: str = "built-in",
+    source: str = BUILT_IN,
     model_version: int | None = None,
 ) -> bool:
     """Set or refresh the machine values. False, and no change, once they are fixed."""
@@ -43,7 +43,6 @@ def fix_machine(document: Document) -> None:
     Document.objects.filter(pk=document.pk, machine_fixed_at=None).update(
         machine_fixed_at=timezone.now()
     )
-    document.refresh_from_db(fields=["machine_fixed_at", "machine", "document_type"])
 
 
 def add_revision(
@@ -57,7 +56,8 @@ def add_revision(
     scope: list[str] | None = None,
 ) -> ValueSet:
     """Store final or true values as the next revision, and make it the current one."""
-    earlier = document.value_sets.filter(stage=stage).count()
+    is_first = getattr(document, f"{stage}_id") is None
+    earlier = 0 if is_first else document.value_sets.filter(stage=stage).count()
     values = ValueSet.objects.create(
         document=document,
         stage=stage,

@@ -13,12 +13,12 @@ LAPTOP = {"width": 1366, "height": 768}
 
 
 @contextmanager
-def chromium():
+def chromium(*options):
     with sync_playwright() as playwright:
         own = playwright.chromium.executable_path
         program = own if Path(own).exists() else require(*BROWSERS)
         browser = playwright.chromium.launch(
-            executable_path=program, args=["--disable-gpu", "--disable-quic"]
+            executable_path=program, args=["--disable-gpu", "--disable-quic", *options]
         )
         yield browser
         browser.close()

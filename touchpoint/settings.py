@@ -59,6 +59,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.access.DenyByDefaultMiddleware",
     "touchpoint.errors.DatabaseLimitsMiddleware",
+    "touchpoint.errors.ApiAddressMiddleware",
 ]
 ROOT_URLCONF = "touchpoint.urls"
 TEMPLATES = [
@@ -147,7 +148,10 @@ REST_FRAMEWORK = {
         "accounts.tokens.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["accounts.access.HasRole"],
+    "DEFAULT_PERMISSION_CLASSES": [
+        "accounts.access.HasRole",
+        "touchpoint.api_queries.DescribedQuery",
+    ],
     "DEFAULT_THROTTLE_CLASSES": ["accounts.throttling.ApiThrottle"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
@@ -162,7 +166,15 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Touchpoint API",
     "VERSION": "1",
-    "DESCRIPTION": "Upload documents, review them, and fetch the data and the reports.",
+    "DESCRIPTION": (
+        "Upload documents with `POST batches/`, poll `batches/{id}/` until it is `ready`, review "
+        "them, and fetch the data from an export, the feed or a webhook. Send "
+        "`Authorization: Token …` with each request."
+    ),
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "touchpoint.api_docs.describe_errors",
+    ],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,

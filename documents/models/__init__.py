@@ -8,12 +8,13 @@ from documents.models.delivery import (
     MessageStatus,
     Webhook,
 )
-from documents.models.documents import Document, Stage, State, StoredPage, ValueSet
+from documents.models.documents import BUILT_IN, Document, Stage, State, StoredPage, ValueSet
 from documents.models.jobs import Job, StepTotals, WorkerPulse
 from documents.models.outcomes import Outcome, Truth
 from documents.models.types import Definition, DocumentType
 
 __all__ = [
+    "BUILT_IN",
     "Attempt",
     "Batch",
     "Definition",

@@ -11,6 +11,9 @@ from documents.reading.pages import Page
 from scoring.records import Record, load_fields
 from scoring.schema import Schema
 
+# The source of the values that Touchpoint's own extractor gives.
+BUILT_IN = "built-in"
+
 
 class State(models.TextChoices):
     READING = "reading"

@@ -175,7 +175,7 @@ def test_no_address_or_filter_is_a_server_error(client_as, upload, junk):
     requests += [
         (f"/{route}", {name: junk})
         for route in listings
-        if re.search("report|documents|export", route)
+        if re.search("^api/|report|documents|export", route)
         for name in names
     ]
 

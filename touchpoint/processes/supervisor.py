@@ -19,7 +19,7 @@ from documents.models import WorkerPulse
 
 logger = logging.getLogger(__name__)
 
-PULSE_SECONDS = 10
+PULSE_SECONDS = 3
 WORKER_ENVIRONMENT = {
     # A core each: threads inside the numerical libraries would only compete with other workers.
     "OMP_NUM_THREADS": "1",
