@@ -82,8 +82,7 @@ def _extract_field(survey: Survey, field: Field, model: Model | None) -> tuple[V
         choices.terms(first) @ (ranker.calibration if ranker else untrained_calibration(field))
     )
     if ranker and model and model.critic:
-        features = {name: float(column[first.at]) for name, column in options.features.items()}
-        odds = model.critic.revise(case_of(field, features, odds))
+        odds = model.critic.revise(case_of(field, options.describe(first.at), odds))
     confidence = float(1 / (1 + np.exp(-np.clip(odds, -9, 9))))
     chosen = options.candidates[first.at]
     if chosen.value is None:

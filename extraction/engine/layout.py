@@ -1,11 +1,13 @@
 """A document as cells of print, and what stands around a span of them."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
+from math import inf
+from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
@@ -31,10 +33,10 @@ _SLIPS = (
     (re.compile(r"~"), "-"),
     (re.compile(r",(?<=\d\.\d\d,)(?=\d\d)|,(?<=\d,)(?=\d\d\.(?:20)?\d\d\b)"), "."),
 )
-_GARBLE = re.compile(r"[a-z][A-Z]{2}|\d[lIO]\d|\d[lIO]\b|[a-z]\d[a-z]|\d['`]|['`]\d")
+_GARBLE = re.compile(r"[a-z](?:[A-Z]{2}|\d[a-z])|\d(?:[lIO](?:\d|\b)|['`])|['`]\d")
 _ACCENTED = re.compile("[À-ž]")
 # A label or a bracket may be glued to its neighbour, as in "Name:Acme(12)".
-_TOKEN = re.compile(r"\(?[^\s(:|]+:?|\S")
+TOKEN = re.compile(r"\(?[^\s(:|]+:?|\S")
 
 
 def _figures(text: str) -> str:
@@ -51,17 +53,19 @@ class Cell:
 
     def __init__(self, words: list[Word], line: "Line", index: int) -> None:
         self.words, self.line, self.index = words, line, index
-        self.text = " ".join([word.text for word in words])
+        if len(words) == 1:
+            self.text, self.confidence = words[0].text, words[0].confidence
+        else:
+            self.text = " ".join([word.text for word in words])
+            self.confidence = min([word.confidence for word in words])
         self.figures = _figures(self.text) if line.page.source == "ocr" else self.text
         self.left, self.right = words[0].box[0], words[-1].box[2]
         middle = words[len(words) // 2].box
         self.top, self.bottom = middle[1], middle[3]
         self.size = max((self.bottom - self.top) * line.aspect, 1e-4)
-        self.terms = terms(self.text)
-
-    @cached_property
-    def folded(self) -> str:
-        return fold(self.text)
+        self.terms, self.folded = terms(self.text), fold(self.text)
+        self.before: Cell | None = None
+        self.after: Cell | None = None
 
     @cached_property
     def dotless(self) -> list[str]:
@@ -71,20 +75,11 @@ class Cell:
     @cached_property
     def tokens(self) -> list[tuple[int, int]]:
         """Where a text value may start and end."""
-        return [token.span() for token in _TOKEN.finditer(self.text)]
+        return [token.span() for token in TOKEN.finditer(self.text)]
 
     @cached_property
     def _offsets(self) -> list[int]:
         return [0, *accumulate(len(word.text) + 1 for word in self.words[:-1])]
-
-    @property
-    def before(self) -> "Cell | None":
-        return self.line.cells[self.index - 1] if self.index else None
-
-    @property
-    def after(self) -> "Cell | None":
-        cells = self.line.cells
-        return cells[self.index + 1] if self.index + 1 < len(cells) else None
 
     @cached_property
     def above(self) -> "Cell | None":
@@ -94,36 +89,37 @@ class Cell:
     def below(self) -> "Cell | None":
         return next(self.stacked(1, self.left, self.right), None)
 
-    @cached_property
-    def confidence(self) -> float:
-        return min([word.confidence for word in self.words])
-
     def stacked(self, step: int, left: float, right: float) -> Iterator["Cell"]:
         """The cells that run on above (step -1) or below (step 1) a stretch of this one."""
-        lines, last = self.line.page_lines, self
-        slack = self.size / 2
+        lines, top = self.line.page_lines, self.top
+        slack, reach = self.size / 2, (REACH + 1) * self.size / self.line.aspect
+        leftmost, rightmost = left - slack, right + slack
         for number in range(self.line.number + step, len(lines) if step > 0 else -1, step):
             cells = lines[number].cells
-            if abs(cells[0].top - last.top) * self.line.aspect > (REACH + 1) * self.size:
+            if abs(cells[0].top - top) > reach:
                 return
             best, most = None, -slack
             for cell in cells:
-                if cell.left > right + slack:
+                if cell.right < leftmost:
+                    continue
+                if cell.left > rightmost or most > 0:
                     break
-                if cell.right >= left - slack:
-                    overlap = min(cell.right, right) - max(cell.left, left)
-                    if overlap > most and most <= 0:
-                        best, most = cell, overlap
+                if (overlap := min(cell.right, right) - max(cell.left, left)) > most:
+                    best, most = cell, overlap
             if best:
-                last = best
+                top = best.top
                 yield best
 
     def words_in(self, start: int, end: int) -> list[Word]:
         return self.words[self._word_at(start) : self._word_at(end - 1) + 1]
 
     def x_at(self, offset: int) -> float:
-        if offset in (0, len(self.text)):
-            return self.right if offset else self.left
+        if not offset:
+            return self.left
+        if offset == len(self.text):
+            return self.right
+        if len(self.words) == 1:
+            return self.left + (self.right - self.left) * offset / len(self.text)
         at = self._word_at(offset)
         left, _, right, _ = self.words[at].box
         return left + (right - left) * (offset - self._offsets[at]) / (
@@ -138,24 +134,29 @@ class Line:
     def __init__(self, words: list[Word], page: Page, page_lines: list["Line"]) -> None:
         self.page, self.page_lines, self.number = page, page_lines, len(page_lines)
         self.aspect = page.height / page.width
-        runs = [[words[0]]]
-        for word in words[1:]:
-            _, top, right, bottom = runs[-1][-1].box
-            gap = CELL_GAP * min(bottom - top, word.box[3] - word.box[1]) * self.aspect
-            if word.box[0] - right > gap or len(runs[-1]) == MAX_CELL_WORDS:
+        runs: list[list[Word]] = []
+        end, height, space = -inf, 0.0, CELL_GAP * self.aspect
+        for word in words:
+            left, top, right, bottom = word.box
+            gap = left - end
+            if (
+                gap > space * height
+                or gap > space * (bottom - top)
+                or len(runs[-1]) == MAX_CELL_WORDS
+            ):
                 runs.append([word])
             else:
                 runs[-1].append(word)
+            end, height = right, bottom - top
         self.cells = [Cell(run, self, index) for index, run in enumerate(runs)]
+        for first, second in pairwise(self.cells):
+            first.after, second.before = second, first
+        # A line of so many cells belongs to a table.
+        self.is_row = len(runs) > 5
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
         return tuple(term for cell in self.cells for term in cell.terms)
-
-    @property
-    def is_row(self) -> bool:
-        """A line of so many cells belongs to a table."""
-        return len(self.cells) > 5
 
     def neighbour(self, step: int) -> "Line | None":
         number = self.number + step
@@ -199,7 +200,7 @@ def span_text(span: Span) -> str:
 
 def span_confidence(span: Span) -> float:
     """How sure reading was of the span's weakest word."""
-    return min([part.confidence for part in span])
+    return span[0].confidence if len(span) == 1 else min([part.confidence for part in span])
 
 
 class Sheet:
@@ -210,12 +211,13 @@ class Sheet:
         self.lines: list[Line] = []
         for page in pages:
             lines: list[Line] = []
-            for _, words in groupby(_within_limit(page.words), key=lambda word: word.line):
+            for _, words in groupby(_within_limit(page.words), key=attrgetter("line")):
                 lines.append(Line(list(words), page, lines))
             self.lines += lines
         self.cells = [cell for line in self.lines for cell in line.cells]
         self.size = median([cell.size for cell in self.cells] or [1.0])
         self.first_page = self.lines[0].page.number if self.lines else 1
+        self.is_dense = len(self.cells) > 150
 
     @cached_property
     def folded(self) -> list[str]:
@@ -246,13 +248,36 @@ class Sheet:
                 alike["" if opening[:1].isdigit() else line.terms[:1], len(line.cells)].append(line)
         return {line for lines in alike.values() for line in lines[3:-2]}
 
-    @property
-    def is_dense(self) -> bool:
-        return len(self.cells) > 150
-
     @cached_property
     def text(self) -> str:
         return "\n".join([cell.text for cell in self.cells])
+
+    def cells_at_height(self, page: int, top: float, slack: float) -> list[Cell]:
+        heights, cells = self._by_height
+        return cells[
+            bisect_right(heights, (page, top - slack)) : bisect_left(heights, (page, top + slack))
+        ]
+
+    def cells_holding(self, pieces: Iterable[str]) -> list[Cell]:
+        """The cells in whose folded text any of the pieces begins, in the order of the page."""
+        found = set()
+        find, ends = self.everything.find, self._folded_ends
+        for piece in pieces:
+            at = find(piece)
+            while at >= 0:
+                found.add(cell := bisect_right(ends, at))
+                at = find(piece, ends[cell])
+        return [self.cells[at] for at in sorted(found)]
+
+    @cached_property
+    def _by_height(self) -> tuple[list[tuple[int, float]], list[Cell]]:
+        height = attrgetter("line.page.number", "top")
+        cells = sorted(self.cells, key=height)
+        return list(map(height, cells)), cells
+
+    @cached_property
+    def _folded_ends(self) -> list[int]:
+        return list(accumulate(map(len, self.folded)))
 
 
 def _within_limit(words: Sequence[Word]) -> Sequence[Word]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from string import ascii_letters, digits
 
 from scoring.records import Box
 
@@ -11,6 +12,8 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _DIGIT = re.compile(r"\d")
+_SHAPES = bytes.maketrans((ascii_letters + digits).encode(), b"a" * 52 + b"9" * 10)
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def _plain(text: str) -> str:
@@ -22,6 +25,8 @@ def _plain(text: str) -> str:
 @lru_cache(maxsize=1 << 15)
 def fold(text: str) -> str:
     """The letters and digits alone, in lower case and without accents."""
+    if text.isascii():
+        return text.lower().encode().translate(None, _ASCII_SIGNS).decode()
     return _NOT_ALPHANUMERIC.sub("", _plain(text))
 
 
@@ -34,6 +39,8 @@ def terms(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1 << 15)
 def shape(text: str) -> str:
     """The text with every letter as "a" and every digit as "9"."""
+    if text.isascii():
+        return text.encode().translate(_SHAPES).decode()
     return _LETTERS.sub(lambda run: "a" * len(run[0]), _DIGIT.sub("9", text))
 
 

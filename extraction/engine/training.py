@@ -1,8 +1,10 @@
 """Trains a model from confirmed documents."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from extraction.engine.candidates.options import options_for
+from extraction.engine.candidates.survey import Survey
 from extraction.engine.digests import remember
 from extraction.engine.evidence.precedents import trust
 from extraction.engine.examples import Example
@@ -11,8 +13,9 @@ from extraction.engine.fingerprints import fingerprint
 from extraction.engine.memory import Memory, Neighbour
 from extraction.engine.model import FORMAT, Model
 from extraction.engine.ranking.calibrating import fit_critic
-from extraction.engine.ranking.fitting import Lesson, fit_ranker, lesson_from
-from extraction.engine.tables import TableExample, TableModel, train_tables
+from extraction.engine.ranking.fitting import Exercise, exercise_from, fit_ranker
+from extraction.engine.tables import TableExample, train_tables
+from extraction.engine.traces import Digest, load_digest
 from scoring.schema import Field, Schema
 
 # Older documents still teach through memory. More than this many only slow training down.
@@ -22,54 +25,79 @@ _STRANGERS = 0.2
 
 def train(schema: Schema, examples: Sequence[Example], seed: int = 0) -> Model:
     """Each example is seen as a new document would be: with a memory of all the others."""
-    latest = sorted(examples, key=lambda example: example.key)[-MAX_EXAMPLES:]
-    prints = [fingerprint(example.pages) for example in latest]
-    memory = Memory()
-    for at, example in enumerate(latest):
-        memory.add(at, prints[at], example.digest or remember(schema, example))
-    lessons: dict[str, list[Lesson]] = {field.name: [] for field in schema.scalars}
-    for at, neighbours in _sittings(memory, prints):
-        survey, truth = survey_for(schema, latest[at].pages, neighbours), latest[at].record.fields
-        for field in schema.scalars:
+    return next(train_in_stages(schema, [examples], seed))
+
+
+def train_in_stages(
+    schema: Schema, stages: Sequence[Sequence[Example]], seed: int = 0
+) -> Iterator[Model]:
+    """A model after each stage, fitted to its examples and to those of the stages before.
+
+    Each example is studied once, and no model knows anything of a later stage.
+    """
+    staged = [(example, stage) for stage, examples in enumerate(stages) for example in examples]
+    latest = sorted(staged, key=lambda pair: pair[0].key)[-MAX_EXAMPLES:]
+    course = _Course(schema)
+    for stage in range(len(stages)):
+        course.study({at: example for at, (example, own) in enumerate(latest) if own == stage})
+        yield course.fit(seed)
+
+
+class _Course:
+    """What the examples so far have to teach."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._schema, self._memory = schema, Memory()
+        self._exercises: dict[Field, list[Exercise]] = defaultdict(list)
+        self._tables: dict[Field, list[TableExample]] = defaultdict(list)
+
+    def study(self, examples: Mapping[int, Example]) -> None:
+        prints = {key: fingerprint(example.pages) for key, example in examples.items()}
+        digests = {
+            key: each.digest or remember(self._schema, each) for key, each in examples.items()
+        }
+        for key, digest in digests.items():
+            self._memory.add(key, prints[key], digest)
+        strangers = 0
+        for at, (key, example) in enumerate(examples.items()):
+            neighbours = self._memory.neighbours(prints[key], without=key)
+            self._add_tables(example, load_digest(digests[key]), neighbours)
+            survey = survey_for(self._schema, example.pages, neighbours)
+            self._add_exercises(key, example, survey)
+            # Where every sender repeats, memory alone is always right, and the model would learn
+            # nothing for the next sender. So some are seen again with no memory, or as strangers.
+            if at % 12 == 11:
+                self._add_exercises(key, example, survey.with_neighbours([]))
+            if not neighbours or trust(neighbours[0].similarity) < 0.5:
+                strangers += 1
+            elif strangers < _STRANGERS * at:
+                strangers += 1
+                others = [neighbour for neighbour in neighbours if not trust(neighbour.similarity)]
+                self._add_exercises(key, example, survey.with_neighbours(others))
+
+    def fit(self, seed: int) -> Model:
+        rankers, judged = {}, []
+        for field in filter(self._exercises.__contains__, self._schema.scalars):
+            rankers[field.name], own = fit_ranker(field, self._exercises[field], seed)
+            judged += own
+        tables = {
+            table.name: model
+            for table, examples in self._tables.items()
+            if (model := train_tables(table, examples, self._schema.locale, seed))
+        }
+        return Model(FORMAT, rankers, tables, fit_critic(judged, seed))
+
+    def _add_exercises(self, key: int, example: Example, survey: Survey) -> None:
+        truth = example.record.fields
+        for field in self._schema.scalars:
             if field.name in truth:
                 options = options_for(survey, field)
-                lessons[field.name].append(lesson_from(at, options, field, truth[field.name]))
-    rankers, judged = {}, []
-    for field in schema.scalars:
-        if lessons[field.name]:
-            rankers[field.name], own = fit_ranker(field, lessons[field.name], seed)
-            judged += own
+                self._exercises[field].append(exercise_from(key, options, field, truth[field.name]))
 
-    def table_model(table: Field) -> TableModel | None:
-        rows = [
-            TableExample(
-                example.pages,
-                example.record.tables[table.name],
-                table_layouts(table, memory.neighbours(prints[at], without=at)),
-            )
-            for at, example in enumerate(latest)
-            if table.name in example.record.tables
-        ]
-        return train_tables(table, rows, schema.locale, seed) if rows else None
-
-    tables = {table.name: model for table in schema.tables if (model := table_model(table))}
-    return Model(FORMAT, rankers, tables, fit_critic(judged, seed))
-
-
-def _sittings(memory: Memory, prints: Sequence[bytes]) -> Iterator[tuple[int, list[Neighbour]]]:
-    """Each document with its neighbours, and some again as a new sender's or with none.
-
-    Where every sender repeats, memory alone is always right, and the model would learn nothing
-    that it could use on the first document of the next sender.
-    """
-    strangers = 0
-    for at, own in enumerate(prints):
-        neighbours = memory.neighbours(own, without=at)
-        yield at, neighbours
-        if at % 12 == 11:
-            yield at, []
-        if not neighbours or trust(neighbours[0].similarity) < 0.5:
-            strangers += 1
-        elif strangers < _STRANGERS * at:
-            strangers += 1
-            yield at, [neighbour for neighbour in neighbours if not trust(neighbour.similarity)]
+    def _add_tables(self, example: Example, own: Digest, neighbours: list[Neighbour]) -> None:
+        for table in self._schema.tables:
+            if (rows := example.record.tables.get(table.name)) is not None:
+                layouts = table_layouts(table, neighbours)
+                self._tables[table].append(
+                    TableExample(example.pages, rows, layouts, own.tables.get(table.name))
+                )

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -9,7 +10,7 @@ from rapidfuzz import fuzz, process
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.spans import find_text
 from extraction.engine.candidates.spelling import is_slip, lexicon_of, read_words, respelled, tidied
-from extraction.engine.evidence.features import Features
+from extraction.engine.evidence.columns import Features
 from extraction.engine.evidence.labels import profile
 from extraction.engine.evidence.precedents import Precedents
 from extraction.engine.layout import Sheet, span_text
@@ -26,7 +27,7 @@ class KnownValues:
     """Values are held by their match key. Amounts and dates are never carried over."""
 
     def __init__(self, field: Field, past: Precedents) -> None:
-        self._field, self._key, self._role = field, key_function(field), profile(field).role
+        self._field, self.key, self._role = field, cache(key_function(field)), profile(field).role
         self._spellings: dict[str, str] = {}
         self._shares: dict[str, float] = defaultdict(float)
         self._unprinted: dict[str, float] = defaultdict(float)
@@ -37,12 +38,12 @@ class KnownValues:
         for at in (-past.weights).argsort(kind="stable"):
             trace, weight = past.traces[at], past.weights[at]
             if trace.value:
-                known = self._key(trace.value)
+                known = self.key(trace.value)
                 self._spellings.setdefault(known, trace.value)
                 self._shares[known] += weight
                 self._times[known] += 1
                 if trace.places:
-                    self._readings[self._key(trace.reading or trace.value), known] += 1
+                    self._readings[self.key(trace.reading or trace.value), known] += 1
                 if not trace.places or field.type is FieldType.CHOICE:
                     self._unprinted[known] += weight * past.trust
         if (
@@ -62,7 +63,7 @@ class KnownValues:
                 found[fold(value)] = find_text(sheet, value)[:3]
             for _, span in found[fold(value)]:
                 text = span_text(span)
-                if self._key(text) == known:
+                if self.key(text) == known:
                     candidates.append(Candidate(value, span, text))
                     continue
                 seen = fold(text) != fold(value) and (fold(text), known) in misreadings
@@ -95,7 +96,7 @@ class KnownValues:
             span = candidate.span
             if (
                 span[0].cell.line.page.source == "ocr"
-                and self._key(candidate.value or "") not in self._shares
+                and self.key(candidate.value or "") not in self._shares
             ):
                 tidy = tidied(span, accents=sheet.has_accents, address=self._role == "address")
                 candidate.value = respelled(span, tidy, lexicon)
@@ -104,7 +105,7 @@ class KnownValues:
     def features(self, candidates: Sequence[Candidate]) -> Features:
         if not self._shares or not candidates:
             return {}
-        keys = [self._key(candidate.value or "") for candidate in candidates]
+        keys = [self.key(candidate.value or "") for candidate in candidates]
         features = {
             "known": np.array([key in self._shares for key in keys], float),
             "known_share": np.array([self._shares.get(key, 0.0) for key in keys]),
@@ -112,16 +113,14 @@ class KnownValues:
         }
         if self._field.type is not FieldType.TEXT:
             return features
-        pairs = list(
-            zip([self._key(candidate.text) for candidate in candidates], keys, strict=True)
-        )
+        pairs = list(zip([self.key(candidate.text) for candidate in candidates], keys, strict=True))
         read_so = Counter(reading for reading, _ in self._readings.elements())
         known, times = list(self._times), np.array(list(self._times.values()))
         # Where people have confirmed several spellings of one text, the commonest is the likeliest.
         alike = process.cdist(known, known, scorer=fuzz.ratio) >= 90
         leads = dict(zip(known, times / (alike @ times + 0.5), strict=True))
         nearest = process.cdist([read for read, _ in pairs], known, scorer=fuzz.ratio).max(axis=1)
-        likeness = np.array([fuzz.ratio(*pair) for pair in pairs])
+        likeness = np.array([100 if read == key else fuzz.ratio(read, key) for read, key in pairs])
         return features | {
             "reading_share": np.array([self._readings[p] / (read_so[p[0]] + 0.5) for p in pairs]),
             "known_lead": np.array([leads.get(key, 0.0) for key in keys]),

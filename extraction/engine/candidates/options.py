@@ -1,6 +1,6 @@
 """Everything that one field of one document might be, with the evidence for each."""
 
-from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -15,16 +15,19 @@ from extraction.engine.candidates.texts import (
     text_candidates,
 )
 from extraction.engine.evidence.arithmetic import summed_tax
-from extraction.engine.evidence.features import Features, page_features
+from extraction.engine.evidence.columns import Features
+from extraction.engine.evidence.features import page_features
 from extraction.engine.evidence.labels import announced, profile
 from extraction.engine.evidence.places import Place
 from extraction.engine.evidence.precedents import Precedents, weigh
 from extraction.engine.evidence.priors import prior_weights
 from extraction.engine.text import terms
 from scoring.schema import Field, FieldType
-from scoring.values import NUMERIC, key_function
+from scoring.values import NUMERIC
 
-MAX_OPTIONS = 40
+_FEWEST_OPTIONS, _MOST_OPTIONS = 8, 40
+# In log-odds. Training hardly ever lifts a candidate by more.
+_WITHIN_REACH = 11.0
 _CODE_ROLES = ("invoice_number", "order_number", "supplier_tax_id", "iban")
 
 
@@ -34,11 +37,20 @@ class Options:
 
     candidates: list[Candidate]
     places: list[Place]
-    features: Features
+    # Each feature's row in `table`, which has a column for each candidate and ends in zeros.
+    rows: dict[str, int]
+    table: np.ndarray
     prior: np.ndarray
 
     def feature(self, name: str) -> np.ndarray:
-        return self.features[name] if name in self.features else np.zeros(len(self.prior))
+        return self.table[self.rows.get(name, -1)]
+
+    def features(self, names: Sequence[str]) -> np.ndarray:
+        """A row for each candidate, and a column for each name."""
+        return self.table.take([self.rows.get(name, -1) for name in names], axis=0).T
+
+    def describe(self, at: int) -> dict[str, float]:
+        return dict(zip(self.rows, self.table[:-1, at].tolist(), strict=True))
 
 
 def search_type(field: Field) -> FieldType:
@@ -53,27 +65,41 @@ def options_for(survey: Survey, field: Field) -> Options:
     weights = prior_weights(search_type(field), own.role)
 
     pool = _printed(survey, field, past, known)
-    features = pool.traits() | page_features(sheet, field, own, pool)
+    features = page_features(sheet, field, own, pool)
+    if search_type(field) is FieldType.TEXT:
+        features |= survey.wording.features(pool.candidates)
     features |= past.agreement(pool.places) | known.features(pool.candidates)
     features["known_sender"] = _bar(features, past)
-    best = np.sort(np.argsort(-_score(features, weights), kind="stable")[:MAX_OPTIONS])
+    printed = np.array(list(features.values()), np.float32)
+    best = _shortlist(_score(features, printed, weights))
     pool = pool.only(best.tolist())
     if search_type(field) is FieldType.TEXT:
         known.mend(sheet, pool.candidates)
 
     sums = summed_tax(survey.amounts.candidates, survey.amounts.places) if own.role == "tax" else []
     rest = Pool([*known.unprinted(), *sums, _empty(field, past)], [])
-    candidates = pool.candidates + rest.candidates
-    joined: Features = defaultdict(lambda: np.zeros(len(candidates), np.float32))
-    for name, column in features.items():
-        joined[name][: len(best)] = column[best]
-    for name, column in rest.traits().items():
-        joined[name][len(best) :] = column
-    joined["similarity"][:] = past.similarity
-    joined["garbled"][:] = sheet.garbled
-    joined["often_unfound"][:] = past.share(lambda trace: trace.value and not trace.places)
-    joined["often_refused"][:] = past.share(lambda trace: trace.refused)
-    return Options(candidates, pool.places, dict(joined), _score(joined, weights))
+    candidates, traits = pool.candidates + rest.candidates, rest.traits()
+    shared = {
+        "similarity": past.similarity,
+        "garbled": sheet.garbled,
+        "often_unfound": past.share(lambda trace: trace.value and not trace.places),
+        "often_refused": past.share(lambda trace: trace.refused),
+    }
+    rows = {name: at for at, name in enumerate(features | traits | shared)}
+    table = np.zeros((len(rows) + 1, len(candidates)), np.float32)
+    table[: len(printed), : len(best)] = printed.take(best, axis=1)
+    for name, column in traits.items():
+        table[rows[name], len(best) :] = column
+    for name, value in shared.items():
+        table[rows[name]] = value
+    return Options(candidates, pool.places, rows, table, _score(rows, table[:-1], weights))
+
+
+def _shortlist(scores: np.ndarray) -> np.ndarray:
+    """The candidates that a model could still prefer: few where one is far ahead, else many."""
+    close = np.count_nonzero(scores > scores.max(initial=-np.inf) - _WITHIN_REACH)
+    count = min(max(close, _FEWEST_OPTIONS), _MOST_OPTIONS)
+    return np.sort(np.argsort(-scores, kind="stable")[:count])
 
 
 def _bar(features: Features, past: Precedents) -> np.ndarray:
@@ -88,10 +114,8 @@ def _bar(features: Features, past: Precedents) -> np.ndarray:
     return expected * (1 - moved * np.minimum(labelled, 1))
 
 
-def _score(features: Features, weights: dict[str, float]) -> np.ndarray:
-    names = [name for name in features if name in weights]
-    table = np.array([features[name] for name in names])
-    return np.array([weights[name] for name in names]) @ table
+def _score(names: Iterable[str], table: np.ndarray, weights: dict[str, float]) -> np.ndarray:
+    return np.array([weights.get(name, 0.0) for name in names]) @ table
 
 
 def _printed(survey: Survey, field: Field, past: Precedents, known: KnownValues) -> Pool:
@@ -127,9 +151,7 @@ def _printed(survey: Survey, field: Field, past: Precedents, known: KnownValues)
             spaces = candidate.text.count(" ")
             candidate.traits = code_traits(candidate.span[0]) | {"free_span": spaces**0.5}
         return pool + survey.pool(free)
-    key = key_function(field)
-    distinct = {(c.span, key(c.value or "")): c for c in spans + known.in_print(sheet)}
-    survey.wording.add_traits(distinct.values())
+    distinct = {(c.span, known.key(c.value or "")): c for c in spans + known.in_print(sheet)}
     return survey.pool(list(distinct.values()))
 
 

@@ -1,12 +1,13 @@
 """Runs of words that may be a text value: where they start, how they wrap and where they end."""
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import islice, pairwise
 
 from rapidfuzz import fuzz, process
 
 from extraction.engine.evidence.vocabulary import LEGAL_FORMS, NUMBER_WORDS
-from extraction.engine.layout import Cell, Part, Sheet, Span
+from extraction.engine.layout import TOKEN, Cell, Part, Sheet, Span
 from extraction.engine.text import fold
 
 MAX_LINES = 8
@@ -28,14 +29,25 @@ def continuations(cell: Cell, start: int, lines: int) -> list[Span]:
 def endings(run: Span, followers: Collection[str]) -> Iterator[Span]:
     """The run cut at the end of each cell, and wherever else a value plausibly ends."""
     for at, (cell, start, end) in enumerate(run):
-        tokens = [token for token in cell.tokens if token[0] >= start]
-        for (first, stop), following in pairwise(tokens):
-            word, coming = cell.text[first:stop], cell.text[slice(*following)]
-            if fold(coming) in followers or _breaks(word, coming, first_line=at == 0):
-                yield (*run[:at], Part(cell, start, stop - (word[-1] in ",;" and len(word) > 1)))
+        for first, stop, coming, breaks in _gaps(cell.text, first_line=at == 0):
+            if first >= start and (breaks or coming in followers):
+                yield (*run[:at], Part(cell, start, stop))
         yield run[: at + 1]
         if end - start > 1 and cell.text[-1] in ",;":
             yield (*run[:at], Part(cell, start, end - 1))
+
+
+@lru_cache(maxsize=1 << 10)
+def _gaps(text: str, *, first_line: bool) -> list[tuple[int, int, str, bool]]:
+    """For each token but the last: its start, its end, the next one, and if a value may end."""
+    gaps = []
+    for token, following in pairwise(TOKEN.finditer(text)):
+        word, coming = token[0], following[0]
+        stop = token.end() - (word[-1] in ",;" and len(word) > 1)
+        gaps.append(
+            (token.start(), stop, fold(coming), _breaks(word, coming, first_line=first_line))
+        )
+    return gaps
 
 
 def _breaks(word: str, coming: str, *, first_line: bool) -> bool:
@@ -54,19 +66,9 @@ def find_text(sheet: Sheet, text: str, least: float = 70) -> list[tuple[float, S
     if not wanted:
         return []
     head = wanted[:14]
-    cutoff = 100 if len(wanted) < 5 else 68
-    near = process.extract(
-        head, sheet.folded, scorer=fuzz.partial_ratio, score_cutoff=cutoff, limit=None
-    )
-    # Any scrap of print is part of the head, so a short cell must be its beginning.
-    cells = [
-        sheet.cells[at]
-        for folded, _, at in near
-        if len(folded) >= len(head) - 2
-        or fuzz.ratio(folded, head[: len(folded)]) >= 75 * bool(folded) > 0
-    ]
+    cells = _cells_like(sheet, head, cutoff=100 if len(wanted) < 5 else 68)
     found = []
-    for cell in cells[:10]:
+    for cell in cells:
         openings = [
             (fuzz.ratio(head, fold(cell.text[s:])[: len(head)]), -s) for s, _ in cell.tokens
         ]
@@ -85,6 +87,22 @@ def find_text(sheet: Sheet, text: str, least: float = 70) -> list[tuple[float, S
             ties = [span for score, span in matches if score == best]
             found.append((best, max(ties, key=lambda span: fuzz.ratio(plain, _squeezed(span)))))
     return sorted(found, key=lambda match: -match[0])
+
+
+def _cells_like(sheet: Sheet, head: str, cutoff: float) -> list[Cell]:
+    """The cells that hold something like the head of a text, the likest first."""
+    size = 3 if len(head) > 7 else min(len(head), 2)
+    pieces = {head[at : at + size] for at in range(len(head) - size + 1)}
+    # Any scrap of print is part of the head, so a short cell must be its beginning.
+    cells = [
+        cell
+        for cell in sheet.cells_holding(pieces)
+        if len(cell.folded) >= len(head) - 2
+        or fuzz.ratio(cell.folded, head[: len(cell.folded)]) >= 75
+    ]
+    texts = [cell.folded for cell in cells]
+    near = process.extract(head, texts, scorer=fuzz.partial_ratio, score_cutoff=cutoff, limit=10)
+    return [cells[at] for _, _, at in near]
 
 
 def _cuts(run: Span, wanted: str, least: float) -> Iterator[tuple[float, Span]]:

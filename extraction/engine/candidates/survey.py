@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -80,6 +81,14 @@ class Survey:
         self._surveyor = Surveyor(self.sheet)
         self.wording = Wording(self.sheet)
         self.date_parts = find_dates(self.sheet, locale)
+
+    def with_neighbours(self, neighbours: Sequence[Neighbour]) -> "Survey":
+        """The same pages under another memory, sharing all the work that memory has no part in."""
+        other = copy(self)
+        other.neighbours = neighbours
+        for settled_by_habit in ("dates", "amounts"):
+            vars(other).pop(settled_by_habit, None)
+        return other
 
     def pool(self, candidates: list[Candidate]) -> Pool:
         return Pool(candidates, [self._surveyor.place(c.span, c.text) for c in candidates])

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
+from operator import itemgetter
 
 from rapidfuzz import fuzz, process
 
@@ -17,7 +19,7 @@ from scoring.schema import Field, FieldType
 
 _MAX_STARTS = 20
 # With a known sender there is less need to look around.
-_SPARED_STARTS = 9
+_SPARED_STARTS = 12
 _MAX_SPANS = 320
 _MAX_LENGTH = 600
 
@@ -74,6 +76,14 @@ def _after_labels(
             for label in filter(None, (place.left, place.above)):
                 labels[label] += 0.03 + weight
     last_words = {label.rpartition(" ")[2] for label in labels} | profile.last_words
+    known = list(labels)
+
+    @cache
+    def strength(label: str) -> float:
+        near = process.extractOne(label, known, scorer=fuzz.ratio, score_cutoff=70)
+        remembered = near[1] / 100 * min(0.5 + labels[near[0]], 1) if near else 0
+        return max(profile.match(label)[0], remembered)
+
     for cell in sheet.cells:
         if last_words.isdisjoint(cell.terms):
             continue
@@ -83,11 +93,7 @@ def _after_labels(
             words += own
             if not own or own[-1] not in last_words:
                 continue
-            label = " ".join(words[-6:])
-            score = profile.match(label)[0]
-            if near := process.extractOne(label, list(labels), scorer=fuzz.ratio, score_cutoff=70):
-                score = max(score, near[1] / 100 * min(0.5 + labels[near[0]], 1))
-            if not score:
+            if not (score := strength(" ".join(words[-6:]))):
                 continue
             score -= 0.02 * (cell.line.page.number != sheet.first_page)
             rest = [first for first, last in cell.tokens[at + 1 :] if fold(cell.text[first:last])]
@@ -108,13 +114,11 @@ def _where_remembered(sheet: Sheet, past: Precedents) -> Iterator[tuple[Start, f
                 (
                     abs(cell.top - place.y)
                     + max(cell.left - place.x0, place.x0 - cell.right, 0) / 3,
-                    index,
+                    cell,
                 )
-                for index, cell in enumerate(sheet.cells)
-                if abs(cell.top - place.y) < 0.05 and cell.line.page.number == place.page
+                for cell in sheet.cells_at_height(place.page, place.y, slack=0.05)
             ]
-            for distance, index in sorted(near)[:3]:
-                cell = sheet.cells[index]
+            for distance, cell in sorted(near, key=itemgetter(0))[:3]:
                 score = 0.4 + 0.5 * past.trust - 5 * distance
                 yield (cell, _first_word(cell)), score
                 if place.left and cell.tokens:
@@ -131,7 +135,7 @@ def _by_role(sheet: Sheet, role: str) -> Iterator[tuple[Start, float]]:
         if at < 14 and cell.terms:
             yield (cell, _first_word(cell)), early
             yield (cell.line.cells[0], _first_word(cell.line.cells[0])), early - 0.01
-        if role == "supplier" and cell.above and not REGISTRY_WORDS.isdisjoint(cell.terms):
+        if role == "supplier" and not REGISTRY_WORDS.isdisjoint(cell.terms) and cell.above:
             yield (cell.above, _first_word(cell.above)), 0.25
         if role == "address" and at < 80 and is_address(cell.text):
             yield (cell, 0), max(early, 0.3) + 0.2
@@ -145,6 +149,8 @@ def _by_role(sheet: Sheet, role: str) -> Iterator[tuple[Start, float]]:
 
 
 def _first_word(cell: Cell) -> int:
+    if cell.text[:1].isalnum():
+        return 0
     return next((start for start, end in cell.tokens if fold(cell.text[start:end])), 0)
 
 

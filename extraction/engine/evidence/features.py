@@ -1,56 +1,68 @@
 """Evidence from the page itself: a candidate's labels, its position and how often it occurs."""
 
 from collections import Counter
-from itertools import islice
-from math import log1p
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.survey import Pool
+from extraction.engine.evidence.columns import Features
 from extraction.engine.evidence.labels import Profile, announced, mentions
-from extraction.engine.evidence.places import Place
+from extraction.engine.evidence.places import Place, by_attribute
 from extraction.engine.evidence.vocabulary import YOURS
 from extraction.engine.layout import Cell, Sheet, span_confidence
 from extraction.engine.text import fold
 from scoring.schema import Field, FieldType
 from scoring.values import key_function
 
-Features = dict[str, np.ndarray]
-
 # What a label above is worth, by the number of cells in between.
-_REACH = (1, 0.4, 0.25, 0.2)
+_REACH = np.array([1, 0.4, 0.25, 0.2])
 
 
 def page_features(sheet: Sheet, field: Field, own: Profile, pool: Pool) -> Features:
-    rows = [
-        _labels(candidate, place, own) | _position(sheet, candidate, place)
-        for candidate, place in zip(pool.candidates, pool.places, strict=True)
-    ]
-    table = np.array([list(row.values()) for row in rows], float)
-    features = dict(zip(rows[0], table.T, strict=True)) if rows else {}
-    return features | {"repeats": np.log(np.clip(_repeats(sheet, field, pool), 1, 6))}
+    if not pool.places:
+        return {"repeats": np.zeros(0)}
+    traits, places = pool.traits(), by_attribute(pool.places)
+    repeats = np.log(np.minimum(np.maximum(_repeats(sheet, field, pool), 1), 6))
+    return (
+        traits
+        | _labels(own, pool, places, traits)
+        | _position(sheet, pool, places)
+        | {"repeats": repeats}
+    )
 
 
-def _labels(candidate: Candidate, place: Place, own: Profile) -> dict[str, float]:
-    left, rival_left = own.match(place.left)
-    above, rival_above = own.match(place.above)
+def _labels(own: Profile, pool: Pool, places: dict[str, Any], traits: Features) -> Features:
+    matches = np.fromiter(
+        chain.from_iterable(map(own.match, places["left"] + places["above"])), float
+    )
+    (left, rival_left), (above, rival_above) = matches.reshape(2, -1, 2).swapaxes(1, 2)
     # A label on the left has the first claim.
-    reach = _REACH[place.depth] * (1 - 0.7 * max(left, rival_left))
-    traits, cell = candidate.traits, candidate.span[0].cell
-    fit = own.range_side * (traits.get("range_start", 0) - traits.get("range_end", 0))
-    skips = min(place.skipped, 3) if place.left and fit <= 0 else 0
-    return {
-        "label_left": left * (0.6 if skips and not own.is_money else 1),
+    reach = _REACH.take(places["depth"]) * (1 - 0.7 * np.maximum(left, rival_left))
+    nothing = np.zeros(len(left))
+    fit = own.range_side * (traits.get("range_start", nothing) - traits.get("range_end", nothing))
+    labelled = np.array(list(map(bool, places["left"])))
+    skips = np.minimum(places["skipped"], 3) * (labelled & (fit <= 0))
+    adrift = [
+        0 if label else _label_adrift(candidate.span[0].cell, own)
+        for candidate, label in zip(pool.candidates, places["left"], strict=True)
+    ]
+    features = {
+        "label_left": left if own.is_money else np.where(skips, 0.6 * left, left),
         "rival_left": rival_left,
         "label_above": above * reach,
         "rival_above": rival_above * reach,
         "skips": skips,
         "range_fits": fit > 0,
         "range_misfits": fit < 0,
-        "label_adrift": 0 if place.left else _label_adrift(cell, own),
-        "near_buyer": own.role == "supplier_tax_id" and _is_buyers(candidate, place),
+        "label_adrift": np.array(adrift),
+        "unlabelled": ~labelled,
     }
+    if own.role == "supplier_tax_id":
+        features["near_buyer"] = np.array(list(map(_is_buyers, pool.candidates, pool.places)))
+    return features
 
 
 def _label_adrift(cell: Cell, own: Profile) -> float:
@@ -73,22 +85,22 @@ def _is_buyers(candidate: Candidate, place: Place) -> bool:
     return any(announced(" ".join(upper.terms[:4]))[0] == "buyer" for upper in block)
 
 
-def _position(sheet: Sheet, candidate: Candidate, place: Place) -> dict[str, float]:
-    cell = candidate.span[0].cell
+def _position(sheet: Sheet, pool: Pool, places: dict[str, Any]) -> Features:
+    cells = [candidate.span[0].cell for candidate in pool.candidates]
     return {
-        "printed": 1,
-        "x0": place.x0,
-        "x1": place.x1,
-        "y": place.y,
-        "line": log1p(place.line),
-        "later_page": place.page > sheet.first_page,
-        "last_page": place.pages_after == 0,
-        "size": min(cell.size / sheet.size, 3),
-        "crowded": min(len(cell.line.cells), 10) / 5,
-        "ends_line": cell.after is None,
-        "unlabelled": not place.left,
-        "characters": min(len(candidate.text), 60) / 20,
-        "ocr_doubt": 1 - span_confidence(candidate.span),
+        "printed": np.ones(len(cells)),
+        "x0": np.array(places["x0"]),
+        "x1": np.array(places["x1"]),
+        "y": np.array(places["y"]),
+        "line": np.log1p(places["line"]),
+        "later_page": np.array(places["page"]) > sheet.first_page,
+        "last_page": np.array(places["pages_after"]) == 0,
+        "size": np.minimum(np.array([cell.size for cell in cells]) / sheet.size, 3),
+        "crowded": np.minimum([len(cell.line.cells) for cell in cells], 10) / 5,
+        "ends_line": np.array([cell.after is None for cell in cells]),
+        "characters": np.minimum([len(candidate.text) for candidate in pool.candidates], 60) / 20,
+        "ocr_doubt": 1
+        - np.array([span_confidence(candidate.span) for candidate in pool.candidates]),
     }
 
 

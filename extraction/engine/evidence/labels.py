@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rapidfuzz import fuzz, process
-
 from extraction.engine.evidence.vocabulary import (
     DATE_LEADS,
     EXCLUDING,
@@ -18,6 +16,7 @@ from extraction.engine.evidence.vocabulary import (
     ROLES,
     WEAK_LABELS,
 )
+from extraction.engine.phrasebook import Phrasebook
 from extraction.engine.text import terms
 from scoring.schema import Field, FieldType
 
@@ -51,7 +50,12 @@ def _joined(phrase: str) -> str:
 
 
 _PHRASES = {_joined(phrase): role for role in reversed(ROLES) for phrase in ROLES[role]}
-_PHRASE_LIST = list(_PHRASES)
+_MISREAD = Phrasebook(_PHRASES, least=87)
+# In a short label, one wrong letter takes more of the likeness.
+_MISREAD_BY_LENGTH = {
+    length: Phrasebook((phrase for phrase in _PHRASES if len(phrase) == length), least=80)
+    for length in (5, 6, 7)
+}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -77,10 +81,11 @@ def announced(label: str) -> tuple[str, float, int]:
     whole = label.replace(" ", "")
     if whole in LONE_LABELS:
         return LONE_LABELS[whole], 0.7, len(whole)
-    if len(whole) >= 5 and whole not in _PHRASES:
-        near = process.extractOne(whole, _PHRASE_LIST, scorer=fuzz.ratio, score_cutoff=80)
-        if near and near[1] >= (80 if len(near[0]) == len(whole) < 8 else 87):
-            found.append((len(near[0]) - 1, False, near[0]))
+    if whole not in _PHRASES:
+        near = _MISREAD.closest(whole) or _MISREAD_BY_LENGTH.get(len(whole), _MISREAD).closest(
+            whole
+        )
+        found += [(len(near) - 1, False, near)] if near else []
     if not found:
         return "", 0.0, 0
     length, last, phrase = max(found)

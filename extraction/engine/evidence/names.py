@@ -1,15 +1,16 @@
 """What marks print as the sender's name or address, where no label says so."""
 
 import re
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
-from itertools import islice
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache, partial
+from itertools import islice, pairwise
 from math import log, log1p
-from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz import fuzz
 
 from extraction.engine.candidates.candidate import Candidate
+from extraction.engine.evidence.columns import Features, Traits, columns, pooled
 from extraction.engine.evidence.labels import announced
 from extraction.engine.evidence.vocabulary import (
     HEADINGS,
@@ -20,7 +21,7 @@ from extraction.engine.evidence.vocabulary import (
     STREETS,
     TRADES,
 )
-from extraction.engine.layout import Cell, Part, Sheet, Span
+from extraction.engine.layout import Cell, Sheet, Span
 from extraction.engine.text import fold, terms
 
 _POSTCODE = re.compile(
@@ -33,6 +34,17 @@ _CONTACT = re.compile(r"@|www\.|\d{3}[ .-]?\d{4}|\b(?:tel|fax|phone|e-?mail)\b",
 _NUMBERED = re.compile(r"\d{3}|:")
 _BRACKETS = re.compile(r"\([^)]*\)?|^[^(]*\)")
 _MONEY = re.compile(r"\d[.,]\d\d$")
+_COUNTS = (
+    "letters", "digits", "capitals", "terms", "headings", "legal_forms", "words", "small_words",
+    "brackets",
+)  # fmt: skip
+_NO_JOINT: Traits = dict.fromkeys(
+    (
+        "crosses", "wraps", "skips_cell", "wraps_to_numbers", "gap_inside", "misaligned",
+        "size_change", "own_label", "runs_on", "cut_line",
+    ),
+    0,
+)  # fmt: skip
 _PUBLIC_MAIL = frozenset({"gmail", "yahoo", "hotmail", "outlook", "facebook", "instagram"})
 
 
@@ -49,52 +61,31 @@ class Wording:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self._spans: dict[Span, dict[str, float]] = {}
-        self._starts: dict[Cell, dict[str, float]] = {}
-        self._ends: dict[tuple[Cell, int], dict[str, float]] = {}
-        self._joints: dict[Span, dict[str, float]] = {}
+        self._start_traits = cache(partial(_start_traits, sheet))
+        self._end_traits = cache(_end_traits)
+        self._joint_traits = cache(_joint_traits)
 
     @cached_property
     def _domains(self) -> set[str]:
         return {fold(domain) for domain in _DOMAIN.findall(self._sheet.text)} - _PUBLIC_MAIL
 
-    def add_traits(self, candidates: Iterable[Candidate]) -> None:
-        for candidate in candidates:
-            if candidate.span not in self._spans:
-                self._spans[candidate.span] = self._traits(candidate.span, candidate.text)
-            candidate.traits = candidate.traits | self._spans[candidate.span]
-
-    def _traits(self, span: Span, text: str) -> dict[str, float]:
-        first, last = span[0], span[-1]
-        if first.cell not in self._starts:
-            self._starts[first.cell] = _present(_start_traits(self._sheet, first.cell))
-        if (last.cell, last.end) not in self._ends:
-            self._ends[last.cell, last.end] = _present(_end_traits(last.cell, last.end))
-        traits = self._starts[first.cell] | self._ends[last.cell, last.end] | self._joined(span)
-        traits |= _wording_traits(text, [_wording_of(part.text) for part in span])
-        traits["starts_inside"] = first.start > 0
-        if self._domains and len(name := fold(text)) > 2:
-            traits["in_domain"] = any(_names_domain(name, domain) for domain in self._domains)
-        return traits
-
-    def _joined(self, span: Span) -> dict[str, float]:
-        """The worst of each trait over the joints between the span's parts."""
-        if len(span) == 1:
+    def features(self, candidates: Sequence[Candidate]) -> Features:
+        if not candidates:
             return {}
-        if span not in self._joints:
-            traits = dict(self._joined(span[:-1]))
-            for name, value in _joint_traits(span[0], span[-2], span[-1]).items():
-                traits[name] = (
-                    traits.get(name, 0) + value
-                    if name in ("wraps", "runs_on")
-                    else max(value, traits.get(name, 0))
-                )
-            self._joints[span] = traits
-        return self._joints[span]
+        spans = [candidate.span for candidate in candidates]
+        features = (
+            columns(self._start_traits, [span[0].cell for span in spans])
+            | columns(self._end_traits, [(span[-1].cell, span[-1].end) for span in spans])
+            | pooled(self._joint_traits, list(map(_joints, spans)), summed=("wraps", "runs_on"))
+            | _wording_features(candidates)
+        )
+        features["starts_inside"] = np.array([span[0].start > 0 for span in spans])
+        if self._domains:
+            features["in_domain"] = np.array([self._in_domain(fold(c.text)) for c in candidates])
+        return features
 
-
-def _present(traits: dict[str, float]) -> dict[str, float]:
-    return {name: value for name, value in traits.items() if value}
+    def _in_domain(self, name: str) -> bool:
+        return len(name) > 2 and any(_names_domain(name, domain) for domain in self._domains)
 
 
 def _names_domain(name: str, domain: str) -> bool:
@@ -103,7 +94,7 @@ def _names_domain(name: str, domain: str) -> bool:
     )
 
 
-def _start_traits(sheet: Sheet, cell: Cell) -> dict[str, float]:
+def _start_traits(sheet: Sheet, cell: Cell) -> Traits:
     upper = list(islice(cell.stacked(-1, cell.left, cell.right), 3))
     lower = list(islice(cell.stacked(1, cell.left, cell.right), 4))
     over = [announced(" ".join(near.terms[:4]))[0] for near in upper if len(near.terms) < 6]
@@ -136,7 +127,7 @@ def _start_traits(sheet: Sheet, cell: Cell) -> dict[str, float]:
         and not any(mark in cell.text for mark in ",·•|"),
         "low_on_strip": cell.line.aspect > 1.8 and (cell.line.number > 14 or not first_page),
         "under_comma": bool(upper) and upper[0].text[-1] == ",",
-        "under_number": bool(upper) and _is_particulars(upper[0]),
+        "under_number": bool(upper) and _is_particulars(upper[0].text),
         "sequel": _is_sequel(cell.text),
         "close_left": cell.before is not None
         and cell.left - cell.before.right < 2 * cell.size
@@ -146,12 +137,13 @@ def _start_traits(sheet: Sheet, cell: Cell) -> dict[str, float]:
 
 
 def _is_wording(cell: Cell) -> bool:
-    return sum(map(len, cell.terms)) > 3 and HEADINGS.isdisjoint(cell.terms)
+    return len("".join(cell.terms)) > 3 and HEADINGS.isdisjoint(cell.terms)
 
 
-def _is_particulars(cell: Cell) -> bool:
+@lru_cache(maxsize=1 << 12)
+def _is_particulars(text: str) -> bool:
     """A telephone, registration or tax number, which ends a name or an address."""
-    return bool(_CONTACT.search(cell.text)) or not REGISTRY_WORDS.isdisjoint(cell.terms[:2])
+    return bool(_CONTACT.search(text)) or not REGISTRY_WORDS.isdisjoint(terms(text)[:2])
 
 
 def _is_person(cell: Cell) -> bool:
@@ -171,111 +163,112 @@ def _has_legal_form(text: str) -> bool:
     )
 
 
-class _Piece(NamedTuple):
-    """What one part of a span holds. Many spans share a part, so each is counted once."""
-
-    letters: int
-    digits: int
-    capitals: int
-    terms: int
-    headings: int
-    legal_forms: int
-    words: int
-    small_words: int
-    flags: dict[str, float]
-    label: float
-
-
 @lru_cache(maxsize=1 << 12)
-def _wording_of(text: str) -> _Piece:
-    own = terms(text)
-    words = [word for word in map(fold, text.split()) if word]
-    flags: dict[str, float] = {
+def _piece_traits(text: str) -> Traits:
+    """What one part of a span holds. Many spans share a part, so each is counted once."""
+    own, printed = terms(text), text.split()
+    words = list(filter(None, map(fold, printed)))
+    return {
+        "letters": sum(map(len, own)),
+        "digits": sum(map(str.isdigit, text)),
+        "capitals": sum(map(str.isupper, text)),
+        "terms": len(own),
+        "headings": sum(map(HEADINGS.__contains__, own)),
+        "legal_forms": sum(map(LEGAL_FORMS.__contains__, words)),
+        "words": len(words),
+        "small_words": sum(map(str.islower, printed)),
+        "brackets": text.count("(") - text.count(")"),
         "trade": not TRADES.isdisjoint(own),
         "has_colon": ":" in text,
         "has_address": is_address(text),
         "has_postcode": _POSTCODE.search(text) is not None,
         "has_contact": _CONTACT.search(text) is not None,
     }
-    return _Piece(
-        sum(map(len, own)),
-        sum(map(str.isdigit, text)),
-        sum(map(str.isupper, text)),
-        len(own),
-        sum(word in HEADINGS for word in own),
-        sum(word in LEGAL_FORMS for word in words),
-        len(words),
-        sum(word.islower() for word in text.split()),
-        _present(flags),
-        announced(" ".join(own[:4]))[1],
-    )
 
 
-def _wording_traits(text: str, pieces: list[_Piece]) -> dict[str, float]:
-    letters, digits, capitals, count, headings, legal_forms, words, small_words = (
-        pieces[0][:8]
-        if len(pieces) == 1
-        else map(sum, zip(*[piece[:8] for piece in pieces], strict=True))
+def _wording_features(candidates: Sequence[Candidate]) -> Features:
+    pieces = [[part.text for part in candidate.span] for candidate in candidates]
+    features = pooled(_piece_traits, pieces, summed=_COUNTS)
+    letters, digits, capitals, count, headings, legal_forms, words, small_words, brackets = map(
+        features.pop, _COUNTS
     )
-    ending = text.rsplit(" ", 3)[-3:]
-    firm = _has_legal_form(" ".join(ending))
-    traits: dict[str, float] = {
-        "length": log1p(len(text)),
+    features |= columns(_opening_traits, [texts[0] for texts in pieces])
+    features |= columns(_closing_traits, [tuple(c.text.rsplit(" ", 3)[-3:]) for c in candidates])
+    is_no_firm = 1 - features["legal_end"]
+    return features | {
+        "length": np.log1p([len(candidate.text) for candidate in candidates]),
         "tiny": letters < 4,
-        "lengthy": max(words - 6, 0) / 4,
-        "prose": min(max(small_words - 1, 0), 4),
-        "digit_share": digits / (letters + digits or 1),
-        "upper_share": capitals / (letters or 1),
-        "lower_start": text[0].islower(),
-        "legal_end": firm,
-        "legal_inside": not firm and words > 2 and legal_forms > 0,
+        "lengthy": np.maximum(words - 6, 0) / 4,
+        "prose": np.minimum(np.maximum(small_words - 1, 0), 4),
+        "digit_share": digits / np.maximum(letters + digits, 1),
+        "upper_share": capitals / np.maximum(letters, 1),
+        "legal_inside": is_no_firm * (words > 2) * (legal_forms > 0),
         "legal_only": legal_forms == words,
-        "heading": headings / (count or 1) ** 0.5,
-        "a_label": 0 if firm else pieces[0].label,
-        "open_bracket": text.count("(") != text.count(")"),
+        "heading": headings / np.maximum(count, 1) ** 0.5,
+        "a_label": is_no_firm * features["a_label"],
+        "open_bracket": brackets != 0,
+    }
+
+
+def _opening_traits(text: str) -> Traits:
+    return {"lower_start": text[:1].islower(), "a_label": announced(" ".join(terms(text)[:4]))[1]}
+
+
+def _closing_traits(words: tuple[str, ...]) -> Traits:
+    text = " ".join(words)
+    return {
+        "legal_end": _has_legal_form(text),
         "ends_in_bracket": text[-1] == ")",
-        "ends_open": text[-1] in ",&-/:" or ending[-1].lower() in ("and", "of", "for", "de"),
+        "ends_open": text[-1] in ",&-/:" or words[-1].lower() in ("and", "of", "for", "de"),
         "ends_in_stop": text[-1] == ".",
     }
-    for piece in pieces:
-        traits |= piece.flags
-    return traits
 
 
-def _end_traits(cell: Cell, end: int) -> dict[str, float]:
-    rest = cell.text[end:].lstrip()
-    traits: dict[str, float] = {
+def _end_traits(ending: tuple[Cell, int]) -> Traits:
+    cell, end = ending
+    rest, below = cell.text[end:].lstrip(), cell.below
+    under = below.text if below else ""
+    return {
         "ends_inside": bool(rest),
         "drops_bracket": rest[:1] == "(",
         "drops_number": rest[:1] == "(" and sum(map(str.isdigit, rest)) > 2,
         "drops_legal_form": not LEGAL_FORMS.isdisjoint(map(fold, rest.split()[:4]))
         and "no" not in terms(rest),
         "leaves_cell": cell.after is not None and cell.after.left - cell.right < 2 * cell.size,
-        "gap_below": 3,
+        "gap_below": min(_gap(cell, below) / cell.size, 3) if below else 3,
+        "address_below": is_address(under) and not _CONTACT.search(under),
+        "particulars_below": _is_particulars(under),
+        "firm_below": _has_legal_form(under),
+        "sequel_below": _is_sequel(under),
+        "words_below": below is not None and _is_wording(below) and not _NUMBERED.search(under),
     }
-    if below := cell.below:
-        traits["gap_below"] = min((below.top - cell.bottom) * cell.line.aspect / cell.size, 3)
-        traits["address_below"] = is_address(below.text) and not _CONTACT.search(below.text)
-        traits["particulars_below"] = _is_particulars(below)
-        traits["firm_below"] = _has_legal_form(below.text)
-        traits["sequel_below"] = _is_sequel(below.text)
-        traits["words_below"] = _is_wording(below) and not _NUMBERED.search(below.text)
-    return traits
 
 
-def _joint_traits(first: Part, upper: Part, lower: Part) -> dict[str, float]:
+def _gap(upper: Cell, lower: Cell) -> float:
+    return (lower.top - upper.bottom) * upper.line.aspect
+
+
+def _joints(span: Span) -> list[Span]:
+    """The span's first part with each pair that follow one another. One part has an empty joint."""
+    return [(span[0], *pair) for pair in pairwise(span)] or [()]
+
+
+def _joint_traits(joint: Span) -> Traits:
+    if not joint:
+        return _NO_JOINT
+    first, upper, lower = joint
     size, cell = first.cell.size, lower.cell
     if upper.cell.line is cell.line:
-        return {"crosses": (cell.left - upper.cell.right) / size}
+        return _NO_JOINT | {"crosses": max(cell.left - upper.cell.right, 0) / size}
     left = upper.cell.x_at(upper.start)
     shift = min(abs(cell.left - left), abs(cell.left + cell.right - left - upper.cell.right) / 2)
     after = upper.cell.after
     labelled = first.start > 0 or first.cell.before is not None
-    return {
+    return _NO_JOINT | {
         "wraps": 1,
         "skips_cell": after is not None and after.left - upper.cell.right < 2 * size,
-        "wraps_to_numbers": _is_particulars(cell) or _MONEY.search(lower.text) is not None,
-        "gap_inside": max((cell.top - upper.cell.bottom) * cell.line.aspect / size, 0),
+        "wraps_to_numbers": _is_particulars(cell.text) or _MONEY.search(lower.text) is not None,
+        "gap_inside": max(_gap(upper.cell, cell) / size, 0),
         "misaligned": min(shift / size, 3),
         "size_change": abs(log(cell.size / size)),
         "own_label": labelled and cell.before is not None and bool(cell.before.terms),

@@ -1,9 +1,10 @@
 """Describes where a span stands, in terms that carry over to the sender's next document."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import groupby, islice
+from typing import Any
 
 import msgspec
 
@@ -17,7 +18,6 @@ LABEL_TERMS = 6
 _NUMBERS = re.compile(r"\d\S*")
 _CLAUSE_END = re.compile(r"[:|·•]|(?<=[\d€]) [-–—] ")
 _DATE_WORDS = re.compile(r"(?:(?<=\d )|(?<=\d\. ))[^\W\d]+\b(?!:)")
-_RUNS = re.compile(r"(.)\1+")
 
 
 class Place(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -41,6 +41,12 @@ class Place(msgspec.Struct, frozen=True, array_like=True, gc=False):
     lines: int
 
 
+def by_attribute(places: Sequence[Place]) -> dict[str, tuple[Any, ...]]:
+    """Each attribute's values over one or more places."""
+    values = zip(*map(msgspec.structs.astuple, places), strict=True)
+    return dict(zip(Place.__struct_fields__, values, strict=True))
+
+
 class Surveyor:
     """Works out places. Spans that start or end alike share that half of the work."""
 
@@ -50,26 +56,27 @@ class Surveyor:
         self._ends: dict[tuple[Cell, int], tuple[str, str, str, float]] = {}
 
     def place(self, span: Span, text: str) -> Place:
-        first, last = span[0], span[-1]
-        opening = first.cell, first.start, min(first.end, first.start + 12)
-        if opening not in self._starts:
-            self._starts[opening] = _start(*opening)
-        if (last.cell, last.end) not in self._ends:
-            self._ends[last.cell, last.end] = _end(last.cell, last.end)
-        left, skipped, above, depth, previous_line, x0 = self._starts[opening]
-        right, below, next_line, x1 = self._ends[last.cell, last.end]
-        line = first.cell.line
+        (cell, start, end), (last_cell, _, last_end) = span[0], span[-1]
+        opening, closing = (cell, start, min(end, start + 12)), (last_cell, last_end)
+        if (before := self._starts.get(opening)) is None:
+            before = self._starts[opening] = _start(*opening)
+        if (after := self._ends.get(closing)) is None:
+            after = self._ends[closing] = _end(*closing)
+        left, skipped, above, depth, previous_line, x0 = before
+        right, below, next_line, x1 = after
+        line = cell.line
+        lines = 1 if len(span) == 1 else len({part.cell.line for part in span})
         return Place(
             left, skipped, above, depth, right, below, previous_line, next_line, shape(text[:24]),
-            x0, x1, first.cell.top, line.number, line.page.number,
-            self.sheet.page_count - line.page.number, len({part.cell.line for part in span}),
+            x0, x1, cell.top, line.number, line.page.number,
+            self.sheet.page_count - line.page.number, lines,
         )  # fmt: skip
 
 
 @lru_cache(maxsize=1 << 14)
 def outline(pattern: str) -> str:
     """A shape with its runs collapsed: "aa-9999" gives "a-9"."""
-    return _RUNS.sub(r"\1", pattern)
+    return "".join([sign for sign, _ in groupby(pattern)])
 
 
 def _start(cell: Cell, start: int, end: int) -> tuple[str, int, str, int, str, float]:
@@ -83,7 +90,7 @@ def _end(cell: Cell, end: int) -> tuple[str, str, str, float]:
     rest = cell.text[end:].strip()
     right = _opening(rest) if rest else "|" + _opening(cell.after.text if cell.after else "")
     line = cell.line.neighbour(1)
-    below = " ".join(cell.below.terms[:3]) if cell.below else ""
+    below = " ".join(lower.terms[:3]) if (lower := cell.below) else ""
     return right, below, " ".join(line.terms[:3]) if line else "", cell.x_at(end)
 
 
@@ -97,7 +104,7 @@ def _left(cell: Cell, start: int) -> tuple[str, int]:
     text, skipped = cell.text[:start], 0
     before = cell.before
     for _ in range(8):
-        label, numbers = _trailing_label(text)
+        label, numbers = _trailing_label(text) if text else ("", 0)
         skipped = min(skipped + numbers, 4)
         if label:
             # A lone word such as "No." or "(net)" finishes a label that a wide space has cut.

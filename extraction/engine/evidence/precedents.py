@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from math import exp
-from operator import attrgetter
-from typing import Any
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from extraction.engine.evidence.places import Place
+from extraction.engine.evidence.columns import Features
+from extraction.engine.evidence.places import Place, by_attribute
 from extraction.engine.layout import Sheet
 from extraction.engine.memory import PEER_SHARE, Neighbour
 from extraction.engine.text import fold
@@ -19,6 +18,21 @@ from scoring.schema import Field
 # a row change a habit.
 _FADING = 0.68
 _LEAST = 0.02
+_WORDED = ("left", "above", "right", "below", "next_line", "previous_line", "shape")
+_NUMBERED = ("skipped", "depth", "x0", "x1", "y", "line", "page", "pages_after", "lines")
+# The ways in which two places are alike. The last is the weighted mean of the others.
+_ASPECTS = (
+    "left", "above", "right", "below", "previous", "shape", "column", "height", "lines", "place",
+)  # fmt: skip
+# Their weights where the known place has no label, one above, one on its left, or both.
+_WORTH = np.array(
+    [
+        (left, above, 1.0, 0.8, 0.5, 0.8, 1.0, 1.0, 0.3)
+        for left, above in ((1.0, 0.7), (1.0, 2.5), (4.0, 0.7), (4.0, 1.5))
+    ],
+    np.float32,
+)
+_WORTH /= _WORTH.sum(axis=1, keepdims=True)
 
 
 def trust(similarity: float) -> float:
@@ -57,37 +71,42 @@ class Precedents:
     def share(self, holds: Callable[[Trace], object]) -> float:
         return float(self.weights @ [bool(holds(trace)) for trace in self.traces])
 
-    def agreement(self, places: Sequence[Place]) -> dict[str, np.ndarray]:
+    def agreement(self, places: Sequence[Place]) -> Features:
         """Features that say how far each place is where the neighbours had the field."""
-        features: dict[str, np.ndarray] = {}
-        if places and self.places:
-            having = [at for at, trace in enumerate(self.traces) if trace.places]
-            starts = np.cumsum([0] + [len(self.traces[at].places) for at in having[:-1]])
-            weights = self.weights[having]
-            weights = weights / (weights.sum() + 0.02)
-            # A value may be printed in several places, the later ones more likely by chance.
-            standing = 0.96 ** np.concatenate([np.arange(len(t.places)) for t in self.traces])
-            # What is usual for the type takes in all the neighbours, unless the sender is known.
-            usual = self.trust * weights / 2 + (1 - self.trust / 2) / len(having)
-            for name, likeness in _compare(places, self.places).items():
-                each = np.maximum.reduceat(likeness * standing, starts, axis=1)
-                features[f"same_{name}"] = self.trust * (each @ weights)
-                if name in ("left", "above", "place"):
-                    features[f"usual_{name}"] = each @ usual
-                    features[f"ever_{name}"] = each.max(axis=1)
-                if name == "place":
-                    best = each.max(axis=0)
-                    votes = np.exp(14 * (each - best)) * np.clip((best - 0.3) / 0.35, 0, 1)
-                    features["vote"] = self.trust * (votes @ weights)
-                    features["usual_vote"] = votes @ usual
-        refusing = [at for at, t in enumerate(self.traces) if t.refused and self.weights[at] > 0.02]
-        if places and refusing and self.trust:
-            refused = [place for at in refusing for place in self.traces[at].refused]
-            starts = np.cumsum([0] + [len(self.traces[at].refused) for at in refusing[:-1]])
-            each = np.maximum.reduceat(_compare(places, refused)["place"], starts, axis=1)
+        having = [at for at, trace in enumerate(self.traces) if trace.places]
+        refusing = [
+            at
+            for at, t in enumerate(self.traces)
+            if t.refused and self.weights[at] > 0.02 and self.trust
+        ]
+        refused = [place for at in refusing for place in self.traces[at].refused]
+        if not places or not (having or refusing):
+            return {}
+        likeness = _compare(self.places + refused, places)
+        features = self._votes(likeness[:, : len(self.places)], having) if having else {}
+        if refusing:
+            counts = [len(self.traces[at].refused) for at in refusing]
+            each = _best_of_each(likeness[-1:, len(self.places) :], counts)[0]
             refusal = np.clip((each - 0.6) / 0.25, 0, 1)
-            features["refused"] = self.trust * (refusal @ self.weights[refusing])
+            features["refused"] = self.trust * (self.weights[refusing] @ refusal)
         return features
+
+    def _votes(self, likeness: np.ndarray, having: list[int]) -> Features:
+        counts = [len(self.traces[at].places) for at in having]
+        # A value may be printed in several places, the later ones more likely by chance.
+        standing = np.array([0.96**at for count in counts for at in range(count)], np.float32)
+        each = _best_of_each(likeness * standing[:, None], counts)
+        weights = self.weights[having]
+        weights = self.trust * weights / (weights.sum() + 0.02)
+        # What is usual for the type takes in all the neighbours, unless the sender is known.
+        usual = weights / 2 + (1 - self.trust / 2) / len(having)
+        features = {f"same_{name}": row for name, row in zip(_ASPECTS, weights @ each, strict=True)}
+        for name in ("left", "above", "place"):
+            aspect = each[_ASPECTS.index(name)]
+            features[f"usual_{name}"], features[f"ever_{name}"] = usual @ aspect, aspect.max(axis=0)
+        best = each[-1].max(axis=1, keepdims=True)
+        votes = np.exp(14 * (each[-1] - best)) * np.clip((best - 0.3) / 0.35, 0, 1)
+        return features | {"vote": weights @ votes, "usual_vote": usual @ votes}
 
 
 def _fits(trace: Trace | None, field: Field, sheet: Sheet) -> bool:
@@ -99,44 +118,44 @@ def _fits(trace: Trace | None, field: Field, sheet: Sheet) -> bool:
     return trace.value is None or not field.choices or trace.value in field.choices
 
 
-def _compare(places: Sequence[Place], known: Sequence[Place]) -> dict[str, np.ndarray]:
-    """Matrices of likeness, from 0 to 1, with a row for each place and a column for each known."""
+def _best_of_each(likeness: np.ndarray, counts: list[int]) -> np.ndarray:
+    """The largest likeness in each run of known places. `reduceat` does this far more slowly."""
+    starts, lasts = np.cumsum([0, *counts[:-1]]), np.array(counts) - 1
+    best = likeness.take(starts, axis=1)
+    for step in range(1, max(counts)):
+        np.maximum(best, likeness.take(starts + np.minimum(step, lasts), axis=1), out=best)
+    return best
 
-    def words(name: str) -> np.ndarray:
-        mine, theirs = (list(map(attrgetter(name), side)) for side in (places, known))
-        ratios = process.cdist(mine, theirs, scorer=fuzz.ratio, score_cutoff=50)
-        return np.maximum(ratios - 50, 0) / 50
 
-    def printed(name: str) -> np.ndarray:
-        return np.array([bool(getattr(place, name)) for place in known])
+def _compare(known: Sequence[Place], places: Sequence[Place]) -> np.ndarray:
+    """Likeness from 0 to 1: by aspect, then by known place, then by place."""
+    theirs, mine = by_attribute(known), by_attribute(places)
+    ratios = [
+        process.cdist(theirs[name], mine[name], scorer=fuzz.ratio, score_cutoff=50)
+        for name in _WORDED
+    ]
+    words = np.maximum(np.array(ratios) / 50 - 1, 0)
+    left, above, right, below, next_line, previous, shape = words
+    old, new = (np.array([side[name] for name in _NUMBERED], np.float32) for side in (theirs, mine))
+    skipped, depth, x0, x1, y, line, page, after, lines = np.abs(old[:, :, None] - new[:, None])
 
-    numbers = attrgetter(
-        "skipped", "depth", "x0", "x1", "y", "line", "page", "pages_after", "lines"
-    )
-    mine, theirs = (np.array(list(map(numbers, side)), np.float32).T for side in (places, known))
-    skipped, depth, x0, x1, y, line, page, after, lines = np.abs(mine[:, :, None] - theirs[:, None])
-    same_page = np.where(np.minimum(page, after) == 0, 1, 0.5).astype(np.float32)
-    has_left, has_above = printed("left"), printed("above")
-    likeness = {
-        "left": words("left") * np.where(skipped == 0, 1, 0.55),
-        "above": words("above") * np.where(depth == 0, 1, 0.6),
-        "right": words("right"),
-        "below": np.maximum(words("below"), words("next_line")),
-        "previous": words("previous_line"),
-        "shape": words("shape"),
-        "column": np.exp(-np.minimum(x0, x1) / 0.05),
-        "height": same_page * (np.exp(-y / 0.04) + np.exp(-line / 1.5)) / 2,
-        "lines": (lines == 0).astype(np.float32),
-    }
-    weights: dict[str, Any] = {
-        "left": np.where(has_left, 4.0, 1.0),
-        "above": np.where(has_above, np.where(has_left, 1.5, 2.5), 0.7),
-        "right": 1.0, "below": 0.8, "previous": 0.5, "shape": 0.8, "column": 1.0, "height": 1.0,
-        "lines": 0.3,
-    }  # fmt: skip
-    likeness["place"] = sum(likeness[name] * weights[name] for name in weights) / sum(
-        weights.values()
-    )
-    likeness["left"] *= has_left
-    likeness["above"] *= has_above
+    def unless_apart(distance: np.ndarray, factor: float) -> np.ndarray:
+        return np.maximum(distance == 0, np.float32(factor))
+
+    likeness = np.array([
+        left * unless_apart(skipped, 0.55),
+        above * unless_apart(depth, 0.6),
+        right,
+        np.maximum(below, next_line),
+        previous,
+        shape,
+        np.exp(np.minimum(x0, x1) / -0.05),
+        (np.exp(y / -0.04) + np.exp(line / -1.5)) / 2 * unless_apart(np.minimum(page, after), 0.5),
+        lines == 0,
+        lines,  # Room for the whole.
+    ])  # fmt: skip
+    labelled = np.array([list(map(bool, theirs[name])) for name in ("left", "above")])
+    worth = _WORTH[labelled[0] * 2 + labelled[1]]
+    likeness[-1] = (worth[:, None] @ likeness[:-1].swapaxes(0, 1))[:, 0]
+    likeness[:2] *= labelled[:, :, None]
     return likeness

@@ -5,13 +5,15 @@ Each stage learns from what the stage before made of documents that it had not s
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, compress
 
 import numpy as np
 from scipy import optimize, sparse
 
 from extraction.engine.candidates.options import Options
 from extraction.engine.evidence.labels import profile
-from extraction.engine.model import Ranker, tree_rows, words_of
+from extraction.engine.evidence.words import words_of
+from extraction.engine.model import Ranker, tree_rows
 from extraction.engine.ranking.boosting import choice_chances, choice_errors, fit_forest
 from extraction.engine.ranking.calibrating import Judged, fit_calibration
 from extraction.engine.ranking.confidence import Choices, case_of, choices_of
@@ -28,45 +30,55 @@ _TREES = 50
 
 
 @dataclass
-class Lesson:
+class Exercise:
     """One field of one document, with nothing that keeps its pages alive."""
 
     document: int
     names: list[str]
     table: np.ndarray
     prior: np.ndarray
-    words: list[np.ndarray]
+    # The hashed words of all its candidates, and how many each has.
+    words: np.ndarray
+    word_counts: list[int]
     choices: Choices
     right: np.ndarray
 
 
-def lesson_from(document: int, options: Options, field: Field, truth: Value | None) -> Lesson:
+def exercise_from(document: int, options: Options, field: Field, truth: Value | None) -> Exercise:
     choices = choices_of(options, field)
     wanted = match_key(field, truth.value) if truth else None
-    return Lesson(
+    words = words_of(options, field.type)
+    return Exercise(
         document,
-        list(options.features),
-        np.array(list(options.features.values()), np.float32).T,
+        list(options.rows),
+        options.table[:-1].T,
         options.prior,
-        [np.array(row, np.uint32) for row in words_of(options, field.type)],
+        np.fromiter(chain.from_iterable(words), np.uint32),
+        list(map(len, words)),
         choices,
         np.array([key == wanted for key in choices.keys]),
     )
 
 
-def fit_ranker(field: Field, lessons: Sequence[Lesson], seed: int) -> tuple[Ranker, list[Judged]]:
-    """The ranker, and how each lesson's value fared while that lesson was held out."""
-    names = sorted({name for lesson in lessons for name in lesson.names})
-    table = np.vstack([_aligned(lesson, names) for lesson in lessons])
-    words, worded = _word_table(lessons)
+def fit_ranker(
+    field: Field, exercises: Sequence[Exercise], seed: int
+) -> tuple[Ranker, list[Judged]]:
+    """The ranker, and how each exercise's value fared while that exercise was held out."""
+    names = sorted({name for exercise in exercises for name in exercise.names})
+    table = np.vstack([_aligned(exercise, names) for exercise in exercises])
+    used = table.any(axis=0)
+    names, table = list(compress(names, used)), table[:, used]
+    words, worded = _word_table(exercises)
     rows = sparse.hstack([sparse.csr_array(table), worded], format="csr", dtype=np.float64)
     penalties = np.repeat([_FEATURE_PENALTY, _WORD_PENALTY], [len(names), len(words)])
-    prior = np.concatenate([lesson.prior for lesson in lessons])
-    right = np.concatenate([lesson.right for lesson in lessons])
-    sizes = [len(lesson.prior) for lesson in lessons]
-    groups = np.repeat(np.arange(len(lessons)), sizes)
-    documents, of_lesson = np.unique([lesson.document for lesson in lessons], return_inverse=True)
-    folds = (np.random.default_rng(seed).permutation(len(documents)) % _FOLDS)[of_lesson][groups]
+    prior = np.concatenate([exercise.prior for exercise in exercises])
+    right = np.concatenate([exercise.right for exercise in exercises])
+    sizes = [len(exercise.prior) for exercise in exercises]
+    groups = np.repeat(np.arange(len(exercises)), sizes)
+    documents, of_exercise = np.unique(
+        [exercise.document for exercise in exercises], return_inverse=True
+    )
+    folds = (np.random.default_rng(seed).permutation(len(documents)) % _FOLDS)[of_exercise][groups]
     held_out = [held for fold in range(_FOLDS) if (held := folds == fold).any()]
 
     weights = _fit_linear(rows, prior, right, groups, penalties)
@@ -90,7 +102,7 @@ def fit_ranker(field: Field, lessons: Sequence[Lesson], seed: int) -> tuple[Rank
             scores[held] += forests[-1].margin(stacked[held])
 
     learned = dict(zip(words, weights[len(names) :].round(4).tolist(), strict=True))
-    calibration, judged = _calibrate(field, lessons, np.split(scores, bounds))
+    calibration, judged = _calibrate(field, exercises, np.split(scores, bounds))
     ranker = Ranker(
         field.type,
         profile(field).role,
@@ -103,21 +115,20 @@ def fit_ranker(field: Field, lessons: Sequence[Lesson], seed: int) -> tuple[Rank
     return ranker, judged
 
 
-def _aligned(lesson: Lesson, names: list[str]) -> np.ndarray:
-    table = np.zeros((len(lesson.prior), len(names)), np.float32)
-    table[:, np.searchsorted(names, lesson.names)] = lesson.table
+def _aligned(exercise: Exercise, names: list[str]) -> np.ndarray:
+    table = np.zeros((len(exercise.prior), len(names)), np.float32)
+    table[:, np.searchsorted(names, exercise.names)] = exercise.table
     return table
 
 
-def _word_table(lessons: Sequence[Lesson]) -> tuple[list[int], sparse.csr_array]:
+def _word_table(exercises: Sequence[Exercise]) -> tuple[list[int], sparse.csr_array]:
     """The hashed words that two or more documents have, and which candidates have them."""
-    rows = [row for lesson in lessons for row in lesson.words]
-    seen = np.concatenate([np.unique(np.concatenate(lesson.words)) for lesson in lessons])
+    seen = np.concatenate([np.unique(exercise.words) for exercise in exercises])
     words, documents = np.unique(seen, return_counts=True)
-    columns = np.searchsorted(words, np.concatenate(rows))
-    starts = np.cumsum([0, *map(len, rows)])
+    columns = np.searchsorted(words, np.concatenate([exercise.words for exercise in exercises]))
+    starts = np.cumsum([0, *chain.from_iterable(exercise.word_counts for exercise in exercises)])
     table = sparse.csr_array(
-        (np.ones(len(columns)), columns, starts), shape=(len(rows), len(words))
+        (np.ones(len(columns)), columns, starts), shape=(len(starts) - 1, len(words))
     )
     return words[documents > 1].tolist(), table[:, np.flatnonzero(documents > 1)]
 
@@ -145,17 +156,18 @@ def _fit_linear(
 
 
 def _calibrate(
-    field: Field, lessons: Sequence[Lesson], scores: Sequence[np.ndarray]
+    field: Field, exercises: Sequence[Exercise], scores: Sequence[np.ndarray]
 ) -> tuple[list[float], list[Judged]]:
     chosen = [
-        (lesson, lesson.choices.ranked(own)[0]) for lesson, own in zip(lessons, scores, strict=True)
+        (exercise, exercise.choices.ranked(own)[0])
+        for exercise, own in zip(exercises, scores, strict=True)
     ]
-    terms = np.array([lesson.choices.terms(first) for lesson, first in chosen])
+    terms = np.array([exercise.choices.terms(first) for exercise, first in chosen])
     calibration = fit_calibration(
-        field, terms, np.array([lesson.right[first.at] for lesson, first in chosen])
+        field, terms, np.array([exercise.right[first.at] for exercise, first in chosen])
     )
     judged = []
-    for (lesson, first), odds in zip(chosen, (terms @ calibration).tolist(), strict=True):
-        features = dict(zip(lesson.names, lesson.table[first.at].tolist(), strict=True))
-        judged.append((case_of(field, features, odds), bool(lesson.right[first.at])))
+    for (exercise, first), odds in zip(chosen, (terms @ calibration).tolist(), strict=True):
+        features = dict(zip(exercise.names, exercise.table[first.at].tolist(), strict=True))
+        judged.append((case_of(field, features, odds), bool(exercise.right[first.at])))
     return calibration.tolist(), judged

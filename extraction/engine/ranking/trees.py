@@ -1,5 +1,6 @@
 """Boosted trees as plain data, evaluated with NumPy alone."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import msgspec
@@ -45,10 +46,21 @@ class Forest(msgspec.Struct, frozen=True, dict=True):
         columns, thresholds, leaves = self._arrays
         inner = 2**self.depth - 1
         trees = np.arange(len(leaves) // (inner + 1))
+        roots = trees * inner
         values = np.ascontiguousarray(rows, np.float32).ravel()
         starts = np.arange(len(rows))[:, None] * rows.shape[1]
-        nodes = np.zeros((len(rows), len(trees)), np.intp)
+        nodes = roots
         for _ in range(self.depth):
-            at = nodes + trees * inner
-            nodes = 2 * nodes + 1 + (values[starts + columns[at]] > thresholds[at])
-        return leaves[nodes - inner + trees * (inner + 1)].sum(axis=1)
+            goes_right = values.take(starts + columns.take(nodes)) > thresholds.take(nodes)
+            nodes = 2 * nodes + (1 - roots) + goes_right
+        return leaves.take(nodes + (trees - inner)).sum(axis=1)
+
+
+def joined(forests: Sequence[Forest]) -> Forest:
+    """Forests of one depth as one, whose margin is the sum of theirs."""
+    return Forest(
+        forests[0].depth,
+        [column for forest in forests for column in forest.columns],
+        [threshold for forest in forests for threshold in forest.thresholds],
+        [leaf for forest in forests for leaf in forest.leaves],
+    )

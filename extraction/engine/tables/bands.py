@@ -1,12 +1,13 @@
 """A table's printed columns, and which of them each token of a line stands in."""
 
 from collections.abc import Sequence
-from typing import Literal
+from math import inf
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from extraction.engine.tables.lines import Kind, Line, Token
-from extraction.engine.tables.vocabulary import Role
+from extraction.engine.tables.vocabulary import FIGURES, Role
 
 
 class Band(msgspec.Struct, frozen=True, array_like=True):
@@ -25,6 +26,24 @@ class Band(msgspec.Struct, frozen=True, array_like=True):
     offset: int = 0
 
 
+class _Costs(NamedTuple):
+    """A cost for each sort of band."""
+
+    words: float
+    tax_words: float
+    figures: float
+    tax: float
+    other_numbers: float
+
+
+_NO_COST = _Costs(0, 0, 0, 0, 0)
+_MISFITS = {
+    Kind.NUMBER: _Costs(0.3, 0.3, 0, 0, 0),
+    Kind.PERCENT: _Costs(0, 0, 1.5, 0, 0),
+    Kind.WORD: _Costs(0, 0, 1.2, 0.5, 1.2),
+}
+
+
 def overlap(left: float, right: float, other_left: float, other_right: float) -> float:
     """The width in common, or the distance apart as a negative number."""
     return min(right, other_right) - max(left, other_left)
@@ -36,25 +55,34 @@ def place(line: Line, bands: Sequence[Band]) -> list[list[Token]]:
     Headings are centred, or aligned unlike their values, and long descriptions run on under the
     next heading. So nearness is weighed with the kind of token and with the gaps between words.
     """
-    reaches = [_reach(bands, index) for index in range(len(bands))]
+    edges = [(band.left, band.right, *_reach(bands, index)) for index, band in enumerate(bands)]
+    sorts = [_sort(band) for band in bands]
     costs = [0.0] * len(bands)
     steps = []
     before = None
     for token in line.tokens:
-        gap = line.gap(before, token) if before else 0.0
-        move = 0.0 if before is None or gap > 0.8 else 0.3 if _is_edge(before, token) else 2.5
-        cheapest, origin = float("inf"), 0
-        step, new_costs = [], []
-        for index, band in enumerate(bands):
-            stay = costs[index] + (_stay_cost(band, before, token, gap) if before else 0)
-            cost, came_from = min((stay, index), (cheapest + move, origin))
-            away = max(0.0, -overlap(token.left, token.right, *reaches[index])) / line.em
-            outside = token.right < band.left or token.left > band.right
-            new_costs.append(cost + 0.6 * away**0.7 + 0.4 * outside + _misfit(band, token))
-            step.append(came_from)
-            if costs[index] < cheapest:
-                cheapest, origin = costs[index], index
-        costs, before = new_costs, token
+        move, stays = _step_costs(line, before, token)
+        misfits, left, right = _MISFITS.get(token.kind, _NO_COST), token.left, token.right
+        cheapest, origin = inf, 0
+        step = []
+        for index, (start, end, reach_start, reach_end) in enumerate(edges):
+            earlier, sort = costs[index], sorts[index]
+            cost = earlier + stays[sort]
+            if cheapest + move <= cost:
+                cost = cheapest + move
+                step.append(origin)
+            else:
+                step.append(index)
+            if left > reach_end:
+                cost += 0.6 * ((left - reach_end) / line.em) ** 0.7
+            elif right < reach_start:
+                cost += 0.6 * ((reach_start - right) / line.em) ** 0.7
+            if right < start or left > end:
+                cost += 0.4
+            costs[index] = cost + misfits[sort]
+            if earlier < cheapest:
+                cheapest, origin = earlier, index
+        before = token
         steps.append(step)
     placed: list[list[Token]] = [[] for _ in bands]
     index = costs.index(min(costs))
@@ -73,25 +101,26 @@ def _reach(bands: Sequence[Band], index: int) -> tuple[float, float]:
     return min(left, band.left), max(right, band.right)
 
 
-def _is_edge(before: Token, token: Token) -> bool:
-    return before.number is not None or token.number is not None
-
-
-def _stay_cost(band: Band, before: Token, token: Token, gap: float) -> float:
-    if Kind.CURRENCY in (before.kind, token.kind):
-        return 0.0
-    if band.holds == "numbers" and before.number is not None and token.number is not None:
-        return 2.5
-    if band.role is Role.TAX and before.kind is Kind.NUMBER and token.kind is Kind.WORD:
-        return 1.5  # In "14.00 VAT 20%", the tax starts at the word.
-    return min(2.0, gap - 0.8) if gap > 0.8 else 0.0
-
-
-def _misfit(band: Band, token: Token) -> float:
+def _sort(band: Band) -> int:
+    """The band's place among `_Costs`."""
+    is_tax = band.role is Role.TAX
     if band.holds != "numbers":
-        return 0.0 if token.kind is not Kind.NUMBER else 0.3
-    if token.kind is Kind.PERCENT:
-        return 1.5 if band.role in (Role.QUANTITY, Role.PRICE, Role.AMOUNT) else 0.0
-    if token.kind is Kind.WORD:
-        return 0.5 if band.role is Role.TAX else 1.2
-    return 0.0
+        return int(is_tax)
+    return 2 if band.role in FIGURES else 3 if is_tax else 4
+
+
+def _step_costs(line: Line, before: Token | None, token: Token) -> tuple[float, _Costs]:
+    """What it costs to move on to a later band at this token, and to stay in the same one."""
+    if before is None:
+        return 0.0, _NO_COST
+    gap = line.gap(before, token)
+    numbers = (before.number is not None) + (token.number is not None)
+    move = 0.0 if gap > 0.8 else 0.3 if numbers else 2.5
+    if Kind.CURRENCY in (before.kind, token.kind) or (gap <= 0.8 and not numbers):
+        return move, _NO_COST
+    stay = min(2.0, gap - 0.8) if gap > 0.8 else 0.0
+    if numbers == 2:
+        return move, _Costs(stay, stay, 2.5, 2.5, 2.5)
+    # In "14.00 VAT 20%", the tax starts at the word.
+    in_tax = 1.5 if before.kind is Kind.NUMBER and token.kind is Kind.WORD else stay
+    return move, _Costs(stay, in_tax, stay, in_tax, stay)

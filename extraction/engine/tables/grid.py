@@ -11,10 +11,9 @@ from extraction.engine.tables.headers import Header
 from extraction.engine.tables.items import Item, Method, Reading, amounts_after, read_cell
 from extraction.engine.tables.labels import Label, label_of
 from extraction.engine.tables.lines import Kind, Line, Token
-from extraction.engine.tables.vocabulary import UNITS, Role, letters
+from extraction.engine.tables.vocabulary import FIGURES, UNITS, Role, letters
 from scoring.schema import Field, FieldType
 
-_FIGURES = (Role.QUANTITY, Role.PRICE, Role.AMOUNT)
 # White space is in heights of print.
 _WRAP_GAP = 0.95
 _TABLE_GAP = 5.0
@@ -145,7 +144,7 @@ def _heads_another_table(placed: _Placed) -> bool:
     ]
     worded = sum(any(len(token.text) > 2 for token in tokens) for tokens in numeric)
     has_digits = any(token.number is not None for token in placed.line.tokens)
-    return worded >= 2 and not has_digits and len(placed.line.phrases()) >= 3
+    return worded >= 2 and not has_digits and len(placed.line.phrases) >= 3
 
 
 def _has_prose(body: list[_Placed], otherwise: _Placed) -> bool:
@@ -165,7 +164,7 @@ def _place(
         column = columns.get(band.column or "")
         name = band.column or str(band.role)
         if band.holds == "numbers":
-            if column or band.role in _FIGURES:
+            if column or band.role in FIGURES:
                 typed = True
                 strays += sum(token.kind is Kind.WORD for token in inside)
                 if token := _figure(band, inside, line):
@@ -182,7 +181,7 @@ def _place(
         filled.clear()  # A sentence, or a footer, with a number that happens to fall in a band.
     if not typed and tokens[0] and len(worded) >= min(2, len(bands)):
         filled = worded
-    is_tidy = strays <= 2 and (len(line.phrases()) > 1 or len(line.tokens) < 8)
+    is_tidy = strays <= 2 and (len(line.phrases) > 1 or len(line.tokens) < 8)
     return _Placed(index, line, bands, tokens, frozenset(filled), has_prose, amount, is_tidy)
 
 
@@ -195,7 +194,7 @@ def _figure(band: Band, tokens: list[Token], line: Line) -> Token | None:
     if sum(token.kind is Kind.WORD for token in tokens) > 2:
         return None
     numbers = [token for token in tokens if token.number is not None]
-    if band.role in _FIGURES:
+    if band.role in FIGURES:
         numbers = [token for token in numbers if token.kind is not Kind.PERCENT]
     if not numbers:
         return None
@@ -284,7 +283,7 @@ def _item(columns: dict[str, Field], row: _Placed, habits: Habits) -> Item:
 def _fill_from(line: Line, band: Band, column: Field, item: Item, locale: str) -> None:
     tokens = [t for t in line.tokens if overlap(t.left, t.right, band.left, band.right) > 0]
     if band.holds == "prose" and tokens:
-        phrase = next(phrase for phrase in line.phrases() if tokens[-1] in phrase)
+        phrase = next(phrase for phrase in line.phrases if tokens[-1] in phrase)
         tokens += phrase[phrase.index(tokens[-1]) + 1 :]
     if cell := read_cell(column, tokens, locale):
         item.cells[column.name] = cell

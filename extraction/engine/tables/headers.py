@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from extraction.engine.phrasebook import phrasebook
 from extraction.engine.tables.bands import Band, overlap
 from extraction.engine.tables.lines import Kind, Line, Token
 from extraction.engine.tables.vocabulary import (
@@ -12,7 +13,6 @@ from extraction.engine.tables.vocabulary import (
     WITH_TAX,
     WITHOUT_TAX,
     Role,
-    closest,
     column_roles,
     letters,
     own_labels,
@@ -62,7 +62,7 @@ class HeaderFinder:
         for label, name in taught.items():
             if name in columns and label not in HEADINGS:
                 self.meanings[label] = (role_of.get(name), columns[name], 0)
-        self.labels = tuple(self.meanings)
+        self.labels = phrasebook(tuple(self.meanings))
 
     def find(self, lines: Sequence[Line]) -> list[Header]:
         headers: list[Header] = []
@@ -86,19 +86,19 @@ class HeaderFinder:
     def _knows_a_word(self, line: Line) -> bool:
         words = [letters(token.text) for token in line.tokens]
         pairs = map("".join, pairwise(words))
-        phrases = ("".join(letters(token.text) for token in phrase) for phrase in line.phrases())
+        phrases = ("".join(letters(token.text) for token in phrase) for phrase in line.phrases)
         return any(label in self.meanings for label in (*words, *pairs, *phrases))
 
     def _goes_on(self, lines: Sequence[Line], index: int) -> bool:
         """Whether the next line holds the rest of this one's headings."""
         line, following = lines[index : index + 2]
-        if following.below(line) > 0.6 or not _could_head(following) or len(line.phrases()) < 2:
+        if following.below(line) > 0.6 or not _could_head(following) or len(line.phrases) < 2:
             return False
         if any(char.isdigit() for token in following.tokens for char in token.text):
             return False
         words = [letters(token.text) for token in following.tokens]
         known = sum(word in self.meanings or word in _QUALIFIERS or not word for word in words)
-        return known * 2 >= len(words) or following.tokens[0].left > line.phrases()[-2][0].left
+        return known * 2 >= len(words) or following.tokens[0].left > line.phrases[-2][0].left
 
     def _name(self, stack: list[list[Token]]) -> Iterator[_Heading]:
         """The headings in a phrase: several where narrow columns stand a mere space apart."""
@@ -128,7 +128,7 @@ class HeaderFinder:
             if (label := "".join(words[at : at + size])) in self.meanings:
                 return size, label
         for size in sizes:
-            if near := closest("".join(words[at : at + size]), self.labels):
+            if near := self.labels.closest("".join(words[at : at + size])):
                 return size, near
         return 1, None
 
@@ -167,9 +167,9 @@ def _could_head(line: Line) -> bool:
 
 def _stacks(lines: Sequence[Line]) -> list[list[list[Token]]]:
     """The phrases of a header's lines, with those that stand on one another put together."""
-    stacks = [[phrase] for phrase in lines[0].phrases()]
+    stacks = [[phrase] for phrase in lines[0].phrases]
     for line in lines[1:]:
-        for phrase in line.phrases():
+        for phrase in line.phrases:
             left, right = phrase[0].left, phrase[-1].right
             shared = [overlap(left, right, top[0].left, top[-1].right) for top, *_ in stacks]
             if max(shared) > 0:

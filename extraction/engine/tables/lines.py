@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cached_property
 from itertools import groupby, pairwise
 
@@ -26,7 +26,7 @@ _RUN_TOGETHER = re.compile(r"(\d{1,3}[xX×@])(@?\d+[.,]\d[\d.,]*)|(.*[^\W\d]{4})
 _TIMES = frozenset({"x", "X", "×", "@", "*", "à"})
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     WORD = auto()
     NUMBER = auto()
     COUNT = auto()  # "2x"
@@ -44,14 +44,11 @@ class Token:
     confidence: float
     kind: Kind = Kind.WORD
     number: Decimal | None = None
+    left: float = field(init=False)
+    right: float = field(init=False)
 
-    @property
-    def left(self) -> float:
-        return self.box[0]
-
-    @property
-    def right(self) -> float:
-        return self.box[2]
+    def __post_init__(self) -> None:
+        self.left, _, self.right, _ = self.box
 
 
 @dataclass(eq=False)
@@ -75,6 +72,7 @@ class Line:
     def gap(self, before: Token, after: Token) -> float:
         return (after.left - before.right) / self.em
 
+    @cached_property
     def phrases(self) -> list[list[Token]]:
         """The runs of tokens that no wide gap parts."""
         phrases = [[self.tokens[0]]]

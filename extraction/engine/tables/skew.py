@@ -30,7 +30,7 @@ def _along(page: Page, lines: Sequence[Line], slope: float) -> Page:
     scale = (page.width, page.height) * 2
     phrases = []
     for line in lines:
-        for phrase in line.phrases():
+        for phrase in line.phrases:
             tokens = []
             for token in phrase:
                 left, top, right, bottom = (a * b for a, b in zip(token.box, scale, strict=True))

@@ -127,7 +127,7 @@ def _grids(
         heads.append((index, 1, ()))
     heads += [(index, 1, ()) for index in above[:1]]
     for index, size, named in heads:
-        is_header = named or (index in plain and len(lines[index].phrases()) >= min(3, len(bands)))
+        is_header = named or (index in plain and len(lines[index].phrases) >= min(3, len(bands)))
         headed = _with_headings(bands, lines[index], named) if is_header else tuple(bands)
         yield replace(base, bands=headed, landmarks=landmarks_of(lines[index]), header_lines=size)
     if not above:
@@ -135,7 +135,7 @@ def _grids(
 
 
 def _headed(line: Line, bands: Sequence[Band]) -> int:
-    return min(len(line.phrases()) + 1, sum(bool(_over(line, band)) for band in bands))
+    return min(len(line.phrases) + 1, sum(bool(_over(line, band)) for band in bands))
 
 
 def _over(line: Line, band: Band) -> list[Token]:

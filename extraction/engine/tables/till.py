@@ -86,7 +86,7 @@ def _is_detail(parts: Parts) -> bool:
 def _is_rate(parts: Parts) -> bool:
     """A line such as "Discount -40%"."""
     last = parts.line.tokens[-1]
-    return last.kind is Kind.PERCENT and last is parts.line.phrases()[-1][0]
+    return last.kind is Kind.PERCENT and last is parts.line.phrases[-1][0]
 
 
 def _start(parsed: list[Parts], first: int) -> int:

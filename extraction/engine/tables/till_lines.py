@@ -116,7 +116,7 @@ def _parse(index: int, line: Line, money: _Money, left_out: tuple[str, ...]) -> 
         tokens.pop()
     if money.is_amount(tokens[-1]):
         parts.roles[Role.AMOUNT] = tokens.pop()
-    elif money.is_misread(tokens[-1]) and len(line.phrases()) > 1:
+    elif money.is_misread(tokens[-1]) and len(line.phrases) > 1:
         parts.is_own_row = True
         tokens.pop()
     start = len(tokens)
@@ -158,7 +158,7 @@ def _read_figures(parts: Parts, figures: list[Token], money: _Money) -> None:
         parts.roles |= {Role.QUANTITY: count, Role.PRICE: price}
     else:
         times = any(token.kind in (Kind.TIMES, Kind.COUNT) for token in figures)
-        apart = {phrase[0] for phrase in parts.line.phrases()}
+        apart = {phrase[0] for phrase in parts.line.phrases}
         counts = [
             token
             for token in numbers

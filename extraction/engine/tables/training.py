@@ -30,11 +30,15 @@ _FIRMNESS = 1.0
 
 @dataclass(frozen=True)
 class TableExample:
-    """`layouts` are those of the document's neighbours, never its own."""
+    """`layouts` are those of the document's neighbours, never its own.
+
+    `own` is what `learn_layout` made of it, if that is at hand.
+    """
 
     pages: Sequence[Page]
     rows: Sequence[Row]
     layouts: Sequence[TableLayout] = ()
+    own: TableLayout | None = None
 
 
 def train_tables(
@@ -43,7 +47,7 @@ def train_tables(
     if not examples:
         return None
     examples = random.Random(seed).sample(list(examples), min(len(examples), _MOST_EXAMPLES))
-    learned = (learn_layout(table, example.pages, example.rows, locale) for example in examples)
+    learned = (e.own or learn_layout(table, e.pages, e.rows, locale) for e in examples)
     model = _vocabulary([layout for layout in learned if layout])
     readings = [ranked_readings(table, e.pages, locale, e.layouts, (), model) for e in examples]
     model = replace(model, implied=tuple(_implied(table, examples, readings)))

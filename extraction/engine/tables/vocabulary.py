@@ -4,8 +4,6 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
-from rapidfuzz import fuzz, process
-
 from extraction.engine.text import terms
 from scoring.schema import Field, FieldType
 from scoring.values import NUMERIC
@@ -24,6 +22,9 @@ class Role(StrEnum):
     TAX = "tax"
     DISCOUNT = "discount"
     DATE = "date"
+
+
+FIGURES = (Role.QUANTITY, Role.PRICE, Role.AMOUNT)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -123,16 +124,6 @@ _USUAL_ROLES = {
     FieldType.AMOUNT: (Role.AMOUNT,),
     FieldType.NUMBER: (Role.QUANTITY,),
 }
-
-
-def closest(label: str, known: tuple[str, ...]) -> str | None:
-    """The known label that this one is, allowing a misread letter in a long one."""
-    if label in known:
-        return label
-    if len(label) < 5:
-        return None
-    match = process.extractOne(label, known, scorer=fuzz.ratio, score_cutoff=83)
-    return match[0] if match else None
 
 
 def own_labels(column: Field) -> tuple[str, ...]:
