@@ -3,6 +3,7 @@
 from documents.jobs import schedule_once
 from documents.models import Batch, Document, Mode, ValueSet
 from extraction.lessons import add_lesson, hold_log, withdraw
+from extraction.machine import BUILT_IN
 from extraction.models import Lesson, Profile, Sample
 from extraction.profiles import named_sender, profile_of
 from scoring.records import Record
@@ -36,7 +37,7 @@ def forget(document: Document) -> None:
 
 
 def _differ(machine: ValueSet | None, final: ValueSet) -> bool:
-    if machine is None or machine.source != "built-in":
+    if machine is None or machine.source != BUILT_IN:
         return True
     if machine.definition_id != final.definition_id:
         return True

@@ -2,12 +2,20 @@
 
 import hashlib
 import uuid
+from collections.abc import Container
+from contextlib import suppress
+from datetime import timedelta
 from functools import lru_cache
 from importlib.metadata import version as installed_version
 from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.utils import timezone
+
+_FOLDER = "models"
+# A file is written before its version names it, so a new one may belong to a running training.
+_GRACE = timedelta(days=1)
 
 
 class UnreadableVersion(Exception):
@@ -20,7 +28,7 @@ def save_model(fitted: Any, *, is_classifier: bool) -> str:
     from extraction.engine.model import dump_model
 
     content = dump_classifier(fitted) if is_classifier else dump_model(fitted)
-    name = f"models/{uuid.uuid4().hex[:12]}-{hashlib.sha256(content).hexdigest()}"
+    name = f"{_FOLDER}/{uuid.uuid4().hex[:12]}-{hashlib.sha256(content).hexdigest()}"
     return default_storage.save(name, ContentFile(content))
 
 
@@ -40,6 +48,21 @@ def read_model(name: str, *, is_classifier: bool) -> Any:
         return load_classifier(content) if is_classifier else load_model(content)
     except UnreadableModel as error:
         raise UnreadableVersion("This release of Touchpoint cannot read its file.") from error
+
+
+def remove_files_but(kept: Container[str]) -> None:
+    try:
+        _, files = default_storage.listdir(_FOLDER)
+    except FileNotFoundError:
+        return
+    for name in (f"{_FOLDER}/{file}" for file in files):
+        # Another worker may be removing the same file.
+        with suppress(FileNotFoundError):
+            if (
+                name not in kept
+                and default_storage.get_modified_time(name) < timezone.now() - _GRACE
+            ):
+                default_storage.delete(name)
 
 
 def library_versions() -> dict[str, str]:

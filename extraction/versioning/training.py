@@ -2,14 +2,15 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, chain
 from typing import Any
 
 from documents.leases import Lease
 from documents.models import Document, DocumentType, Job
 from extraction.lessons import count_by_type, hold_log, last_lesson, lessons_for
 from extraction.models import ModelVersion, Sample, Status
-from extraction.versioning.model_files import library_versions, save_model
+from extraction.versioning.model_files import library_versions, remove_files_but, save_model
 from extraction.versioning.samples import Case, draw_samples, split
 from extraction.versioning.trials import Answer, figures_of, memory_with, try_model
 from extraction.versioning.versions import schedule_last
@@ -24,6 +25,7 @@ def train_version(lease: Lease) -> None:
     started = time.monotonic()
     version = ModelVersion.objects.get(pk=int(lease.job.subject))
     schema = _begin(version)
+    _remove_useless_files()
     cases = draw_samples(version.model, schema, lease.progress)
     if cause := _obstacle(cases, schema):
         with lease.finishing():
@@ -33,16 +35,16 @@ def train_version(lease: Lease) -> None:
     has_choice = schema or len({case.label for case in cases}) > 1
     training, test = split(cases, version.seed) if has_choice else (cases, [])
     answers: list[Answer] = []
+    fits = _fits([training, test] if test else [training], schema, version.seed)
     if test:
-        trial = _fit(training, schema, version.seed)
+        trial = next(fits)
         memory = memory_with(case.lesson for case in training)
         answers = try_model(trial, schema, test, memory, lease.progress)
         if figures := figures_of(answers, schema):
             fitted_to = _score_on_training(trial, schema, training, version.seed, lease.progress)
             version.figures = figures | {"on_training_files": fitted_to}
         version.trial_file = save_model(trial, is_classifier=version.is_classifier)
-    final = _fit(cases, schema, version.seed)
-    version.file = save_model(final, is_classifier=version.is_classifier)
+    version.file = save_model(next(fits), is_classifier=version.is_classifier)
     version.training_count, version.test_count = len(training), len(test)
     version.libraries, version.training_seconds = library_versions(), time.monotonic() - started
     with lease.finishing():
@@ -62,6 +64,12 @@ def _begin(version: ModelVersion) -> Schema | None:
     return version.schema
 
 
+def _remove_useless_files() -> None:
+    """Those of failed and retired versions, and those that an interrupted training left."""
+    names = ModelVersion.objects.exclude(status=Status.FAILED).values_list("file", "trial_file")
+    remove_files_but(set(chain.from_iterable(names)))
+
+
 def _obstacle(cases: Sequence[Case], schema: Schema | None) -> str:
     if not cases:
         return "There are no confirmed documents to learn from. Review or teach some first."
@@ -72,16 +80,17 @@ def _obstacle(cases: Sequence[Case], schema: Schema | None) -> str:
     return ""
 
 
-def _fit(cases: Sequence[Case], schema: Schema | None, seed: int) -> Any:
+def _fits(stages: Sequence[Sequence[Case]], schema: Schema | None, seed: int) -> Iterator[Any]:
+    """A fit after each stage, on its cases and those before."""
     # Only the latest copy, or the fit would learn that a twin is always there to copy from.
-    examples = list({case.lesson.content: case.example for case in cases}.values())
+    examples = [list({c.lesson.content: c.example for c in cases}.values()) for cases in stages]
     if schema is None:
         from extraction.engine.classification import train_classifier
 
-        return train_classifier(examples, seed)
-    from extraction.engine.training import train
+        return (train_classifier(so_far, seed) for so_far in accumulate(examples))
+    from extraction.engine.training import train_in_stages
 
-    return train(schema, examples, seed)
+    return train_in_stages(schema, examples, seed)
 
 
 def _score_on_training(

@@ -4,8 +4,10 @@ import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from extraction.models import ModelVersion
 from tests.samples import email, text_pdf
 
+MODEL = "/api/v1/models/order/"
 ORDER = {
     "name": "order",
     "fields": [
@@ -101,3 +103,15 @@ def machine_records(client, batch):
 def statuses(client, model="order"):
     versions = client.get(f"/api/v1/models/{model}/versions/").json()["results"]
     return {version["number"]: version["status"] for version in versions}
+
+
+def version(client, number):
+    return client.get(f"{MODEL}versions/{number}/").json()
+
+
+def held_out(client, number, query=""):
+    return client.get(f"{MODEL}versions/{number}/test-files/{query}").json()["results"]
+
+
+def stored(number):
+    return ModelVersion.objects.get(model="order", number=number)
