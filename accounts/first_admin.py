@@ -8,14 +8,14 @@ from accounts.models import Role, User
 
 def setup_path() -> str | None:
     """The link's path, for as long as there is no admin."""
-    return None if _admin_exists() else reverse("setup", args=[_code()])
+    return None if admin_exists() else reverse("setup", args=[_code()])
 
 
-def setup_is_open(code: str) -> bool:
-    return constant_time_compare(code, _code()) and not _admin_exists()
+def is_setup_code(code: str) -> bool:
+    return constant_time_compare(code, _code())
 
 
-def _admin_exists() -> bool:
+def admin_exists() -> bool:
     return User.objects.filter(role=Role.ADMIN).exists()
 
 

@@ -1,10 +1,13 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, PasswordChangeForm
 
 from accounts.models import User
 from accounts.throttling import SIGN_IN_WINDOW, record_failed_sign_in, sign_in_blocked
+
+USERNAME_HELP = "One word, such as maria.lopez, or an email address."
+PASSWORD_HELP = "At least 8 characters, and not a common password."
 
 
 class SignInForm(AuthenticationForm):
@@ -31,8 +34,18 @@ class FirstAdminForm(BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["username"]
+        help_texts = {"username": USERNAME_HELP}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = "At least 8 characters, and not a common password."
+        self.fields["password1"].help_text = PASSWORD_HELP
         self.fields["password2"].help_text = ""
+
+
+class OwnPasswordForm(PasswordChangeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # It is the second form on its page.
+        del self.fields["old_password"].widget.attrs["autofocus"]
+        self.fields["new_password1"].help_text = PASSWORD_HELP
+        self.fields["new_password2"].help_text = ""

@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.views import LoginView
 from django.core.paginator import Paginator
 from django.db import transaction
@@ -15,14 +14,14 @@ from django.views.decorators.http import require_POST
 from accounts import first_admin, tokens
 from accounts.access import ADMINS, EVERYONE, SignedInRequest, allow, public
 from accounts.changes import log_change
-from accounts.forms import FirstAdminForm, SignInForm
+from accounts.forms import FirstAdminForm, OwnPasswordForm, SignInForm
 from accounts.models import Change, Role, Token, User
 
 
 class SignIn(LoginView):
     form_class = SignInForm
     template_name = "accounts/sign_in.html"
-    extra_context = {"nobody_yet": lambda: not User.objects.exists()}
+    extra_context = {"no_admin_yet": lambda: not first_admin.admin_exists()}
 
     def form_invalid(self, form: BaseForm) -> HttpResponse:
         status = 429 if form.has_error("__all__", "throttled") else 200
@@ -32,8 +31,10 @@ class SignIn(LoginView):
 @public
 @transaction.atomic
 def setup(request: HttpRequest, code: str) -> HttpResponse:
-    if not first_admin.setup_is_open(code):
+    if not first_admin.is_setup_code(code):
         raise Http404
+    if first_admin.admin_exists():
+        return render(request, "accounts/setup_used.html", status=404)
     form = FirstAdminForm(request.POST or None, instance=User(role=Role.ADMIN))
     if form.is_valid():
         admin = form.save()
@@ -45,8 +46,7 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
 
 @allow(EVERYONE)
 def account(request: SignedInRequest) -> HttpResponse:
-    form = PasswordChangeForm(request.user, request.POST or None)
-    form.fields["old_password"].widget.attrs.pop("autofocus")
+    form = OwnPasswordForm(request.user, request.POST or None)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed.")

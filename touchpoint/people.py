@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import ADMINS, SignedInRequest, allow
 from accounts.changes import log_change
+from accounts.forms import PASSWORD_HELP, USERNAME_HELP
 from accounts.models import Role, User
 from documents.models import DocumentType
 
@@ -35,8 +36,9 @@ class PersonForm(forms.ModelForm):
         fields = ["username", "role", "only_types", "is_active"]
         labels = {"is_active": "May sign in and use tokens"}
         help_texts = {
+            "username": USERNAME_HELP,
             "role": "Uploaders send batches and see only their own. Reviewers check documents. "
-            "Managers do both, define types and read reports. Admins also manage people."
+            "Managers do both, define types and read reports. Admins also manage people.",
         }
 
     field_order = ["username", "new_password"]
@@ -47,14 +49,14 @@ class PersonForm(forms.ModelForm):
         types = DocumentType.objects.select_related("current").order_by("name")
         self.fields["only_types"].choices = [(kind.name, kind.schema.title) for kind in types]  # type: ignore[attr-defined]
         self.fields["new_password"].help_text = (
-            "Leave empty to keep the current one."
+            f"{PASSWORD_HELP} Leave empty to keep the current one."
             if self.instance.pk
-            else "Leave empty for a program that only uses a token."
+            else f"{PASSWORD_HELP} Leave empty for a program that only uses a token."
         )
 
     def clean_new_password(self) -> str:
         if password := self.cleaned_data["new_password"]:
-            validate_password(password)
+            validate_password(password, User(username=self.cleaned_data.get("username", "")))
         return password
 
     def clean(self) -> None:
@@ -97,10 +99,15 @@ def edit_person(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 def _person_page(request: SignedInRequest, person: User) -> HttpResponse:
+    # A form writes on its instance even when it is refused, and the heading must not follow.
+    saved_name = person.username
     form = PersonForm(request.POST or None, instance=person, author=request.user)
     if form.is_valid():
         if form.apply() == request.user:
             update_session_auth_hash(request, person)
-        messages.success(request, f"Saved {person}.")
+        if person.has_usable_password():
+            messages.success(request, f"Saved {person}.")
+        else:
+            messages.warning(request, f"Saved {person}, who has no password and cannot sign in.")
         return redirect("people")
-    return render(request, "person.html", {"form": form, "person": person})
+    return render(request, "person.html", {"form": form, "person": person, "name": saved_name})

@@ -25,7 +25,8 @@ def test_the_setup_link_makes_one_admin_and_then_stops_working():
     form = {"username": "first", "password1": PASSWORD, "password2": PASSWORD}
 
     assert Client().post(link, form).status_code == 302
-    assert Client().post(link, {**form, "username": "second"}).status_code == 404
+    again = Client().post(link, {**form, "username": "second"})
+    assert (again.status_code, "This link has been used" in again.text) == (404, True)
     assert list(User.objects.values_list("username", "role")) == [("first", "admin")]
     assert setup_path() is None
 
@@ -66,6 +67,28 @@ def test_an_admin_adds_a_person_and_the_change_is_logged(client_as):
     change = Change.objects.get()
     assert change.author == admin.user
     assert change.description == "Added the user rita (reviewer; types: receipt; new password)"
+
+
+def test_a_password_like_the_new_persons_name_is_refused(client_as):
+    form = {"username": "rita.marsh", "role": "reviewer", "new_password": "Rita.Marsh1"}
+
+    page = client_as("admin").post("/people/new/", form, format="multipart").text
+
+    assert "too similar to the username" in page
+
+
+def test_adding_someone_with_no_password_says_that_they_cannot_sign_in(client_as):
+    form = {"username": "rita", "role": "reviewer", "is_active": "on"}
+
+    page = client_as("admin").post("/people/new/", form, format="multipart", follow=True).text
+
+    assert "has no password and cannot sign in" in page
+
+
+def test_the_sign_in_page_points_to_the_link_until_there_is_an_admin(client_as, ada):
+    assert "one-time link" in Client().get("/sign-in/").text
+    client_as("admin")
+    assert "one-time link" not in Client().get("/sign-in/").text
 
 
 def test_an_admin_cannot_lock_themselves_out(client_as):
