@@ -5,7 +5,7 @@ from datetime import datetime
 from math import nan
 from typing import Any, NamedTuple
 
-from documents.models import Document, Outcome, ValueSet
+from documents.models import BUILT_IN, Document, Outcome, ValueSet
 from documents.outcomes import packing
 from documents.outcomes.packing import anonymous_key, encode, pack
 from documents.outcomes.sides import Sides, choose_sides
@@ -63,7 +63,7 @@ def measure(
 
 def _expected_source(document: Document) -> str:
     batch = document.batch
-    return "predictions" if batch.has_predictions else batch.extractor or "built-in"
+    return "predictions" if batch.has_predictions else batch.extractor or BUILT_IN
 
 
 def _plain_facts(document: Document, outcome: Outcome, sides: Sides) -> Facts:

@@ -1,18 +1,20 @@
 """Writing outcomes, and checking them against the values that they came from."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, TypeVar
 
 from django.db import connection, transaction
+from django.db.models import Model
 
-from documents.models import Document, Outcome, ValueSet
+from documents.models import Batch, Definition, Document, Outcome, ValueSet
 from documents.outcomes.measuring import LoggedEdit, measure
 from documents.outcomes.packing import STATES
 
 _COLUMNS = [field for field in Outcome._meta.concrete_fields if not field.primary_key]
-_LOG = ("touch_points__field", "touch_points__seconds", "touch_points__at")
 _CHUNK = 200
+
+_Row = TypeVar("_Row", bound=Model)
 
 
 def rescore(document: Document) -> None:
@@ -57,27 +59,54 @@ def _store(ids: Sequence[int]) -> None:
 
 def _measure(ids: Sequence[int]) -> dict[int, Outcome | None]:
     """None for a document that the machine is still working on. Erased ones are left out."""
-    documents = Document.objects.filter(pk__in=ids, erased_at=None).order_by("pk")
     if connection.features.has_select_for_update:
         # Lock first and read afterwards, so that the later of two writers sees both changes.
-        list(documents.select_for_update(no_key=True).values_list("pk"))
-    value_sets = defaultdict(list)
-    for values in (
-        ValueSet.objects.filter(document__in=ids).select_related("definition").order_by("pk")
-    ):
-        value_sets[values.document_id].append(values)
-    logs = defaultdict(list)
-    if any(values.source == "review" for own in value_sets.values() for values in own):
-        # The log belongs to a later app, so it is reached by its relation and not imported.
-        logged = documents.filter(touch_points__isnull=False).order_by("touch_points__pk")
-        for pk, *edit in logged.values_list("pk", *_LOG):
-            logs[pk].append(LoggedEdit(*edit))
+        locked = Document.objects.filter(pk__in=ids).select_for_update(no_key=True)
+        list(locked.order_by("pk").values_list("pk"))
+    documents = [each for each in _rows(Document, "id", ids) if each.erased_at is None]
+    batches = {each.pk: each for each in _rows(Batch, "id", {d.batch_id for d in documents})}
+    for document in documents:
+        document.batch = batches[document.batch_id]
+    value_sets = value_sets_of(ids)
+    reviewed = [pk for pk, own in value_sets.items() if any(v.source == "review" for v in own)]
+    logs = _logs_of(reviewed)
     return {
         document.pk: measure(document, value_sets[document.pk], logs[document.pk])
         if document.state in STATES
         else None
-        for document in documents.select_related("batch")
+        for document in documents
     }
+
+
+def value_sets_of(ids: Sequence[int]) -> dict[int, list[ValueSet]]:
+    """Each document's, oldest first and with their definitions."""
+    found = _rows(ValueSet, "document_id", ids)
+    definitions = {
+        each.pk: each for each in _rows(Definition, "id", {v.definition_id for v in found})
+    }
+    value_sets: dict[int, list[ValueSet]] = {pk: [] for pk in ids}
+    for values in found:
+        values.definition = definitions[values.definition_id]
+        value_sets[values.document_id].append(values)
+    return value_sets
+
+
+def _logs_of(ids: Sequence[int]) -> defaultdict[int, list[LoggedEdit]]:
+    # The log belongs to a later app, so it is reached by its relation and not imported.
+    log: Any = Document._meta.get_field("touch_points").related_model
+    logs = defaultdict(list)
+    for edit in _rows(log, "document_id", ids):
+        logs[edit.document_id].append(LoggedEdit(edit.field, edit.seconds, edit.at))
+    return logs
+
+
+def _rows(model: type[_Row], column: str, keys: Collection[int]) -> list[_Row]:
+    """Oldest first. Every approval waits for these, and the ORM takes five times as long."""
+    if not keys:
+        return []
+    marks = ", ".join(["%s"] * len(keys))
+    sql = f"SELECT * FROM {model._meta.db_table} WHERE {column} IN ({marks}) ORDER BY id"
+    return list(model._default_manager.raw(sql, list(keys)))
 
 
 def _chunks() -> Iterator[list[int]]:
