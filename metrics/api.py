@@ -1,9 +1,9 @@
 """The reports as JSON, CSV and Excel."""
 
-import io
+from collections.abc import Iterable
 from typing import Any
 
-from django.http import FileResponse, Http404
+from django.http import Http404, StreamingHttpResponse
 from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
@@ -131,15 +131,18 @@ class SummaryFile(ReportView):
         ],
         responses=FILE,
     )
-    def get(self, request: Request, extension: str) -> FileResponse:
-        from metrics.files import report_file
+    def get(self, request: Request, extension: str) -> StreamingHttpResponse:
+        from metrics.files import Listings
 
+        _one_of(extension, MEDIA_TYPES)
         listing = request.query_params.get("file", "per-field").removesuffix(".csv")
         if listing not in HEADERS:
             raise Refused(f"file: Choose one of: {', '.join(HEADERS)}.")
-        filters = read_filters(caller(request), request.query_params)
-        file = report_file(filters, _one_of(extension, MEDIA_TYPES), listing)
-        return _download(file, listing if extension == "csv" else _dated("report"), extension)
+        listings = Listings(read_filters(caller(request), request.query_params))
+        if extension == "csv":
+            return _download(listings.as_csv(listing), listing, extension)
+        chunks = listings.as_zip() if extension == "zip" else listings.as_workbook()
+        return _download(chunks, _dated("report"), extension)
 
 
 class PageFile(ReportView):
@@ -155,7 +158,7 @@ class PageFile(ReportView):
         ],
         responses=FILE,
     )
-    def get(self, request: Request, name: str, extension: str) -> FileResponse:
+    def get(self, request: Request, name: str, extension: str) -> StreamingHttpResponse:
         writers = {"csv": sheets.as_csv, "xlsx": sheets.as_workbook}
         write = writers[_one_of(extension, writers)]
         filters = read_filters(caller(request), request.query_params)
@@ -164,7 +167,7 @@ class PageFile(ReportView):
         if report["simulated"]:
             about.append(("Note", "This history is simulated."))
         content = write(sheets.sections(present(name, report), about))
-        return _download(io.BytesIO(content), _dated(name), extension)
+        return _download([content], _dated(name), extension)
 
 
 def _one_of(name: str, names: Any) -> str:
@@ -177,11 +180,9 @@ def _dated(name: str) -> str:
     return f"touchpoint-{name}-{timezone.localdate()}"
 
 
-def _download(file: Any, name: str, extension: str) -> FileResponse:
-    return FileResponse(
-        file,
-        as_attachment=True,
-        filename=f"{name}.{extension}",
-        content_type=MEDIA_TYPES[extension],
-        headers={"Cache-Control": "private, no-store"},
-    )
+def _download(chunks: Iterable[bytes], name: str, extension: str) -> StreamingHttpResponse:
+    headers = {
+        "Content-Disposition": f'attachment; filename="{name}.{extension}"',
+        "Cache-Control": "private, no-store",
+    }
+    return StreamingHttpResponse(chunks, MEDIA_TYPES[extension], headers=headers)

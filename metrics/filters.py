@@ -126,7 +126,7 @@ class FilterForm(forms.Form):
 def read_filters(user: User, query: Mapping[str, Any]) -> Filters:
     given = cleaned(FilterForm(query))
     if given["from"] and given["to"] and given["from"] > given["to"]:
-        raise Refused("The period ends before it begins: `to` is earlier than `from`.")
+        raise Refused("The period ends before it begins. Choose a later last day.")
     batch, kind, reviewer = given["batch"], given["document_type"], given["reviewer"]
     return Filters(
         user,

@@ -1,17 +1,15 @@
-"""A page of the documents behind a figure, and the records behind the CSV files."""
+"""A page of the documents behind a figure."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from math import isnan
 from typing import Any
 
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from accounts.models import User
 from documents.models import Document, State, ValueSet
 from documents.outcomes.packing import FACTS, STATES, TRUTHS
 from documents.outcomes.sides import Sides, choose_sides
+from documents.outcomes.storing import value_sets_of
 from metrics.analysis.figures import errors_in
 from metrics.analysis.names import Names
 from metrics.analysis.selection import FieldKey, Selection
@@ -20,19 +18,9 @@ from scoring.comparison import Cell, compare_records
 from scoring.measures.outcomes import CORRECT, EMPTY
 from scoring.printers.listings import shown_as
 from verification.access import readable_documents
+from verification.audits.blindness import note_sight
 
 _CELLS_SHOWN = 4
-
-
-def load_sides(user: User, ids: Sequence[int]) -> dict[int, tuple[Document, Sides]]:
-    """Of those documents whose values the user may read, in the order of their ids."""
-    documents = readable_documents(user).filter(pk__in=ids).select_related("batch").order_by("pk")
-    value_sets = defaultdict(list)
-    for values in (
-        ValueSet.objects.filter(document__in=ids).select_related("definition").order_by("pk")
-    ):
-        value_sets[values.document_id].append(values)
-    return {each.pk: (each, choose_sides(each, value_sets[each.pk])) for each in documents}
 
 
 def list_documents(
@@ -40,12 +28,13 @@ def list_documents(
 ) -> list[dict[str, Any]]:
     """With a field, each entry has its `values`: the truth beside what was extracted."""
     ids, names = documents["document"].tolist(), Names(filters.user)
-    readable = load_sides(filters.user, ids)
+    readable = readable_documents(filters.user).select_related("batch").in_bulk(ids)
+    shown = _values_shown(readable, field, filters) if field else {}
     machine, final = (errors_in(documents, s, filters.evaluation) for s in ("machine", "final"))
     entries = []
     for at, pk in enumerate(ids):
         facts = dict(zip(FACTS, documents.loaded.facts[documents.rows[at]].item(), strict=True))
-        document, sides = readable.get(pk, (None, None))
+        document = readable.get(pk)
         anchor = f"?{urlencode({'field': field.path})}" if field else ""
         entries.append(
             {
@@ -61,10 +50,20 @@ def list_documents(
                 "delivered_errors": int(final[at]) if facts["final_checked"] else None,
                 "touches": facts["htp"] if facts["reviewed"] else None,
                 "seconds": None if isnan(facts["review_seconds"]) else facts["review_seconds"],
-                "values": _values(sides, field, filters.evaluation) if field and sides else None,
+                "values": shown.get(pk),
             }
         )
     return entries
+
+
+def _values_shown(
+    documents: dict[int, Document], field: FieldKey, filters: Filters
+) -> dict[int, list[dict[str, Any]]]:
+    note_sight(filters.user, documents.keys())
+    return {
+        pk: _values(choose_sides(documents[pk], own), field, filters.evaluation)
+        for pk, own in value_sets_of(list(documents)).items()
+    }
 
 
 def _values(sides: Sides, field: FieldKey, evaluation: str) -> list[dict[str, Any]]:

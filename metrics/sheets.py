@@ -7,7 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from metrics.pages.parts import Figure, Page, Table, Unit, text
+from scoring.formats import xlsx
 from scoring.formats.cells import quote_text
+from scoring.formats.xlsx_package import Style
 
 _NUMBER_FORMATS = {
     Unit.COUNT: "#,##0",
@@ -17,7 +19,6 @@ _NUMBER_FORMATS = {
     Unit.SECONDS: '#,##0.0" s"',
 }
 _FIRST_ROW = 4
-_LONGEST_SHEET_NAME = 31
 
 Section = tuple[str, str, Table]
 """A title, a note and a table."""
@@ -27,6 +28,9 @@ def sections(page: Page, about: Sequence[tuple[str, str]]) -> Iterator[Section]:
     """`about` says what the report covers. Each interval gets two columns of its own."""
     notices = filter(None, (page.empty, *page.notices))
     lines = [*about, *(("Note", notice.text) for notice in notices)]
+    if verdict := page.verdict:
+        lines.append((verdict.answer, verdict.text))
+        lines += [(f"{check.title} ({check.basis})", check.text) for check in verdict.checks]
     stats = [[text(stat.label), stat.figure, text(stat.note)] for stat in page.stats]
     if stats:
         yield "Headline figures", "", _with_intervals(Table(("Figure", "Value", "Basis"), stats))
@@ -50,45 +54,47 @@ def as_csv(parts: Iterator[Section]) -> bytes:
 
 
 def as_workbook(parts: Iterator[Section]) -> bytes:
-    import xlsxwriter
-
-    buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+    with xlsx.Book() as book:
         for title, note, table in parts:
-            sheet = book.add_worksheet(title[:_LONGEST_SHEET_NAME])
-            sheet.write_string(0, 0, title, book.add_format({"bold": True, "font_size": 14}))
-            sheet.write_string(1, 0, note, book.add_format({"font_color": "#566275"}))
-            _write_table(book, sheet, table)
-            sheet.freeze_panes(_FIRST_ROW, 1)
-            sheet.set_landscape()
-            sheet.fit_to_pages(1, 0)
-    return buffer.getvalue()
+            sheet = book.add_sheet(_sheet(book, title, note, table))
+            for cells in _rows(book, table):
+                book.add_row(sheet, cells)
+        return b"".join(book.finish())
 
 
-def _write_table(book: Any, sheet: Any, table: Table) -> None:
-    from xlsxwriter.utility import xl_rowcol_to_cell
-
+def _sheet(book: xlsx.Book, title: str, note: str, table: Table) -> xlsx.Sheet:
+    widths, header = [], []
     for column, (name, of_numbers) in enumerate(table.columns):
-        style = {"bold": True, "bottom": 1, "align": "right" if of_numbers else "left"}
-        sheet.write_string(_FIRST_ROW - 1, column, name, book.add_format(style))
+        style = Style(bold=True, ruled=True, align="right" if of_numbers else "left")
+        header.append(xlsx.text(name, book.style(style)))
         widest = max((len(str(row[column])) for row in table.rows), default=0)
-        sheet.set_column(column, column, min(70, max(widest, len(name), 9) + 3))
-    styles = {
-        (unit, bold): book.add_format({"num_format": _NUMBER_FORMATS.get(unit, "@"), "bold": bold})
-        for unit in Unit
-        for bold in (False, True)
+        widths.append(min(70, max(widest, len(name), 9) + 3))
+    heading = [
+        [xlsx.text(title, book.style(Style(bold=True, size=14)))],
+        [xlsx.text(note, book.style(Style(colour="566275")))],
+        [],
+        header,
+    ]
+    return xlsx.Sheet(title, widths or [70], heading, frozen_columns=1, prints_on_one_width=True)
+
+
+def _rows(book: xlsx.Book, table: Table) -> Iterator[list[str]]:
+    addresses = {
+        figure.name: f"{xlsx.column_letters(column)}{number}"
+        for number, row in enumerate(table.rows, _FIRST_ROW + 1)
+        for column, figure in enumerate(row)
     }
-    addresses = {}
+
+    def cell(figure: Figure, bold: bool) -> str:
+        if figure.value is None or not figure.is_number:
+            return xlsx.text(str(figure), book.style(Style("@", bold)))
+        style = book.style(Style(_NUMBER_FORMATS[figure.unit], bold))
+        if figure.formula:
+            return xlsx.formula(figure.formula.format(**addresses), figure.value, style)
+        return xlsx.number(figure.value, style)
+
     for at, row in enumerate(table.rows):
-        for column, figure in enumerate(row):
-            place, style = (_FIRST_ROW + at, column), styles[figure.unit, at in table.totals]
-            addresses[figure.name] = xl_rowcol_to_cell(*place)
-            if figure.value is None or not figure.is_number:
-                sheet.write_string(*place, str(figure), styles[Unit.TEXT, at in table.totals])
-            elif figure.formula:
-                sheet.write_formula(*place, figure.formula.format(**addresses), style, figure.value)
-            else:
-                sheet.write_number(*place, figure.value, style)
+        yield [cell(figure, at in table.totals) for figure in row]
 
 
 def _plain(figure: Figure) -> Any:

@@ -21,6 +21,8 @@ from metrics.choices import filter_choices
 from metrics.filters import Filters, cleaned, read_filters
 
 DOCUMENTS_A_PAGE = 50
+# What a page's address may hold besides its filters.
+_OPTIONS = (*QueryForm.base_fields, "field")
 
 View = Callable[..., HttpResponse]
 
@@ -41,19 +43,20 @@ def _explaining_refusals(view: View) -> View:
 def report_page(request: SignedInRequest, name: str) -> HttpResponse:
     filters = read_filters(request.user, request.GET)
     report = build_report(name, filters, request.GET)
+    options = {key: value for key in _OPTIONS if (value := request.GET.get(key))}
     context = {
         **_frame(filters),
         "name": name,
         "entry": PAGES[name],
         "report": report,
         "page": present(name, report),
+        "page_query": _query(filters, options),
         "choices": filter_choices(filters),
     }
     if name == "roi":
         context["form"] = AssumptionsForm(initial=asdict(assumptions_for(request.GET)))
-        context["trying"] = any(request.GET.get(each) for each in QueryForm.base_fields)
-    special = name in ("roi", "thresholds")
-    return render(request, f"metrics/{name if special else 'report'}.html", context)
+        context["trying"] = not options.keys().isdisjoint(QueryForm.base_fields)
+    return render(request, [f"metrics/{name}.html", "metrics/report.html"], context)
 
 
 @allow(MANAGERS)
@@ -90,7 +93,12 @@ def documents_behind(request: SignedInRequest) -> HttpResponse:
 
 
 def _frame(filters: Filters) -> dict[str, Any]:
+    return {"filters": filters, "tabs": PAGES, "query": _query(filters, {})}
+
+
+def _query(filters: Filters, options: dict[str, str]) -> str:
+    """The end of an address that keeps the filters, and the way of counting if it is not usual."""
     counting = {"convention": filters.convention, "evaluation": filters.evaluation}
-    defaults = Filters(filters.user)
-    query = filters.as_query() | {k: v for k, v in counting.items() if v != getattr(defaults, k)}
-    return {"filters": filters, "tabs": PAGES, "query": f"?{urlencode(query)}" if query else ""}
+    usual = Filters(filters.user)
+    query = filters.as_query() | {k: v for k, v in counting.items() if v != getattr(usual, k)}
+    return f"?{urlencode(query | options)}".rstrip("?")

@@ -11,6 +11,8 @@ from metrics.analysis.selection import Selection
 from metrics.filters import local_time
 
 MAX_PERIODS = 45
+_FEWEST_PERIODS = 4
+_FEWEST_DOCUMENTS = 10
 
 
 class Period(NamedTuple):
@@ -51,15 +53,17 @@ _UNITS = (
 )
 
 
-def divide(first: float, last: float) -> tuple[str, list[Period]]:
-    """The finest unit that covers both moments in few enough steps, and those steps."""
-    unit = next((u for u in _UNITS if last - first < MAX_PERIODS * _seconds(u)), _UNITS[-1])
-    periods = []
-    start = unit.start(local_time(int(first)))
-    while (since := int(start.timestamp())) <= last:
-        following = unit.start(local_time(since + _seconds(unit)))
-        periods.append(Period(format_date(start, unit.label), since, int(following.timestamp())))
-        start = following
+def divide(first: float, last: float, documents: int) -> tuple[str, list[Period]]:
+    """A unit that covers both moments in few enough steps, and those steps.
+
+    It is the finest, unless its steps would hold so few of the documents as to show only noise.
+    """
+    fitting = [u for u in _UNITS if last - first < MAX_PERIODS * _seconds(u)] or [_UNITS[-1]]
+    unit, periods = fitting[0], _steps(fitting[0], first, last)
+    if len(fitting) > 1 and documents < _FEWEST_DOCUMENTS * len(periods):
+        longer = _steps(fitting[1], first, last)
+        if len(longer) >= _FEWEST_PERIODS:
+            return fitting[1].name, longer
     return unit.name, periods
 
 
@@ -68,6 +72,16 @@ def by_period(documents: Selection, periods: list[Period]) -> Iterator[tuple[Per
     found = dict(documents.split(np.searchsorted(starts, documents["at"], side="right") - 1))
     nothing = documents.where(np.zeros(len(documents), bool))
     return ((period, found.get(at, nothing)) for at, period in enumerate(periods))
+
+
+def _steps(unit: _Unit, first: float, last: float) -> list[Period]:
+    periods = []
+    start = unit.start(local_time(int(first)))
+    while (since := int(start.timestamp())) <= last:
+        following = unit.start(local_time(since + _seconds(unit)))
+        periods.append(Period(format_date(start, unit.label), since, int(following.timestamp())))
+        start = following
+    return periods
 
 
 def _seconds(unit: _Unit) -> int:

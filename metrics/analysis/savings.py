@@ -76,8 +76,9 @@ class Savings:
     def escaped_errors(self) -> float:
         if not self.escapes:
             return self._assumed_escapes()
-        covered, _, ours, manual, _ = self.escapes
-        return roi.escaped_errors(covered, ours, manual) + self._assumed_escapes()
+        audited = self.escapes
+        measured = roi.escaped_errors(audited.covered, audited.delivered, audited.manual)
+        return measured + self._assumed_escapes()
 
     @cached_property
     def effort(self) -> Effort | None:
@@ -109,8 +110,10 @@ class Savings:
         return self.manual_seconds * (1 - margin), self.manual_seconds * (1 + margin)
 
     def escaped_range(self) -> Interval:
-        covered, (low, high) = (self.escapes[0], self.escapes[-1]) if self.escapes else (0, (0, 0))
         assumed = self._assumed_escapes()
+        if not self.escapes:
+            return assumed, assumed
+        covered, (low, high) = self.escapes.covered, self.escapes.excess_interval
         return covered * max(0, low) + assumed, covered * max(0, high) + assumed
 
     def extremes(self, effort: Effort) -> tuple[Effort, Effort]:
@@ -153,6 +156,7 @@ class Savings:
                 name: [results(worst)[name], results(best)[name]]
                 for name in ("saving", "roi", "hours_saved")
             },
+            "break_even_seconds": effort and effort.break_even_seconds,
             "manual_cost": effort and float(effort.manual_cost),
             "labour_cost": effort and float(effort.labour_cost),
             "escaped_cost": effort and float(effort.escaped_cost),
@@ -210,12 +214,11 @@ class Savings:
 def results(effort: Effort | None) -> dict[str, float | None]:
     if effort is None:
         return dict.fromkeys(("cost", "saving", "roi", "hours_saved"))
-    spent = effort.review_seconds + effort.audit_seconds
     return {
         "cost": float(effort.cost),
         "saving": float(effort.saving),
         "roi": effort.roi,
-        "hours_saved": (effort.delivered * effort.manual_seconds - spent) / 3600,
+        "hours_saved": effort.hours_saved,
     }
 
 

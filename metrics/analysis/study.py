@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
+from documents.models import State
 from metrics.analysis.audits import AuditLog, load_audits
 from metrics.analysis.names import Names
 from metrics.analysis.selection import Selection, latest_runs, load
@@ -43,6 +44,7 @@ class Study:
             "convention": str(self.filters.convention),
             "evaluation": str(self.filters.evaluation),
             "filters": self.filters.as_query(),
+            "waiting": int(self.documents.in_state(State.REVIEW).sum()),
             "simulated": bool(self.documents["simulated"].any()),
         }
 

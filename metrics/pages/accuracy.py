@@ -63,17 +63,21 @@ def present(report: Report) -> Page:
 
 def _stats(report: Report) -> list[Stat]:
     link, machine = documents_link(report, "scored"), report["machine"]
-    rests_on = f"{common.machine_name(machine)}. {basis(machine)}"
+    rests_on = common.machine_basis(machine)
     whole, expected = report["whole_documents"]["machine"], report["expected_efficiency"]
     return [
-        Stat("Precision", share(machine, link, "precision"), rests_on),
-        Stat("Recall", share(machine, link, "recall"), rests_on),
+        Stat("Machine only, precision", share(machine, link, "precision"), rests_on),
+        Stat("Machine only, recall", share(machine, link, "recall"), rests_on),
         Stat(
             "Wholly correct documents",
             share(whole, documents_link(report, "scored", right="machine")),
             f"{whole['count']:,} of {whole['documents']:,} had no machine error" if whole else "",
         ),
-        Stat("Expected efficiency", share(expected, link), basis(expected)),
+        Stat(
+            "Expected efficiency",
+            share(expected, link),
+            f"Values that need no touch. {basis(expected)}",
+        ),
     ]
 
 

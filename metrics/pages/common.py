@@ -1,5 +1,7 @@
 """Parts that more than one page shows."""
 
+from typing import Any
+
 from django.urls import reverse
 
 from metrics.pages.parts import (
@@ -9,6 +11,7 @@ from metrics.pages.parts import (
     Report,
     Table,
     Unit,
+    basis,
     count,
     documents_link,
     share,
@@ -22,22 +25,39 @@ from scoring.printers.display import counted
 RATIOS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "accuracy": "Accuracy"}
 NEEDS_TRUTH = (
     "Machine plus human needs a truth that the reviewer did not make: "
-    "upload a batch with gold values, or have a second person key the audits."
+    "review a batch that has gold values, or have a second person key the audits."
 )
+NEEDS_CHECKED_WORK = "It needs a reviewed batch that has gold, or a settled audit."
+_FORMS = {
+    "weighted": "Weighted counts each point by its field's weight.",
+    "strict": "Strict counts a difference in spacing as a touch.",
+}
 
 
 def nothing_yet(report: Report, advice: str) -> Notice:
+    if waiting := report["waiting"]:
+        words = f"{advice} Waiting for review: {counted(waiting, 'document')}."
+        return Notice(words, link=reverse("review"), link_text="Review documents")
     if report["filters"] or report.get("field"):
         return Notice(f"Nothing under these filters can fill this report. {advice}")
     return Notice(advice, link=reverse("upload"), link_text="Upload documents")
 
 
-def money(report: Report, value: float | None, link: str = "", **more: object) -> Figure:
-    return Figure(value, Unit.MONEY, link, currency=report["currency"], **more)  # type: ignore[arg-type]
+def money(report: Report, value: float | None, link: str = "", **more: Any) -> Figure:
+    return Figure(value, Unit.MONEY, link, currency=report["currency"], **more)
 
 
 def money_axis(report: Report, value: float) -> str:
     return show(value, Unit.MONEY, report["currency"]).removesuffix(".00")
+
+
+def machine_basis(block: Block | None, otherwise: str = "") -> str:
+    """What a machine-only figure rests on, with a warning if that is the reviewers' word."""
+    if not block or not block["agreement_with_reviewers"]:
+        return basis(block, otherwise)
+    if len(block["documents_by_truth"]) == 1:
+        return f"As agreement with reviewers, in {counted(block['documents'], 'document')}"
+    return f"Partly as agreement with reviewers. {basis(block)}"
 
 
 def machine_name(block: Block | None) -> str:
@@ -82,8 +102,9 @@ def accuracy_card(report: Report) -> Card:
         if block and (link := documents_link(report, group))
     ]
     note = (
-        f"By {report['evaluation']}, {report['convention']} convention, micro average, with 95% "
-        "intervals. "
+        "Precision is the share of given values that are right, recall the share of true values "
+        f"that were found, and F1 joins the two. By {report['evaluation']}, "
+        f"{report['convention']} convention, micro average. "
     ) + ("The first two rows rest on the same documents." if pair else NEEDS_TRUTH)
     return Card(
         "Machine only beside machine plus human",
@@ -93,17 +114,27 @@ def accuracy_card(report: Report) -> Card:
     )
 
 
+def _other_forms(efficiency: Block) -> dict[str, Block]:
+    """The weighted and the strict form, where they differ from the plain one."""
+    return {
+        name: form
+        for name in _FORMS
+        if (form := efficiency.get(name))
+        and (form["spp"], form["htp"]) != (efficiency["spp"], efficiency["htp"])
+    }
+
+
 def efficiency_card(report: Report) -> Card:
-    rows = []
+    rows, explained = [], {}
     for key, title, group in (
         ("efficiency", "Observed", "reviewed"),
         ("expected_efficiency", "Expected", "scored"),
     ):
         if block := report[key]:
             link = documents_link(report, group)
-            forms = {title: block} | {
-                f"{title}, {form}": block[form] for form in ("weighted", "strict") if form in block
-            }
+            others = _other_forms(block)
+            explained |= {name: f" {_FORMS[name]}" for name in others}
+            forms = {title: block} | {f"{title}, {name}": form for name, form in others.items()}
             rows += [
                 [
                     text(name),
@@ -126,7 +157,8 @@ def efficiency_card(report: Report) -> Card:
         "System efficiency",
         Table(("", "Documents", "Truth", "SPP", "HTP", "Efficiency"), rows),
         "SPP are machine values that stood, and HTP are values that a person had to change. "
-        "Efficiency is SPP / (SPP + HTP). Expected is what a perfect reviewer would score.",
+        "Efficiency is SPP / (SPP + HTP). Expected is what a perfect reviewer would score."
+        + "".join(explained.values()),
     )
 
 

@@ -16,7 +16,7 @@ from metrics.pages.parts import (
     text,
 )
 from scoring.measures.blocks import Block
-from scoring.printers.charts import line_chart
+from scoring.printers.charts import line_chart, whole_percent
 from scoring.printers.display import counted, percent
 
 
@@ -36,7 +36,11 @@ def present(report: Report) -> Page:
                 share(first["efficiency"], _link(report, first)),
                 _span(first),
             ),
-            Stat("Efficiency now", share(last["efficiency"], _link(report, last)), _span(last)),
+            Stat("Efficiency now", share(last["efficiency"], _link(report, last)), _span(last))
+            if last is not first
+            else Stat(
+                "Efficiency now", share(None), "It takes a few more reviews to show a change"
+            ),
             Stat(
                 "Touches a document now",
                 Figure(latest.get("touches_per_document"), Unit.NUMBER, _link(report, last)),
@@ -104,7 +108,7 @@ def _curve(report: Report) -> Card:
         title="System efficiency against documents reviewed",
         x_label="Documents reviewed",
         x_range=(0, max(5, report["documents"])),
-        y_format=trends.whole_percent,
+        y_format=whole_percent,
         y_range=trends.share_range(series),
         marks=[(model["first"], _model_name(report, model)) for model in trained],
         width=trends.WIDE,

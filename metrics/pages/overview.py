@@ -19,6 +19,7 @@ from metrics.pages.parts import (
     text,
 )
 from metrics.pages.trends import share_sparkline, sparkline
+from metrics.pages.verdict import verdict
 from scoring.measures.blocks import Block
 from scoring.printers.display import counted, number
 
@@ -28,6 +29,7 @@ def present(report: Report) -> Page:
         advice = "Upload some documents and review them. The figures begin with the first approval."
         return Page(empty=common.nothing_yet(report, advice))
     return Page(
+        verdict=verdict(report["roi"], report["filters"]),
         stats=[*_quality_stats(report), *_work_stats(report)],
         cards=[*_trend_cards(report), common.accuracy_card(report), common.efficiency_card(report)],
         notices=common.caveat_notices(report),
@@ -59,22 +61,22 @@ def _quality_stats(report: Report) -> list[Stat]:
             share_sparkline([step["efficiency"] for step in steps]),
         ),
         Stat(
-            f"{common.machine_name(machine)}, F1",
+            "Machine only, F1",
             share(machine, link("checked" if pair else "scored"), "f1"),
-            basis(machine, "Review a document, or upload gold values."),
+            common.machine_basis(machine, "Review a document, or upload gold values."),
             share_sparkline(_machine_trend(report)),
         ),
         Stat(
             "Machine plus human, F1",
             share(report["machine_plus_human"], link("checked"), "f1"),
-            basis(report["machine_plus_human"], "It needs gold values or a settled audit."),
+            basis(report["machine_plus_human"], common.NEEDS_CHECKED_WORK),
             share_sparkline([step["paired"]["machine_plus_human"] for step in steps]),
         ),
         Stat(
             "Straight through",
             share(straight, link("straight")),
-            f"{straight['count']:,} of {counted(straight['documents'], 'finished document')} "
-            "were never opened"
+            f"Auto-approved with no review: {straight['count']:,} of "
+            f"{counted(straight['documents'], 'finished document')}"
             if straight
             else "No real work has finished yet.",
             share_sparkline([step["straight_through"] for step in steps]),
@@ -113,9 +115,7 @@ def _work_stats(report: Report) -> list[Stat]:
                 link("finished"),
                 interval=ranges.get("saving"),
             ),
-            f"After all costs, at an assumed {common.money(roi, roi['hourly_cost'])} an hour"
-            if known
-            else missing,
+            f"After costs of {common.money(roi, roi['cost'])}" if known else missing,
             sparkline(_so_far(steps, "saving") if known else []),
         ),
         Stat(
@@ -126,7 +126,9 @@ def _work_stats(report: Report) -> list[Stat]:
         ),
         Stat(
             "Longest wait",
-            Figure(backlog["oldest_seconds"] or 0, Unit.SECONDS, waiting),
+            Figure(backlog["oldest_seconds"], Unit.SECONDS, waiting)
+            if backlog["documents"]
+            else text("none"),
             f"Half have waited over {show(backlog['median_seconds'], Unit.SECONDS)}"
             if backlog["documents"]
             else "Nothing is waiting",

@@ -19,6 +19,14 @@ from scoring.printers.display import NO_DATA, counted, percent
 
 Report = Mapping[str, Any]
 
+BADGES = {
+    "measured": "good",
+    "partly measured": "info",
+    "yours": "info",
+    "assumed": "warn",
+    "defaults": "warn",
+    "unknown": "bad",
+}
 _TRUTHS = {"gold": "gold", "audit": "audits", "reviewers": "reviews"}
 
 
@@ -135,6 +143,27 @@ class Notice(NamedTuple):
     link_text: str = "See the documents"
 
 
+class Check(NamedTuple):
+    """One thing that a verdict rests on. `basis` is one of BADGES."""
+
+    title: str
+    basis: str
+    text: str
+    link: str = ""
+    link_text: str = ""
+
+    @property
+    def badge(self) -> str:
+        return BADGES[self.basis]
+
+
+class Verdict(NamedTuple):
+    answer: str
+    level: str
+    text: str
+    checks: Sequence[Check]
+
+
 @dataclass
 class Page:
     """`empty` stands in for a page with nothing to show, and says how to fill it."""
@@ -143,9 +172,14 @@ class Page:
     cards: list[Card] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     empty: Notice | None = None
+    verdict: Verdict | None = None
     slider: Mapping[str, Any] | None = None
     # It is long enough to need links to its cards.
     with_contents: bool = False
+
+    @property
+    def has_ranges(self) -> bool:
+        return any(stat.figure.range for stat in self.stats)
 
     def __post_init__(self) -> None:
         self.cards = [card for card in self.cards if card.table.rows or card.empty]

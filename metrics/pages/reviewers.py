@@ -52,7 +52,7 @@ def present(report: Report) -> Page:
             Stat(
                 "Audited accuracy",
                 share(team["audited"], link("reviewed_checked"), "accuracy"),
-                basis(team["audited"], "It needs gold values or a settled audit."),
+                basis(team["audited"], common.NEEDS_CHECKED_WORK),
             ),
         ],
         cards=[
@@ -147,6 +147,8 @@ def _time(report: Report) -> Card:
         note = (
             f"A review takes {show(base, Unit.SECONDS)} even if nothing is wrong, "
             f"and {show(slope, Unit.SECONDS)} for each touch."
+            if base > 0 and slope > 0
+            else "These reviews do not yet show what checking takes, and what a touch adds."
         )
     chart = line_chart(
         series,

@@ -8,9 +8,9 @@ from django.utils.dateformat import format as format_date
 
 from metrics.pages import common, trends
 from metrics.pages.parts import (
+    BADGES,
     Card,
     Figure,
-    Notice,
     Page,
     Report,
     Stat,
@@ -21,10 +21,12 @@ from metrics.pages.parts import (
     show,
     text,
 )
+from metrics.pages.verdict import verdict
 from scoring.measures.roi import AUDITS_FOR_MANUAL_TIME
 from scoring.printers.display import counted
 
-_BADGES = {"measured": "good", "partly measured": "info", "assumed": "warn", "unknown": "bad"}
+_TOTALS = ("manual_cost", "cost", "saving", "roi")
+_CHART_WIDTH = 820
 
 
 def present(report: Report) -> Page:
@@ -35,7 +37,10 @@ def present(report: Report) -> Page:
         )
         return Page(empty=common.nothing_yet(report, advice))
     return Page(
-        stats=_stats(report), notices=_notices(report), cards=[_sum(report), _trend(report)]
+        verdict=verdict(report, report["filters"]),
+        stats=_stats(report),
+        notices=common.unsettled_notice(report),
+        cards=[_sum(report), _trend(report)],
     )
 
 
@@ -75,19 +80,6 @@ def _stats(report: Report) -> list[Stat]:
     ]
 
 
-def _notices(report: Report) -> list[Notice]:
-    notices = common.unsettled_notice(report)
-    if report["saving"] is None:
-        words = (
-            "No review was timed, so the cost is unknown. Enter the seconds that a review takes."
-        )
-        notices.append(Notice(words, "error"))
-    if not report["assumptions_saved"]:
-        words = "The assumptions are still the defaults. Enter your own before relying on this sum."
-        notices.append(Notice(words, "warning"))
-    return notices
-
-
 def _sources(report: Report) -> dict[str, str]:
     """Where each input came from."""
     timed, errors = report["timed_audits"], report["errors_per_document"]
@@ -124,7 +116,7 @@ def _sum(report: Report) -> Card:
     def given(title: str, name: str, unit: Unit, to: str = "", **more: Any) -> list[Figure]:
         figure = Figure(report[name], unit, to, currency=report["currency"], name=name, **more)
         how = report["basis"][name]
-        return [text(title), figure, text(how, badge=_BADGES[how]), text(sources.get(name))]
+        return [text(title), figure, text(how, badge=BADGES[how]), text(sources.get(name))]
 
     def worked(
         title: str, name: str, formula: str, words: str, unit: Unit = Unit.MONEY
@@ -194,7 +186,8 @@ def _sum(report: Report) -> Card:
         "The range takes the keying time and the escaped errors both at their worst, and both at "
         "their best: a 95% interval where measured, and your margin where assumed."
     )
-    table = Table(("", "Amount", "Basis", "From"), rows, totals=(3, 11, 12, 13))
+    totals = [at for at, row in enumerate(rows) if row[1].name in _TOTALS]
+    table = Table(("", "Amount", "Basis", "From"), rows, totals)
     return Card("The whole sum", table, note)
 
 
@@ -218,19 +211,11 @@ def _trend(report: Report) -> Card:
         "With Touchpoint": list(accumulate(step["cost"] for step in steps)),
     }
     labels = [step["label"] for step in steps]
+    unit, axis = (report["trend_unit"] or "").capitalize(), partial(common.money_axis, report)
     return Card(
         "Cost so far",
-        Table(
-            (
-                (report["trend_unit"] or "").capitalize(),
-                "Delivered",
-                "Hours saved",
-                "Cost",
-                "Saving",
-            ),
-            rows,
-        ),
+        Table((unit, "Delivered", "Hours saved", "Cost", "Saving"), rows),
         "The gap between the lines is the saving.",
-        trends.amount_trend("Cost so far", labels, lines, partial(common.money_axis, report), 820),
+        trends.amount_trend("Cost so far", labels, lines, axis, _CHART_WIDTH),
         folded=True,
     )

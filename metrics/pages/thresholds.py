@@ -18,7 +18,7 @@ from metrics.pages.parts import (
 )
 from scoring.measures.blocks import Block
 from scoring.measures.confidence import THRESHOLDS
-from scoring.printers.charts import Series, line_chart, reliability_chart, roc_chart
+from scoring.printers.charts import Series, line_chart, reliability_chart, roc_chart, whole_percent
 from scoring.printers.display import counted, percent
 
 _OPENS_AT = 0.9
@@ -121,7 +121,7 @@ def _notices(report: Report) -> list[Notice]:
 
 def _against_threshold(title: str, rows: list[Block], lines: dict[str, str], **more: Any) -> str:
     series = [Series(name, [(r["threshold"], r[key]) for r in rows]) for key, name in lines.items()]
-    options = {"y_format": trends.whole_percent, "y_range": (0, 1), **more}
+    options = {"y_format": whole_percent, "y_range": (0, 1), **more}
     chart = line_chart(
         series, title=title, x_label="Threshold", x_range=(0, 1), height=260, **options
     )

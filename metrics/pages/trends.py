@@ -1,10 +1,10 @@
 """Small and large charts of a figure over time."""
 
 from collections.abc import Callable, Mapping, Sequence
+from statistics import median_low
 
 from scoring.measures.blocks import Block
-from scoring.printers.charts import COLOURS, Series, line_chart
-from scoring.printers.display import percent
+from scoring.printers.charts import COLOURS, Series, line_chart, whole_percent
 
 WIDE, HALF = 1160, 560
 
@@ -49,13 +49,14 @@ def share_series(name: str, blocks: Sequence[Block | None], at: Sequence[float] 
 
 
 def share_range(series: Sequence[Series]) -> tuple[float, float]:
-    """Up to 100%, from a round share a little below the lowest point."""
-    lowest = min((y for each in series for _, y in each.points if y is not None), default=0)
-    return next((low for low in (0.9, 0.8, 0.5) if lowest - 0.03 >= low), 0), 1
+    """Up to 100%, from a round share below the lowest point and the usual foot of each band.
 
-
-def whole_percent(share: float) -> str:
-    return percent(share).replace(".0%", "%")
+    A band that was cut off all along would look narrower than it is.
+    """
+    points = [y - 0.03 for each in series for _, y in each.points if y is not None]
+    feet = [median_low(low for _, low, _ in each.band) for each in series if each.band]
+    lowest = min(points + feet, default=0)
+    return next((low for low in (0.9, 0.8, 0.5) if lowest >= low), 0), 1
 
 
 def share_trend(

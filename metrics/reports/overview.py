@@ -47,7 +47,7 @@ def _periods(study: Study, queue: Backlog, now: float) -> tuple[str | None, list
     last = at.max().item()
     if queue.at(now)["documents"]:
         last = max(last, min(now, start_of(last_day).timestamp()) if last_day else now)
-    return divide(at.min().item(), last)
+    return divide(at.min().item(), last, len(at))
 
 
 def _step(study: Study, savings: Savings, period: Period, documents: Selection) -> Block:

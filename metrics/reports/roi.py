@@ -13,7 +13,8 @@ COLUMNS = ()
 def build(study: Study) -> dict[str, Any]:
     savings, documents = Savings(study), study.documents
     work = documents.where(groups.finished.test(documents) | groups.opened.test(documents))
-    unit, periods = divide(work["at"].min(), work["at"].max()) if len(work) else (None, [])
+    at = work["at"]
+    unit, periods = divide(at.min(), at.max(), len(at)) if len(at) else (None, [])
     return {
         **savings.block(),
         **study.heading(),

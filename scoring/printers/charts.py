@@ -171,8 +171,8 @@ def _unit_square(
         title=title,
         x_label=x_label,
         y_label=y_label,
-        x_format=_whole_percent,
-        y_format=_whole_percent,
+        x_format=whole_percent,
+        y_format=whole_percent,
         x_range=(0, 1),
         y_range=(0, 1),
         width=360,
@@ -180,7 +180,7 @@ def _unit_square(
     )
 
 
-def _whole_percent(share: float) -> str:
+def whole_percent(share: float) -> str:
     return percent(share).replace(".0%", "%")
 
 
@@ -192,7 +192,9 @@ def _draw(
         edge = [(at, low) for at, low, _ in series.band]
         edge += [(at, high) for at, _, high in reversed(series.band)]
         corners = " ".join(f"{x.at(at)},{y.at(value)}" for at, value in edge)
-        parts.append(f'<polygon points="{corners}" fill="{colour}" fill-opacity="0.15"/>')
+        # At a lone point the band has no area, so it is drawn as a bar.
+        bar = f' stroke="{colour}" stroke-opacity="0.15" stroke-width="10"' * (len(edge) == 2)
+        parts.append(f'<polygon points="{corners}" fill="{colour}" fill-opacity="0.15"{bar}/>')
     if series.style != "dots":
         path, move = "", "M"
         for at, value in series.points:

@@ -5,9 +5,23 @@ import zipfile
 import pytest
 from python_calamine import CalamineWorkbook
 
+from documents.models import State
 from metrics.catalogue import PAGES
 from scoring.printers.listings import HEADERS
-from tests.metrics.flows import MACHINE, TRUTH, approve, arrive, batch, sure
+from tests.metrics.flows import (
+    MACHINE,
+    TRUTH,
+    approve,
+    arrive,
+    audit,
+    auto_approve,
+    batch,
+    counts,
+    report,
+    sure,
+)
+from verification.audits import keying
+from verification.models import Audit
 
 FORMULA = "=SUM(1+1)"
 
@@ -51,6 +65,55 @@ def test_the_six_files(manager, history):
     assert [FORMULA, *wrong[1:]] in sheets_of(download(manager, "summary.xlsx"))[
         "gold-vs-extracted"
     ]
+
+
+def test_the_lists_hold_what_the_totals_count_whatever_the_truth(manager, monkeypatch):
+    monkeypatch.setattr("metrics.files._DOCUMENTS_AT_ONCE", 2)
+    work, tests = batch(), batch(None, is_test=True)
+    rows = {"items": [{"what": "nut", "amount": "2"}]}
+    approve(arrive(work, MACHINE | rows), TRUTH | rows)
+    audit(approve(arrive(work)))
+    audit(auto_approve(arrive(work)))
+    arrive(work)
+    arrive(tests, gold=TRUTH, as_type="note")
+    arrive(tests, TRUTH, gold=TRUTH, state=State.FAILED)
+    arrive(tests, TRUTH, gold=TRUTH, seen_in_training=True)
+
+    archive = zipfile.ZipFile(io.BytesIO(download(manager, "summary.zip")))
+
+    results = [row[4] for row in rows_of(archive.read("gold-vs-extracted.csv"))[1:]]
+    listed = tuple(sum(name in result for result in results) for name in ("TP", "FP", "FN", "TN"))
+    # Four documents of 2 TP, 2 FP and 2 FN; the row's two cells; four values of the failed one.
+    assert listed == counts(report(manager)["machine"]) == (10, 8, 12, 0)
+    assert [row[1:3] for row in rows_of(archive.read("label-gold-vs-extracted.csv"))[1:]] == [
+        ["bill", "note"],
+        ["bill", ""],
+    ]
+    groups = download(manager, "summary.csv", file="group-gold-vs-extracted")
+    assert groups == archive.read("group-gold-vs-extracted.csv")
+    assert len(rows_of(groups)) == 1 + 2
+
+
+def test_the_zip_begins_before_any_value_is_read(manager, history, django_assert_num_queries):
+    chunks = iter(manager.get("/api/v1/reports/summary.zip").streaming_content)
+
+    with django_assert_num_queries(0):
+        assert next(chunks).startswith(b"PK")
+    assert list(chunks)
+
+
+@pytest.mark.parametrize(
+    "address", ["/api/v1/reports/summary.zip", "/reports/documents/?field=bill.total"]
+)
+def test_whoever_was_shown_a_value_cannot_audit_it(manager, address):
+    document = approve(arrive(batch()))
+    Audit.objects.create(document=document, definition=document.final.definition, rate=1)
+    manager.get("/reports/documents/")
+    assert keying.waiting(manager.user).exists()
+
+    manager.get(address).getvalue()
+
+    assert not keying.waiting(manager.user).exists()
 
 
 def test_with_no_documents_the_files_have_only_their_headers(manager):

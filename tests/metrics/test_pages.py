@@ -59,6 +59,31 @@ def test_an_empty_page_says_how_to_fill_it(manager, name):
 
     assert "Nothing to show yet" in page
     assert "Upload documents" in page
+    assert "Download" not in page
+
+
+def test_an_empty_page_points_to_the_documents_that_wait(manager):
+    arrive(batch())
+
+    page = manager.get("/reports/accuracy/").text
+
+    assert "Waiting for review: 1 document." in page
+    assert "Upload documents" not in page
+
+
+def test_a_download_keeps_the_pages_query_but_nothing_foreign(manager, history):
+    page = manager.get("/reports/roi/?reviewer=rita&hourly_cost=5&utm_source=mail").text
+
+    assert 'href="/api/v1/reports/roi.csv?reviewer=rita&amp;hourly_cost=5"' in page
+
+
+def test_a_form_of_efficiency_is_listed_only_where_it_differs(manager):
+    approve(arrive(batch()))
+
+    page = manager.get("/reports/").text
+
+    assert "Observed, weighted" in page
+    assert "strict" not in page
 
 
 @pytest.mark.parametrize("name", PAGES)

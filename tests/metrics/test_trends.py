@@ -20,17 +20,39 @@ def march(day, hour=12):
 @given(
     first=st.floats(1.7e9, 1.8e9),
     power=st.floats(0, 9),
+    documents=st.sampled_from([1, 10_000]),
     zone=st.sampled_from(
         ["UTC", "Europe/London", "Asia/Kolkata", "America/Santiago", "Australia/Lord_Howe"]
     ),
 )
-def test_periods_cover_any_span_without_gaps(first, power, zone):
+def test_periods_cover_any_span_without_gaps(first, power, documents, zone):
     with timezone.override(zone):
-        _, periods = divide(first, first + 10**power)
+        _, periods = divide(first, first + 10**power, documents)
 
     assert periods[0].since <= first <= first + 10**power < periods[-1].until
     assert all(a.since < a.until == b.since for a, b in pairwise(periods))
     assert len(periods) < 56
+
+
+@pytest.mark.parametrize(("documents", "unit", "steps"), [(279, "week", 4), (280, "day", 28)])
+def test_a_step_with_under_ten_documents_gives_way_to_a_longer_one(documents, unit, steps):
+    name, periods = divide(march(2).timestamp(), march(29).timestamp(), documents)
+
+    assert (name, len(periods)) == (unit, steps)
+
+
+def test_one_point_of_the_curve_is_not_shown_as_a_change(manager):
+    approve(arrive(batch()))
+
+    assert "It takes a few more reviews to show a change" in manager.get("/reports/learning/").text
+
+
+def test_a_touch_is_never_said_to_take_less_than_no_time(manager):
+    work = batch()
+    approve(arrive(work), MACHINE, seconds=20)
+    approve(arrive(work), seconds=10)
+
+    assert "do not yet show" in manager.get("/reports/reviewers/").text
 
 
 def test_each_day_has_its_own_figures_and_backlog(manager):
