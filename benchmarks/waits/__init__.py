@@ -1,0 +1,1 @@
+"""The parts of `python -m benchmarks`. Each drives real processes as a user would."""

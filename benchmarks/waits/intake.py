@@ -1,0 +1,77 @@
+"""From an upload to a batch that is ready, for files that need no OCR."""
+
+import io
+from functools import partial
+from pathlib import Path
+
+import pypdfium2
+from playwright.sync_api import Page
+
+from benchmarks.waits.bench import Bench, Installation, as_lines, show
+from benchmarks.waits.meter import Figure
+
+PDFS = "ad-invoices"
+
+
+def run(bench: Bench) -> None:
+    kind = bench.schema(PDFS)["name"]
+    with bench.installation(PDFS) as service:
+        singles = iter(bench.files(PDFS, 10).items())
+
+        def one() -> None:
+            send(service, dict([next(singles)]), document_type=kind)
+
+        for work, times in (("The first PDF after a start", 1), ("A PDF into an idle service", 9)):
+            show(work, "API", "1", service.meter.measure(one, times, with_workers=True))
+        for pages in bench.sizes(20):
+            files = {"long.pdf": _joined(bench.paths(PDFS), pages)}
+            show("A long PDF", "API", f"{pages} pages", upload(service, files, document_type=kind))
+    for count in bench.sizes(30):
+        _pdfs(bench, count, kind)
+    for count in bench.sizes(50):
+        with bench.installation("emails") as service:
+            figure = upload(service, bench.files("emails", count))
+            show("Emails, sorted into types", "API", f"{count}", figure)
+
+
+def send(service: Installation, files: dict[str, bytes], **options: object) -> int:
+    """Upload a batch, wait until it is ready, and give its id."""
+    batch = service.api.ready(service.api.upload(files, wait=False, **options)["id"], seconds=3600)
+    assert sum(batch["counts"].values()) >= len(files), batch
+    assert batch["counts"].get("failed", 0) <= len(files) / 100, batch
+    return batch["id"]
+
+
+def upload(service: Installation, files: dict[str, bytes], **options: object) -> Figure:
+    return service.meter.measure(partial(send, service, files, **options), with_workers=True)
+
+
+def _pdfs(bench: Bench, count: int, kind: str) -> None:
+    files, gold = bench.files(PDFS, count), as_lines(bench.gold(PDFS, count))
+    with bench.installation(PDFS) as service, service.browser() as page:
+        page.goto(f"{service.url}/batches/new/")
+        page.set_input_files("[data-files]", bench.paths(PDFS, count))
+        page.select_option("[name=document_type]", kind)
+        figure = service.meter.measure(partial(_press_upload, page), with_workers=True)
+        show("PDFs", "Browser", f"{count}", figure)
+    with bench.installation(PDFS) as service:
+        show("PDFs", "API", f"{count}", upload(service, files, document_type=kind))
+        figure = upload(service, files, document_type=kind, mode="teach", gold=gold)
+        show("Teaching and training on PDFs", "API", f"{count}", figure)
+        service.settle()
+        figure = upload(service, files, document_type=kind, mode="machine_only")
+        show("The same PDFs, once taught", "API", f"{count}", figure)
+
+
+def _press_upload(page: Page) -> None:
+    page.click("[data-send]")
+    page.get_by_role("heading", name="Ready").wait_for()
+
+
+def _joined(paths: list[Path], pages: int) -> bytes:
+    joined, remaining, file = pypdfium2.PdfDocument.new(), iter(paths), io.BytesIO()
+    while len(joined) < pages:
+        part = pypdfium2.PdfDocument(next(remaining))
+        joined.import_pages(part, list(range(len(part)))[: pages - len(joined)])
+    joined.save(file)
+    return file.getvalue()
