@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
@@ -22,6 +23,7 @@ WAKE_TASK = "documents.tasks.work"
 MOST_WAKES = 8
 BROKER_REST_SECONDS = 5
 _broker_resting_until = 0.0
+served_queue: ContextVar[str | None] = ContextVar("served_queue", default=None)
 
 
 class Queue(StrEnum):
@@ -66,7 +68,8 @@ def schedule(
         rank=_head_rank(queue) - 1,
         free_at=timezone.now() + delay,
     )
-    if not delay:
+    # A worker looks at its own queue again at once, and finds a document's next step at the head.
+    if not delay and not (document and queue == served_queue.get()):
         transaction.on_commit(partial(wake, queue))
 
 

@@ -25,10 +25,12 @@ def read_document(lease: Lease) -> None:
 
     def on_page(page: Page, picture: "Image | None") -> None:
         lease.progress()
+        if picture is None:
+            return
         if not lease.held.exists():
             # It may have been erased, and then must leave no picture behind.
             raise LeaseLost
-        if picture is not None and document.batch.mode == Mode.REVIEW:
+        if document.batch.mode == Mode.REVIEW:
             keep_picture(document, page.number, picture)
 
     try:

@@ -5,7 +5,7 @@ import time
 from celery import shared_task
 from django.db import close_old_connections
 
-from documents.jobs import WAKE_TASK, wake
+from documents.jobs import WAKE_TASK, served_queue, wake
 from documents.leases import run_next_job
 
 TURN_SECONDS = 5
@@ -16,6 +16,7 @@ def work(queue: str) -> None:
     """Run a queue's jobs for one turn. Handing back lets the worker stop or serve other queues."""
     # A connection from before a restart of the database would fail its next query.
     close_old_connections()
+    served_queue.set(queue)
     deadline = time.monotonic() + TURN_SECONDS
     while run_next_job([queue], stop_if_stalled=True):
         if time.monotonic() > deadline:

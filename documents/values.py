@@ -21,19 +21,19 @@ def store_machine(
     if not open_to_change.update(document_type=definition.document_type_id):
         return False
     document.document_type_id = definition.document_type_id
-    document.machine, is_first = ValueSet.objects.update_or_create(
+    stored = Document.objects.filter(pk=document.pk).values_list("machine", flat=True).get()
+    document.machine = ValueSet(
+        pk=stored,
         document=document,
         stage=Stage.MACHINE,
-        defaults={
-            "definition": definition,
-            "fields": dump_fields(record),
-            "type_confidence": record.type_confidence,
-            "source": source,
-            "model_version": model_version,
-            "created_at": timezone.now(),
-        },
+        definition=definition,
+        fields=dump_fields(record),
+        type_confidence=record.type_confidence,
+        source=source,
+        model_version=model_version,
     )
-    if is_first:
+    document.machine.save()
+    if stored is None:
         document.save(update_fields=["machine"])
     return True
 

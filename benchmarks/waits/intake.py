@@ -1,6 +1,7 @@
 """From an upload to a batch that is ready, for files that need no OCR."""
 
 import io
+import time
 from functools import partial
 from pathlib import Path
 
@@ -36,7 +37,11 @@ def run(bench: Bench) -> None:
 
 def send(service: Installation, files: dict[str, bytes], **options: object) -> int:
     """Upload a batch, wait until it is ready, and give its id."""
-    batch = service.api.ready(service.api.upload(files, wait=False, **options)["id"], seconds=3600)
+    start, batch = time.monotonic(), service.api.upload(files, wait=False, **options)
+    while not batch["ready"]:
+        # Asking takes the cores that are being measured, so it slows as the wait grows.
+        time.sleep(min(0.25, 0.02 + (time.monotonic() - start) / 50))
+        batch = service.api.get(f"batches/{batch['id']}/").json()
     assert sum(batch["counts"].values()) >= len(files), batch
     assert batch["counts"].get("failed", 0) <= len(files) / 100, batch
     return batch["id"]
