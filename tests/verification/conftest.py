@@ -23,3 +23,11 @@ def ann(client_as):
 @pytest.fixture
 def bob(client_as):
     return Desk(client_as("reviewer", "bob"))
+
+
+@pytest.fixture
+def screen(live_server, transactional_db, ann, page):
+    from tests.verification.screen import Screen
+
+    yield Screen(page, live_server.url, ann.client)
+    page.goto("about:blank")

@@ -1,6 +1,11 @@
 """Documents with chosen machine values, and a reviewer's calls to the API."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from tests.samples import invoice_pdf
+from verification.models import Review
 
 BILL = {
     "name": "bill",
@@ -38,6 +43,10 @@ def bills(**fields_by_name):
         for name, fields in fields_by_name.items()
     ]
     return files, predictions
+
+
+def let_claims_lapse():
+    Review.objects.update(held_until=timezone.now() - timedelta(seconds=1))
 
 
 class Desk:

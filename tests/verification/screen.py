@@ -2,6 +2,24 @@
 
 from playwright.sync_api import expect
 
+from documents.models import Document
+from scoring.measures.touches import count_touches
+
+
+def sure(value, confidence=0.99, **more):
+    return {"value": value, "confidence": confidence, **more}
+
+
+def row(description, amount, confidence=0.99):
+    return {"description": sure(description), "amount": sure(amount, confidence)}
+
+
+def points(name):
+    document = Document.objects.get(name=name)
+    return count_touches(
+        document.machine.record, document.final.record, document.final.schema
+    ).points
+
 
 class Screen:
     def __init__(self, page, url, client):

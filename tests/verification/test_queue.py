@@ -1,18 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 
 import pytest
 from django.db import connection
-from django.utils import timezone
 
 from documents.models import Document
 from tests.samples import invoice_pdf, text_pdf
-from tests.verification.desk import Desk
-from verification.models import Review
-
-
-def let_claims_lapse():
-    Review.objects.update(held_until=timezone.now() - timedelta(seconds=1))
+from tests.verification.desk import Desk, let_claims_lapse
 
 
 def work_through(desk, **options):

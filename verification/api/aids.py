@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import EVERYONE, REVIEWERS, caller
+from documents.api.strict import StrictSerializer
 from documents.errors import Refused
 from documents.models import Document
 from documents.reading.pages import UnreadableFile
@@ -24,6 +25,13 @@ MOST_HITS = 500
 MOST_EXAMPLE_ROWS = 50
 
 
+def _neighbours(help_text: str) -> serializers.ListField:
+    word = serializers.CharField(max_length=MAX_TEXT)
+    return serializers.ListField(
+        child=word, default=list, max_length=aids.MOST_NEIGHBOURS, help_text=help_text
+    )
+
+
 class SearchSerializer(serializers.Serializer):
     q = serializers.CharField(max_length=1000)
     most = serializers.IntegerField(default=MOST_HITS, min_value=1, max_value=MOST_HITS)
@@ -33,20 +41,22 @@ class SearchSerializer(serializers.Serializer):
     )
 
 
-class RegionSerializer(serializers.Serializer):
+class RegionSerializer(StrictSerializer):
     box = BoxField()
 
 
-class ExampleRowsSerializer(serializers.Serializer):
+class ExampleRowsSerializer(StrictSerializer):
     type = serializers.CharField(max_length=64)
     table = serializers.CharField(max_length=64)
     rows = serializers.ListField(child=serializers.DictField(), max_length=MOST_EXAMPLE_ROWS)
 
 
-class TypedSerializer(serializers.Serializer):
+class TypedSerializer(StrictSerializer):
     field = serializers.CharField(max_length=129, help_text="`total` or `items.amount`.")
     text = serializers.CharField(max_length=MAX_TEXT)
     from_page = serializers.BooleanField(default=False, help_text="A label may stand beside it.")
+    before = _neighbours("The words printed close before `text`, which may be part of its value.")
+    after = _neighbours("The words printed close after it.")
 
 
 def _objects(help_text: str) -> serializers.ListField:
@@ -128,13 +138,23 @@ class Understand(AidView):
         summary="See how typed text would be read",
         request=TypedSerializer,
         responses=inline_serializer(
-            "Understood", {"value": serializers.CharField(allow_null=True)}
+            "Understood",
+            {
+                "value": serializers.CharField(allow_null=True),
+                "before": serializers.IntegerField(
+                    required=False, help_text="How many of those words it takes."
+                ),
+                "after": serializers.IntegerField(required=False),
+            },
         ),
     )
     def post(self, request: Request, name: str) -> Response:
         schema, given = self.type_named(name), checked(TypedSerializer, request.data)
-        field, column = field_at(schema, given["field"])
-        value = understand(
-            column or field, given["text"], schema.locale, from_page=given["from_page"]
+        table_or_field, column = field_at(schema, given["field"])
+        field, locale = column or table_or_field, schema.locale
+        text, before, after = aids.whole_value(
+            field, locale, given["before"], given["text"], given["after"]
         )
-        return Response({"value": value})
+        value = understand(field, text, locale, from_page=given["from_page"])
+        taken = {"before": before, "after": after} if given["before"] or given["after"] else {}
+        return Response({"value": value, **taken})

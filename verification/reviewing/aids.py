@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import NamedTuple
 
 from documents.models import Document, StoredPage
@@ -18,6 +18,8 @@ from scoring.values import NUMERIC, parse_value, same_value
 
 # In words, as "1 234 567,89" and "15 March 2024" are.
 LONGEST_VALUE = 3
+# On either side of a clicked word, as "2024" has in "15 de marzo de 2024".
+MOST_NEIGHBOURS = 4
 _NOT_DIGITS = re.compile(r"\D")
 
 
@@ -48,6 +50,29 @@ def find_value(document: Document, field: Field, value: str, locale: str) -> Ite
             if found:
                 yield _hit(page, found)
             at += len(found) or 1
+
+
+def whole_value(
+    field: Field, locale: str, before: Sequence[str], word: str, after: Sequence[str]
+) -> tuple[str, int, int]:
+    """The date or number that a word is part of, and how many words it takes on either side.
+
+    A date is the fewest words that read as one. A number is the most, since the last group of
+    "137 660,50" reads as a number by itself.
+    """
+    takes = product(range(len(before) + 1), range(len(after) + 1))
+    for left, right in sorted(takes, key=sum, reverse=field.type in NUMERIC):
+        words = [*before[len(before) - left :], word, *after[:right]]
+        if _may_be_one_value(field, words) and parse_value(field, " ".join(words), locale):
+            return " ".join(words), left, right
+    return word, 0, 0
+
+
+def _may_be_one_value(field: Field, words: Sequence[str]) -> bool:
+    if field.type not in NUMERIC:
+        return field.type is FieldType.DATE
+    # Spaces between thousands go with a decimal comma: "2 100.00" is a quantity and a price.
+    return all("." not in word and any(map(str.isdigit, word)) for word in words)
 
 
 def read_box(document: Document, stored: StoredPage, box: Box) -> list[Word]:

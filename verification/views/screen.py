@@ -16,6 +16,7 @@ from scoring.schema import FieldType
 from verification.api.serializers import QueueSerializer, id_field
 
 STATIC = Path(__file__).parent.parent / "static"
+_ASKED = ("batch", "order", "document")
 
 
 class ScreenSerializer(QueueSerializer):
@@ -29,7 +30,8 @@ def review(request: SignedInRequest) -> HttpResponse:
 
 def render_screen(request: SignedInRequest, *, api: str, blind: bool = False) -> HttpResponse:
     """The screen over the routes under `api`. A `blind` one offers nothing but the pages."""
-    asked = ScreenSerializer(data=request.GET)
+    given = {} if blind else {name: request.GET[name] for name in _ASKED if request.GET.get(name)}
+    asked = ScreenSerializer(data=given)
     if not asked.is_valid():
         raise BadRequest("The batch or document in the address is not a number.")
     queue = {name: value for name, value in asked.validated_data.items() if value}

@@ -3,7 +3,7 @@ import { cellOf, keyOf, own } from "./draft.js";
 
 export const TYPE = { field: "_type" };
 
-export const UNSURE_BELOW = 0.9;
+const UNSURE_BELOW = 0.9;
 // A failed sum marks its whole column, but Enter stops only at the first of so many cells.
 const MOST_STOPS = 4;
 const LABELS = {
@@ -20,9 +20,12 @@ export class Attention {
   #accepted = new Set();
   #byPlace = new Map();
 
-  /** In a `blind` form nothing is known, so every place needs a person once. */
-  constructor(draft, blind) {
-    Object.assign(this, { draft, blind });
+  /**
+   * In a `blind` form nothing is known, so every place needs a person once. In a `reopened` one a
+   * person has approved every value, so the machine's doubts no longer count.
+   */
+  constructor(draft, { blind, reopened }) {
+    Object.assign(this, { draft, blind, reopened });
   }
 
   /** Call it with the server's answer before unsent edits move its rows. */
@@ -55,11 +58,13 @@ export class Attention {
     const table = this.draft.tableOf(place);
     const opensTable = table && this.draft.definition(place) === table.columns[0] && place.row === this.firstCell(table).row;
     if (opensTable) reasons.push(...(this.#byPlace.get(keyOf({ field: table.name })) ?? []));
-    if (this.blind || this.isAccepted(place)) return reasons;
+    // A blind form starts empty, which is no fault until the person has passed a field by.
+    if (this.blind && !this.isAccepted(place)) return reasons.filter(({ kind }) => kind !== "required");
+    if (this.reopened || this.isAccepted(place)) return reasons;
     const unsure = (message) => reasons.push({ kind: "unsure", label: "Unsure", message, stops: true });
     const entry = this.draft.entry(place);
     if (entry && entry.source !== "review") {
-      const chance = `The machine is ${Math.floor(entry.confidence * 100)}% sure`;
+      const chance = `The machine is ${Math.floor(entry.confidence * 100 + 1e-6)}% sure`;
       if (entry.confidence < UNSURE_BELOW) unsure(entry.value == null ? `${chance} that this is absent.` : `${chance} of this.`);
       else if (entry.confidence == null) unsure("The machine gave no confidence for this.");
     }
@@ -70,10 +75,9 @@ export class Attention {
   }
 
   needsPerson(place) {
-    const reasons = this.reasons(place);
-    if (reasons.some((reason) => reason.kind === "invalid")) return true;
-    if (this.isAccepted(place)) return false;
-    return reasons.some((reason) => reason.stops) || (this.blind && place !== TYPE && !this.draft.value(place));
+    if (this.isAccepted(place)) return this.reasons(place).some((reason) => reason.kind === "invalid");
+    if (this.blind && place !== TYPE && !this.draft.value(place)) return true;
+    return this.reasons(place).some((reason) => reason.stops || reason.kind === "invalid");
   }
 
   open = () => [TYPE, ...this.draft.places()].filter((place) => this.needsPerson(place));

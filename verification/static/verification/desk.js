@@ -2,8 +2,10 @@
 import { Attention, TYPE } from "./attention.js";
 import { byId, make, setText } from "./dom.js";
 import { Draft, keyOf, samePlace } from "./draft.js";
+import { isParsed } from "./form/display.js";
 import { Editor, reasonItem } from "./form/editor.js";
 import { Fields } from "./form/fields.js";
+import { wholeValue } from "./form/parsing.js";
 import { Pages } from "./page/pages.js";
 import { listenForPicks } from "./page/picking.js";
 import { joined, lines, valueOf } from "./page/words.js";
@@ -17,6 +19,8 @@ const TOLD_FOR = 7000;
 export class Desk {
   form = null;
   place = null;
+  // Settles once what was last clicked or dragged is in the draft.
+  picking = null;
   editor = new Editor(this);
   fields = new Fields(this);
   proposals = new Proposals(this);
@@ -26,7 +30,7 @@ export class Desk {
 
   constructor(viewer, blind) {
     Object.assign(this, { viewer, blind });
-    listenForPicks(viewer, (pick) => this.#take(pick));
+    listenForPicks(viewer, (pick) => (this.picking = this.#take(pick)));
     viewer.addEventListener("rotate", () => this.editor.refresh());
     // Switching to another window is not leaving the field.
     addEventListener("focusout", (event) => event.target !== document.activeElement && event.target === this.editor.input && this.editor.commit());
@@ -36,7 +40,7 @@ export class Desk {
     const samePages = form.document === this.form?.document;
     Object.assign(this, { form, outbox, place: null });
     this.draft = new Draft(form, (edits) => this.#committed(edits));
-    this.attention = new Attention(this.draft, this.blind);
+    this.attention = new Attention(this.draft, { blind: this.blind, reopened: form.reopened });
     this.attention.receive(form);
     for (const part of [this.editor, this.fields, this.grid, this.proposals]) part.open();
     setText(byId("file"), form.file);
@@ -69,6 +73,7 @@ export class Desk {
     if (!place || this.place === TYPE) this.editor.end();
     if (!place) byId("approve").focus();
     else (this.place === TYPE ? this.types : place.row ? this.grid : this.fields).focus(this.place);
+    this.#isDrawn = true;
     this.draw();
     this.light(this.editor.place && this.editor.located);
   }
@@ -108,7 +113,6 @@ export class Desk {
   }
 
   draw() {
-    this.#isDrawn = true;
     const open = this.attention.open();
     this.types.draw();
     this.fields.draw(open);
@@ -131,17 +135,21 @@ export class Desk {
     for (const edit of edits) this.attention.accept(edit);
     this.proposals.withdraw();
     const table = this.draft.tableOf(edits.findLast((edit) => !edit.operation));
-    if (table) this.outbox.flush().then(() => this.proposals.afterEdit(table));
+    // An audit checks the machine, so it must not start from the machine's reading of the rows.
+    if (table && !this.blind) this.proposals.afterEdit(table);
     this.#changed();
   }
 
   #changed() {
-    this.editor.refresh();
     this.#drawValues();
     // An edit is mostly followed by a move, which draws everything anyway.
     this.#isDrawn = false;
-    queueMicrotask(() => this.#isDrawn || !this.form || this.draw());
-    if (this.editor.place) this.viewer.mark("lit", [this.editor.located]);
+    queueMicrotask(() => {
+      if (this.#isDrawn || !this.form) return;
+      this.editor.refresh();
+      this.draw();
+      if (this.editor.place) this.viewer.mark("lit", [this.editor.located]);
+    });
   }
 
   #drawValues() {
@@ -169,6 +177,10 @@ export class Desk {
       if (draft !== this.draft || this.outbox.closed) return;
       this.viewer.mark("reading", []);
       if (!words?.length) return words && this.tell("No print was found in that box.");
+    }
+    if (!box && !adds && isParsed(draft.definition(place))) {
+      words = await wholeValue(this.form, place, pages, page, words[0]);
+      if (draft !== this.draft || this.outbox.closed) return;
     }
     if (adds) editor.commit();
     else if (place === editor.place) editor.revert();

@@ -16,6 +16,14 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Like replaceChildren, but a child that would not change stays, and so is not laid out again. */
+export function updateChildren(parent, children) {
+  const old = [...parent.children];
+  const wanted = children.map((child) => old.find((each) => each.isEqualNode(child)) ?? child);
+  for (const child of old) if (!wanted.includes(child)) child.remove();
+  for (const [at, child] of wanted.entries()) if (parent.children[at] !== child) parent.insertBefore(child, parent.children[at] ?? null);
+}
+
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -80,12 +80,13 @@ export class Draft {
     ];
   }
 
-  /** Makes edits that one undo takes back. A cell in a row that does not exist adds the row. */
+  /** Makes edits that one undo takes back. A cell in a row that does not exist adds the row. False if none did anything. */
   commit(edits) {
     const reverse = this.#carryOut(edits);
-    if (!reverse.length) return;
+    if (!reverse.length) return false;
     this.#done.push(reverse);
     this.#undone = [];
+    return true;
   }
 
   /** Each returns the place that changed, if there was anything to do. */

@@ -68,6 +68,11 @@ function chord(event) {
 
 const caps = (keys) => keys.split("+").map((key) => make("kbd", {}, (MAC && { Ctrl: "⌘", Alt: "⌥" }[key]) || key));
 
+function describe(button, description, keys) {
+  button.title = `${description} (${keys})`;
+  if (button.closest(".menu-items")) button.append(make("span", { class: "caps", "aria-hidden": "true" }, ...caps(keys)));
+}
+
 /** Binds keys, and buttons with data-command. A command that returns false leaves its key alone. */
 export function bind(commands, allowed) {
   const bound = new Map();
@@ -75,7 +80,7 @@ export function bind(commands, allowed) {
     const present = lines.filter(([, command]) => !command || commands[command]);
     for (const [keys, command, description] of present.filter(([, command]) => command)) {
       for (const key of keys.split(", ")) bound.set(key, command);
-      for (const button of document.querySelectorAll(`[data-command=${command}]`)) button.title = `${description} (${keys.split(", ")[0]})`;
+      for (const button of document.querySelectorAll(`[data-command=${command}]`)) describe(button, description, keys.split(", ")[0]);
     }
     byId("key-list").append(make("section", {}, make("h3", {}, group), make("dl", {}, ...present.flatMap(([keys, , description]) =>
       [make("dt", {}, ...caps(keys.split(", ")[0])), make("dd", {}, description)]))));
@@ -83,7 +88,7 @@ export function bind(commands, allowed) {
 
   addEventListener("keydown", (event) => {
     const command = event.key && !event.isComposing && bound.get(chord(event));
-    if (event.repeat && event.key === "Enter" || (event.repeat && ONCE.has(command))) return event.preventDefault();
+    if (event.repeat && (event.key === "Enter" || ONCE.has(command))) return event.preventDefault();
     if (!command || document.querySelector("dialog[open]") || !allowed(command)) return;
     if (commands[command](event) !== false) event.preventDefault();
   });

@@ -4,6 +4,8 @@ import { insist } from "./connection.js";
 import { newId } from "./dom.js";
 
 const EDITS_AT_ONCE = 2000;
+// Two frames, so that an edit is on screen before the browser, and a server beside it, work on saving it.
+const SEND_AFTER = 35;
 
 export class Outbox {
   // `sending` is the request under way, kept whole so that a repeat is recognised as one.
@@ -34,8 +36,8 @@ export class Outbox {
 
   add(edits) {
     this.#state.queued = this.#state.queued.concat(edits);
-    this.flush();
     this.#store();
+    setTimeout(() => this.closed || this.flush(), SEND_AFTER);
   }
 
   /** Saves the active time, which also renews the claim. With nobody at work, it lets it lapse. */

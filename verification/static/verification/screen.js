@@ -42,6 +42,7 @@ const commands = {
   "previous-suggestion": () => inEditor() && editor.isDirty && editor.step(-1),
   edit: () => inEditor() && editor.input.setSelectionRange(editor.input.value.length, editor.input.value.length),
   revert: () => {
+    byId("more")?.removeAttribute("open");
     if (inEditor() && editor.isDirty) editor.revert();
     else if (inEditor() && !byId("proposal").hidden) desk.proposals.decline();
     desk.focus(desk.place ?? desk.draft.places()[0] ?? TYPE);

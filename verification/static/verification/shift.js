@@ -25,7 +25,11 @@ export class Shift {
     setInterval(() => desk.form && desk.outbox.beat(), BEAT_EVERY);
     setInterval(() => desk.form || this.busy || document.hidden || this.#lookForWork(), LOOK_FOR_WORK_EVERY);
     document.addEventListener("visibilitychange", () => document.hidden && desk.form && desk.outbox.beat());
-    addEventListener("pagehide", () => desk.form && desk.editor.commit());
+    addEventListener("pagehide", () => {
+      if (!desk.form) return;
+      desk.editor.commit();
+      desk.outbox.flush();
+    });
     // Keys pressed between two documents would land in the one that is leaving.
     for (const name of ["keydown", "beforeinput", "pointerdown"]) {
       byId("desk").addEventListener(name, (event) => this.busy && !/^F\d/.test(event.key) && (event.preventDefault(), event.stopPropagation()), true);
@@ -46,6 +50,7 @@ export class Shift {
   approve = () => this.#alone(async () => {
     const { desk } = this;
     const { outbox } = desk;
+    await desk.picking;
     desk.editor.commit();
     await outbox.flush();
     if (outbox.refused) return;
@@ -55,7 +60,8 @@ export class Shift {
     const faults = concerns.filter(({ kind }) => TAKE_A_REASON.includes(kind));
     const points = faults.slice(0, MOST_FAULTS_LISTED).map((fault) => reasonItem({ ...fault, grave: true }));
     const examples = ["The document says so", "Not on the document", "Confirmed with the sender"];
-    const question = { title: "Approve anyway?", label: "Reason", action: "Approve", points, examples };
+    const action = this.settings.blind ? "Submit" : "Approve";
+    const question = { title: `${action} anyway?`, label: "Reason", action, points, examples };
     const reason = faults.length ? await askText(question) : "";
     if (outbox.refused) return;
     if (reason === null) return desk.focus(faults[0].places[0] ?? desk.place);

@@ -1,15 +1,15 @@
 // Typing into the focused field or cell, and the card beside it: crop, reasons and suggestions.
-import { call } from "../../touchpoint/api.js";
-import { UNSURE_BELOW } from "../attention.js";
 import { stopwatch } from "../clock.js";
 import { byId, debounced, make, setText } from "../dom.js";
 import { keyOf, setting } from "../draft.js";
 import { drawCrop } from "../page/crop.js";
 import { alike, completions } from "../page/words.js";
 import { editable, isParsed, spelledOut } from "./display.js";
+import { understand } from "./parsing.js";
 
 const MOST_ALTERNATIVES = 3;
-const IMPLAUSIBLE_BELOW = 0.03;
+// A weaker reading is seldom right, so it is listed only once the person steps through the others.
+const WEAK_BELOW = 0.05;
 const MOST_CHOICES = 12;
 const LONGEST_SUGGESTION = 40;
 const NOT_UNDERSTOOD = { date: "Not a date yet", amount: "Not an amount yet", number: "Not a number yet" };
@@ -22,12 +22,15 @@ export class Editor {
   #chosen = -1;
   // What the person was last offered or took: if they go on to mend a slip in it, it still says where they read.
   #lastOffered = null;
+  #lastTaken = null;
   #found = new Map();
   #inField = stopwatch();
 
   constructor(desk) {
     this.desk = desk;
     this.card.addEventListener("mousedown", (event) => event.target.closest("a") || event.preventDefault());
+    // The crop is drawn for the card's width.
+    addEventListener("resize", () => this.refresh());
   }
 
   /** The machine's readings are kept from the start, since an edit replaces them in the draft. */
@@ -65,7 +68,7 @@ export class Editor {
   begin(input, place, host) {
     Object.assign(this, { input, place });
     input.oninput = () => this.#onInput();
-    this.#lastOffered = null;
+    this.#lastOffered = this.#lastTaken = null;
     this.#inField();
     host.append(this.card);
     this.card.hidden = false;
@@ -122,16 +125,19 @@ export class Editor {
 
   put(value, place = this.place) {
     if (place === this.place) [this.#typed, this.#chosen] = [null, -1];
-    this.desk.draft.commit([{ ...setting(place, value), seconds: this.#inField() }]);
-    this.refresh();
+    const changed = this.desk.draft.commit([{ ...setting(place, value), seconds: this.#inField() }]);
+    if (!changed) this.refresh();
   }
 
   #text = (value) => editable(this.field, value, this.desk.draft.schema.locale);
 
   #whereItStands(typed, old) {
-    const printed = this.#suggestions.find((each) => each.text?.toLowerCase() === typed.toLowerCase() && !each.repeated);
-    const mended = isParsed(this.field) ? null : [this.#lastOffered, old].find((each) => each && alike(typed, each.value));
-    const { text, page, box } = printed ?? mended ?? {};
+    const printed = this.#suggestions.find((each) => each.text?.toLowerCase() === typed.toLowerCase());
+    const isMended = (each) => each && !isParsed(this.field) && alike(typed, each.value);
+    // A few typed letters are part of many completions, so one that was only offered must be all there.
+    const offered = this.#lastOffered && alike(this.#lastOffered.value, typed) ? this.#lastOffered : null;
+    const mended = [this.#lastTaken, offered, old].find(isMended);
+    const { text, page, box } = (printed && !printed.repeated ? printed : mended) ?? {};
     return { text, page, box };
   }
 
@@ -139,8 +145,8 @@ export class Editor {
     const current = this.desk.draft.value(this.place)?.value;
     if (this.field.type === "choice") return this.#choices("");
     const first = this.firstSeen.get(keyOf(this.place));
-    const isPlausible = ({ confidence }) => !(first.confidence >= UNSURE_BELOW && confidence < IMPLAUSIBLE_BELOW);
-    const readings = first ? [first, ...(first.alternatives ?? []).filter(isPlausible)] : [];
+    const others = (first?.alternatives ?? []).map((each) => ({ ...each, weak: each.confidence < WEAK_BELOW }));
+    const readings = first ? [first, ...others] : [];
     return readings.filter((each) => each.value !== current).slice(0, MOST_ALTERNATIVES);
   }
 
@@ -150,7 +156,8 @@ export class Editor {
   }
 
   #onInput() {
-    this.#lastOffered = this.#suggestions[Math.max(0, this.#chosen)] ?? this.#lastOffered;
+    this.#lastOffered = this.#suggestions[0] ?? this.#lastOffered;
+    this.#lastTaken = this.#suggestions[this.#chosen] ?? this.#lastTaken;
     [this.#typed, this.#chosen] = [this.input.value, -1];
     const isChoice = this.field.type === "choice";
     this.#suggestions = isChoice ? this.#choices(this.#typed) : completions(this.desk.pages, this.field, this.#typed);
@@ -163,15 +170,22 @@ export class Editor {
     const shown = this.located;
     drawCrop(byId("crop"), pages, shown);
     if (this.#sought && !this.#found.has(this.#sought)) this.#seek(this.place);
-    const absent = shown ? (shown.source === "memory" ? "Remembered from earlier documents." : "Not marked on the page.") : "Type, click a word, or drag a box on the page.";
-    setText(byId("no-crop"), byId("crop").hidden ? absent : "");
+    setText(byId("no-crop"), byId("crop").hidden ? this.#whyNoCrop(shown) : "");
     byId("reasons").replaceChildren(...attention.reasons(this.place).map(reasonItem));
-    byId("suggestions").replaceChildren(...this.#suggestions.map((value, at) => this.#option(value, at)));
-    this.desk.viewer.mark("suggested", this.#suggestions);
-    byId("suggestions").hidden = !this.#suggestions.length;
+    const isListed = (value) => this.#chosen >= 0 || !value.weak;
+    byId("suggestions").replaceChildren(...this.#suggestions.flatMap((value, at) => (isListed(value) ? [this.#option(value, at)] : [])));
+    this.desk.viewer.mark("suggested", this.#suggestions.filter(isListed));
+    byId("suggestions").hidden = !this.#suggestions.some(isListed);
     if (this.#chosen < 0) this.input.removeAttribute("aria-activedescendant");
     else this.input.setAttribute("aria-activedescendant", `suggestion-${this.#chosen}`);
     this.#showUnderstood();
+  }
+
+  #whyNoCrop(shown) {
+    if (shown?.source === "memory") return "Remembered from earlier documents.";
+    // A choice is seldom printed, and its list says what to do.
+    if (this.field.type === "choice") return "";
+    return shown ? "Not marked on the page." : "Type, click a word, or drag a box on the page.";
   }
 
   #seek = debounced(async (place) => {
@@ -199,9 +213,15 @@ export class Editor {
     const shown = this.shown;
     const raw = this.#chosen < 0 && this.#typed !== null ? this.#typed.trim() : shown?.typed && shown.value;
     if (isParsed(this.field) && raw) return this.#askServer(this.place, raw, this.input.value, this.#chosen >= 0);
+    if (this.field.type === "choice") return setText(byId("understood"), this.#aboutChoices());
     const applies = isParsed(this.field) && shown && this.input.value && (this.field.type === "date" || shown.source === "review");
     const cutOff = this.place.row && this.input.scrollWidth > this.input.clientWidth && this.input.value;
     setText(byId("understood"), (applies && this.#spelled(shown.value)) || cutOff || "");
+  }
+
+  #aboutChoices() {
+    if (!this.#suggestions.length) return "No choice holds that";
+    return this.#typed === null && this.field.choices.length > MOST_CHOICES ? `Type to search all ${this.field.choices.length} choices` : "";
   }
 
   #spelled = (canonical) => {
@@ -209,11 +229,9 @@ export class Editor {
     return text && `Read as ${text}`;
   };
 
-  // The server alone parses values, so the preview cannot differ from what is saved.
   #askServer = debounced(async (place, text, inInput, from_page) => {
     if (place !== this.place) return;
-    const url = `/api/v1/document-types/${encodeURIComponent(this.desk.form.type)}/understand/`;
-    const answer = await call("POST", url, { field: place.field, text, from_page }).catch(() => null);
+    const answer = await understand(this.desk.form, place, { text, from_page });
     if (!answer || place !== this.place || inInput !== this.input.value) return;
     setText(byId("understood"), this.#spelled(answer.value) || NOT_UNDERSTOOD[this.field.type]);
   }, 60);

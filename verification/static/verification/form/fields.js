@@ -5,6 +5,9 @@ import { editable } from "./display.js";
 
 const LETTERS_A_LINE = 32;
 
+// A long IBAN or reference must show whole, or its end goes unchecked.
+const wraps = (field) => field.type === "text" || field.type === "code";
+
 export class Fields {
   #lines = new Map();
   #schema = "";
@@ -37,7 +40,7 @@ export class Fields {
       const place = { field: field.name };
       if (editor.place?.field !== field.name) input.value = editable(field, draft.value(place), draft.schema.locale);
       // For browsers that cannot size a text area to its content.
-      if (field.type === "text") input.rows = Math.min(4, Math.ceil(input.value.length / LETTERS_A_LINE) || 1);
+      if (wraps(field)) input.rows = Math.min(4, Math.ceil(input.value.length / LETTERS_A_LINE) || 1);
       element.classList.toggle("focused", focused?.field === field.name);
       const reason = drawFlag(flag, this.desk, place);
       input.setAttribute("aria-invalid", String(Boolean(reason?.grave)));
@@ -59,7 +62,7 @@ export class Fields {
     const { desk } = this;
     const input = field.type === "table"
       ? make("button", { ...shared, type: "button", tabindex: -1, onclick: () => desk.focus(desk.attention.firstCell(desk.draft.definitions.get(field.name))) })
-      : make(field.type === "text" ? "textarea" : "input", {
+      : make(wraps(field) ? "textarea" : "input", {
         ...shared,
         class: "entry",
         name: field.name,

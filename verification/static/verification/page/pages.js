@@ -33,6 +33,7 @@ export class Pages {
   }
 
   has = (number) => number >= 1 && number <= this.count;
+  ratio = (number) => this.sizes[number - 1][0] / this.sizes[number - 1][1];
   turn = (number) => this.turns.get(number) ?? 0;
   url = (number, size = "page") => this.firstImage.replace("/pages/1/", `/pages/${number}/`).replace("size=page", `size=${size}`);
 

@@ -17,6 +17,9 @@ export class Viewer extends EventTarget {
   #places = [];
   #sheets = new Map();
   #layers = new Map();
+  #laidOutFor = 0;
+  #width = 0;
+  #height = 0;
 
   constructor(scroller) {
     super();
@@ -30,8 +33,6 @@ export class Viewer extends EventTarget {
       this.zoomTo(this.zoom * Math.exp(-clamp(event.deltaY, -60, 60) / 300), event);
     }, { passive: false });
   }
-
-  #laidOutFor = 0;
 
   open(pages) {
     this.pages = pages;
@@ -95,8 +96,6 @@ export class Viewer extends EventTarget {
   }
 
   #pageAt = (y) => Math.max(0, this.#places.findLastIndex((place) => place.top <= y)) + 1;
-  #width = 0;
-  #height = 0;
 
   #layOut() {
     const room = (this.#laidOutFor = this.scroller.clientWidth);

@@ -3,6 +3,10 @@ import { height, holds, middle, union } from "./boxes.js";
 
 const MOST_COMPLETIONS = 5;
 const MOST_LINES = 4;
+const MOST_NEIGHBOURS = 4;
+// In heights of the print. A value's is a single space, so that a quantity is not taken for thousands.
+const GAP_IN_A_PHRASE = 1.2;
+const GAP_IN_A_VALUE = 0.7;
 const MOST_WORDS = { text: 24, code: 9, date: 5, amount: 3, number: 2 };
 
 const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -35,11 +39,21 @@ export function joined(first, second) {
 }
 
 /** The words from one on, as far as the next wide gap. `ratio` is the page's width to its height. */
-function phrase(words, start, ratio) {
-  const adjoins = (a, b) => b?.line === a.line && (b.box[0] - a.box[2]) * ratio < 1.2 * height(a.box);
+function phrase(words, start, ratio, widestGap = GAP_IN_A_PHRASE) {
+  const adjoins = (a, b) => b?.line === a.line && (b.box[0] - a.box[2]) * ratio < widestGap * height(a.box);
   let end = start + 1;
   while (adjoins(words[end - 1], words[end])) end++;
   return words.slice(start, end);
+}
+
+/** The words before and after one that are near enough to be part of the same date or number. */
+export function neighbours(pages, page, word) {
+  const words = pages.read.get(page);
+  const from = (start) => phrase(words, start, pages.ratio(page), GAP_IN_A_VALUE);
+  const at = words.indexOf(word);
+  let start = at;
+  while (start > Math.max(0, at - MOST_NEIGHBOURS) && from(start - 1).length > 1) start--;
+  return [words.slice(start, at), from(at).slice(1, 1 + MOST_NEIGHBOURS)];
 }
 
 /** A phrase, and then it with each further line that is printed close beneath, as in an address. */
@@ -68,7 +82,7 @@ export function completions(pages, field, typed) {
     else found.set(value.text, value);
   };
   for (const [page, words] of wanted ? pages.read : []) {
-    const ratio = pages.sizes[page - 1][0] / pages.sizes[page - 1][1];
+    const ratio = pages.ratio(page);
     for (const [at, word] of words.entries()) {
       const start = key([word]);
       if (!start || !(start.startsWith(wanted) || wanted.startsWith(start)) || found.size > 4 * MOST_COMPLETIONS) continue;

@@ -100,7 +100,9 @@ export function tableActions(desk, mostRows) {
         else desk.tell("This row is one printed line. Press F2 and put the cursor where the text should break.");
       })();
     },
-    "accept-proposal": () => desk.proposals.accept(grid.isFocused ? grid.table : null),
-    "decline-proposal": () => desk.proposals.decline(),
+    ...(!desk.blind && {
+      "accept-proposal": () => desk.proposals.accept(grid.isFocused ? grid.table : null),
+      "decline-proposal": () => desk.proposals.decline(),
+    }),
   };
 }

@@ -1,5 +1,5 @@
 // A table as a spreadsheet. Only the rows in view exist, and one input moves from cell to cell.
-import { byId, clamp, counted, make, setText } from "../dom.js";
+import { byId, clamp, counted, make, setText, updateChildren } from "../dom.js";
 import { cellOf, samePlace } from "../draft.js";
 import { editable, isNumeric } from "../form/display.js";
 
@@ -126,7 +126,7 @@ export class Grid {
     const first = Math.max(0, Math.floor(this.scroller.scrollTop / ROW) - OVERSCAN);
     const count = Math.ceil(this.scroller.clientHeight / ROW) + 2 * OVERSCAN;
     const selection = this.isFocused && this.anchor ? this.selection : null;
-    byId("grid-rows").replaceChildren(...ids.slice(first, first + count).map((id, down) => this.#row(id, first + down, selection)));
+    updateChildren(byId("grid-rows"), ids.slice(first, first + count).map((id, down) => this.#row(id, first + down, selection)));
   }
 
   #row(id, at, selection) {

@@ -32,7 +32,11 @@ export class Proposals {
     this.desk.viewer.mark("proposed", []);
   }
 
-  afterEdit = debounced((table) => this.#declined.has(table) || this.#ask(table), 350);
+  afterEdit = debounced(async (table) => {
+    // The server must have parsed what was typed before it can serve as an example.
+    await this.desk.outbox.flush();
+    if (!this.#declined.has(table)) this.#ask(table);
+  }, 350);
 
   decline() {
     this.#declined.add(this.#offer?.table);
