@@ -1,4 +1,4 @@
-"""What has happened to a document, and its values at each stage side by side."""
+"""What has happened to a document."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -6,15 +6,9 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from accounts.models import User
 from documents.models import Document, Stage, ValueSet
-from scoring.comparison import compare_records
-from scoring.records import Record, Row, Value
-from scoring.schema import Field, Schema
-from scoring.values import match_key, same_value
-from verification.audits.blindness import note_sight
 from verification.finishing import Source
-from verification.models import TouchPoint
+from verification.models import Audit, TouchPoint
 from verification.reviewing.reviews import schema_of
 
 _REVISIONS = {Source.AUTO.value: "Approved automatically", Source.REPAIR.value: "Repaired"}
@@ -34,50 +28,12 @@ class Entry(NamedTuple):
     new: str | None = None
 
 
-class Shown(NamedTuple):
-    stage: str
-    type: str
-    value: Value | None
-    differs: bool
-
-
-class Line(NamedTuple):
-    """A field or cell at each stage. `section` names its table and row, if it has them."""
-
-    path: str
-    title: str
-    section: str
-    values: list[Shown]
-
-    @property
-    def table(self) -> str | None:
-        return self.path.partition(".")[0] if self.section else None
-
-    @property
-    def differs(self) -> bool:
-        return any(shown.differs for shown in self.values)
-
-
 def history_of(document: Document) -> list[Entry]:
     """Oldest first."""
-    uploader = document.batch.created_by.username
-    entries = [Entry(document.created_at, uploader, "uploaded", "Uploaded")]
-    titles = {TouchPoint.TYPE_FIELD: "Type"}
-    for field in schema_of(document).fields:
-        titles[field.name] = field.title
-        titles |= {f"{field.name}.{column.name}": column.title for column in field.columns}
-    records = [values.record for values in (document.machine, document.final) if values]
-    tables = (rows for record in records for rows in record.tables.values())
-    places = {row.id: f", row {at}" for rows in tables for at, row in enumerate(rows, 1)}
-    for point in document.touch_points.select_related("reviewer").order_by("pk"):
-        title = titles.get(point.field, point.field) + places.get(point.row, "")
-        edit = (point.row, point.old, point.new)
-        entries.append(
-            Entry(point.at, point.reviewer.username, point.kind, title, "", point.field, *edit)
-        )
-    for event in document.review_events.select_related("person").order_by("pk"):
-        title = event.get_action_display()
-        entries.append(Entry(event.at, event.person.username, event.action, title, event.note))
+    uploaded = Entry(
+        document.created_at, document.batch.created_by.username, "uploaded", "Uploaded"
+    )
+    entries = [uploaded, *_edits(document), *_steps(document), *_audit(document)]
     for values in revisions_of(document).filter(source__in=_REVISIONS):
         author = values.author.username if values.author else None
         title = f"{_REVISIONS[values.source]}, as revision {values.revision}"
@@ -90,77 +46,27 @@ def revisions_of(document: Document) -> QuerySet[ValueSet]:
     return final.select_related("definition", "author").order_by("revision")
 
 
-def stages_for(person: User, document: Document) -> dict[str, ValueSet]:
-    """The value sets to show this person, who then cannot audit them. Truth is for managers."""
-    note_sight(person, [document.pk])
-    stages = {
-        Stage.TRUTH.value: document.truth if person.manages else None,
-        Stage.MACHINE.value: document.machine,
-        Stage.FINAL.value: document.final,
-    }
-    return {stage: values for stage, values in stages.items() if values}
+def _edits(document: Document) -> Iterator[Entry]:
+    titles = {path: field.title for path, field in schema_of(document).paths.items()}
+    titles[TouchPoint.TYPE_FIELD] = "Type"
+    records = [values.record for values in (document.machine, document.final) if values]
+    tables = (rows for record in records for rows in record.tables.values())
+    places = {row.id: f", row {at}" for rows in tables for at, row in enumerate(rows, 1)}
+    for point in document.touch_points.select_related("reviewer").order_by("pk"):
+        title = titles.get(point.field, point.field) + places.get(point.row, "")
+        edit = (point.field, point.row, point.old, point.new)
+        yield Entry(point.at, point.reviewer.username, point.kind, title, "", *edit)
 
 
-def side_by_side(stages: dict[str, ValueSet]) -> Iterator[Line]:
-    """Values that differ from the truth are marked, or without one those that a person changed."""
-    judge = next((s for s in (Stage.TRUTH, Stage.FINAL, Stage.MACHINE) if s in stages), None)
-    if judge is None:
-        return
-    schemas = [stages[judge].schema, *(values.schema for values in stages.values())]
-    fields: dict[str, Field] = {}
-    for field in (field for schema in schemas for field in schema.fields):
-        fields.setdefault(field.name, field)
-    records = {stage: values.record for stage, values in stages.items()}
-
-    def line(path: str, field: Field, section: str, values: dict[str, Value | None]) -> Line:
-        # Gold that leaves a field out says nothing about it.
-        judged = bool(section) or path in records[judge].fields
-        shown = [
-            Shown(
-                stage,
-                stages[stage].schema.name,
-                value,
-                judged and _differs(field, value, values[judge], judge),
-            )
-            for stage, value in values.items()
-        ]
-        return Line(path, field.title, section, shown)
-
-    for name, field in fields.items():
-        if not field.is_table:
-            yield line(name, field, "", {s: r.fields.get(name) for s, r in records.items()})
-    for table in (field for field in fields.values() if field.is_table):
-        for number, rows in enumerate(_aligned(table, records, judge), 1):
-            for column in table.columns:
-                cells = {s: rows[s].cells.get(column.name) if s in rows else None for s in records}
-                if any(cells.values()):
-                    path = f"{table.name}.{column.name}"
-                    yield line(path, column, f"{table.title}, row {number}", cells)
+def _steps(document: Document) -> Iterator[Entry]:
+    for event in document.review_events.select_related("person").order_by("pk"):
+        title = event.get_action_display()
+        yield Entry(event.at, event.person.username, event.action, title, event.note)
 
 
-def _differs(field: Field, value: Value | None, right: Value | None, judge: str) -> bool:
-    if value is None or right is None:
-        return value is not right
-    if judge == Stage.TRUTH:
-        return match_key(field, value.value) != match_key(field, right.value)
-    return not same_value(field, value.value, right.value)
-
-
-def _aligned(table: Field, records: dict[str, Record], judge: str) -> list[dict[str, Row]]:
-    """Each of the judge's rows with those that scoring pairs it with, and then the rest."""
-    schema = Schema("", fields=(table,))
-    aligned = [{judge: row} for row in records[judge].tables.get(table.name, [])]
-    unpaired: dict[object, dict[str, Row]] = {}
-    for stage, record in records.items():
-        if stage == judge:
-            continue
-        compared = compare_records(records[judge], record, schema, follow_ids=judge == Stage.FINAL)
-        for pair in compared.rows:
-            if pair.published_index is None:
-                continue
-            row = record.tables[table.name][pair.published_index]
-            if pair.truth_index is None:
-                unpaired.setdefault(row.id or id(row), {})[stage] = row
-            else:
-                aligned[pair.truth_index][stage] = row
-    return [*aligned, *unpaired.values()]
+def _audit(document: Document) -> Iterator[Entry]:
+    audit = Audit.objects.select_related("auditor", "settled_by").filter(pk=document.pk).first()
+    if audit and audit.keyed_at:
+        yield Entry(audit.keyed_at, str(audit.auditor), "audited", "Keyed blind for an audit")
+    if audit and audit.settled_at and audit.settled_by:
+        yield Entry(audit.settled_at, str(audit.settled_by), "settled", "Settled the audit")

@@ -47,7 +47,7 @@ def change_policy(
     if policy.approves and not policy.audit_rate:
         raise Refused("Auto-approval needs audits: they are its only check. Raise the audit rate.")
     if policy.auto_approval == AutoApproval.FIXED and not policy.thresholds:
-        raise Refused("Give at least one threshold.")
+        raise Refused("Fixed thresholds need a least confidence for at least one field.")
     if policy.approves and "auto_approval" in changes:
         policy.turned_on_at, policy.stopped_because = timezone.now(), ""
     policy.save()

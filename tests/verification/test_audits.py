@@ -5,6 +5,7 @@ import pytest
 from documents.models import Document
 from documents.outcomes import stale_documents
 from tests.samples import invoice_pdf
+from tests.verification.desk import Desk
 from verification.models import Audit
 
 BILL = {
@@ -248,3 +249,41 @@ def test_erasure_takes_the_keyed_values_too(approve, otto, manager):
 
 def test_a_team_of_one_is_told_what_it_needs(manager):
     assert b"gold data, or add a second person" in manager.get("/audits/").content
+
+
+def test_a_withheld_document_s_page_says_why(approve, otto):
+    response = otto.get(f"/documents/{approve()}/")
+
+    assert response.status_code == 403
+    assert "waiting for a blind audit" in response.text
+
+
+def test_a_document_that_is_reopened_and_rejected_is_not_audited(approve, otto, client_as):
+    pk, rita = approve(), Desk(client_as("reviewer", name="rita"))
+    rita.form = {"id": pk}
+    rita.reopen()
+
+    rita.post("reject", reason="Not ours")
+
+    assert otto.post("/api/v1/audits/next/").status_code == 204
+
+
+def test_the_audit_starts_on_the_type_that_was_delivered_last(approve, otto, client_as):
+    pk, rita = approve(), Desk(client_as("reviewer", name="rita"))
+    rita.form = {"id": pk}
+    rita.reopen()
+    rita.post("type", type="receipt")
+    rita.submit(reason="As printed")
+
+    assert otto.post("/api/v1/audits/next/").json()["type"] == "receipt"
+
+
+def test_the_history_says_who_audited_and_who_settled(approve, otto, manager):
+    pk = approve()
+    key(otto, DELIVERED | {"total": "7"})
+    manager.post(f"/api/v1/audits/{pk}/settle/", {"rulings": {"total": "delivered"}})
+
+    history = manager.get(f"/api/v1/documents/{pk}/history/").json()
+
+    last = [(entry["person"], entry["action"]) for entry in history[-2:]]
+    assert last == [("otto", "audited"), ("manager", "settled")]

@@ -224,3 +224,11 @@ def test_the_page_saves_percentages_as_shares(manager, send):
         0.995,
         {"total": 0.98},
     )
+
+
+def test_the_page_says_how_many_errors_the_target_allows(manager, send):
+    send(2, gold=ALL)
+    turn_on(manager)
+
+    # Four values a document, of which a fifth may be wrong.
+    assert "80 wrong values in 100 documents" in manager.get("/auto-approval/bill/").text

@@ -1,5 +1,9 @@
+from datetime import UTC, datetime
+
 import pytest
 
+from documents.models import Document
+from extraction.models import CLASSIFIER, ModelVersion, Profile
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.desk import ROWS
 
@@ -30,13 +34,16 @@ def test_documents_are_found_by_name_reference_and_current_value(found):
 def test_documents_are_filtered(found):
     assert found() == found(**{"from": "2020-01-01"}) == ["till.pdf", "two.pdf", "one.pdf"]
     assert found(type="bill", state="review") == ["two.pdf"]
+    assert found(document_type="receipt") == found(reference="ERP-5") == ["till.pdf"]
+    assert found(reference="ERP") == []
     assert found(reviewer="ann") == ["one.pdf"]
     assert found(to="2020-01-01") == found(batch=99) == []
 
 
 def test_a_bad_filter_is_named(manager):
-    assert "from" in manager.get("/api/v1/documents/?from=soon").json()
-    assert "From: Enter a valid date." in manager.get("/documents/?from=soon").text
+    for name, value in (("from", "soon"), ("to", "01/02/2024"), ("type", "nope")):
+        assert list(manager.get("/api/v1/documents/", {name: value}).json()) == [name]
+    assert "From: Enter a valid date" in manager.get("/documents/?from=soon").text
     assert manager.get(f"/documents/?batch={10**30}").status_code == 200
 
 
@@ -141,3 +148,51 @@ def test_a_date_or_an_amount_is_found_in_any_spelling(upload, ann):
         return [hit["page"] for hit in found.json()["hits"]]
 
     assert (pages("due_date", "2024-03-15"), pages("items.amount", "1250")) == ([2, 4], [3])
+
+
+def test_a_search_finds_cells_and_printed_text_but_no_rejected_reading(send_bills, manager):
+    total = {"value": "1250.00", "text": "£1,250.00", "alternatives": [{"value": "777.77"}]}
+    send_bills({"a": {"total": total, "items": [{"description": "50% off_cut"}]}, "b": {}})
+
+    def count(text):
+        return manager.get("/api/v1/documents/", {"q": text}).json()["count"]
+
+    assert [count(text) for text in ("£1,250", "1250.0", "0% OFF_c")] == [1, 1, 1]
+    assert [count(text) for text in ("777.77", "value", "descr", "5_% off")] == [0, 0, 0, 0]
+
+
+def test_the_page_says_when_a_search_is_cut_short(send_bills, manager, monkeypatch):
+    monkeypatch.setattr("verification.views.documents.MOST_FOUND", 2)
+    send_bills({"a": {}, "b": {}, "c": {}})
+
+    response = manager.get("/documents/?q=northwind")
+
+    assert [document.name for document in response.context["page"]] == ["c.pdf", "b.pdf"]
+    assert "The newest 2 documents found." in response.text
+    assert manager.get("/api/v1/documents/?q=northwind").json()["count"] == 3
+
+
+def test_a_day_is_the_service_s_own(send_bills, manager, settings):
+    settings.TIME_ZONE = "Asia/Tokyo"
+    send_bills({"a": {}})
+    # Half past midnight on the 16th in Tokyo.
+    Document.objects.update(created_at=datetime(2024, 3, 15, 15, 30, tzinfo=UTC))
+
+    def count(first, last):
+        return manager.get("/api/v1/documents/", {"from": first, "to": last}).json()["count"]
+
+    assert (count("2024-03-16", "2024-03-16"), count("0001-01-01", "9999-12-31")) == (1, 1)
+    assert (count("2024-03-15", "2024-03-15"), count("2024-03-17", "2024-03-17")) == (0, 0)
+
+
+def test_the_page_says_what_sorted_the_document(upload, manager):
+    upload({"a.pdf": invoice_pdf()})
+    upload({"b.pdf": invoice_pdf(number="B")}, document_type="invoice")
+    sorted_, given = Document.objects.order_by("pk")
+    Document.objects.filter(pk=sorted_.pk).update(type_confidence=0.896)
+
+    assert "Untrained classifier, 89% sure" in manager.get(f"/documents/{sorted_.pk}/").text
+    version = ModelVersion.objects.create(model=CLASSIFIER, number=3, seed=1)
+    Profile.objects.update(classifier=version)
+    assert "Classifier version 3, 89% sure" in manager.get(f"/documents/{sorted_.pk}/").text
+    assert "Sorted by" not in manager.get(f"/documents/{given.pk}/").text

@@ -312,3 +312,19 @@ def test_a_malformed_submit_is_refused_and_the_claim_stands(send_bills, ann, bod
 
     assert ann.client.post(url, body, content_type="application/json").status_code == 400
     assert ann.submit().status_code == 200
+
+
+def test_a_misnamed_key_or_another_type_approves_nothing(send_bills, ann):
+    send_bills({"a": {}})
+    ann.next()
+
+    assert list(ann.post("submit", values={"total": "5"}).json()) == ["values"]
+    assert "cannot change the type" in ann.submit(type="receipt").json()["detail"]
+    assert ann.document()["state"] == "review"
+
+
+def test_the_whole_form_can_be_sent_back(send_bills, ann):
+    send_bills({"a": {}})
+    ann.next()
+
+    assert ann.post("submit", **ann.form).json() == {"spp": 1, "htp": 0}

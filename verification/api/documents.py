@@ -12,8 +12,9 @@ from documents.models import Document, ValueSet
 from scoring.records import dump_record
 from verification.audits.blindness import note_sight
 from verification.erasure.erasing import erase_on_request
-from verification.history import history_of, revisions_of, stages_for
+from verification.history import history_of, revisions_of
 from verification.listing import DocumentFilter, listed_documents
+from verification.stages import stages_for
 
 
 class DocumentSummarySerializer(serializers.ModelSerializer):

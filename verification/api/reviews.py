@@ -10,12 +10,12 @@ from rest_framework.views import APIView
 from accounts.access import REVIEWERS, caller
 from documents.errors import Refused
 from documents.models import DocumentType
-from documents.page_images import page_image_url
+from scoring.schema import Schema
 from verification.api import serializers as shapes
 from verification.api.serializers import checked, read_edits, read_turn
 from verification.models import Review
 from verification.reviewing import handoffs, queue, reviews
-from verification.reviewing.forms import review_form, review_state
+from verification.reviewing.forms import preview, review_form, review_state
 
 UPCOMING = 3
 FORM_OR_NOTHING = {200: shapes.ReviewFormSerializer, 204: None}
@@ -34,7 +34,10 @@ class ReviewView(APIView):
 
 class Next(ReviewView):
     @extend_schema(
-        summary="Claim the next document", request=shapes.QueueSerializer, responses=FORM_OR_NOTHING
+        summary="Claim the next document",
+        parameters=[shapes.QueueSerializer],
+        request=shapes.QueueSerializer,
+        responses=FORM_OR_NOTHING,
     )
     def post(self, request: Request) -> Response:
         given = checked(shapes.QueueSerializer, request.query_params or request.data)
@@ -52,8 +55,7 @@ class Queue(ReviewView):
         given, person = checked(shapes.QueueSerializer, request.query_params), caller(request)
         batch = given.get("batch")
         upcoming = [
-            {"document": review.pk, "first_image": page_image_url(review.document, 1)}
-            for review in queue.upcoming(person, UPCOMING, **given)
+            preview(review.document) for review in queue.upcoming(person, UPCOMING, **given)
         ]
         counts = {
             "waiting": queue.waiting(person, batch=batch).count(),
@@ -101,7 +103,7 @@ class ChangeType(ReviewView):
     def post(self, request: Request, pk: int) -> Response:
         review = self.review(pk)
         turn, given = read_turn(shapes.TypeChangeSerializer, request)
-        keeps = reviews.change_type(review, turn, named_type(given["type"]))
+        keeps = reviews.change_type(review, turn, any_type(given["type"]))
         return Response(review_form(review)) if keeps else Response(status=204)
 
 
@@ -114,6 +116,7 @@ class Submit(ReviewView):
     def post(self, request: Request, pk: int) -> Response:
         review = self.review(pk)
         turn, given = read_turn(shapes.SubmitSerializer, request)
+        refuse_other_type(request, reviews.schema_of(review.document))
         points = reviews.approve(review, turn, given.get("fields"), reason=given["reason"] or "")
         answer: dict[str, Any] = points._asdict()
         if "next" in given and (following := queue.claim_next(turn.person, **given["next"])):
@@ -190,7 +193,14 @@ class Reopen(ReviewView):
         return Response(review_form(review))
 
 
-def named_type(name: str) -> DocumentType:
+def refuse_other_type(request: Request, schema: Schema) -> None:
+    """A form that is sent back with its `type` changed would be approved as the old type."""
+    named = request.data.get("type")
+    if named and str(named).casefold() != schema.name.casefold():
+        raise Refused("Submitting cannot change the type. Send it to `type/` first.")
+
+
+def any_type(name: str) -> DocumentType:
     """Any type, seen or not: a reviewer must be able to say that a document is not theirs."""
     types = DocumentType.objects.select_related("current")
     if found := types.filter(name__iexact=name).first():

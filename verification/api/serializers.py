@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.access import caller
+from documents.api.strict import StrictSerializer
 from scoring.record_input import MAX_TEXT
 from scoring.records import Box
 from verification.reviewing.concerns import Kind
@@ -59,17 +60,24 @@ def _is_unicode(data: Any) -> None:
         raise serializers.ValidationError("Some text holds half of a surrogate pair.") from error
 
 
-class QueueSerializer(serializers.Serializer):
+class QueueSerializer(StrictSerializer):
     batch = id_field(required=False, allow_null=True, help_text="Only this batch's documents.")
     order = serializers.CharField(
         default="",
         allow_blank=True,
         max_length=64,
-        help_text="A date field, to take the earliest first. Left out: oldest within priority.",
+        help_text="A date field, to take the earliest first within priority. Left out: oldest.",
     )
 
 
-class TurnSerializer(serializers.Serializer):
+class TurnSerializer(StrictSerializer):
+    # A client may send back the whole form that it was given.
+    passed_over = (
+        *("id", "document", "batch", "file", "type", "schema", "shape", "pages", "first_image"),
+        *("sender", "subject", "table_confidence", "concerns", "lease_seconds"),
+        *("reopened", "stopped", "comment"),
+    )
+
     version = serializers.IntegerField(help_text="As last given. A stale one gets 409.")
     seconds = SecondsField(help_text="Active time since your last request about this document.")
     request = serializers.CharField(
@@ -79,7 +87,10 @@ class TurnSerializer(serializers.Serializer):
     )
 
 
-class EditSerializer(serializers.Serializer):
+class EditSerializer(StrictSerializer):
+    # The screen keeps with each edit the value that it replaced.
+    passed_over = ("was",)
+
     field = serializers.CharField(max_length=129, help_text="`total`, `items.amount` or `items`.")
     operation = serializers.ChoiceField([each.value for each in Operation], default="set")
     row = serializers.CharField(required=False, max_length=64, help_text="The row's `_id`.")

@@ -14,9 +14,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import MANAGERS, REVIEWERS, caller
-from documents.page_images import page_image_url
+from documents.api.strict import StrictSerializer
 from verification.api import serializers as shapes
-from verification.api.reviews import UPCOMING, named_type
+from verification.api.reviews import UPCOMING, any_type, refuse_other_type
 from verification.api.serializers import checked, read_edits, read_turn
 from verification.audits import keying
 from verification.audits.disputes import disputes_in
@@ -52,8 +52,7 @@ class Queue(AuditView):
         person = caller(request)
         waiting = keying.waiting(person)
         upcoming = [
-            {"document": audit.pk, "first_image": page_image_url(audit.document, 1)}
-            for audit in waiting.exclude(holder=person)[:UPCOMING]
+            forms.preview(each.document) for each in waiting.exclude(holder=person)[:UPCOMING]
         ]
         skipped = keying.waiting(person, skipped=True).count()
         return Response({"waiting": waiting.count(), "skipped": skipped, "upcoming": upcoming})
@@ -94,7 +93,7 @@ class ChangeType(AuditView):
     def post(self, request: Request, pk: int) -> Response:
         audit = self.audit(pk)
         turn, given = read_turn(shapes.TypeChangeSerializer, request)
-        keying.change_type(audit, turn, named_type(given["type"]))
+        keying.change_type(audit, turn, any_type(given["type"]))
         return Response(_form(audit))
 
 
@@ -116,6 +115,7 @@ class Submit(AuditView):
     def post(self, request: Request, pk: int) -> Response:
         audit = self.audit(pk)
         turn, given = read_turn(shapes.SubmitSerializer, request)
+        refuse_other_type(request, audit.definition.schema)
         keying.hand_in(audit, turn, given.get("fields"), reason=given["reason"] or "")
         return Response({"disputed": audit.disputed})
 
@@ -138,7 +138,7 @@ class DisputedAuditSerializer(serializers.Serializer):
         return DisputeSerializer(disputes_in(audit), many=True).data
 
 
-class RulingsSerializer(serializers.Serializer):
+class RulingsSerializer(StrictSerializer):
     rulings = serializers.DictField(
         help_text='By each key: "delivered", "audit", or {"value": ...} if both are wrong.'
     )

@@ -8,7 +8,7 @@ import msgspec
 
 from documents.errors import Refused
 from documents.models import Definition, ValueSet
-from scoring.comparison import Cell, compare_records
+from scoring.comparison import Cell, RowComparison, compare_records
 from scoring.measures.outcomes import CORRECT, EMPTY
 from scoring.records import Record, Row, Value, load_fields
 from scoring.schema import Field
@@ -81,35 +81,19 @@ class _Merger:
                 cells[field.name], field, field.name, field.title
             )
         for table in schema.tables:
-            pairs = [pair for pair in comparison.rows if pair.table == table.name]
-            pairs.sort(
-                key=lambda pair: (
-                    (pair.truth_index or 0)
-                    if pair.published_index is None
-                    else pair.published_index
-                )
-            )
+            pairs = sorted((p for p in comparison.rows if p.table == table.name), key=_position)
             rows = (self._row(table, pair, number) for number, pair in enumerate(pairs, 1))
             truth.tables[table.name] = [row for row in rows if row.cells]
         return self.final.definition, truth
 
-    def _row(self, table: Field, pair: Any, number: int) -> Row:
+    def _row(self, table: Field, pair: RowComparison, number: int) -> Row:
         key, title = f"{table.name}.{number}", f"{table.title}, row {number}"
         cells = {cell.path.partition(".")[2]: cell for cell in pair.cells}
         if pair.truth_index is None or pair.published_index is None:
             delivered = {name: cell.published for name, cell in cells.items() if cell.published}
             keyed = {name: cell.truth for name, cell in cells.items() if cell.truth}
-            texts = (
-                " · ".join(value.value for value in side.values()) or None
-                for side in (delivered, keyed)
-            )
-            dispute = Dispute(
-                key,
-                title,
-                next(texts),
-                next(texts),
-                shown=_placed(*delivered.values(), *keyed.values()),
-            )
+            shown = _placed(*delivered.values(), *keyed.values())
+            dispute = Dispute(key, title, _in_a_line(delivered), _in_a_line(keyed), shown=shown)
             return Row(self._rule(dispute, delivered, keyed))
         values = {
             column.name: self._value(
@@ -132,20 +116,26 @@ class _Merger:
 
     def _rule(self, dispute: Dispute, delivered: Any, keyed: Any) -> Any:
         self.disputes.append(dispute)
-        ruling = DELIVERED if self.rulings is None else self.rulings.get(dispute.key)
+        ruling: Any = DELIVERED if self.rulings is None else self.rulings.get(dispute.key)
         if ruling in (DELIVERED, AUDIT):
             return delivered if ruling == DELIVERED else keyed
-        if (
-            dispute.field
-            and isinstance(ruling, dict)
-            and isinstance(ruling.get("value", 0), str | None)
-        ):
+        is_third_value = isinstance(ruling, dict) and isinstance(ruling.get("value", 0), str | None)
+        if dispute.field and is_third_value:
             if not (text := (ruling["value"] or "").strip()):
                 return None
             if value := parse_value(dispute.field, text, self.final.schema.locale):
                 return Value(value)
             raise Refused(f"{dispute.title}: {text!r} is not a valid {dispute.field.type}.")
         raise Refused(f"{dispute.title} needs a ruling.", key=dispute.key)
+
+
+def _position(pair: RowComparison) -> int:
+    """Where the row stands in what was delivered, or else in the audit."""
+    return (pair.truth_index or 0) if pair.published_index is None else pair.published_index
+
+
+def _in_a_line(cells: dict[str, Value]) -> str | None:
+    return " · ".join(value.value for value in cells.values()) or None
 
 
 def _placed(*values: Value | None) -> tuple[Value, ...]:

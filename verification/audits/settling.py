@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import msgspec
 from django.db import transaction
 from django.utils import timezone
 
@@ -13,7 +12,7 @@ from documents.models import Stage, State, Truth, ValueSet
 from documents.outcomes import rescore
 from documents.values import add_revision
 from scoring.comparison import compare_records
-from scoring.records import Record
+from scoring.records import Record, Value
 from scoring.schema import Schema
 from verification.audits.disputes import keyed_record, ruled_truth
 from verification.auto_approval.watching import stop_if_missing_target
@@ -64,24 +63,20 @@ def settle(audit: Audit, rulings: Mapping[str, Any], *, manager: User | None) ->
 
 def _repaired(final: ValueSet, truth: Record, schema: Schema) -> Record:
     """The truth, with what was right left as it was delivered: its rows' ids, text and boxes."""
-    repaired = with_row_ids_of(
-        final.record, msgspec.convert(msgspec.to_builtins(truth), Record), schema
-    )
+    repaired = with_row_ids_of(final.record, truth, schema)
     name_rows(repaired)
-    for name, value in repaired.fields.items():
-        if (
-            value
-            and (delivered := final.record.fields.get(name))
-            and delivered.value == value.value
-        ):
-            repaired.fields[name] = delivered
+    repaired.fields = _as_delivered(repaired.fields, final.record.fields)
     for table, rows in repaired.tables.items():
-        earlier = {row.id: row.cells for row in final.record.tables.get(table, [])}
+        delivered = {row.id: row.cells for row in final.record.tables.get(table, [])}
         for row in rows:
-            same = earlier.get(row.id, {}).items()
-            row.cells |= {
-                name: cell
-                for name, cell in same
-                if name in row.cells and row.cells[name].value == cell.value
-            }
+            row.cells = _as_delivered(row.cells, delivered.get(row.id, {}))
     return repaired
+
+
+def _as_delivered(values: dict[str, Any], delivered: Mapping[str, Value | None]) -> dict[str, Any]:
+    right = {
+        name: old
+        for name, old in delivered.items()
+        if old and (new := values.get(name)) and new.value == old.value
+    }
+    return values | right

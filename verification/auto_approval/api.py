@@ -1,3 +1,4 @@
+import math
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -8,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import MANAGERS, caller
+from documents.api.strict import StrictSerializer
 from documents.visibility import visible_types
 from verification.api.serializers import checked
 from verification.auto_approval.overview import evidence_by_extractor
@@ -22,12 +24,12 @@ class ShareField(serializers.FloatField):
     def to_internal_value(self, data: Any) -> float:
         share = super().to_internal_value(data)
         # Not a number is neither below nor above the limits.
-        if share != share:
+        if math.isnan(share):
             self.fail("invalid")
         return share
 
 
-class TypePolicySerializer(serializers.Serializer):
+class TypePolicySerializer(StrictSerializer):
     audit_rate = ShareField(required=False, help_text="The share of finished documents to audit.")
     auto_approval = serializers.ChoiceField(AutoApproval.choices, required=False)
     target = ShareField(

@@ -25,15 +25,16 @@ def evidence_by_extractor(document_type: DocumentType, target: float) -> list[di
 
 def _describe(extractor: Extractor, target: float) -> dict[str, Any]:
     standing = standing_of(extractor, target)
+    values, falls_short = standing.values_per_document, standing.choice.threshold is None
     return {
         "source": extractor.source,
         "model_version": extractor.model_version,
         "gold_or_audited": standing.independent,
         "reviewed": standing.reviews,
-        "values_per_document": standing.values_per_document,
+        "values_per_document": values,
+        # In 100 documents.
+        "errors_allowed": values and 100 * values * (1 - target),
         "uncovered_fields": sorted(standing.unproven),
-        "shortfall": describe_shortfall(standing, target)
-        if standing.choice.threshold is None
-        else None,
+        "shortfall": describe_shortfall(standing, target) if falls_short else None,
         **standing.choice._asdict(),
     }

@@ -54,7 +54,9 @@ class PolicyForm(forms.Form):
                 policy.target,
                 min_value=50,
                 max_value=99.99,
-                help_text="Auto-approval switches itself off when audits show this missed.",
+                help_text="It counts values, not documents: at 20 values each, 99% allows 20 wrong "
+                "values in 100 documents. Auto-approval switches itself off when audits show "
+                "the target missed.",
             ),
             "amount_ceiling": forms.DecimalField(
                 label="Amounts above this always go to a person",
@@ -85,7 +87,8 @@ class PolicyForm(forms.Form):
 
 @allow(MANAGERS)
 def policies(request: SignedInRequest) -> HttpResponse:
-    rows = [(kind, policy_of(kind.pk)) for kind in visible_types(request.user)]
+    stored = TypePolicy.objects.in_bulk()
+    rows = [(kind, stored.get(kind.pk) or TypePolicy()) for kind in visible_types(request.user)]
     return render(request, "auto_approval/list.html", {"rows": rows})
 
 

@@ -58,11 +58,12 @@ def form(
 def page_layout(document: Document) -> dict[str, Any]:
     """What the viewer needs to lay out every page before it has fetched any."""
     sizes = document.stored_pages.order_by("number").values_list("width", "height")
-    return {
-        "document": document.pk,
-        "pages": list(sizes),
-        "first_image": page_image_url(document, 1),
-    }
+    return {**preview(document), "pages": list(sizes)}
+
+
+def preview(document: Document) -> dict[str, Any]:
+    """Enough to fetch a document's pictures and words before it is claimed."""
+    return {"document": document.pk, "first_image": page_image_url(document, 1)}
 
 
 def state(

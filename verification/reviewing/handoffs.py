@@ -139,6 +139,8 @@ def _end(review: Review, turn: Turn, state: State, **changes: Any) -> None:
     SupplierEntry.objects.filter(document=review.document).delete()
     if review.document.final_id:
         forget(review.document)
+        # What was delivered is withdrawn, and an audit of it would deliver it again as a repair.
+        Audit.objects.filter(document=review.document, is_open=True).delete()
     advance(review.document, state, reviewer=turn.person, review_seconds=review.seconds, **changes)
 
 
