@@ -115,14 +115,10 @@ def _body(part: Message) -> str:
 
 
 def _text(part: Message) -> str:
-    try:
-        return _content(part).decode(part.get_content_charset() or "utf-8")
-    except (LookupError, ValueError, TypeError):
-        import chardet
+    from bs4 import UnicodeDammit
 
-        return _content(part).decode(
-            chardet.detect(_content(part))["encoding"] or "latin-1", "replace"
-        )
+    charsets = [part.get_content_charset("utf-8"), "utf-8"]
+    return UnicodeDammit(_content(part), charsets).unicode_markup or ""
 
 
 def _content(part: Message) -> bytes:

@@ -55,6 +55,15 @@ def test_text_is_decoded_as_declared(charset):
     assert lines(read((head + "Grüße").encode(charset))[0])[-1] == "Grüße"
 
 
+@pytest.mark.parametrize("declared", ["", "; charset=us-ascii", "; charset=unknown-8bit"])
+@pytest.mark.parametrize("charset", ["utf-8", "windows-1252"])
+def test_text_is_read_when_its_charset_is_missing_or_wrong(declared, charset):
+    text = "Viele Grüße aus Köln, und vielen Dank für Ihre Bestellung"
+    head = f"From: a@example.com\nSubject: x\nContent-Type: text/plain{declared}\n\n"
+
+    assert lines(read((head + text).encode(charset))[0])[-1] == text
+
+
 def test_a_long_email_runs_over_pages_up_to_the_limit():
     content = email("\n".join(f"Line {number}" for number in range(120)))
 
