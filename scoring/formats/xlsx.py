@@ -71,7 +71,7 @@ class Book:
     """A workbook being written. Its bytes are those of every `drain`, and then of `finish`."""
 
     def __init__(self) -> None:
-        self._pipe, self._open_files = _Pipe(), ExitStack()
+        self._pipe, self._open_files = Pipe(), ExitStack()
         self._archive = self._open_files.enter_context(
             zipfile.ZipFile(self._pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
         )
@@ -145,7 +145,9 @@ def write_workbook(
         yield from book.finish()
 
 
-class _Pipe(io.RawIOBase):
+class Pipe(io.RawIOBase):
+    """A file for a ZIP to be written to, whose bytes can be taken away as they come."""
+
     def __init__(self) -> None:
         self._written = bytearray()
 
@@ -157,6 +159,9 @@ class _Pipe(io.RawIOBase):
         data = bytes(self._written)
         self._written.clear()
         return data
+
+
+_Pipe = Pipe
 
 
 class _Part:

@@ -69,11 +69,11 @@ class Moments:
         return sum(times * self.sums.get((name,), 0) for name, times in form.items())
 
     def product(self, left: Form, right: Form) -> float:
-        return sum(
-            left[a] * right[b] * self.sums.get((min(a, b), max(a, b)), 0)
-            for a in left
-            for b in right
-        )
+        total: float = 0
+        for a, left_times in left.items():
+            for b, right_times in right.items():
+                total += left_times * right_times * self.sums.get((a, b) if a <= b else (b, a), 0)
+        return total
 
 
 def ratio_interval(

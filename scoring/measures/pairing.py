@@ -7,16 +7,17 @@ assignment with the greatest saving, and rows that would save nothing stay apart
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from math import inf
 from typing import Any
+
+from scoring.measures.assignment import assign_in_python, assign_with_scipy
 
 Keys = tuple[str, ...]
 """A row's cells as text. An empty cell is ""."""
 
 Pairs = list[tuple[int, int]]
 
-# Up to this many possible pairs, plain Python has finished before SciPy has been imported.
-_SMALL = 250 * 250
+# With more possible pairs than this, plain Python is not even tried.
+_SMALL = 1500 * 1500
 
 
 def pair_rows(
@@ -60,27 +61,34 @@ def _keyed(rows: list[Keys], keys: Sequence[Callable[[str], str]]) -> list[Keys]
     return list(zip(*columns, strict=True))
 
 
-def pair_by_counts(both_filled: Any, correct: Any, whole: Any = False) -> Pairs:
+def pair_by_counts(both_filled: Any, correct: Any, whole: Any) -> Pairs:
     """The best pairing, given NumPy matrices of what each possible pair of rows would have."""
-    from scipy.optimize import linear_sum_assignment
+    if correct.shape[0] > correct.shape[1]:
+        return [(i, j) for j, i in pair_by_counts(both_filled.T, correct.T, whole.T)]
+    gains = _gains_of_counts(both_filled, correct, whole)
+    chosen = gains.size <= _SMALL and assign_in_python(gains.astype(int).tolist())
+    return [(i, j) for i, j in chosen or assign_with_scipy(gains) if both_filled[i, j]]
 
+
+def _gains_of_counts(both_filled: Any, correct: Any, whole: Any = False) -> Any:
     rows = min(correct.shape) + 1
     gains = (both_filled + correct).astype(float)
     gains *= rows * int(correct.max()) + 1
     gains += correct
     gains *= rows
     gains += whole
-    chosen = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
-    return [(int(i), int(j)) for i, j in chosen if both_filled[i, j]]
+    return gains
 
 
 def _pair_unequal(left: list[Keys], right: list[Keys]) -> Pairs:
-    if len(left) * len(right) > _SMALL:
-        return pair_by_counts(*_count_matrices(left, right))
     if len(left) > len(right):
         return [(i, j) for j, i in _pair_unequal(right, left)]
-    gains = _gains(left, right)
-    return [(i, j) for i, j in enumerate(_assign(gains)) if gains[i][j]]
+    if len(left) * len(right) <= _SMALL:
+        gains = _gains(left, right)
+        if chosen := assign_in_python(gains):
+            return [(i, j) for i, j in chosen if gains[i][j]]
+    matrix = _gains_of_counts(*_count_matrices(left, right))
+    return [(i, j) for i, j in assign_with_scipy(matrix) if matrix[i, j]]
 
 
 def _count_matrices(left: list[Keys], right: list[Keys]) -> tuple[Any, Any]:
@@ -127,39 +135,3 @@ def _filled(row: Keys) -> int:
     if all(row):
         return (1 << len(row)) - 1
     return sum(1 << at for at, key in enumerate(row) if key)
-
-
-def _assign(gains: list[list[int]]) -> list[int]:
-    """A column for each row, with the greatest total gain, by shortest augmenting paths."""
-    width = len(gains[0])
-    row_price: list[float] = [max(row) for row in gains]
-    column_price = [0.0] * width
-    column_of, row_of = [-1] * len(gains), [-1] * width
-    # Nearly every row simply gets its favourite.
-    for i, row in enumerate(gains):
-        j = row.index(int(row_price[i]))
-        if row_of[j] < 0:
-            column_of[i], row_of[j] = j, i
-    for start in [i for i, j in enumerate(column_of) if j < 0]:
-        distance, came_from = [inf] * width, [-1] * width
-        unseen, seen = list(range(width)), []
-        i, reached = start, 0.0
-        while i >= 0:
-            row, base, nearest, reached = gains[i], reached + row_price[i], -1, inf
-            for j in unseen:
-                if (length := base + column_price[j] - row[j]) < distance[j]:
-                    distance[j], came_from[j] = length, i
-                if distance[j] < reached or (distance[j] == reached and row_of[j] < 0):
-                    nearest, reached = j, distance[j]
-            unseen.remove(nearest)
-            seen.append(nearest)
-            i = row_of[nearest]
-        row_price[start] -= reached
-        for j in seen[:-1]:
-            row_price[row_of[j]] -= reached - distance[j]
-            column_price[j] += reached - distance[j]
-        j = seen[-1]
-        while j >= 0:
-            i = row_of[j] = came_from[j]
-            column_of[i], j = j, column_of[i]
-    return column_of
