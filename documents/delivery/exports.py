@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -47,7 +47,7 @@ def choose(
         "batch": batch,
         "document_type__name__iexact": document_type,
         "state": state,
-        "reviewer__username": reviewer,
+        "reviewer__username__iexact": reviewer,
         "reference": reference,
         "finished_at__date__gte": first_day,
         "finished_at__date__lte": last_day,
@@ -84,7 +84,7 @@ def export_new(user: User, document_type: str = "") -> Export | None:
 
 def contents(export: Export) -> Chosen:
     """Each document once, as it stood when the export was made."""
-    entries = visible_entries(export.user).filter(~Q(value_set=None), exports=export)
+    entries = visible_entries(export.user).filter(exports=export).exclude(value_set=None)
     rows = entries.order_by("pk").values_list("document", "value_set", "value_set__definition")
     return list({document: (values, definition) for document, values, definition in rows}.values())
 

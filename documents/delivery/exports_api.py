@@ -1,8 +1,8 @@
-"""The API of exports, the blank sheet and the feed."""
+"""The API of exports and of the blank sheet."""
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, QuerySet
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -17,13 +17,12 @@ from accounts.access import MANAGERS, UPLOADERS, caller
 from documents.api.pages import AnyAccept
 from documents.api.strict import StrictSerializer
 from documents.api.types import named_type
-from documents.delivery import exports, feed
-from documents.errors import Conflict
-from documents.models import Event, Export, Stage, State
+from documents.delivery import exports
+from documents.models import Export, Stage, State
 from documents.visibility import visible_batches, visible_documents, visible_types
 from scoring.formats.writers import blank_sheet
 
-LARGEST_ID = 2**63 - 1
+LARGEST_ID = BigIntegerField.MAX_BIGINT
 FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 EXTENSION = OpenApiParameter("extension", str, "path", enum=list(exports.MEDIA_TYPES))
 
@@ -71,29 +70,7 @@ class ExportSerializer(serializers.ModelSerializer):
         fields = ("id", "document_type", "documents", "created_at")
 
 
-class FeedFilterSerializer(TypeFilterSerializer):
-    cursor = serializers.IntegerField(
-        default=0, min_value=0, max_value=LARGEST_ID, help_text="From the last answer."
-    )
-    limit = serializers.IntegerField(default=100, min_value=1, max_value=1000)
-
-
-class FeedEntrySerializer(serializers.Serializer):
-    cursor = serializers.IntegerField()
-    type = serializers.CharField(help_text=", ".join(Event.values))
-    timestamp = serializers.DateTimeField()
-
-    def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | {"data": serializers.DictField(help_text="A record.")}
-
-
-class FeedSerializer(serializers.Serializer):
-    results = FeedEntrySerializer(many=True)
-    cursor = serializers.IntegerField(help_text="Send this with the next request.")
-    more = serializers.BooleanField(help_text="Ask again at once.")
-
-
-def _checked(form: type[serializers.Serializer], request: Request, data: Any = None) -> dict:
+def checked(form: type[serializers.Serializer], request: Request, data: Any = None) -> dict:
     given = form(data=request.query_params if data is None else data, context={"request": request})
     given.is_valid(raise_exception=True)
     return given.validated_data
@@ -113,7 +90,7 @@ class BatchExport(Download):
     )
     def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
         batch = get_object_or_404(visible_batches(caller(request)), pk=pk)
-        wanted = _checked(BatchFilterSerializer, request)
+        wanted = checked(BatchFilterSerializer, request)
         chosen = exports.choose(caller(request), batch=batch.pk, **wanted)
         return exports.download(chosen, extension, f"batch-{batch.pk}-{wanted['stage']}")
 
@@ -129,7 +106,7 @@ class FilteredExport(Download):
         responses=FILE,
     )
     def get(self, request: Request, extension: str) -> StreamingHttpResponse:
-        wanted = _checked(ExportFilterSerializer, request)
+        wanted = checked(ExportFilterSerializer, request)
         if "batch" in wanted:
             get_object_or_404(visible_batches(caller(request)), pk=wanted["batch"])
         name = f"documents-{wanted['stage']}-{timezone.localdate()}"
@@ -147,7 +124,7 @@ class BlankSheet(Download):
         user = caller(request)
         kind = get_object_or_404(visible_types(user), name__iexact=name)
         files: list[str] = []
-        if pk := _checked(BlankSheetSerializer, request).get("batch"):
+        if pk := checked(BlankSheetSerializer, request).get("batch"):
             batch = get_object_or_404(visible_batches(user), pk=pk)
             documents = visible_documents(user).filter(batch=batch).exclude(file="")
             files += documents.order_by("pk").values_list("name", flat=True)
@@ -169,7 +146,7 @@ class ExportList(generics.ListAPIView):
         responses={201: ExportSerializer, 204: None},
     )
     def post(self, request: Request) -> Response:
-        wanted = _checked(TypeFilterSerializer, request, request.data)
+        wanted = checked(TypeFilterSerializer, request, request.data)
         export = exports.export_new(caller(request), **wanted)
         return Response(ExportSerializer(export).data, 201) if export else Response(status=204)
 
@@ -187,32 +164,3 @@ class ExportFile(Download):
         export = get_object_or_404(caller(request).exports, pk=pk)
         name = f"new-{timezone.localdate(export.created_at)}-{export.pk}"
         return exports.download(exports.contents(export), extension, name)
-
-
-class Feed(APIView):
-    roles = UPLOADERS
-
-    @extend_schema(
-        summary="Poll for finished and repaired documents",
-        parameters=[FeedFilterSerializer],
-        responses=FeedSerializer,
-    )
-    def get(self, request: Request) -> Response:
-        wanted = _checked(FeedFilterSerializer, request)
-        cursor, limit = wanted["cursor"], wanted["limit"]
-        if cursor > feed.last_position():
-            raise Conflict(
-                "The cursor is past the end of the feed, as after a restore from a backup. "
-                "Start again from 0."
-            )
-        entries = feed.visible_entries(caller(request))
-        if name := wanted.get("document_type"):
-            entries = entries.filter(document__document_type__name__iexact=name)
-        found = feed.entries_after(cursor, entries, limit + 1)
-        page = found[:limit]
-        results = [
-            {"cursor": entry.position} | payload
-            for entry, payload in zip(page, feed.payloads(page), strict=True)
-        ]
-        last = page[-1].position if page else cursor
-        return Response({"results": results, "cursor": last, "more": len(found) > limit})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Max, Min, QuerySet
+from django.db.models import Exists, F, Max, Min, OuterRef, QuerySet, prefetch_related_objects
 
 from accounts.models import User
 from documents.delivery import outbox
@@ -35,13 +35,13 @@ def deliverable() -> QuerySet[FeedEntry]:
 
 
 def visible_entries(user: User) -> QuerySet[FeedEntry]:
-    return deliverable().filter(document__in=visible_documents(user))
+    # With `document__in`, SQLite would list every visible document for each poll.
+    return deliverable().filter(Exists(visible_documents(user).filter(pk=OuterRef("document"))))
 
 
 def entries_after(cursor: int, entries: QuerySet[FeedEntry], limit: int) -> list[FeedEntry]:
     _give_positions()
-    later = entries.filter(position__gt=cursor).select_related("document")
-    return list(later.order_by("position")[:limit])
+    return list(entries.filter(position__gt=cursor).order_by("position")[:limit])
 
 
 def last_position() -> int:
@@ -51,6 +51,8 @@ def last_position() -> int:
 def payloads(entries: Sequence[FeedEntry]) -> list[dict[str, Any]]:
     """Each entry as the feed lists it and a webhook sends it."""
     loaded = dict(load_entries([entry.value_set_id for entry in entries if entry.value_set_id]))
+    without_values = [entry for entry in entries if entry.value_set_id not in loaded]
+    prefetch_related_objects(without_values, "document")
 
     def data(entry: FeedEntry) -> dict[str, Any]:
         if values := loaded.get(entry.value_set_id or 0):

@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from documents.delivery import exports_api, views, webhooks_api
+from documents.delivery import exports_api, feed_api, views, webhooks_api
 from documents.delivery.exports import MEDIA_TYPES
 
 
@@ -21,7 +21,7 @@ api = [
         exports_api.BlankSheet.as_view(),
         name="api-blank-sheet",
     ),
-    path("feed/", exports_api.Feed.as_view()),
+    path("feed/", feed_api.Feed.as_view()),
     path("webhooks/", webhooks_api.WebhookList.as_view()),
     path("webhooks/<int:pk>/", webhooks_api.WebhookDetail.as_view(), name="api-webhook"),
     path("webhooks/<int:pk>/secret/", webhooks_api.WebhookSecret.as_view()),

@@ -36,9 +36,11 @@ def save(webhook: Webhook, author: User) -> None:
     # A name that does not resolve yet is accepted: the check is made again for every message.
     with suppress(OSError):
         transport.checked_addresses(endpoint, allow_private=webhook.allow_private)
-    known = set(DocumentType.objects.values_list("name", flat=True))
-    for name in set(webhook.document_types) - known:
-        raise Refused(f"There is no document type {name!r}.")
+    known = {name.casefold(): name for name in DocumentType.objects.values_list("name", flat=True)}
+    for name in webhook.document_types:
+        if name.casefold() not in known:
+            raise Refused(f"There is no document type {name!r}.")
+    webhook.document_types = [known[name.casefold()] for name in webhook.document_types]
     with transaction.atomic():
         is_new = webhook.pk is None
         if is_new and Webhook.objects.count() >= MOST_WEBHOOKS:

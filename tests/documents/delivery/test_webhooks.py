@@ -129,7 +129,7 @@ def test_an_erased_document_is_not_sent(admin, hook, receiver, approve, work):
 
 
 def test_a_webhook_gets_only_its_types(admin, hook, receiver, approve, work):
-    admin.patch(hook, {"document_types": ["invoice"]})
+    admin.patch(hook, {"document_types": ["Invoice"]})
     approve("a.pdf"), approve("b.pdf", kind="invoice"), work()
 
     assert [body["data"]["file"] for body in receiver.bodies] == ["b.pdf"]
