@@ -1,9 +1,10 @@
-"""Making and changing document types."""
+"""Making, changing and deleting document types."""
 
 from typing import Any
 
 import msgspec
 from django.db import connection, transaction
+from django.db.models import ProtectedError
 
 from accounts.changes import log_change
 from accounts.models import User
@@ -53,10 +54,30 @@ def change_type(document_type: DocumentType, schema: Schema, *, author: User) ->
     if schema != document_type.schema:
         version = document_type.definition.version + 1
         _define(document_type, schema, version=version)
-        log_change(
-            author,
-            f"Changed the document type {schema.name} to version {version}",
-        )
+        log_change(author, f"Changed the document type {schema.name} to version {version}")
+
+
+@transaction.atomic
+def delete_type(document_type: DocumentType, *, author: User) -> None:
+    """For a type that was made by mistake, and that nothing has used."""
+    name = document_type.name
+    if name in BUILTIN_TYPES:
+        raise Refused(f"The type {name} is built in, so it cannot be deleted.")
+    take_turns("types")
+    for person in User.objects.all():
+        # An empty list would open every type to them.
+        if person.only_types == [name]:
+            raise Refused(f"The type {name} is the only one that {person} may see.")
+        if name in person.only_types:
+            person.only_types.remove(name)
+            person.save(update_fields=["only_types"])
+    try:
+        DocumentType.objects.filter(pk=document_type.pk).update(current=None)
+        document_type.definitions.all().delete()
+        document_type.delete()
+    except ProtectedError as error:
+        raise Refused(f"The type {name} has been used, so it cannot be deleted.") from error
+    log_change(author, f"Deleted the document type {name}")
 
 
 def install_builtin_types(**signal_arguments: Any) -> None:

@@ -26,6 +26,8 @@ SETTINGS = {
     "account": "Your account",
     "api-docs": "API reference",
 }
+# Pages that are reached from a tab's own page, and keep it lit.
+UNDER_TAB = {"audits": ("/auto-approval/",)}
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
@@ -37,10 +39,10 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
 
 
 def _menu(entries: dict[str, str], role: str | None, path: str) -> list[dict[str, Any]]:
-    pages = ((label, *_page(name)) for name, label in entries.items())
+    pages = ((name, label, *_page(name)) for name, label in entries.items())
     return [
-        {"label": label, "url": url, "current": path.startswith(url)}
-        for label, url, roles in pages
+        {"label": label, "url": url, "current": path.startswith((url, *UNDER_TAB.get(name, ())))}
+        for name, label, url, roles in pages
         if role in roles
     ]
 

@@ -3,47 +3,70 @@
 from functools import cache
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import MANAGERS, SignedInRequest, allow
-from documents.models import DocumentType
+from documents.errors import Refused
+from documents.models import Document, DocumentType
+from documents.types import delete_type
 from documents.visibility import visible_types
+from scoring.builtin_types import BUILTIN_TYPES
 from scoring.schema import dump_schema
 
 
 @allow(MANAGERS)
 def type_list(request: SignedInRequest) -> HttpResponse:
-    types = visible_types(request.user).annotate(document_count=Count("documents"))
-    return render(request, "documents/types.html", {"types": types})
+    # Counted apart: grouping a join would sort every document by its type's whole definition.
+    counts = dict(Document.objects.values_list("document_type").annotate(Count("pk")))
+    rows = [(kind, counts.get(kind.pk, 0)) for kind in visible_types(request.user)]
+    return render(request, "documents/types.html", {"rows": rows})
 
 
 @allow(MANAGERS)
 def new_type(request: SignedInRequest) -> HttpResponse:
-    start: dict[str, Any] = {"locale": "en_US", "fields": [{"name": "", "type": "text"}]}
+    start: dict[str, Any] = {"fields": [{"name": "", "type": "text"}]}
     if name := request.GET.get("copy"):
         original = get_object_or_404(visible_types(request.user), name=name)
-        start = {
-            **dump_schema(original.schema),
-            "name": "",
-            "label": "",
-            "locale": original.schema.locale,
-        }
+        start = _written_out(original) | {"name": "", "label": ""}
     return _form(request, start, None)
 
 
 @allow(MANAGERS)
 def edit_type(request: SignedInRequest, name: str) -> HttpResponse:
     kind = get_object_or_404(visible_types(request.user), name=name)
-    return _form(request, {**dump_schema(kind.schema), "locale": kind.schema.locale}, kind)
+    if "delete" in request.POST:
+        try:
+            delete_type(kind, author=request.user)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, f"The type {name} is deleted.")
+        return redirect("types")
+    return _form(request, _written_out(kind), kind)
+
+
+def _written_out(kind: DocumentType) -> dict[str, Any]:
+    """With its locale even where that is the default, or the form would take the browser's."""
+    return dump_schema(kind.schema) | {"locale": kind.schema.locale}
 
 
 def _form(
     request: SignedInRequest, schema: dict[str, Any], kind: DocumentType | None
 ) -> HttpResponse:
-    locales = {schema["locale"]: schema["locale"]} | _locales()
-    context = {"schema": schema, "kind": kind, "locales": locales}
+    locales = _locales()
+    if (own := schema.get("locale")) and own not in locales:
+        locales = {own: own} | locales
+    in_use = kind is not None and kind.documents.exists()
+    context = {
+        "schema": schema,
+        "kind": kind,
+        "locales": locales,
+        "in_use": in_use,
+        "can_delete": kind is not None and not in_use and kind.name not in BUILTIN_TYPES,
+    }
     return render(request, "documents/type_form.html", context)
 
 

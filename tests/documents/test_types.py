@@ -60,3 +60,39 @@ def test_a_limited_manager_sees_the_type_that_they_make(client_as):
     limited.post(URL, NOTE)
 
     assert [kind["name"] for kind in limited.get(URL).json()["results"]] == ["note", "receipt"]
+
+
+def delete(client, name):
+    return client.post(f"/types/{name}/edit/", {"delete": ""}, format="multipart", follow=True).text
+
+
+def test_a_type_that_nothing_has_used_can_be_deleted(manager, client_as):
+    manager.post(URL, NOTE)
+    manager.put(f"{URL}note/", NOTE | {"label": "Memo"})
+    limited = client_as("reviewer", only_types=["note", "receipt"]).user
+
+    assert "The type note is deleted" in delete(manager, "note")
+
+    assert manager.get(f"{URL}note/").status_code == 404
+    limited.refresh_from_db()
+    assert limited.only_types == ["receipt"]
+
+
+def test_a_type_that_a_batch_has_used_stays_whole(manager, upload):
+    manager.post(URL, NOTE)
+    upload({"a.txt": b"text"}, document_type="note")
+
+    assert "has been used" in delete(manager, "note")
+    assert manager.get(f"{URL}note/").json() == NOTE
+
+
+def test_deleting_a_type_never_opens_the_others_to_anyone(manager, client_as):
+    manager.post(URL, NOTE)
+    client_as("reviewer", "rita", only_types=["note"])
+
+    assert "the only one that rita may see" in delete(manager, "note")
+    assert manager.get(f"{URL}note/").status_code == 200
+
+
+def test_a_built_in_type_cannot_be_deleted(manager):
+    assert "is built in" in delete(manager, "receipt")

@@ -41,7 +41,8 @@ def test_from_the_setup_link_to_a_document_of_ones_own_type(service, page):
     page.get_by_role("button", name="Save type").click()
     expect(page.get_by_role("row", name="delivery_note")).to_contain_text("Shipped on, Goods")
 
-    page.goto(f"{service.url}/batches/new/")
+    page.get_by_role("link", name="Batches").click()
+    expect(page.get_by_label("Document type")).to_be_hidden()
     page.evaluate(
         DROP, list(text_pdf(["Delivery note for Harbour Road", "Shipped on: 03/04/2024"]))
     )

@@ -7,14 +7,16 @@ const schema = JSON.parse(byId("schema").textContent);
 
 const toName = (label) => label.trim().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^[\d_]+|_+$/g, "");
 const toLabel = (name) => name.replace(/[_-]/g, " ").replace(/^./, (first) => first.toUpperCase());
-// An entry that holds a comma is written in quotes.
-const joinList = (list = []) => list.map((entry) => (/[,"]/.test(entry) ? `"${entry.replaceAll('"', '""')}"` : entry)).join(", ");
+// Entries are parted by commas, semicolons or lines. One that holds any of those is written in quotes.
+const joinList = (list = []) => list.map((entry) => (/[,;"]/.test(entry) ? `"${entry.replaceAll('"', '""')}"` : entry)).join(", ");
 const splitList = (text) =>
-  [...text.matchAll(/\s*(?:"((?:[^"]|"")*)"|([^,\n]+))/g)].map(([, quoted, plain]) => (quoted?.replaceAll('""', '"') ?? plain).trim()).filter(Boolean);
+  [...text.matchAll(/\s*(?:"((?:[^"]|"")*)"|([^,;\n]+))/g)].map(([, quoted, plain]) => (quoted?.replaceAll('""', '"') ?? plain).trim()).filter(Boolean);
+const pathsOf = (fields = []) => fields.flatMap(({ name, columns }) => (columns?.length ? columns.map((column) => `${name}.${column.name}`) : [name]));
 
 function bindName(label, name, definition) {
   name.value = definition.name ?? "";
   label.value = definition.label || toLabel(name.value);
+  label.dataset.saved = definition.label ?? "";
   let follows = !name.value;
   label.addEventListener("input", () => follows && (name.value = toName(label.value)));
   name.addEventListener("input", () => (follows = !name.value));
@@ -37,14 +39,14 @@ function addField(list, field = { type: "text" }) {
   control(item, "weight").value = field.weight ?? 1;
   control(item, "compare").value = field.compare ?? "value";
 
+  // A hidden part is disabled, or its required boxes would stop the form with nothing to show for it.
   const showParts = () => {
-    part(item, "choices").hidden = kind.value !== "choice";
-    part(item, "columns").hidden = kind.value !== "table";
-    for (const input of columns.querySelectorAll("input")) input.disabled = kind.value !== "table";
+    part(item, "choices").hidden = control(item, "choices").disabled = kind.value !== "choice";
+    part(item, "columns").hidden = part(item, "columns").disabled = kind.value !== "table";
     if (kind.value === "table" && !columns.children.length) addField(columns);
   };
   const actions = {
-    more: (button) => (button.ariaExpanded = !(part(item, "more").hidden = !part(item, "more").hidden)),
+    more: (button) => (button.ariaExpanded = !part(item, "more").toggleAttribute("hidden")),
     up: (button) => (item.previousElementSibling?.before(item), button.focus()),
     down: (button) => (item.nextElementSibling?.after(item), button.focus()),
     remove: () => item.remove(),
@@ -60,7 +62,9 @@ function addField(list, field = { type: "text" }) {
 
 function named(label, name) {
   const [title, identifier] = [label.value.trim(), name.value.trim()];
-  return { name: identifier, label: title === toLabel(identifier) ? "" : title };
+  // A label that the name gives anyway is left out, unless it was there: that would make a new version.
+  const isImplied = title === toLabel(identifier) && title !== label.dataset.saved;
+  return { name: identifier, label: isImplied ? "" : title };
 }
 
 function readFields(list) {
@@ -79,26 +83,82 @@ function readFields(list) {
   });
 }
 
+function browserLocale() {
+  const { language, region } = new Intl.Locale(navigator.language).maximize();
+  const own = `${language}_${region}`;
+  return byId("type-locale").querySelector(`[value="${own}"]`) ? own : "en_US";
+}
+
+// A rule calls fields by their names in the API, which nobody should have to guess.
+function showRuleNames() {
+  const rules = byId("type-rules");
+  const paths = pathsOf(readFields(byId("fields"))).filter((path) => /^[^.]+(\.[^.]+)?$/.test(path));
+  const buttons = paths.map((path) => {
+    const button = Object.assign(document.createElement("button"), { type: "button", className: "small", textContent: path });
+    button.addEventListener("click", () => {
+      rules.setRangeText(path, rules.selectionStart, rules.selectionEnd, "end");
+      rules.focus();
+    });
+    return button;
+  });
+  byId("rule-names").replaceChildren(...buttons);
+}
+
+function dropBlankRows() {
+  const isBlank = (item) => [...item.querySelectorAll("input:not([type])")].every((input) => !input.value.trim());
+  for (const item of form.querySelectorAll(".field-list > li")) {
+    const isOnlyColumn = item.parentElement !== byId("fields") && item.matches(":only-child");
+    if (isBlank(item) && !isOnlyColumn) item.remove();
+  }
+}
+
+function agreesToLose(fields) {
+  const kept = pathsOf(fields);
+  const lost = pathsOf(schema.fields).filter((path) => !kept.includes(path));
+  if (!("inUse" in form.dataset) || !lost.length) return true;
+  return confirm(`Save without ${lost.join(", ")}? Waiting documents lose those values, and a field under a new name is learned afresh. To rename a field, change only its label.`);
+}
+
+function showError(message) {
+  // The service sets a rule in backticks.
+  const parts = message.split("`").map((text, at) => (at % 2 ? Object.assign(document.createElement("code"), { textContent: text }) : text));
+  byId("type-error").replaceChildren(...parts);
+  byId("type-error").hidden = false;
+}
+
 bindName(byId("type-label"), byId("type-name"), schema);
-byId("type-locale").value = schema.locale;
+byId("type-locale").value = schema.locale ?? browserLocale();
 byId("type-rules").value = (schema.rules ?? []).join("\n");
 byId("type-hints").value = joinList(schema.hints);
 for (const field of schema.fields ?? []) addField(byId("fields"), field);
+showRuleNames();
+
 byId("add-field").addEventListener("click", () => control(addField(byId("fields")), "label").focus());
+byId("save-type").addEventListener("click", dropBlankRows);
+for (const event of ["input", "click"]) byId("fields").addEventListener(event, showRuleNames);
+
+// Among the fields, Enter goes on to the next. It must not save half a type.
+byId("fields").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || event.target.matches("button")) return;
+  event.preventDefault();
+  const item = event.target.closest("li");
+  control(item.nextElementSibling ?? addField(item.parentElement), "label").focus();
+});
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  const fields = readFields(byId("fields"));
+  if (!agreesToLose(fields)) return;
   try {
-    await call(form.dataset.method, form.dataset.url, {
+    const saved = await call(form.dataset.method, form.dataset.url, {
       ...named(byId("type-label"), byId("type-name")),
       locale: byId("type-locale").value,
       hints: splitList(byId("type-hints").value),
-      fields: readFields(byId("fields")),
+      fields,
       rules: byId("type-rules").value.split("\n").map((rule) => rule.trim()).filter(Boolean),
     });
-    location.assign(form.dataset.done);
+    location.assign(`${form.dataset.done}?saved=${encodeURIComponent(saved.name)}`);
   } catch (error) {
-    byId("type-error").textContent = error.message;
-    byId("type-error").hidden = false;
+    showError(error.message);
   }
 });

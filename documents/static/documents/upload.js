@@ -12,13 +12,19 @@ async function filesOf(entry) {
   return files;
 }
 
+const isSheet = (file) => /\.(xlsx?|csv|tsv|jsonl?)$/i.test(file.name);
+
 function watchDropZone(form, zone, files) {
-  const chosen = form.querySelector("[data-chosen]");
+  const [chosen, sheet] = ["chosen", "sheet"].map((name) => form.querySelector(`[data-${name}]`));
   const show = () => {
-    const megabytes = (files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20).toFixed(1);
+    // Gold changes what a batch is for, so a spreadsheet among the files is never taken for it unasked.
+    sheet.hidden = !(form.elements.gold && files.some(isSheet));
+    sheet.firstElementChild.textContent = sheet.hidden ? "" : `${files.find(isSheet).name} is not a document. Does it hold the true values?`;
+    const kilobytes = files.reduce((sum, file) => sum + file.size, 0) / 1024;
+    const size = kilobytes < 1024 ? `${Math.ceil(kilobytes)} KB` : `${(kilobytes / 1024).toFixed(1)} MB`;
     const names = files.slice(0, 3).map((file) => file.name).join(", ") + (files.length > 3 ? ", …" : "");
     chosen.hidden = !files.length;
-    chosen.firstElementChild.textContent = `${files.length.toLocaleString()} ${files.length === 1 ? "file" : "files"}, ${megabytes} MB: ${names}`;
+    chosen.firstElementChild.textContent = `${files.length.toLocaleString()} ${files.length === 1 ? "file" : "files"}, ${size}: ${names}`;
   };
   zone.querySelector("input").addEventListener("change", ({ target }) => {
     files.push(...target.files);
@@ -27,6 +33,12 @@ function watchDropZone(form, zone, files) {
   });
   chosen.querySelector("button").addEventListener("click", () => {
     files.length = 0;
+    show();
+  });
+  sheet.querySelector("button").addEventListener("click", () => {
+    const gold = new DataTransfer();
+    gold.items.add(files.splice(files.findIndex(isSheet), 1)[0]);
+    form.elements.gold.files = gold.files;
     show();
   });
   // The whole window takes the drop: missing the zone would make the browser open the file.
@@ -47,6 +59,15 @@ function watchDropZone(form, zone, files) {
     files.push(...(await Promise.all(dropped)).flat());
     show();
   });
+}
+
+function offerBlankSheet(type, link) {
+  const show = () => {
+    link.hidden = !type.value;
+    link.href = `/api/v1/document-types/${encodeURIComponent(type.value)}/blank.xlsx`;
+  };
+  type.addEventListener("change", show);
+  show();
 }
 
 function send(url, body, key, onProgress) {
@@ -71,11 +92,7 @@ for (const form of document.querySelectorAll("form[data-upload]")) {
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   if (zone) watchDropZone(form, zone, files);
 
-  form.elements.document_type?.addEventListener("change", ({ target }) => {
-    const link = form.querySelector("[data-blank-sheet]");
-    link.hidden = !target.value;
-    link.href = `/api/v1/document-types/${encodeURIComponent(target.value)}/blank.xlsx`;
-  });
+  if (form.elements.document_type) offerBlankSheet(form.elements.document_type, form.querySelector("[data-blank-sheet]"));
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();

@@ -1,10 +1,19 @@
 // Behaviour that any page can ask for with an attribute.
 import { call } from "./api.js";
 
-document.addEventListener("submit", (event) => {
+// form[data-confirm], or its button: asks first, before any script that would send the form itself.
+function askFirst(event) {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
+  if (!question || confirm(question)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+document.addEventListener("submit", askFirst, { capture: true });
+
+// On a narrow screen the menus scroll sideways, and the present page must not be out of sight.
+for (const link of document.querySelectorAll(":is(.top nav, .tabs) [aria-current]")) {
+  link.parentElement.scrollLeft = link.offsetLeft - (link.parentElement.clientWidth - link.offsetWidth) / 2;
+}
 
 // form[data-autosubmit]: filters apply as they change.
 document.addEventListener("change", (event) => event.target.closest("form[data-autosubmit]")?.requestSubmit());
