@@ -80,7 +80,7 @@ class Service:
 
         def answers():
             assert process.poll() is None, self.log.read_text()
-            return requests.get(f"{self.url}/healthz", timeout=30).ok
+            return requests.get(f"{self.url}/healthz", timeout=120).ok
 
         wait_for(answers, tolerating=requests.ConnectionError)
         return process

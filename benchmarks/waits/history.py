@@ -4,7 +4,7 @@ from functools import partial
 
 from benchmarks.waits.bench import TOUCHPOINT, Bench, Installation, download, load_page, show
 from benchmarks.waits.meter import measure_command
-from benchmarks.waits.starting import start
+from benchmarks.waits.starting import measure_start
 
 PAGES = (
     *(f"reports/{name}" for name in ("", "accuracy/", "learning/", "thresholds/", "reviewers/")),
@@ -24,12 +24,10 @@ def run(bench: Bench) -> None:
         service.add_manager()
         fill = f"from benchmarks.report_history import fill; fill({count}, 365)"
         service.manage("shell", "-c", fill)
-        try:
-            show("Restart", "Command", size, service.meter.measure(partial(start, service)))
+        show("Restart", "Command", size, measure_start(service))
+        with service:
             service.settle()
             _browse(service, size)
-        finally:
-            service.stop()
         backup, empty = bench.folder() / "backup.zip", Installation(bench.folder())
         for command, installation in (("backup", service), ("restore", empty)):
             figure = measure_command([TOUCHPOINT, command, backup], 1, installation.environment)

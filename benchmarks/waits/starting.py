@@ -1,19 +1,16 @@
 """From the command to the first page."""
 
-from functools import partial
-
 import requests
 
 from benchmarks.waits import label_studio
 from benchmarks.waits.bench import TOUCHPOINT, Bench, Installation, show
-from benchmarks.waits.meter import measure_command
+from benchmarks.waits.meter import Figure, Meter, measure_command
 
 
 def run(bench: Bench) -> None:
     ours, peer = Installation(bench.folder()), bench.label_studio()
     for work in ("First start, on an empty database", "Restart"):
-        figure = ours.meter.measure(partial(start, ours))
-        ours.stop()
+        figure = measure_start(ours)
         theirs = peer.meter.measure(peer.start) if peer else None
         if peer:
             peer.stop()
@@ -31,13 +28,16 @@ def run(bench: Bench) -> None:
         theirs = measure_command(command, 3, peer.environment)
     show("Get a token", "Command", "", figure, label_studio.NAME, theirs)
 
-    demo = Installation(bench.folder())
-    show(
-        "First start of the demo", "Command", "", demo.meter.measure(partial(start, demo, "--demo"))
-    )
-    demo.stop()
+    demo = measure_start(Installation(bench.folder()), "--demo")
+    show("First start of the demo", "Command", "", demo)
 
 
-def start(installation: Installation, *options: str) -> None:
-    installation.start("serve", *options)
-    requests.get(f"{installation.url}/sign-in/", timeout=60).raise_for_status()
+def measure_start(installation: Installation, *options: str) -> Figure:
+    def start() -> None:
+        installation.start("serve", *options)
+        requests.get(f"{installation.url}/sign-in/", timeout=60).raise_for_status()
+
+    try:
+        return Meter(installation.processes).measure(start)
+    finally:
+        installation.stop()
