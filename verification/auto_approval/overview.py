@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from documents.models import DocumentType, Outcome
-from extraction.machine import BUILT_IN
+from documents.models import BUILT_IN, DocumentType, Outcome
 from extraction.versioning.versions import published
 from verification.auto_approval.deciding import describe_shortfall
 from verification.auto_approval.evidence import Extractor, standing_of
