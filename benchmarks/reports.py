@@ -1,6 +1,6 @@
 """How long the report pages take over a long history, on SQLite.
 
-    python -m benchmarks.reports FOLDER [--documents 100000]
+    python -m benchmarks.reports FOLDER [--documents 100000] [--downloads]
 
 The first run fills FOLDER, which takes about a minute and 1 GB. Later runs reuse it.
 """
@@ -26,7 +26,7 @@ FILTERS = (
     "document_type=invoice",
     "batch=3",
     "model=4",
-    "reviewer=chen",
+    "reviewer=reviewer-3",
     "source=built-in",
     "evaluation=position&convention=decipher",
 )
@@ -46,9 +46,7 @@ def prepare(documents: int, days: int) -> None:
 
 def time_pages(repeats: int, filters: list[str]) -> None:
     from django.db.models import Sum
-    from django.test import Client
 
-    from accounts.models import User
     from documents.models import Batch, Outcome
 
     values = Outcome.objects.aggregate(all=Sum("values"))["all"]
@@ -56,8 +54,7 @@ def time_pages(repeats: int, filters: list[str]) -> None:
         f"{Outcome.objects.count():,} documents in {Batch.objects.count():,} batches, "
         f"{values:,} values with a truth. Median ms of {repeats}: wall (CPU)."
     )
-    client = Client(HTTP_HOST="localhost")
-    client.force_login(User.objects.get(username="manager"))
+    client = _manager()
     # This loads what the web server loads as it starts, and nothing of the reports.
     _timed(client, "/types/")
     print(" | ".join(["", *(query or "no filter" for query in filters), "first request"]))
@@ -69,6 +66,19 @@ def time_pages(repeats: int, filters: list[str]) -> None:
             walls, cpus = zip(*(_timed(client, url) for _ in range(repeats)), strict=True)
             cells.append(f"{statistics.median(walls):.0f} ({statistics.median(cpus):.0f})")
         print(" | ".join([address, *cells, first]))
+
+
+def time_downloads() -> None:
+    client = _manager()
+    for name in ("summary.zip", "summary.xlsx"):
+        wall, cpu = time.perf_counter(), time.process_time()
+        chunks = filter(None, client.get(f"/api/v1/reports/{name}").streaming_content)
+        size, first = len(next(chunks)), time.perf_counter() - wall
+        size += sum(map(len, chunks))
+        print(
+            f"{name}: {size / 1e6:.0f} MB, the first byte after {first:.1f} s and the last after "
+            f"{time.perf_counter() - wall:.1f} s ({time.process_time() - cpu:.1f} s CPU)"
+        )
 
 
 def time_rescoring() -> None:
@@ -90,6 +100,16 @@ def time_rescoring() -> None:
     print(f"Storing an approved document's outcome: median {statistics.median(times):.1f} ms CPU")
 
 
+def _manager():
+    from django.test import Client
+
+    from accounts.models import User
+
+    client = Client(HTTP_HOST="localhost")
+    client.force_login(User.objects.get(username="manager"))
+    return client
+
+
 def _timed(client, url: str) -> tuple[float, float]:
     wall, cpu = time.perf_counter(), time.process_time()
     response = client.get(url)
@@ -104,6 +124,7 @@ def main() -> None:
     parser.add_argument("--days", type=int, default=365)
     parser.add_argument("--repeats", type=int, default=5, help="0 only fills the folder")
     parser.add_argument("--filter", action="append", help="a query string, in place of the usual")
+    parser.add_argument("--downloads", action="store_true", help="time the files of every value")
     options = parser.parse_args()
     os.environ.update(
         TOUCHPOINT_DATA=options.folder,
@@ -116,6 +137,8 @@ def main() -> None:
     if options.repeats:
         time_pages(options.repeats, options.filter or list(FILTERS))
         time_rescoring()
+    if options.downloads:
+        time_downloads()
 
 
 if __name__ == "__main__":

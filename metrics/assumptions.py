@@ -11,7 +11,7 @@ from django.db import transaction
 from accounts.changes import log_change
 from accounts.models import User
 from documents.locks import take_turns
-from metrics.filters import cleaned
+from metrics.filters import filled_in
 from metrics.models import SavedAssumption
 
 
@@ -71,7 +71,7 @@ class QueryForm(AssumptionsForm):
 def assumptions_for(query: Mapping[str, Any]) -> Assumptions:
     """The saved assumptions, with any that the query gives in their place."""
     saved = dict(SavedAssumption.objects.values_list("name", "value"))
-    return Assumptions(**_given(cleaned(QueryForm(saved))) | _given(cleaned(QueryForm(query))))
+    return Assumptions(**filled_in(QueryForm(saved)) | filled_in(QueryForm(query)))
 
 
 def are_saved() -> bool:
@@ -80,12 +80,12 @@ def are_saved() -> bool:
 
 @transaction.atomic
 def save_assumptions(values: Mapping[str, Any], *, author: User) -> None:
-    """`values` are an AssumptionsForm's. One that is left empty goes back to its default."""
+    """One that `values` leaves out goes back to its default."""
     take_turns("assumptions")
     before = asdict(assumptions_for({}))
     SavedAssumption.objects.all().delete()
     SavedAssumption.objects.bulk_create(
-        SavedAssumption(name, str(value)) for name, value in _given(values).items()
+        SavedAssumption(name, str(value)) for name, value in values.items()
     )
     changes = [
         f"{name} from {_shown(before[name])} to {_shown(value)}"
@@ -94,10 +94,6 @@ def save_assumptions(values: Mapping[str, Any], *, author: User) -> None:
     ]
     if changes:
         log_change(author, f"Changed the ROI's assumptions: {', '.join(changes)}")
-
-
-def _given(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value not in (None, "")}
 
 
 def _shown(value: object) -> str:

@@ -33,7 +33,7 @@ def filter_choices(filters: Filters) -> dict[str, Any]:
     today = timezone.localdate()
     return {
         "types": types,
-        "batches": batches + [filters.batch] * (filters.batch not in (None, *batches)),
+        "batches": batches if filters.batch in (None, *batches) else [*batches, filters.batch],
         "sources": sources,
         "models": models[::-1],
         "reviewers": User.objects.filter(pk__in=reviewers).order_by("username"),

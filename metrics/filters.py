@@ -149,6 +149,11 @@ def cleaned(form: forms.BaseForm) -> dict[str, Any]:
     return form.cleaned_data
 
 
+def filled_in(form: forms.BaseForm) -> dict[str, Any]:
+    """Like `cleaned`, without those that were left empty."""
+    return {name: value for name, value in cleaned(form).items() if value not in (None, "")}
+
+
 def start_of(day: date) -> datetime:
     return _at(day, time.min)
 

@@ -18,7 +18,7 @@ from documents.errors import Refused
 from metrics.assumptions import AssumptionsForm, QueryForm, assumptions_for, save_assumptions
 from metrics.catalogue import PAGES, build_report, present
 from metrics.choices import filter_choices
-from metrics.filters import Filters, cleaned, read_filters
+from metrics.filters import Filters, filled_in, read_filters
 
 DOCUMENTS_A_PAGE = 50
 # What a page's address may hold besides its filters.
@@ -65,9 +65,9 @@ def change_assumptions(request: SignedInRequest) -> HttpResponse:
     """Saves the assumptions, or shows the sum with them and saves nothing."""
     query = read_filters(request.user, request.GET).as_query()
     if request.method == "POST":
-        values = cleaned(AssumptionsForm(request.POST))
+        values = filled_in(AssumptionsForm(request.POST))
         if "try" in request.POST:
-            query |= {name: value for name, value in values.items() if value not in (None, "")}
+            query |= values
         elif request.user.type_limit:
             raise PermissionDenied
         else:

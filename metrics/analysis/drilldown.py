@@ -13,7 +13,7 @@ from metrics.analysis.figures import errors_in
 from metrics.analysis.groups import GROUPS
 from metrics.analysis.selection import Array, FieldKey, Selection
 from metrics.analysis.study import Study
-from metrics.filters import LARGEST_ID, Filters, cleaned, local_time
+from metrics.filters import LARGEST_ID, Filters, filled_in, local_time
 from metrics.reports.learning import in_review_order
 from scoring.measures.causes import CAUSES
 from scoring.measures.outcomes import OUTCOMES
@@ -86,7 +86,7 @@ class Found(NamedTuple):
 
 
 def find_documents(filters: Filters, query: Mapping[str, Any]) -> Found:
-    given = {k: v for k, v in cleaned(NarrowingForm(query)).items() if v not in (None, "")}
+    given = filled_in(NarrowingForm(query))
     field = FieldKey(*given["field"].partition(".")[::2]) if "field" in given else None
     having = _HAVING[given.get("having", "any")]
     column = having.column.format(evaluation=filters.evaluation)

@@ -28,7 +28,9 @@ def truth_name(documents: Selection) -> str:
 
 def errors_in(documents: Selection, side: str, evaluation: str = Evaluation.VALUE) -> Array:
     prefix = f"{side}_{evaluation}_"
-    return sum(documents[prefix + kind] for kind in ("wrong", "spurious", "missed"))  # type: ignore[return-value]
+    return (
+        documents[f"{prefix}wrong"] + documents[f"{prefix}spurious"] + documents[f"{prefix}missed"]
+    )
 
 
 def accuracy(documents: Selection, side: str, filters: Filters) -> Block | None:

@@ -149,7 +149,6 @@ def _accuracy(study: Study, kinds: list[Samples], side: str) -> Block | None:
 def _efficiency(reviewed: Kind, automatic: Kind) -> Block | None:
     """The reviewers' points, and those that the audits show auto-approved documents to deserve."""
     points = groups.reviewed(reviewed.documents).moments("", POINTS)
-
     for documents, rate in automatic.audits:
         deserved = blocks.expected_points(documents.moments("machine_value_", OUTCOMES))
         points += deserved.scaled(1 / rate)

@@ -28,9 +28,6 @@ class Names:
     def type_name(self, pk: int) -> str:
         return self.types[pk].name if pk in self.types else OTHER_TYPE
 
-    def type_title(self, name: str) -> str:
-        return next((each.schema.title for each in self.types.values() if each.name == name), name)
-
     def source(self, documents: Selection) -> str:
         """Of documents that share one."""
         some = Outcome.objects.filter(pk__in=documents["document"][:10].tolist())

@@ -1,4 +1,4 @@
-"""The demo's story: weeks of review, a test set, weeks of auto-approval, and today's post."""
+"""The demo's story: days of review, a test set, weeks of auto-approval, and today's post."""
 
 import io
 import json
@@ -33,8 +33,10 @@ from verification.reviewing import queue
 SEED = 1
 # The first week is audited in full, which gives the 20 audits that measure keying time.
 DAYS_AUDITED_IN_FULL = 5
+# A trial is watched more closely than settled work.
 AUDIT_RATE = 0.2
-TARGET = 0.95
+# An error costs as much as sixty reviews, so only very sure documents are worth passing.
+THRESHOLD = 0.95
 AMOUNT_CEILING = 1500
 ASSUMPTIONS = {"currency": "€", "monthly_running_cost": 10, "setup_cost": 200}
 _FIRST_SENDERS, _TESTED_SENDERS = 5, 6
@@ -45,10 +47,10 @@ _LEFT_FOR_AUDITS, _LEFT_TO_REVIEW = 2, 7
 class Plan:
     """Working days before and after auto-approval is turned on, and the test set between them."""
 
-    days_reviewing: int = 14
-    days_automated: int = 16
+    days_reviewing: int = 7
+    days_automated: int = 18
     invoices_a_day: int = 4
-    test_invoices: int = 100
+    test_invoices: int = 20
 
     @property
     def invoices(self) -> int:
@@ -136,7 +138,7 @@ class _Office:
         _work()
 
     def start_auto_approval(self, moment: datetime, count: int) -> None:
-        """Evidence belongs to one model version, so the manager stops training, then tests."""
+        """The manager keeps the model as it is, so that the test set speaks for what will run."""
         self.calendar.turn_to(moment)
         extractor = next(
             m for m in catalogue.visible_models(self.manager) if m.name == self.invoice_type.name
@@ -154,7 +156,9 @@ class _Office:
             self.on_progress(done)
             left -= done
         self.set_policy(
-            auto_approval=AutoApproval.TARGET, target=TARGET, amount_ceiling=Decimal(AMOUNT_CEILING)
+            auto_approval=AutoApproval.FIXED,
+            thresholds={"*": THRESHOLD},
+            amount_ceiling=Decimal(AMOUNT_CEILING),
         )
 
     def leave_audits(self, moment: datetime) -> None:

@@ -21,8 +21,8 @@ _FONTS = {
 
 class Sheet:
     def __init__(self, font: str) -> None:
-        self._fonts = _FONTS[font]
         self._pdf = pdfium.PdfDocument.new()
+        self._fonts = [raw.FPDFText_LoadStandardFont(self._pdf, name) for name in _FONTS[font]]
         self._page = self._pdf.new_page(WIDTH, HEIGHT)
 
     def text(
@@ -37,7 +37,7 @@ class Sheet:
         align: float = LEFT,
     ) -> Box:
         """Print one line, and say where it stands."""
-        item = raw.FPDFPageObj_NewTextObj(self._pdf, self._fonts[bold], size)
+        item = raw.FPDFPageObj_CreateTextObj(self._pdf, self._fonts[bold], size)
         wide = ctypes.create_string_buffer(f"{text}\0".encode("utf-16-le"))
         raw.FPDFText_SetText(item, ctypes.cast(wide, raw.FPDF_WIDESTRING))
         bounds = [ctypes.c_float() for _ in range(4)]
@@ -58,6 +58,8 @@ class Sheet:
         self._page.gen_content()
         saved = io.BytesIO()
         self._pdf.save(saved)
+        for font in self._fonts:
+            raw.FPDFFont_Close(font)
         self._pdf.close()
         return saved.getvalue()
 

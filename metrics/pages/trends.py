@@ -51,11 +51,11 @@ def share_series(name: str, blocks: Sequence[Block | None], at: Sequence[float] 
 def share_range(series: Sequence[Series]) -> tuple[float, float]:
     """Up to 100%, from a round share below the lowest point and the usual foot of each band.
 
-    A band that was cut off all along would look narrower than it is.
+    A band that was cut off all along would look narrower than it is. One down to 50% does not.
     """
     points = [y - 0.03 for each in series for _, y in each.points if y is not None]
     feet = [median_low(low for _, low, _ in each.band) for each in series if each.band]
-    lowest = min(points + feet, default=0)
+    lowest = min([*points, *(max(0.5, foot) for foot in feet)], default=0)
     return next((low for low in (0.9, 0.8, 0.5) if lowest >= low), 0), 1
 
 

@@ -5,6 +5,7 @@ by an approval, after the claim has fixed the machine's own values.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 from accounts.models import Role, User
 from documents import supplied, types
 from documents.errors import Refused
-from documents.intake import add_files, create_batch
+from documents.intake import create_batch
 from documents.leases import run_next_job
 from documents.models import Batch, Definition, Document, DocumentType, Mode, Stage, State
 from documents.originals import Upload
@@ -49,7 +50,10 @@ class Replayed:
 
 
 def prepare(schemas: Sequence[Schema], gold: Path, folder: Path) -> tuple[Batch, list[Case]]:
-    """Give an empty installation these types and a batch, and find each record's file."""
+    """Give an empty installation these types, and find each record's file.
+
+    The batch is not saved: it is the pattern of those that the files are sent in.
+    """
     reviewer = User.objects.create(username="gold", role=Role.MANAGER)
     mentioned = mentioned_paths(read_records(gold, schemas, strict=True, name=str(gold)))
     # Documents are sorted among the given types alone.
@@ -58,7 +62,7 @@ def prepare(schemas: Sequence[Schema], gold: Path, folder: Path) -> tuple[Batch,
     DocumentType.objects.all().delete()
     kinds = [types.create_type(_narrowed(schema, mentioned), author=None) for schema in schemas]
     only_type = kinds[0] if len(kinds) == 1 else None
-    batch = create_batch(Batch(created_by=reviewer, mode=Mode.REVIEW, document_type=only_type), [])
+    batch = Batch(created_by=reviewer, mode=Mode.REVIEW, document_type=only_type)
     return batch, _cases(batch, gold, folder)
 
 
@@ -102,10 +106,9 @@ def replay(batch: Batch, cases: Sequence[Case], *, readers: int = 0) -> Iterator
 
 def _processed(batch: Batch, path: Path, pages: Mapping[str, list[Page]]) -> Document:
     """Upload a file and wait for the machine. Of a file that holds several, the first counts."""
-    last = batch.documents.order_by("-pk").values_list("pk", flat=True).first() or 0
     with path.open("rb") as file:
-        add_files(batch, [Upload(f"{last + 1}/{path.name}", file)])
-    document = batch.documents.filter(pk__gt=last).earliest("pk")
+        # A batch of its own, since adding to one takes longer the more it holds, up to a limit.
+        document = create_batch(copy(batch), [Upload(path.name, file)]).documents.earliest("pk")
     if document.state == State.READING and document.sha256 in pages:
         with transaction.atomic():
             document.jobs.all().delete()

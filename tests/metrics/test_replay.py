@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from django.db import connection
@@ -112,6 +113,12 @@ def test_reviews_teach_the_next_document(installation, folder):
     assert keepers[1:] == KEEPERS[1:]
 
 
+def test_the_limit_on_a_batch_is_no_limit_on_a_replay(installation, folder, settings):
+    settings.LIMITS = replace(settings.LIMITS, batch_files=2)
+
+    assert [bool(result.final) for result in replayed(folder, records()[:3])] == [True] * 3
+
+
 def test_a_field_that_the_gold_never_mentions_is_not_learned(installation, folder):
     replayed(folder, records()[:2])
 
@@ -156,6 +163,7 @@ def test_the_command_writes_what_evaluate_would_and_leaves_the_installation_alon
 
     assert run.returncode == 0, run.stderr
     assert "8/8" in run.stderr
+    assert "In all: 5 touches in place of 16 values keyed by hand." in run.stdout
     assert not list(folder.glob("real*"))
     report = json.loads((folder / "out" / "report.json").read_text())
     # Of 16 values, the first keeper is not yet taught, and two documents have no prediction.

@@ -1,9 +1,9 @@
 """`touchpoint replay`: what the service would have saved on documents whose values are known."""
 
 import argparse
+import gc
 import os
 from collections.abc import Sequence
-from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -44,12 +44,14 @@ def run(args: argparse.Namespace) -> int:
             place = error.filename or args.out
             raise CommandError(f"{place}: {error.strerror or error}.") from error
     print(summary_text(report))
-    print(_saving(report["learning_curve"]))
+    print(_curve_table(report["learning_curve"]))
+    print(_conclusion(report["learning_curve"]), end="")
     print(f"The report is {args.out / 'report.html'}")
     return 0
 
 
 def _replay(args: argparse.Namespace) -> dict[str, Any]:
+    from django.db import connection
     from tqdm import tqdm
 
     from scoring.schema_files import read_schemas
@@ -57,6 +59,10 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
 
     schemas = read_schemas(args.schema)
     open_installation()
+    # Nothing in the scratch database has to outlast a crash.
+    connection.cursor().execute("PRAGMA synchronous=OFF")
+    # Extraction makes many small objects, and few cycles among them.
+    gc.set_threshold(100_000)
 
     from documents.errors import Refused
     from metrics.replay.report import write_report
@@ -75,19 +81,31 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
     )
 
 
-def _saving(curve: Sequence[dict[str, Any]]) -> str:
+def _curve_table(curve: Sequence[dict[str, Any]]) -> str:
     from scoring.printers.display import percent
 
-    def total(key: str) -> int:
-        return sum(point[key] for point in curve)
-
-    columns = {"Documents": [*(f"{p['first']}-{p['documents']}" for p in curve), "All"]}
-    if total("values"):
+    columns = {"Documents": [f"{point['first']}-{point['documents']}" for point in curve]}
+    if any(point["values"] for point in curve):
         for title, key in (("Values to key", "values"), ("Touches instead", "touches")):
-            columns[title] = [*(f"{point[key]:,}" for point in curve), f"{total(key):,}"]
+            columns[title] = [f"{point[key]:,}" for point in curve]
         columns["Efficiency"] = [percent(point["value"]) for point in curve]
     if curve[0]["types_right"] is not None:
         columns["Types right"] = [percent(point["types_right"]) for point in curve]
-    lines = [tuple(columns), *zip_longest(*columns.values(), fillvalue="")]
-    shown = lines if total("values") else lines[:-1]
-    return "".join("".join(f"{cell:>17}" for cell in line).rstrip() + "\n" for line in shown)
+    lines = [tuple(columns), *zip(*columns.values(), strict=True)]
+    return "".join("".join(f"{cell:>17}" for cell in line) + "\n" for line in lines)
+
+
+def _conclusion(curve: Sequence[dict[str, Any]]) -> str:
+    """The whole run, and its second half, which is nearer to what the next documents will take."""
+
+    def work(points: Sequence[dict[str, Any]]) -> str:
+        values, touches = (sum(point[key] for point in points) for key in ("values", "touches"))
+        return f"{touches:,} touches in place of {values:,} values keyed by hand"
+
+    if not any(point["values"] for point in curve):
+        return ""
+    words = f"In all: {work(curve)}.\n"
+    if len(curve) > 1:
+        later = curve[len(curve) // 2 :]
+        words += f"From document {later[0]['first']:,} on: {work(later)}.\n"
+    return words + "Someone still has to read each document, and a replay cannot time that.\n"
