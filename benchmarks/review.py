@@ -61,7 +61,13 @@ def fill(service: Service, api: Api, corpora: Path) -> None:
 def api_calls(service: Service, api: Api, corpora: Path) -> None:
     """A review that submits the gold has its corrections logged and learned from."""
     gold = _gold(corpora / "ad-invoices")
-    for corrects, pause in ((True, LOOK_SECONDS), (False, 0), (True, 0)):
+    # Unchanged comes first and last: corrections leave the backlog stale, whatever follows them.
+    for name, corrects, pause in (
+        ("unchanged, at once", False, 0),
+        (f"gold, after {LOOK_SECONDS:.0f} s", True, LOOK_SECONDS),
+        ("gold, at once", True, 0),
+        ("unchanged, at once, after those corrections", False, 0),
+    ):
         times = []
         for _ in range(REVIEWS):
             claimed = api.post("reviews/next/")
@@ -72,7 +78,7 @@ def api_calls(service: Service, api: Api, corpora: Path) -> None:
             submitted = api.post(f"reviews/{form['id']}/submit/", json=body)
             submitted.raise_for_status()
             times.append((claimed.elapsed + submitted.elapsed).total_seconds() * 1000)
-        _report(f"next plus submit, {'gold' if corrects else 'unchanged'}, {pause} s apart", times)
+        _report(f"next plus submit, {name}", times)
 
 
 def screen(service: Service, api: Api, corpora: Path, name: str = "approve to next") -> None:

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import QuerySet
 
-from documents.models import Document, State
+from documents.models import BUILT_IN, Document, Job
 from documents.outcomes import rescore
 from documents.pages import load_pages
 from extraction.classifying import SAME_KIND, choose_type
 from extraction.engine.fingerprints import similarity
-from extraction.machine import BUILT_IN, extract_values, store_values
+from extraction.machine import extract_values, store_values
 from extraction.models import CLASSIFIER, Lesson, ModelVersion, Status
 
 logger = logging.getLogger(__name__)
@@ -41,13 +41,19 @@ def refresh_if_stale(document: Document) -> bool:
 
 def refresh_queue_head(progress: Callable[[], None]) -> None:
     """Refresh the documents that are likely to be claimed next, so that no claim waits for it."""
-    in_review = _refreshable().filter(state=State.REVIEW)
-    waiting = in_review.order_by("-batch__priority", "created_at", "pk")
+    # The queue belongs to a later app, so it is reached by its relation and not imported.
+    queued = _refreshable().filter(review__is_open=True)
+    waiting = queued.order_by("-review__priority", "review__queued_at", "review__document_id")
     head = list(waiting.values_list("pk", flat=True)[:QUEUE_HEAD])
-    for thorough in (False, True):
-        for pk in head:
-            _refresh(pk, thorough=thorough)
-            progress()
+    for pk in head:
+        _refresh(pk, thorough=False)
+        progress()
+    for pk in head:
+        # A newer approval may hold a correction, and its study does all this again.
+        if Job.objects.filter(step="study", claims=0).exists():
+            return
+        _refresh(pk, thorough=True)
+        progress()
 
 
 def _refreshable() -> QuerySet[Document]:

@@ -2,8 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from documents.models import Document
+from extraction.models import Profile
+from extraction.refresh import refresh_queue_head
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.desk import Desk, let_claims_lapse
 
@@ -233,3 +236,22 @@ def test_a_submit_can_claim_the_next_document(send_bills, ann, bob):
 
     assert (ann.form["file"], bob.next()) == ("b.pdf", None)
     assert ann.submit(next={}).json() == {"spp": 1, "htp": 0}
+
+
+def test_the_worker_leaves_refining_confidences_to_the_latest_study(upload, ann, work):
+    upload({f"{n}.pdf": invoice_pdf(number=f"N-{n}") for n in (1, 2)}, document_type="invoice")
+    ann.next()
+    ann.submit()
+    waiting = Profile.objects.filter(document__name="2.pdf")
+
+    refresh_queue_head(lambda: None)
+    assert waiting.get().last_lesson == 0
+    work()
+    assert waiting.get().last_lesson > 0
+
+
+def test_routing_a_document_reads_its_type_s_policy_once(send_bills):
+    with CaptureQueriesContext(connection) as queries:
+        send_bills({"a": {}})
+
+    assert sum("verification_typepolicy" in query["sql"] for query in queries) == 1
