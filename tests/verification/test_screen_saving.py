@@ -59,7 +59,7 @@ def test_a_stale_tab_keeps_its_edit_only_where_nobody_else_wrote(screen, send_bi
     screen.type("A-1", "Tab")
     screen.page.context.set_offline(False)
 
-    expect(screen.page.locator("#told")).to_contain_text("1 edit could not be saved: supplier")
+    expect(screen.page.locator("#told")).to_contain_text("1 edit could not be saved: Supplier")
     screen.saved()
     assert [new for _, _, new, _ in ann.log()] == ["Bob's", "A-1"]
 

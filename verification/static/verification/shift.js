@@ -194,6 +194,7 @@ export class Shift {
     const form = await this.#post(`${outbox.id}/claim/`).catch(() => null);
     desk.editor.commit();
     const unsent = outbox.abandon();
+    const { draft: left } = desk;
     let lost = unsent.filter((edit) => !edit.operation);
     if (form) {
       this.#open(form);
@@ -201,8 +202,8 @@ export class Shift {
     } else await this.#next();
     const cause = error.status === 400 ? error.message
       : form ? "This document or its type was changed elsewhere, and has been reloaded."
-      : "That document was finished or taken over by someone else.";
-    const listed = lost.slice(0, 3).map((edit) => `${edit.field} “${edit.value ?? ""}”`).join(", ");
+      : "That document was finished, deleted or taken over by someone else.";
+    const listed = lost.slice(0, 3).map((edit) => `${left?.definition(edit)?.title ?? edit.field} “${edit.value ?? ""}”`).join(", ");
     if (lost.length) desk.tell(`${cause} ${counted(lost.length, "edit")} could not be saved: ${listed}.`, "lost");
     else desk.tell(cause, "error");
   };
