@@ -1,5 +1,6 @@
 """Getting a process ready to use the installation."""
 
+import ctypes
 import fcntl
 import os
 
@@ -13,9 +14,11 @@ from touchpoint.commands import CommandError
 from touchpoint.data_folder import data_folder
 
 MIGRATION_LOCK = 0x70C4_9017
+M_ARENA_MAX = -8
 
 
 def set_up_django() -> None:
+    _share_one_heap()
     os.environ["DJANGO_SETTINGS_MODULE"] = "touchpoint.settings"
     try:
         django.setup()
@@ -38,6 +41,12 @@ def open_installation() -> None:
         raise CommandError(f"The database cannot be used: {error}") from error
     finally:
         connection.close()
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread its own, and each would keep the room of the largest page it drew."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(M_ARENA_MAX, 1)
 
 
 def _migrate() -> None:

@@ -24,7 +24,6 @@ WORKER_ENVIRONMENT = {
     # A core each: threads inside the numerical libraries would only compete with other workers.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
-    "MALLOC_ARENA_MAX": "2",
     # The supervisor has checked the project, and tasks here are JSON, so root is no hazard.
     "CELERY_SKIP_CHECKS": "1",
     "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
