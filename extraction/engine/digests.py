@@ -34,7 +34,7 @@ def remember(schema: Schema, example: Example) -> bytes:
     """The digest of a confirmed document, for `Memory`."""
     pages, record, locale = example.pages, example.record, schema.locale
     values = [(f, record.fields[f.name]) for f in schema.scalars if f.name in record.fields]
-    survey = Survey(pages, locale, (), lambda: [_clues(field, value) for field, value in values])
+    survey = Survey(pages, schema, (), lambda: [_clues(field, value) for field, value in values])
     traces, marks = {}, {}
     orders: Counter[str] = Counter()
     for field, value in values:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-import msgspec
 import numpy as np
 
 from documents.reading.pages import Page
@@ -16,6 +15,7 @@ from extraction.engine.fingerprints import fingerprint
 from extraction.engine.memory import Memory, Neighbour
 from extraction.engine.model import Model
 from extraction.engine.ranking.confidence import case_of, choices_of, untrained_calibration
+from extraction.engine.ranking.rules import obey_rules
 from extraction.engine.tables import TableLayout, extract_table
 from extraction.engine.text import union
 from scoring.records import Record, Value
@@ -44,10 +44,9 @@ def extract(
         layouts = table_layouts(table, survey.neighbours)
         trained = model.tables.get(table.name) if model else None
         found = extract_table(table, pages, schema.locale, layouts, totals, trained)
-        record.tables[table.name], record.empty_confidence[table.name] = (
-            found.rows,
-            found.confidence,
-        )
+        record.tables[table.name] = found.rows
+        record.empty_confidence[table.name] = found.confidence
+    obey_rules(schema, record)
     return record
 
 
@@ -59,9 +58,7 @@ def survey_for(schema: Schema, pages: Sequence[Page], neighbours: Sequence[Neigh
         labels = [place.left or place.above for trace in traces for place in trace.places]
         return set(" ".join(labels).split()) | profile(field).last_words
 
-    return Survey(
-        pages, schema.locale, neighbours, lambda: [clues(field) for field in schema.scalars]
-    )
+    return Survey(pages, schema, neighbours, lambda: [clues(field) for field in schema.scalars])
 
 
 def table_layouts(table: Field, neighbours: Sequence[Neighbour]) -> list[TableLayout]:
@@ -96,9 +93,8 @@ def _extract_field(survey: Survey, field: Field, model: Model | None) -> tuple[V
         and verdict.chance * scale > _LEAST_ALTERNATIVE
     ]
     value = _value(chosen, confidence)
-    return msgspec.structs.replace(
-        value, alternatives=tuple(alternatives[:MAX_ALTERNATIVES])
-    ), confidence
+    value.alternatives = tuple(alternatives[:MAX_ALTERNATIVES])
+    return value, confidence
 
 
 def _value(candidate: Candidate, confidence: float) -> Value:

@@ -224,6 +224,10 @@ class Sheet:
         return [cell.folded for cell in self.cells]
 
     @cached_property
+    def terms(self) -> set[str]:
+        return {term for cell in self.cells for term in cell.terms}
+
+    @cached_property
     def everything(self) -> str:
         return "".join(self.folded)
 

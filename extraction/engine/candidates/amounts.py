@@ -20,8 +20,8 @@ _SPACED = re.compile(
     r"(?<![\w.,])\d{1,3}(?:\s\d{3})+(?:[.,]\d{1,2})?(?![.,]?\d)"
     r"|(?<![\d.,])\d+(?:[.,]\d{3})*(?: ?[.,] | [.,])\d{2,3}(?![.,]?\d)"
 )
-# Reading sometimes loses the decimal mark, or takes it for a colon.
-_LOST_MARK = re.compile(r"(?<![\d.,:/-])(\d{1,4})[ :](\d\d)(?= ?[€$£]?$)")
+# Reading sometimes loses the decimal mark, or takes it for a colon or a dash.
+_LOST_MARK = re.compile(r"(?<![\d.,:/-])(\d{1,4})[ :-](\d\d)(?= ?[€$£]?$)")
 _BEFORE = re.compile(rf"(?:(?<![\w-])[(−–-])?(?:(?<![^\W\d]){CURRENCY}\.? ?[(−–-]?)?$")
 _AFTER = re.compile(rf"(?:[.,/]-+)?(?: ?{CURRENCY}(?!\w))?(?:\)|-(?![\w-])| ?CR\b)?")
 _CURRENCY = re.compile(CURRENCY)

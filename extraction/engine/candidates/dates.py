@@ -1,7 +1,7 @@
 """Finds the dates on a sheet, and settles whether they put the day or the month first."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from extraction.engine.candidates.candidate import Candidate
@@ -89,9 +89,9 @@ def settle_order(
 ) -> tuple[str, float]:
     """The order of the sheet's dates, and how sure that is."""
     knowing = [n for n in neighbours if n.digest.date_order and trust(n.similarity) > 0.5]
-    habits: Counter[str] = Counter()
+    habits: dict[str, float] = defaultdict(float)
     for neighbour, weight in zip(knowing, weigh(knowing), strict=True):
-        habits[neighbour.digest.date_order] += weight  # type: ignore[assignment]
+        habits[neighbour.digest.date_order] += weight
     habit = max(habits, key=habits.__getitem__, default="")
     if habit == "YMD" or (not habit and date_order(locale) == "YMD"):
         return "YMD", _BY_SENDER if habit else _BY_LOCALE

@@ -1,8 +1,9 @@
 """The values that people confirmed on a document's neighbours, as candidates and as evidence."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -10,14 +11,16 @@ from rapidfuzz import fuzz, process
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.spans import find_text
 from extraction.engine.candidates.spelling import is_slip, lexicon_of, read_words, respelled, tidied
-from extraction.engine.evidence.columns import Features
+from extraction.engine.evidence.columns import Features, Traits
 from extraction.engine.evidence.labels import profile
 from extraction.engine.evidence.precedents import Precedents
 from extraction.engine.layout import Sheet, span_text
-from extraction.engine.text import fold
+from extraction.engine.text import fold, terms
 from scoring.schema import Field, FieldType
 from scoring.values import NUMERIC, key_function
 
+_MARKS = re.compile(r"[.,:;]")
+_ODD_MARKS = re.compile(r"[^\w\s.,()/&-]|[a-z][A-Z\d]|\s[.,]")
 _MAX_SOUGHT = 10
 _MAX_UNPRINTED = 4
 _SENDERS_OWN = ("iban", "supplier_tax_id", "currency")
@@ -51,6 +54,10 @@ class KnownValues:
         ) and self._role not in _SENDERS_OWN:
             # An identifier that was seen once belongs to that one document.
             self._shares = {k: share for k, share in self._shares.items() if self._times[k] > 1}
+
+    @cached_property
+    def _lexicon(self) -> dict[str, str]:
+        return lexicon_of(self._spellings.values())
 
     def in_print(self, sheet: Sheet) -> list[Candidate]:
         """Print that resembles a confirmed text: as it was read, and in the confirmed spelling."""
@@ -91,7 +98,6 @@ class KnownValues:
 
     def mend(self, sheet: Sheet, candidates: Sequence[Candidate]) -> None:
         """Correct what OCR probably misread in texts that nobody has confirmed."""
-        lexicon = lexicon_of(self._spellings.values())
         for candidate in candidates:
             span = candidate.span
             if (
@@ -99,8 +105,21 @@ class KnownValues:
                 and self.key(candidate.value or "") not in self._shares
             ):
                 tidy = tidied(span, accents=sheet.has_accents, address=self._role == "address")
-                candidate.value = respelled(span, tidy, lexicon)
+                candidate.value = respelled(span, tidy, self._lexicon)
                 candidate.source = None if candidate.value == tidy else "memory"
+
+    def doubts(self, candidate: Candidate) -> Traits:
+        """Signs that a mended text is still misread. They say little about which text to choose."""
+        value, is_new = candidate.value or "", self.key(candidate.value or "") not in self._shares
+        doubts = [1 - confidence for _, confidence in read_words(candidate.span)]
+        return {
+            "doubtful_words": sum(doubt > 0.02 for doubt in doubts),
+            "unconfirmed_doubt": is_new * sum(doubts),
+            "altered": value != candidate.text,
+            "new_words": sum(len(word) > 2 and word not in self._lexicon for word in terms(value)),
+            "new_marks": is_new * len(_MARKS.findall(value)),
+            "odd_marks": len(_ODD_MARKS.findall(value)),
+        }
 
     def features(self, candidates: Sequence[Candidate]) -> Features:
         if not self._shares or not candidates:

@@ -15,9 +15,9 @@ from extraction.engine.candidates.texts import (
     text_candidates,
 )
 from extraction.engine.evidence.arithmetic import summed_tax
-from extraction.engine.evidence.columns import Features
+from extraction.engine.evidence.columns import Features, Traits, columns
 from extraction.engine.evidence.features import page_features
-from extraction.engine.evidence.labels import announced, profile
+from extraction.engine.evidence.labels import CODE_ROLES, announced, profile
 from extraction.engine.evidence.places import Place
 from extraction.engine.evidence.precedents import Precedents, weigh
 from extraction.engine.evidence.priors import prior_weights
@@ -28,7 +28,6 @@ from scoring.values import NUMERIC
 _FEWEST_OPTIONS, _MOST_OPTIONS = 8, 40
 # In log-odds. Training hardly ever lifts a candidate by more.
 _WITHIN_REACH = 11.0
-_CODE_ROLES = ("invoice_number", "order_number", "supplier_tax_id", "iban")
 
 
 @dataclass
@@ -55,44 +54,69 @@ class Options:
 
 def search_type(field: Field) -> FieldType:
     """An identifier is looked for as one, even in a field that was declared as text."""
-    return FieldType.CODE if profile(field).role in (*_CODE_ROLES, "currency") else field.type
+    return FieldType.CODE if profile(field).role in CODE_ROLES else field.type
 
 
 def options_for(survey: Survey, field: Field) -> Options:
-    own, sheet = profile(field), survey.sheet
+    own, sheet, kind = profile(field), survey.sheet, search_type(field)
     past = Precedents(field, sheet, survey.neighbours)
     known = KnownValues(field, past)
-    weights = prior_weights(search_type(field), own.role)
+    weights = prior_weights(kind, own.role)
 
     pool = _printed(survey, field, past, known)
     features = page_features(sheet, field, own, pool)
-    if search_type(field) is FieldType.TEXT:
-        features |= survey.wording.features(pool.candidates)
     features |= past.agreement(pool.places) | known.features(pool.candidates)
+    if kind is FieldType.TEXT:
+        features |= survey.wording.features(pool.candidates)
+    elif kind is FieldType.DATE and not own.role and not past.traces:
+        features["only_match"] = _only_match(survey, pool)
     features["known_sender"] = _bar(features, past)
-    printed = np.array(list(features.values()), np.float32)
-    best = _shortlist(_score(features, printed, weights))
-    pool = pool.only(best.tolist())
-    if search_type(field) is FieldType.TEXT:
+
+    table = np.array(list(features.values()), np.float32)
+    best = _shortlist(_score(features, table, weights))
+    pool, features = pool.only(best.tolist()), dict(zip(features, table[:, best], strict=True))
+    if kind is FieldType.TEXT:
         known.mend(sheet, pool.candidates)
+        features |= columns(known.doubts, pool.candidates)
 
     sums = summed_tax(survey.amounts.candidates, survey.amounts.places) if own.role == "tax" else []
-    rest = Pool([*known.unprinted(), *sums, _empty(field, past)], [])
-    candidates, traits = pool.candidates + rest.candidates, rest.traits()
+    unprinted = Pool([*known.unprinted(), *sums, _empty(field, past)], [])
     shared = {
         "similarity": past.similarity,
         "garbled": sheet.garbled,
         "often_unfound": past.share(lambda trace: trace.value and not trace.places),
         "often_refused": past.share(lambda trace: trace.refused),
     }
-    rows = {name: at for at, name in enumerate(features | traits | shared)}
+    return _joined(pool, features, unprinted, shared, weights)
+
+
+def _joined(
+    pool: Pool, features: Features, unprinted: Pool, shared: Traits, weights: dict[str, float]
+) -> Options:
+    """`features` are those of the pool, and `shared` those of every candidate alike."""
+    candidates, printed = pool.candidates + unprinted.candidates, len(pool.candidates)
+    traits = unprinted.traits()
+    rows = {name: at for at, name in enumerate(dict.fromkeys([*features, *traits, *shared]))}
     table = np.zeros((len(rows) + 1, len(candidates)), np.float32)
-    table[: len(printed), : len(best)] = printed.take(best, axis=1)
+    table[: len(features), :printed] = list(features.values())
     for name, column in traits.items():
-        table[rows[name], len(best) :] = column
+        table[rows[name], printed:] = column
     for name, value in shared.items():
         table[rows[name]] = value
     return Options(candidates, pool.places, rows, table, _score(rows, table[:-1], weights))
+
+
+def _only_match(survey: Survey, pool: Pool) -> np.ndarray:
+    """A type's only date field takes the page's only date, unless that is labelled as another."""
+    is_only_field = sum(field.type is FieldType.DATE for field in survey.schema.scalars) == 1
+    return np.array(
+        [
+            is_only_field
+            and c.traits["only"]
+            and announced(at.left or at.above)[0] not in ("due_date", "other_date")
+            for c, at in zip(pool.candidates, pool.places, strict=True)
+        ]
+    )
 
 
 def _shortlist(scores: np.ndarray) -> np.ndarray:

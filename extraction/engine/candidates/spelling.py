@@ -13,6 +13,8 @@ from extraction.engine.text import fold
 
 # OCR is wrong about one word in four hundred above the first, and one in six below the second.
 _SURE, _UNSURE = 0.98, 0.8
+# Below this, a word that is one letter from a confirmed one is more often a slip than new.
+_DOUBTFUL = 0.93
 _LOOK_ALIKES = str.maketrans("0dq1lj582694", "oooiiisbzgga")
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+")
@@ -64,7 +66,9 @@ def is_slip(words: Sequence[tuple[str, float]], known: str) -> bool:
         if confidence >= _UNSURE and changed[at] > min((len(fold(words[at][0])) + 2) // 5, 2):
             return False
         edits += size
-        sure_edits += size * (confidence >= _SURE)
+        # OCR takes "M" for "N" without a doubt. A PDF's own text has no such excuse.
+        is_excused = {old, new} == {"m", "n"} and confidence < 1 and len(words[at][0]) > 3
+        sure_edits += size * (confidence >= _SURE and not is_excused)
     # One letter in a long text is a misprint. In a short one it may make another name.
     return edits <= len(wanted) / 4 and sure_edits <= len(wanted) // 30
 
@@ -108,7 +112,13 @@ def respelled(span: Span, text: str, lexicon: dict[str, str]) -> str:
         known = _nearest(fold(match[0]), confidence, lexicon)
         if known is None:
             return match[0]
-        return lexicon[known].upper() if match[0].isupper() else lexicon[known]
+        if match[0].isupper():
+            return lexicon[known].upper()
+        return (
+            lexicon[known].title()
+            if match[0].istitle() and lexicon[known].isupper()
+            else lexicon[known]
+        )
 
     texts = []
     for word, (_, confidence) in zip(text.split(" "), read_words(span), strict=False):
@@ -124,7 +134,7 @@ def _nearest(word: str, confidence: float, lexicon: Collection[str]) -> str | No
     if near is None:
         return None
     alike = _blurred(word) == _blurred(near[0])
-    doubtful = confidence < _UNSURE and len(word) > 5
+    doubtful = confidence < _DOUBTFUL and len(word) > 4
     return near[0] if alike or (doubtful and word.isalpha()) else None
 
 

@@ -20,6 +20,7 @@ from extraction.engine.evidence.vocabulary import CREDIT_NOTES
 from extraction.engine.layout import Sheet
 from extraction.engine.memory import Neighbour
 from extraction.engine.text import fold
+from scoring.schema import Schema
 
 MAX_PAGES = 6
 _MAX_POOL = 400
@@ -71,16 +72,16 @@ class Survey:
     def __init__(
         self,
         pages: Sequence[Page],
-        locale: str,
+        schema: Schema,
         neighbours: Sequence[Neighbour],
         clues: Callable[[], Sequence[Collection[str]]],
     ) -> None:
-        self.locale, self.neighbours = locale, neighbours
+        self.schema, self.locale, self.neighbours = schema, schema.locale, neighbours
         chosen = pages if len(pages) <= MAX_PAGES else _choose_pages(pages, clues())
         self.sheet = Sheet(chosen, len(pages))
         self._surveyor = Surveyor(self.sheet)
         self.wording = Wording(self.sheet)
-        self.date_parts = find_dates(self.sheet, locale)
+        self.date_parts = find_dates(self.sheet, self.locale)
 
     def with_neighbours(self, neighbours: Sequence[Neighbour]) -> "Survey":
         """The same pages under another memory, sharing all the work that memory has no part in."""

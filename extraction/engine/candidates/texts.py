@@ -11,9 +11,10 @@ from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.spans import MAX_LINES, continuations, endings, find_text
 from extraction.engine.evidence.labels import Profile, announced
 from extraction.engine.evidence.names import is_address
+from extraction.engine.evidence.paraphrases import KIND_WORDS
 from extraction.engine.evidence.precedents import Precedents
 from extraction.engine.evidence.vocabulary import LEGAL_FORMS, REGISTRY_WORDS
-from extraction.engine.layout import Cell, Sheet, span_text
+from extraction.engine.layout import Cell, Part, Sheet, span_text
 from extraction.engine.text import fold, terms
 from scoring.schema import Field, FieldType
 
@@ -59,11 +60,17 @@ def text_candidates(
 
 def choice_candidates(sheet: Sheet, field: Field) -> list[Candidate]:
     return [
-        Candidate(choice, span, span_text(span), {"choice": 1})
+        Candidate(choice, span, span_text(span), {"choice": 1, "in_passing": _runs_on(span[-1])})
         for choice in field.choices
         if fold(choice) in sheet.everything
         for _, span in find_text(sheet, choice, least=100)
     ]
+
+
+def _runs_on(part: Part) -> bool:
+    """As "Office" does in "Office chair" and in "Regd. office: ..."."""
+    rest = part.cell.text[part.end :].lstrip()
+    return rest[:1].isalpha() or rest[:1] == ":" or part.text[-1] == ":"
 
 
 def _after_labels(
@@ -76,6 +83,7 @@ def _after_labels(
             for label in filter(None, (place.left, place.above)):
                 labels[label] += 0.03 + weight
     last_words = {label.rpartition(" ")[2] for label in labels} | profile.last_words
+    cues = last_words.union(filter(profile.is_cue, sheet.terms)) if profile.topics else last_words
     known = list(labels)
 
     @cache
@@ -85,18 +93,23 @@ def _after_labels(
         return max(profile.match(label)[0], remembered)
 
     for cell in sheet.cells:
-        if last_words.isdisjoint(cell.terms):
+        if cues.isdisjoint(cell.terms):
             continue
         words: list[str] = []
         for at, (start, end) in enumerate(cell.tokens):
             own = terms(cell.text[start:end])
             words += own
-            if not own or own[-1] not in last_words:
+            # A reworded label may end in any word, so a colon or a gap must show its end.
+            is_closed = cell.text[end - 1] == ":" or end == len(cell.text)
+            is_reworded = profile.topics and is_closed and not cues.isdisjoint(words[-3:])
+            if not own or not (own[-1] in last_words or is_reworded):
                 continue
             if not (score := strength(" ".join(words[-6:]))):
                 continue
             score -= 0.02 * (cell.line.page.number != sheet.first_page)
             rest = [first for first, last in cell.tokens[at + 1 :] if fold(cell.text[first:last])]
+            if len(rest) == 1 and fold(cell.text[rest[0] :]) in KIND_WORDS:
+                rest = []  # In "Carrier name", that is the rest of the label.
             if rest:
                 yield (cell, rest[0]), score
             elif cell.after:

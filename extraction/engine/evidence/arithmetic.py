@@ -57,12 +57,15 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
 def summed_tax(candidates: Sequence[Candidate], places: Sequence[Place]) -> list[Candidate]:
     """The tax at several rates, where only the parts are printed and they explain the total."""
     by_role: dict[str, set[Decimal]] = defaultdict(set)
+    # Two taxes may come to the same amount, under labels of their own.
+    taxes = set()
     for candidate, place in zip(candidates, places, strict=True):
         if candidate.traits["cents"] and not any(map(candidate.traits.get, _DOUBTFUL)):
             by_role[""].add(amount := Decimal(candidate.value or 0))
             if place.right == "|" or not place.skipped:
-                by_role[announced(place.left)[0]].add(amount)
-    parts = sorted(by_role["tax"] - {0})[:8]
+                by_role[role := announced(place.left)[0]].add(amount)
+                taxes |= {(amount, place.left)} if role == "tax" and amount else set()
+    parts = [amount for amount, _ in sorted(taxes)[:8]]
     sums = {sum(some, Decimal(0)) for count in (2, 3, 4) for some in combinations(parts, count)}
     gaps = {
         total - net

@@ -39,12 +39,16 @@ def _labels(own: Profile, pool: Pool, places: dict[str, Any], traits: Features) 
         chain.from_iterable(map(own.match, places["left"] + places["above"])), float
     )
     (left, rival_left), (above, rival_above) = matches.reshape(2, -1, 2).swapaxes(1, 2)
-    # A label on the left has the first claim.
+    # Right under its own heading, what stands on its left is another column's value and no label.
+    opens_cell = np.array([candidate.span[0].start == 0 for candidate in pool.candidates])
+    headed = (above >= 0.75) & (np.array(places["depth"]) == 0) & opens_cell & (not own.role)
+    rival_left = rival_left * ~headed
+    # Otherwise a label on the left has the first claim.
     reach = _REACH.take(places["depth"]) * (1 - 0.7 * np.maximum(left, rival_left))
     nothing = np.zeros(len(left))
     fit = own.range_side * (traits.get("range_start", nothing) - traits.get("range_end", nothing))
     labelled = np.array(list(map(bool, places["left"])))
-    skips = np.minimum(places["skipped"], 3) * (labelled & (fit <= 0))
+    skips = np.minimum(places["skipped"], 3) * (labelled & (fit <= 0) & ~headed)
     adrift = [
         0 if label else _label_adrift(candidate.span[0].cell, own)
         for candidate, label in zip(pool.candidates, places["left"], strict=True)

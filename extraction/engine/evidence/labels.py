@@ -3,13 +3,16 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
+from extraction.engine.evidence.paraphrases import Topic, paraphrase_strength, topics_of
 from extraction.engine.evidence.vocabulary import (
     DATE_LEADS,
     EXCLUDING,
     FIELD_NAMES,
     INCLUDING,
     LONE_LABELS,
+    NUMBER_WORDS,
     RANGE_ENDS,
     RANGE_STARTS,
     REFERRING,
@@ -22,15 +25,19 @@ from scoring.schema import Field, FieldType
 
 _MONEY = ("subtotal", "tax", "total", "tendered", "change", "rounding", "discount", "shipping")
 _NAMES = ("supplier", "buyer", "address")
-_CODES = ("invoice_number", "order_number", "supplier_tax_id", "iban", "currency")
+CODE_ROLES = ("invoice_number", "order_number", "supplier_tax_id", "iban", "currency")
 _ROLES_BY_TYPE = {
     FieldType.AMOUNT: _MONEY,
     FieldType.NUMBER: (),
     FieldType.DATE: ("issue_date", "due_date"),
-    FieldType.CODE: _CODES,
-    FieldType.TEXT: _NAMES + _CODES,
+    FieldType.CODE: CODE_ROLES,
+    FieldType.TEXT: _NAMES + CODE_ROLES,
     FieldType.CHOICE: ("currency",),
 }
+# "vendor_address" is an address, and "receipt_total" a total.
+_OWNERS = frozenset(
+    {"invoice", "receipt", "document", "bill", "supplier", "vendor", "merchant", "store", "company"}
+)
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Words of a field's name that say what kind of value it is, and that labels spell in many ways.
 _KIND_WORDS = {
@@ -118,6 +125,15 @@ class Profile:
     # 1 for the start of a period, -1 for its end.
     range_side: int
     is_money: bool
+    is_text: bool
+    # What each of its names is about, where it plays no known role.
+    topics: tuple[tuple[Topic, ...], ...]
+
+    @lru_cache(maxsize=1 << 14)  # noqa: B019 - profiles are themselves cached.
+    def is_cue(self, word: str) -> bool:
+        """Whether a label with this word in it may be the field's."""
+        topics = chain.from_iterable(self.topics)
+        return word in self.last_words or any(topic.is_named_by(word) for topic in topics)
 
     @lru_cache(maxsize=1 << 16)  # noqa: B019 - profiles are themselves cached.
     def match(self, label: str) -> tuple[float, float]:
@@ -133,16 +149,20 @@ class Profile:
             ),
             default=(0.0, 0),
         )
-        if (role, self.role) == ("invoice_number", "issue_date") and label.split()[
-            -1
-        ] in DATE_LEADS:
+        words = label.split()
+        if (role, self.role) == ("invoice_number", "issue_date") and words[-1] in DATE_LEADS:
             # "Invoice no. 12 of 3 May 2024", unless that is another document's number.
-            return (1.0, 0.0) if REFERRING.isdisjoint(label.split()) else (0.0, 1.0)
+            return (1.0, 0.0) if REFERRING.isdisjoint(words) else (0.0, 1.0)
         if role and role == self.role:
             return max(own, strength), 0.0
+        if self.topics and any(map(self.is_cue, words)):
+            reworded = max(paraphrase_strength(topics, label) for topics in self.topics)
+            # "Carrier no." is no carrier.
+            if reworded and not (self.is_text and words[-1] in NUMBER_WORDS):
+                return max(own, reworded), 0.0
         if own_length < length:
             return (0.0, strength) if self.role else (own / 2, strength / 2)
-        shared = self.words.intersection(label.split())
+        shared = self.words.intersection(words)
         return own or 0.4 * len(shared) / max(len(self.words), 1), 0.0
 
 
@@ -170,9 +190,15 @@ def profile(field: Field) -> Profile:
         # "Cover: 1 May to 3 June" labels both "cover_from" and "cover_to".
         periods = ["".join(w for w in name if w not in RANGE_STARTS | RANGE_ENDS) for name in names]
         phrases = dict.fromkeys((*filter(None, periods), "period"), 0.7) | phrases
-    is_money = field.type is FieldType.AMOUNT
     return Profile(
-        role, phrases, frozenset(() if role else words), frozenset(last_words), side, is_money
+        role,
+        phrases,
+        frozenset(() if role else words),
+        frozenset(last_words),
+        side,
+        is_money=field.type is FieldType.AMOUNT,
+        is_text=field.type is FieldType.TEXT,
+        topics=() if role else tuple(dict.fromkeys(map(topics_of, names))),
     )
 
 
@@ -187,9 +213,3 @@ def _role(field: Field, names: list[tuple[str, ...]]) -> str:
             if _PHRASES.get(spelling) == role or spelling in map(_joined, aliases):
                 return role
     return ""
-
-
-# "vendor_address" is an address, and "receipt_total" a total.
-_OWNERS = frozenset(
-    {"invoice", "receipt", "document", "bill", "supplier", "vendor", "merchant", "store", "company"}
-)

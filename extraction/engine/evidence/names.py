@@ -21,7 +21,7 @@ from extraction.engine.evidence.vocabulary import (
     STREETS,
     TRADES,
 )
-from extraction.engine.layout import Cell, Sheet, Span
+from extraction.engine.layout import Cell, Line, Sheet, Span
 from extraction.engine.text import fold, terms
 
 _POSTCODE = re.compile(
@@ -32,6 +32,7 @@ _HOUSE_NUMBER = re.compile(r"(?:no|lot|unit)\b[ .:]*\w?\d|\d+[a-z]?[,&]", re.I)
 _DOMAIN = re.compile(r"(?:@|www\.|//)(?:www\.)?([\w-]{3,})\.", re.I)
 _CONTACT = re.compile(r"@|www\.|\d{3}[ .-]?\d{4}|\b(?:tel|fax|phone|e-?mail)\b", re.I)
 _NUMBERED = re.compile(r"\d{3}|:")
+_FILLED = re.compile(r"[\d:]")
 _BRACKETS = re.compile(r"\([^)]*\)?|^[^(]*\)")
 _MONEY = re.compile(r"\d[.,]\d\d$")
 _COUNTS = (
@@ -79,7 +80,7 @@ class Wording:
             | pooled(self._joint_traits, list(map(_joints, spans)), summed=("wraps", "runs_on"))
             | _wording_features(candidates)
         )
-        features["starts_inside"] = np.array([span[0].start > 0 for span in spans])
+        features |= columns(_lead_traits, [span[0].cell.text[: span[0].start] for span in spans])
         if self._domains:
             features["in_domain"] = np.array([self._in_domain(fold(c.text)) for c in candidates])
         return features
@@ -128,12 +129,22 @@ def _start_traits(sheet: Sheet, cell: Cell) -> Traits:
         "low_on_strip": cell.line.aspect > 1.8 and (cell.line.number > 14 or not first_page),
         "under_comma": bool(upper) and upper[0].text[-1] == ",",
         "under_number": bool(upper) and _is_particulars(upper[0].text),
+        "among_headings": _is_row_of_headings(cell.line),
         "sequel": _is_sequel(cell.text),
         "close_left": cell.before is not None
         and cell.left - cell.before.right < 2 * cell.size
         and cell.before.text[-1] != ":",
         "under_firm": any(_has_legal_form(near.text) for near in upper[:2]),
     }
+
+
+def _is_row_of_headings(line: Line) -> bool:
+    """Three or more phrases with no figure or colon among them, over a line that has figures."""
+    lower = line.neighbour(1)
+    if len(line.cells) < 3 or lower is None or len(lower.cells) < 3:
+        return False
+    own, under = (any(_FILLED.search(cell.text) for cell in each.cells) for each in (line, lower))
+    return under and not own
 
 
 def _is_wording(cell: Cell) -> bool:
@@ -208,6 +219,11 @@ def _wording_features(candidates: Sequence[Candidate]) -> Features:
         "a_label": is_no_firm * features["a_label"],
         "open_bracket": brackets != 0,
     }
+
+
+def _lead_traits(lead: str) -> Traits:
+    """`lead` is what a span leaves out at the start of its cell."""
+    return {"starts_inside": bool(lead), "starts_unannounced": bool(fold(lead)) and ":" not in lead}
 
 
 def _opening_traits(text: str) -> Traits:

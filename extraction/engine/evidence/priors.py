@@ -24,7 +24,7 @@ _TEXT = {
 }  # fmt: skip
 _BY_TYPE: dict[FieldType, dict[str, float]] = {
     FieldType.TEXT: _TEXT,
-    FieldType.CHOICE: {"choice": 4.0, "known_share": 2.0},
+    FieldType.CHOICE: {"choice": 4.0, "in_passing": -2.5, "known_share": 2.0},
     FieldType.CODE: {
         "like_money": -4.0, "short": -1.0, "no_digit": -2.5, "piece": -2.5, "fragment": -1.0,
         "grouped": -0.3, "in_sentence": -0.5, "free_span": -2.0, "iban": -2.0, "known_share": 2.0,
@@ -32,7 +32,7 @@ _BY_TYPE: dict[FieldType, dict[str, float]] = {
     },
     FieldType.DATE: {
         "other_order": -1.0, "compact": -2.5, "glued": -1.5, "odd_year": -0.5, "range_fits": 3.0,
-        "range_misfits": -2.0,
+        "range_misfits": -2.0, "only_match": 6.0,
     },
     FieldType.AMOUNT: {
         "bare": -1.5, "lacks_cents": -2.0, "glued": -2.0, "percent": -6.0, "leading_zero": -3.0,
@@ -52,6 +52,7 @@ _NAME = {
     "ocr_doubt": -1.5, "ends_in_bracket": -0.7,
 }  # fmt: skip
 _BY_ROLE: dict[str, dict[str, float]] = {
+    "": {"label_above": 5.2, "a_label": -0.8, "among_headings": -4.0},
     "supplier": _NAME | {
         "printed": 1.5, "empty": -1.0, "label_left": 4.0, "label_above": 4.0, "under_buyer": -5.0,
         "wording_before": -1.0, "after_address": -0.7, "under_address": -1.0, "after_firm": -0.5,
@@ -64,6 +65,7 @@ _BY_ROLE: dict[str, dict[str, float]] = {
         "address_below": -2.5, "has_contact": -4.0, "wraps": 0.3, "under_buyer": -2.5,
         "after_address": -1.5, "heading": -3.0, "legal_inside": -2.0, "legal_end": -2.0,
         "under_comma": -2.0, "under_number": 0.7, "particulars_below": 1.0,
+        "starts_unannounced": -2.5,
     },
     "issue_date": {
         "printed": 1.5, "empty": -1.0, "first": 1.0, "beside_amount": -1.5, "timed": 0.7,

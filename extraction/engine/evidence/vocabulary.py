@@ -6,7 +6,7 @@ Words are folded: lower case, with no accents or punctuation.
 from scoring.builtin_types import BUILTIN_TYPES
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -21,11 +21,11 @@ CURRENCY_SIGNS = {
     "₺": "TRY", "₩": "KRW", "฿": "THB", "₪": "ILS", "₱": "PHP", "₫": "VND", "Euro": "EUR",
     "EURO": "EUR", "euro": "EUR", "euros": "EUR", "Euros": "EUR",
 }  # fmt: skip
-CURRENCY_CODES = frozenset(CURRENCY_SIGNS.values()) | _words(
+CURRENCY_CODES = frozenset(CURRENCY_SIGNS.values()) | word_set(
     "CHF SEK NOK DKK HUF RON BGN ISK CNY ZAR AED SAR ARS CLP COP PEN RUB UAH TWD NGN KES EGP MAD"
 )
 # They stand between a label and its value without being part of either.
-FILLERS = _words("eur usd gbp chf myr idr inr aud cad sgd brl sek nok dkk pln euro rm rp rs kr")
+FILLERS = word_set("eur usd gbp chf myr idr inr aud cad sgd brl sek nok dkk pln euro rm rp rs kr")
 
 # Phrases by what they announce. A field takes on the role whose phrase is nearest to its name.
 ROLES: dict[str, tuple[str, ...]] = {
@@ -118,6 +118,32 @@ _OTHERS = {
 }
 ROLES |= {role: ROLES[role] + _phrases(text) for role, text in _MORE.items()}
 ROLES |= {role: _phrases(text) for role, text in _OTHERS.items()}
+# The main labels of an invoice in further languages: Swedish, Danish, Norwegian and Finnish;
+# Polish, Czech, Hungarian and Romanian; Turkish, Indonesian, Japanese and Chinese.
+_FURTHER = {
+    "supplier": "leverantör, leverandør, myyjä, sprzedawca, dodavatel, eladó, szállító, furnizor,"
+    "satıcı, 销售方",
+    "buyer": "köpare, nabywca, odběratel, vevő, cumpărător, alıcı, sayın, kepada, 购买方",
+    "invoice_number": "fakturanummer, fakturanr, laskun numero, laskunumero, faktura nr,"
+    "faktura vat nr, numer faktury, nr faktury, číslo faktury, faktura č, daňový doklad č,"
+    "számlaszám, számla sorszáma, fatura no, no faktur, nomor faktur,"
+    "請求書番号, 請求番号, 发票号码",
+    "issue_date": "fakturadatum, fakturadato, dato, laskun päivä, laskun päiväys, päivämäärä,"
+    "data wystawienia, datum vystavení, kelt, számla kelte, data emiterii, fatura tarihi, tarih,"
+    "発行日, 請求日, 开票日期",
+    "due_date": "förfallodatum, förfallodag, forfaldsdato, forfallsdato, betalingsfrist, eräpäivä,"
+    "termin płatności, termin zapłaty, datum splatnosti, fizetési határidő, scadență,"
+    "son ödeme tarihi, vade tarihi, jatuh tempo, お支払期限, 支払期限, 支払期日",
+    "subtotal": "exkl moms, ekskl moms, summa exkl moms, eks mva, veroton, veroton yhteensä,"
+    "wartość netto, razem netto, základ daně, celkem bez dph, nettó összesen, ara toplam,"
+    "mal hizmet toplam tutarı, 小計, 小计",
+    "tax": "cgst, sgst, igst, pst, qst, tps, tvq, mva, alv, kwota vat, dph, áfa, kdv, 消費税, 税额",
+    "total": "summa att betala, inkl moms, i alt, at betale, å betale, yhteensä, maksettava,"
+    "do zapłaty, razem do zapłaty, wartość brutto, celkem, k úhradě, celkem k úhradě, fizetendő,"
+    "végösszeg, total de plată, genel toplam, ödenecek tutar, toplam, 合計, 合計金額, ご請求金額,"
+    "合计, 价税合计",
+}
+ROLES |= {role: ROLES[role] + _phrases(text) for role, text in _FURTHER.items()}
 
 # What people call a field, where no document prints that as its label.
 FIELD_NAMES = {
@@ -131,35 +157,35 @@ FIELD_NAMES = {
 }
 
 # Labels that hold for a role only when nothing says it better.
-WEAK_LABELS = _words(
+WEAK_LABELS = word_set(
     "date datum fecha data from due net netto brutto invoice rechnung facture factura fattura "
     "factuur fatura order po inv total totale totaal gesamt summe suma jumlah totalsales "
     "gesamtpreis taxinvoice bookingid"
 )
 # Words that say something only when they are the whole label.
-LONE_LABELS = dict.fromkeys(_words("no nr number nummer numero"), "invoice_number")
-LONE_LABELS |= dict.fromkeys(_words("to an aan para firma"), "buyer")
-REFERRING = _words("zur zu against ref original originale sur rif relativa bij")
-RANGE_STARTS = _words("from start begin von beginn debut desde inicio dal inizio van vanaf")
-RANGE_ENDS = _words("to end until through thru bis ende au fin hasta al fine tot einde fim ate a")
-DATE_LEADS = _words("vom du de del van em of dd d dated")
-YOURS = _words("your ihre votre uw su vostra vs seu sua")
+LONE_LABELS = dict.fromkeys(word_set("no nr number nummer numero"), "invoice_number")
+LONE_LABELS |= dict.fromkeys(word_set("to an aan para firma"), "buyer")
+REFERRING = word_set("zur zu against ref original originale sur rif relativa bij")
+RANGE_STARTS = word_set("from start begin von beginn debut desde inicio dal inizio van vanaf")
+RANGE_ENDS = word_set("to end until through thru bis ende au fin hasta al fine tot einde fim ate a")
+DATE_LEADS = word_set("vom du de del van em of dd d dated")
+YOURS = word_set("your ihre votre uw su vostra vs seu sua")
 # The small print that follows a company's own name.
-REGISTRY_WORDS = _words(
+REGISTRY_WORDS = word_set(
     "registered regd siege capital rcs siret siren amtsgericht handelsregister hrb geschaftsfuhrer "
     "sitz kvk mercantil inscrita nif cif rea piva partita cnpj nipc contribuinte gstin abn iban "
     "vat gst ust btw"
 )
-NUMBER_WORDS = _words("no nr n num number nummer numero id ref reference")
-EXCLUDING = _words("excl excluding exclusive exclusief exkl ohne before ht hors sin sem esclusa")
-INCLUDING = _words("incl inclusive including inc inkl ttc inclusief incluido inclusa incluso")
+NUMBER_WORDS = word_set("no nr n num number nummer numero id ref reference")
+EXCLUDING = word_set("excl excluding exclusive exclusief exkl ohne before ht hors sin sem esclusa")
+INCLUDING = word_set("incl inclusive including inc inkl ttc inclusief incluido inclusa incluso")
 
-LEGAL_FORMS = _words(
+LEGAL_FORMS = word_set(
     "ltd limited llc llp lp inc incorporated corp corporation co company plc pty pvt pte gmbh mbh "
     "ag kg ohg gbr ug ek ev se sa sas sasu sarl eurl snc sprl sl slu sau scp cv srl srls spa bv nv "
     "vof bvba lda ltda eireli unipessoal ab oy ou aps as sro kft zoo sdn bhd berhad sb plt tbk kk"
 )
-TRADES = _words(
+TRADES = word_set(
     "restaurant restoran restaurante ristorante trattoria pizzeria cafe caffe coffee bar bistro "
     "brasserie bakery backerei boulangerie panaderia bakkerij padaria hotel shop store stores mart "
     "market markt supermarket supermarkt supermercado supermercato marche pharmacy apotheke "
@@ -167,16 +193,16 @@ TRADES = _words(
     "group holdings partners consulting supplies supply industries hardware foods kitchen studio "
     "logistics technologies international sons sohne garage stationery books bookstore electrical"
 )
-PERSON_TITLES = _words("mrs ms herr herrn frau madame monsieur mme sra sig dhr mevr mevrouw attn")
-STREETS = _words(
+PERSON_TITLES = word_set("mrs ms herr herrn frau madame monsieur mme sra sig dhr mevr mevrouw attn")
+STREETS = word_set(
     "street st road rd avenue ave lane ln drive dr way boulevard blvd square suite floor unit lot "
     "level box park plaza highway strasse str weg platz allee gasse ring rue chemin place quai "
     "impasse route cedex calle avenida avda av paseo carretera poligono via viale piazza corso "
     "straat laan plein gracht kade postbus postfach rua praca travessa estrada largo jalan jln jl"
 )
-STREET_ENDINGS = tuple(_words("strasse str straat platz allee laan weg plein gracht gasse gatan"))
+STREET_ENDINGS = tuple(word_set("strasse str straat platz allee laan weg plein gracht gasse gatan"))
 # Print at the head of a document that is not anybody's name.
-HEADINGS = _words(
+HEADINGS = word_set(
     "invoice receipt tax bill statement credit note copy original duplicate official simplified "
     "cash sales sale order page welcome thank thanks you your customer rechnung quittung kassenbon "
     "beleg gutschrift kundenbeleg willkommen danke seite facture ticket avoir recu bienvenue merci "
@@ -190,7 +216,7 @@ CREDIT_NOTES = (
     "creditnota", "creditfactuur",
 )  # fmt: skip
 # Words of languages, and of countries, whose documents put the day before the month.
-DAY_FIRST_WORDS = _words(
+DAY_FIRST_WORDS = word_set(
     "rechnung datum summe mwst betrag und facture tva montant merci factura fecha importe iva "
     "gracias fattura totale importo grazie factuur totaal btw bedrag fatura obrigado gmbh sarl "
     "srl bhd pty pvt pte plc gstin abn jalan jumlah tarikh"

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import optimize, special
 from sklearn.ensemble import ExtraTreesRegressor
 
 from extraction.engine.ranking.boosting import forest_of
 from extraction.engine.ranking.confidence import Critic, blend_terms, untrained_calibration
+from extraction.engine.ranking.logistic import fit_logistic
 from scoring.schema import Field
 
 Judged = tuple[dict[str, float], bool]
@@ -18,7 +18,7 @@ _TREES, _DEPTH = 80, 8
 
 
 def fit_calibration(field: Field, terms: np.ndarray, right: np.ndarray) -> np.ndarray:
-    return _fit_logistic(
+    return fit_logistic(
         terms, right, untrained_calibration(field), (1.0, 12.0, 12.0, 0.5, 1.0, 1.0)
     )
 
@@ -40,18 +40,5 @@ def fit_critic(judged: Sequence[Judged], seed: int) -> Critic | None:
     ).fit(rows, right)
     trees = [(tree.tree_, tree.tree_.value[:, 0, 0] / _TREES) for tree in learner.estimators_]
     terms = blend_terms(rows[:, names.index("odds")], learner.oob_prediction_)
-    base, own, second = _fit_logistic(terms, right, (0.0, 0.4, 0.6), (0.5, 30.0, 30.0)).tolist()
+    base, own, second = fit_logistic(terms, right, (0.0, 0.4, 0.6), (0.5, 30.0, 30.0)).tolist()
     return Critic(names, forest_of(trees, _DEPTH), (base, own, second))
-
-
-def _fit_logistic(
-    terms: np.ndarray, right: np.ndarray, start: Sequence[float], penalties: Sequence[float]
-) -> np.ndarray:
-    """Logistic regression that few examples cannot pull far from its start."""
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds, pull = terms @ weights, (weights - start) * penalties
-        value = np.logaddexp(0, odds).sum() - odds @ right + pull @ (weights - start) / 2
-        return value, (special.expit(odds) - right) @ terms + pull
-
-    return optimize.minimize(loss, np.array(start), jac=True, method="L-BFGS-B").x

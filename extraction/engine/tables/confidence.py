@@ -24,6 +24,7 @@ CELL_WEIGHTS = {
     "confirmed before": 1.8,
     "not read": -1.2,
     "readings differ": -1.0,
+    "count in name": -3.0,
     "no amount": -1.5,
 }
 ROWS_WEIGHTS = {

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import accumulate
 
 from extraction.engine.tables.items import Item, Reading
-from extraction.engine.tables.vocabulary import Role
+from extraction.engine.tables.vocabulary import FIGURES, Role
 
 _CENT = Decimal("0.01")
 
@@ -21,7 +21,7 @@ def is_product(count: Decimal | None, price: Decimal | None, amount: Decimal | N
 
 def multiplies(item: Item) -> bool | None:
     """Whether quantity × price gives the amount, with any discount or tax. None if unknown."""
-    count, price, amount = (item.figures.get(r) for r in (Role.QUANTITY, Role.PRICE, Role.AMOUNT))
+    count, price, amount = (item.figures.get(r) for r in FIGURES)
     if count is None or price is None or amount is None:
         return None
     discount, tax = (abs(item.figures.get(role, Decimal(0))) for role in (Role.DISCOUNT, Role.TAX))

@@ -8,11 +8,12 @@ from documents.reading.pages import Page
 from extraction.engine.tables.choosing import ranked_readings
 from extraction.engine.tables.confidence import CELL_WEIGHTS, ROWS_WEIGHTS, Features, chance
 from extraction.engine.tables.evidence import adds_up, multiplies
+from extraction.engine.tables.gaps import count_in_name, fill_gaps
 from extraction.engine.tables.items import Cell, Reading
 from extraction.engine.tables.layouts import TableLayout
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.spelling import Spellings
-from extraction.engine.tables.vocabulary import Role, column_roles
+from extraction.engine.tables.vocabulary import FIGURES, Role, column_roles
 from extraction.engine.text import union
 from scoring.records import Row, Value
 from scoring.schema import Field
@@ -69,12 +70,14 @@ def finish(
         )
         for column in table.columns
     }
-    _fill_gaps(table, reading, model)
+    fill_gaps(table, reading, model)
+    counted = [count_in_name(table, item) is not None for item in reading.items]
+    cell_weights = CELL_WEIGHTS | model.cell_weights
     rivals = {item.line: item for other in readings[1:3] for item in other.items}
     role_of = {column.name: role for role, column in column_roles(table).items()}
     priced = any(Role.AMOUNT in item.figures for item in reading.items)
     rows, cell_features = [], []
-    for item in reading.items:
+    for item, holds_count in zip(reading.items, counted, strict=True):
         product = multiplies(item)
         values, described = {}, {}
         for column in table.columns:
@@ -85,7 +88,7 @@ def finish(
             rival = rival if rival and rival.text != cell.text else None
             is_text = column.type not in NUMERIC
             doubt = 1 - min((token.confidence for token in cell.tokens), default=1)
-            is_figure = role_of.get(column.name) in (Role.QUANTITY, Role.PRICE, Role.AMOUNT)
+            is_figure = role_of.get(column.name) in FIGURES
             described[column.name] = {
                 "bias": 1,
                 "text": is_text,
@@ -101,9 +104,11 @@ def finish(
                 "confirmed before": spellings[column.name].knows(cell.value),
                 "not read": not cell.tokens,
                 "readings differ": rival is not None,
+                # One name may end in a number. Where all do, it is a column.
+                "count in name": (is_text and holds_count) * sum(counted) / max(len(counted), 2),
                 "no amount": priced and Role.AMOUNT not in item.figures,
             }
-            confidence = chance(described[column.name], model.cell_weights or CELL_WEIGHTS)
+            confidence = chance(described[column.name], cell_weights)
             values[column.name] = _value(cell, confidence, rival)
         rows.append(Row(values))
         cell_features.append(described)
@@ -115,26 +120,6 @@ def finish(
         "uneven rows": len({frozenset(item.cells) for item in reading.items}) > 1,
     }
     return ExtractedTable(rows, chance(features, rows_weights), features, cell_features)
-
-
-def _fill_gaps(table: Field, reading: Reading, model: TableModel) -> None:
-    """A quantity that OCR lost follows from price and amount. Other gaps get what is usual."""
-    items = reading.items
-    usual = [i for i in model.implied if i.printed == reading.has_room_for(i.column)]
-    column = column_roles(table).get(Role.QUANTITY)
-    if column and (
-        reading.has_room_for(column.name) or any(i.column == column.name for i in model.implied)
-    ):
-        for item in items:
-            price, amount = item.figures.get(Role.PRICE), item.figures.get(Role.AMOUNT)
-            if column.name not in item.cells and price and amount:
-                count = amount / price
-                if count == count.to_integral_value() and abs(count) < 1000:
-                    item.cells[column.name] = Cell(str(int(count)), source="computed")
-    for implied in usual:
-        for item in items:
-            if len(item.cells) > 1:
-                item.cells.setdefault(implied.column, Cell(implied.value, source="memory"))
 
 
 def _value(cell: Cell, confidence: float | None, rival: Cell | None = None) -> Value:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from extraction.engine.tables.evidence import is_product
 from extraction.engine.tables.labels import Label, label_of
 from extraction.engine.tables.lines import Kind, Line, Token
-from extraction.engine.tables.vocabulary import UNITS, Role, letters
+from extraction.engine.tables.vocabulary import FIGURES, UNITS, Role, letters
 
 _TAX_CLASS = re.compile(r"[1-9]|\D{1,3}|\D{1,2}\d")
 _CLASSED = re.compile(r"-?\d[\d,.]*[.,]\d\d[A-Z]{1,2}")
@@ -138,7 +138,7 @@ def _is_figure(tokens: list[Token], at: int) -> bool:
 
 
 def _adds_up(parts: Parts) -> bool:
-    return is_product(*(parts.figure(role) for role in (Role.QUANTITY, Role.PRICE, Role.AMOUNT)))
+    return is_product(*(parts.figure(role) for role in FIGURES))
 
 
 def _read_figures(parts: Parts, figures: list[Token], money: _Money) -> None:

@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from msgspec.structs import replace
 
 from documents.reading.pages import Page
+from extraction.engine.ranking.logistic import fit_logistic
 from extraction.engine.tables.choosing import ranked_readings
 from extraction.engine.tables.confidence import CELL_WEIGHTS, ROWS_WEIGHTS, Features
 from extraction.engine.tables.extraction import finish
-from extraction.engine.tables.items import Reading
+from extraction.engine.tables.items import Item, Reading
 from extraction.engine.tables.layouts import TableLayout
 from extraction.engine.tables.model import Implied, TableModel
 from extraction.engine.tables.teaching import learn_layout
@@ -88,7 +90,7 @@ def _vocabulary(layouts: list[TableLayout]) -> TableModel:
     )
 
 
-def _keys(table: Field, rows: Sequence[Row]) -> list[Keys]:
+def _keys(table: Field, rows: Sequence[Row] | Sequence[Item]) -> list[Keys]:
     return [
         tuple(
             match_key(c, r.cells[c.name].value) if c.name in r.cells else "" for c in table.columns
@@ -105,14 +107,7 @@ def _implied(
     spelled: dict[str, str] = {}
     for example, ranked in zip(examples, readings, strict=True):
         items = [item for reading in ranked[:1] for item in reading.items]
-        published = [
-            tuple(
-                match_key(c, i.cells[c.name].value) if c.name in i.cells else ""
-                for c in table.columns
-            )
-            for i in items
-        ]
-        pairs = pair_rows(_keys(table, example.rows), published)
+        pairs = pair_rows(_keys(table, example.rows), _keys(table, items))
         for column in table.columns:
             printed = bool(ranked) and ranked[0].has_room_for(column.name)
             gaps = [
@@ -131,21 +126,9 @@ def _implied(
 
 
 def _fitted(samples: list[tuple[Features, bool]], start: Mapping[str, float]) -> dict[str, float]:
-    """Logistic regression that is drawn towards the starting weights, and not towards zero."""
-    import numpy as np
-    from scipy.optimize import minimize
-    from scipy.special import expit
-
     if not samples:
         return dict(start)
     inputs = np.array([[features.get(name, 0) for name in start] for features, _ in samples], float)
     right = np.array([outcome for _, outcome in samples], float)
-    prior = np.array(list(start.values()))
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds, drift = inputs @ weights, weights - prior
-        value = (np.logaddexp(0, odds) - right * odds).sum() + _FIRMNESS * drift @ drift / 2
-        return value, inputs.T @ (expit(odds) - right) + _FIRMNESS * drift
-
-    weights = minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    weights = fit_logistic(inputs, right, list(start.values()), _FIRMNESS)
     return {name: round(float(weight), 3) for name, weight in zip(start, weights, strict=True)}

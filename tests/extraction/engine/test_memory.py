@@ -171,6 +171,16 @@ def test_a_misread_name_takes_the_confirmed_spelling_and_says_so():
     assert supplier.text == "Harbour Marlne Suppiies Ltd"
 
 
+@pytest.mark.parametrize(("confidence", "read_as"), [(0.99, "Harbour Mart"), (1.0, "Harbour Nart")])
+def test_an_n_for_an_m_is_a_slip_in_a_scan_however_sure_reading_was(confidence, read_as):
+    desk = Desk()
+    desk.confirm(bill(sender="Harbour Mart"), supplier="Harbour Mart")
+
+    pages = typed(bill(sender="Harbour Nart"), confidence=confidence)
+
+    assert desk.values(pages)["supplier"] == read_as
+
+
 @pytest.mark.parametrize("confidence", [1.0, 0.99, 0.9])
 @pytest.mark.parametrize(
     ("known", "printed"),

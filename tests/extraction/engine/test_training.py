@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from extraction.engine.model import UnreadableModel, dump_model, load_model
 from extraction.engine.ranking.boosting import forest_of
+from extraction.engine.training import train, train_in_stages
 from tests.extraction.engine.desk import Desk, bill, schema_of
 from tests.extraction.engine.test_first_day import INVOICES
 from tests.extraction.tables.printing import typed
@@ -79,6 +80,15 @@ def test_one_example_is_enough_to_train_and_the_same_seed_gives_the_same_model()
 
     assert dump_model(desk.model) == first
     assert desk.values(bill(total="84.50"))["total"] == "84.50"
+
+
+def test_a_stage_leaves_no_trace_in_the_model_before_it(trained):
+    early, late = trained.examples[:20:2], trained.examples[1:20:2]
+
+    first, second = map(dump_model, train_in_stages(trained.schema, [early, late]))
+
+    assert first == dump_model(train(trained.schema, early))
+    assert second != first
 
 
 def _changed(model, change):

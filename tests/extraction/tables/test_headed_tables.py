@@ -1,3 +1,6 @@
+import re
+from decimal import Decimal
+
 import pytest
 
 from documents.reading.limits import Limits
@@ -146,3 +149,27 @@ def test_arithmetic_moves_confidence():
 @pytest.mark.parametrize("texts", [(), ("",), ("Dear Ann,\nthank you for your order of 3 May.",)])
 def test_pages_without_a_table_give_no_rows(texts):
     assert read(*texts) == []
+
+
+GLUED = """
+Description              Unit price    Amount
+Copy paper A4 3          {}         15.00
+Desk lamp 2              {}         40.00
+"""
+
+
+def test_a_quantity_that_is_glued_to_its_description_is_parted_by_arithmetic():
+    assert read(GLUED.format(" 5.00", "20.00")) == [
+        ("Copy paper A4", "3", "5.00", "15.00"),
+        ("Desk lamp", "2", "20.00", "40.00"),
+    ]
+
+
+def test_descriptions_that_all_end_in_an_unexplained_number_are_doubted():
+    def confidence(text):
+        rows = extract_table(ITEMS, typed(text), "en_US", totals=[Decimal(55)]).rows
+        return rows[0].cells["description"].confidence
+
+    unpriced = GLUED.format(*["     "] * 2)
+
+    assert confidence(unpriced) < 0.6 < confidence(re.sub(r" [23] ", "   ", unpriced))
