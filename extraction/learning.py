@@ -1,9 +1,8 @@
 """What the rest of the service tells extraction. Call these inside a transaction."""
 
 from documents.jobs import schedule_once
-from documents.models import Batch, Document, Mode, ValueSet
+from documents.models import BUILT_IN, Batch, Document, Mode, ValueSet
 from extraction.lessons import add_lesson, hold_log, withdraw
-from extraction.machine import BUILT_IN
 from extraction.models import Lesson, Profile, Sample
 from extraction.profiles import named_sender, profile_of
 from scoring.records import Record

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from documents.models import Document, DocumentType
+from documents.models import BUILT_IN, Document, DocumentType
 from documents.reading.pages import Page
 from documents.values import store_machine
 from extraction.lessons import last_lesson
@@ -15,8 +15,6 @@ from extraction.proposals import cap_rows, read_values
 from extraction.versioning.versions import in_use
 from scoring.records import Record
 from scoring.schema import Schema
-
-BUILT_IN = "built-in"
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,9 @@ from extraction.versioning.versions import schedule_last
 from scoring.records import dump_fields
 from scoring.schema import Schema
 
-# Enough to tell whether the model does far better on what it was fitted to.
-TRAINING_FILES_SCORED = 60
+# Enough to tell whether the model does far better on what it was fitted to. There is no use in
+# scoring more of them than there are test files.
+TRAINING_FILES_SCORED = 40
 
 
 def train_version(lease: Lease) -> None:
@@ -41,7 +42,10 @@ def train_version(lease: Lease) -> None:
         memory = memory_with(case.lesson for case in training)
         answers = try_model(trial, schema, test, memory, lease.progress)
         if figures := figures_of(answers, schema):
-            fitted_to = _score_on_training(trial, schema, training, version.seed, lease.progress)
+            scored = random.Random(version.seed).sample(
+                training, min(len(test), len(training), TRAINING_FILES_SCORED)
+            )
+            fitted_to = _score_on_training(trial, schema, scored, training, lease.progress)
             version.figures = figures | {"on_training_files": fitted_to}
         version.trial_file = save_model(trial, is_classifier=version.is_classifier)
     version.file = save_model(next(fits), is_classifier=version.is_classifier)
@@ -96,14 +100,14 @@ def _fits(stages: Sequence[Sequence[Case]], schema: Schema | None, seed: int) ->
 def _score_on_training(
     trial: Any,
     schema: Schema | None,
+    scored: Sequence[Case],
     training: Sequence[Case],
-    seed: int,
     progress: Callable[[], None],
 ) -> dict[str, Any] | None:
     """Each file is taken out of the memory while it is read, or it would only be recalled."""
     memory = memory_with(case.lesson for case in training)
     answers = []
-    for case in random.Random(seed).sample(training, min(len(training), TRAINING_FILES_SCORED)):
+    for case in scored:
         copies = [other.lesson for other in training if other.family == case.family]
         for lesson in copies:
             memory.remove(lesson.pk)
