@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from accounts.models import User
@@ -19,6 +18,8 @@ from scoring.measures.outcomes import Convention, Evaluation
 
 LARGEST_ID = 2**31 - 1
 _YEARS = range(1970, 3000)
+
+_Found = TypeVar("_Found", bound=Model)
 
 
 @dataclass(frozen=True)
@@ -130,12 +131,14 @@ def read_filters(user: User, query: Mapping[str, Any]) -> Filters:
     batch, kind, reviewer = given["batch"], given["document_type"], given["reviewer"]
     return Filters(
         user,
-        batch=None if batch is None else get_object_or_404(visible_batches(user), pk=batch),
-        document_type=get_object_or_404(visible_types(user), name__iexact=kind) if kind else None,
+        batch=None if batch is None else _one(visible_batches(user), "batch", pk=batch),
+        document_type=_one(visible_types(user), "type", name__iexact=kind) if kind else None,
         first_day=given["from"],
         last_day=given["to"],
         model=given["model"],
-        reviewer=_person(reviewer) if reviewer else None,
+        reviewer=_one(User.objects.all(), "reviewer", username__iexact=reviewer)
+        if reviewer
+        else None,
         source=given["source"],
         convention=given["convention"] or Convention.STANDARD,
         evaluation=given["evaluation"] or Evaluation.VALUE,
@@ -166,7 +169,7 @@ def _at(day: date, moment: time) -> datetime:
     return datetime.combine(day, moment, timezone.get_current_timezone())
 
 
-def _person(name: str) -> User:
-    if person := User.objects.filter(username__iexact=name).first():
-        return person
-    raise Http404("No reviewer has that name.")
+def _one(among: QuerySet[_Found], noun: str, **wanted: object) -> _Found:
+    if found := among.filter(**wanted).first():
+        return found
+    raise Http404(f"No {noun} that you may see matches the filter.")

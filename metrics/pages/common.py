@@ -125,7 +125,8 @@ def _other_forms(efficiency: Block) -> dict[str, Block]:
 
 
 def efficiency_card(report: Report) -> Card:
-    rows, explained = [], {}
+    rows = []
+    shown_forms: set[str] = set()
     for key, title, group in (
         ("efficiency", "Observed", "reviewed"),
         ("expected_efficiency", "Expected", "scored"),
@@ -133,7 +134,7 @@ def efficiency_card(report: Report) -> Card:
         if block := report[key]:
             link = documents_link(report, group)
             others = _other_forms(block)
-            explained |= {name: f" {_FORMS[name]}" for name in others}
+            shown_forms.update(others)
             forms = {title: block} | {f"{title}, {name}": form for name, form in others.items()}
             rows += [
                 [
@@ -158,7 +159,7 @@ def efficiency_card(report: Report) -> Card:
         Table(("", "Documents", "Truth", "SPP", "HTP", "Efficiency"), rows),
         "SPP are machine values that stood, and HTP are values that a person had to change. "
         "Efficiency is SPP / (SPP + HTP). Expected is what a perfect reviewer would score."
-        + "".join(explained.values()),
+        + "".join(f" {meaning}" for name, meaning in _FORMS.items() if name in shown_forms),
     )
 
 

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -26,9 +26,11 @@ def write_report(
     results: Sequence[Replayed],
     out: Path,
     *,
+    passed_over: Sequence[Mapping[str, str]],
     convention: str,
     file_per_field: bool = False,
 ) -> Report:
+    """`passed_over` is what could not be used in the gold, as a batch's notes give it."""
     predictions = [result.machine for result in results if result.machine]
     with (out / "predictions.jsonl").open("wb") as file:
         file.writelines(msgspec.json.encode(dump_record(one)) + b"\n" for one in predictions)
@@ -38,7 +40,8 @@ def write_report(
         writer = csv.DictWriter(sheet, columns, extrasaction="ignore")
         writer.writeheader()
         writer.writerows(curve)
-    problems = [{"place": r.gold.file, "reason": r.problem} for r in results if not r.machine]
+    problems = [{"place": note["file"], "reason": note["reason"]} for note in passed_over]
+    problems += [{"place": r.gold.file, "reason": r.problem} for r in results if not r.machine]
     # With one type nothing was sorted, so there is no classification to take credit for.
     gold = [r.gold if len(schemas) > 1 else replace(r.gold, type=None) for r in results]
     return evaluate(

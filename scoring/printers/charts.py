@@ -194,7 +194,7 @@ def _draw(
         corners = " ".join(f"{x.at(at)},{y.at(value)}" for at, value in edge)
         # At a lone point the band has no area, so it is drawn as a bar.
         bar = f' stroke="{colour}" stroke-opacity="0.15" stroke-width="10"' * (len(edge) == 2)
-        parts.append(f'<polygon points="{corners}" fill="{colour}" fill-opacity="0.15"{bar}/>')
+        parts.append(f'<polygon points="{corners}" fill="{colour}" fill-opacity="0.1"{bar}/>')
     if series.style != "dots":
         path, move = "", "M"
         for at, value in series.points:

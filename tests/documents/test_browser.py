@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from documents.models import Batch, DocumentType
+from scoring.builtin_types import BUILTIN_TYPES
+from scoring.schema_files import read_schemas
 from tests.browser import serious_violations
 from tests.samples import invoice_pdf
 
@@ -53,6 +55,15 @@ def test_saving_a_type_untouched_changes_nothing(visit, page):
 
     expect(page.get_by_role("status")).to_contain_text("Invoice is saved")
     assert DocumentType.objects.get(name="invoice").definition.version == 1
+
+
+def test_a_type_downloads_as_the_file_that_replay_reads(visit, page):
+    visit("/types/receipt/edit/")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download as JSON").click()
+
+    assert list(read_schemas(str(download.value.path()))) == [BUILTIN_TYPES["receipt"]]
 
 
 def test_renaming_a_field_in_use_asks_first(visit, page, upload):

@@ -182,6 +182,17 @@ def test_the_command_writes_what_evaluate_would_and_leaves_the_installation_alon
     assert all((folder / "out" / file.name).exists() for file in (folder / "e").iterdir())
 
 
+def test_a_column_that_is_no_field_is_named(folder):
+    (folder / "gold.csv").write_text("file,total,Carrier\n0.pdf,10.50,DHL\n")
+    files = ["--schema", folder / "schema.json", "--gold", folder / "gold.csv"]
+
+    run = touchpoint(folder, "replay", folder / "documents", *files, "--out", folder / "out")
+
+    assert "'Carrier' is not a field" in run.stderr
+    (problem,) = json.loads((folder / "out" / "report.json").read_text())["problems"]
+    assert "'Carrier' is not a field" in problem["reason"]
+
+
 @pytest.mark.parametrize(
     ("gold", "message"),
     [

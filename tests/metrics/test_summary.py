@@ -154,8 +154,8 @@ def test_filters(manager, query, documents):
         ({"convention": "kind"}, 400, "standard, decipher"),
         ({"batch": "9" * 30}, 400, "batch:"),
         ({"source": "a\0"}, 400, "source:"),
-        ({"batch": 999}, 404, "Batch"),
-        ({"document_type": "none"}, 404, "DocumentType"),
+        ({"batch": 999}, 404, "No batch"),
+        ({"document_type": "none"}, 404, "No type"),
         ({"reviewer": "nobody"}, 404, "No reviewer"),
     ],
 )

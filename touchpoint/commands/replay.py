@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -70,6 +71,9 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
 
     try:
         batch, cases = prepare(schemas, args.gold, args.folder)
+        # Now, while there is time to stop and mend the gold. The report repeats them.
+        for note in batch.notes:
+            print(f"{note['file']}: {note['reason']}", file=sys.stderr)
         args.out.mkdir(parents=True, exist_ok=True)
         workers = args.workers or min(os.cpu_count() or 1, _MOST_READERS)
         replayed = replay(batch, cases, readers=workers if workers > 1 else 0)
@@ -77,7 +81,12 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
     except Refused as error:
         raise CommandError(str(error)) from error
     return write_report(
-        schemas, results, args.out, convention=args.convention, file_per_field=args.file_per_field
+        schemas,
+        results,
+        args.out,
+        passed_over=batch.notes,
+        convention=args.convention,
+        file_per_field=args.file_per_field,
     )
 
 
