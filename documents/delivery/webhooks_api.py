@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from drf_spectacular.utils import (
     OpenApiParameter,
     extend_schema,
@@ -69,7 +70,9 @@ class WebhookView(generics.GenericAPIView):
     get=extend_schema(summary="List webhooks"), post=extend_schema(summary="Add a webhook")
 )
 class WebhookList(WebhookView, generics.ListCreateAPIView):
-    pass
+    def get_success_headers(self, data: Any) -> dict[str, str]:
+        # DRF would give the receiver's address, to which a client might then send its token.
+        return {"Location": reverse("api-webhook", args=[data["id"]])}
 
 
 @extend_schema_view(

@@ -1,9 +1,6 @@
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 
+from tests.documents.delivery.receiver import receiving
 from tests.samples import text_pdf
 
 
@@ -42,33 +39,7 @@ def repair():
 
 @pytest.fixture
 def receiver(monkeypatch):
-    """A server on this machine. It gives each of its `answers` in turn, and then 200.
-
-    A worker waits for it however busy the machine is. At /slow it answers once `speak` is set.
-    """
+    """A worker waits for its answers, however busy the machine is."""
     monkeypatch.setattr("documents.delivery.sending.PATIENCE_SECONDS", 60)
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            server.requests.append((self.path, self.headers, body))
-            server.bodies.append(json.loads(body))
-            if self.path == "/slow":
-                server.speak.wait()
-            status, headers = server.answers.pop(0) if server.answers else (200, {})
-            self.send_response(status)
-            for name, value in headers.items():
-                self.send_header(name, value)
-            self.end_headers()
-
-        def log_message(self, *arguments):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.bodies, server.answers = [], [], []
-        server.speak = threading.Event()
-        server.url = f"http://127.0.0.1:{server.server_port}/hook"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with receiving() as server:
         yield server
-        server.speak.set()
-        server.shutdown()

@@ -4,7 +4,8 @@ from django.utils import timezone
 
 from documents.delivery.posting import signature
 from documents.delivery.sending import BACK_OFF_SECONDS
-from documents.models import Document, Job, Message
+from documents.models import Document, Job, Message, Webhook
+from tests.touchpoint.manual import BLOCKS
 
 
 @pytest.fixture
@@ -16,7 +17,7 @@ def admin(client_as):
 def hook(admin, receiver):
     """The API address of a webhook to the receiver."""
     made = admin.post("/api/v1/webhooks/", {"url": receiver.url, "allow_private": True})
-    return f"/api/v1/webhooks/{made.json()['id']}/"
+    return made["Location"]
 
 
 @pytest.fixture
@@ -133,6 +134,26 @@ def test_a_webhook_gets_only_its_types(admin, hook, receiver, approve, work):
     approve("a.pdf"), approve("b.pdf", kind="invoice"), work()
 
     assert [body["data"]["file"] for body in receiver.bodies] == ["b.pdf"]
+
+
+def test_a_new_webhook_is_located_here_and_not_at_its_receiver(admin, hook):
+    assert hook == f"/api/v1/webhooks/{Webhook.objects.get().pk}/"
+
+
+def test_a_mistyped_key_is_refused_and_a_whole_answer_can_be_sent_back(admin, hook):
+    assert "is_active" in admin.patch(hook, {"active": False}).json()["active"][0]
+    assert admin.put(hook, admin.get(hook).json()).status_code == 200
+
+
+def test_the_manuals_receiver_accepts_a_message_and_no_other(admin, hook, receiver, work):
+    [example] = [each for each in BLOCKS if each.text.startswith("import base64")]
+    exec(example.text, names := {})
+    secret = admin.get(hook).json()["secret"]
+    admin.post(hook + "secret/"), admin.post(hook + "test/"), work()
+    [(_, headers, body)] = receiver.requests
+
+    assert names["is_genuine"](secret, headers, body)
+    assert not names["is_genuine"](secret, headers, body + b" ")
 
 
 def test_a_private_address_needs_the_admins_leave(admin, receiver):
