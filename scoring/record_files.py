@@ -14,7 +14,7 @@ from scoring.formats import common
 from scoring.formats.common import DocumentNames, Notes, check_size, decode_text
 from scoring.formats.date_check import with_dates_checked
 from scoring.formats.grids import Grid, csv_grid
-from scoring.formats.json_files import decode_json, json_items, listed_records
+from scoring.formats.json_files import json_items, listed_records, read_settings
 from scoring.formats.sheets import SheetReader
 from scoring.formats.vendors import read_response
 from scoring.formats.vendors.mapping import Mapping
@@ -60,7 +60,7 @@ def read_records(
         if reader.grids:
             yield from reader.sheets.read(reader.grids)
         if reader.saved:
-            given = decode_json(Path(mapping).read_bytes(), "The mapping") if mapping else {}
+            given = read_settings(Path(mapping), "The mapping") if mapping else {}
             mapper = Mapping(given, schemas, name)
             yield from saved_records(reader.saved, mapper, documents, reader.notes, name)
         elif mapping:

@@ -1,29 +1,28 @@
 """Document types from a file, or built in."""
 
-from codecs import BOM_UTF8
 from collections import Counter
 from pathlib import Path
 
-import msgspec
-
 from scoring.builtin_types import BUILTIN_TYPES
+from scoring.formats.json_files import read_settings
+from scoring.records import RecordError
 from scoring.schema import Schema, SchemaError, parse_schema
 
 
 def read_schemas(source: Path | str) -> list[Schema]:
     """A JSON file that holds one type or a list of them, or the name of a built-in type."""
     path = Path(source)
-    if str(source) in BUILTIN_TYPES and not path.is_file():
-        return [BUILTIN_TYPES[str(source)]]
+    if (builtin := BUILTIN_TYPES.get(str(source).lower())) and not path.is_file():
+        return [builtin]
     try:
-        data = msgspec.json.decode(path.read_bytes().removeprefix(BOM_UTF8))
+        data = read_settings(path, str(source))
         schemas = [parse_schema(each) for each in (data if isinstance(data, list) else [data])]
     except FileNotFoundError as error:
         raise SchemaError(
             f"{source} is neither a file nor a built-in type ({', '.join(BUILTIN_TYPES)})."
         ) from error
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise SchemaError(f"{source}: This is not JSON in UTF-8 ({error}).") from error
+    except RecordError as error:
+        raise SchemaError(str(error)) from error
     except SchemaError as error:
         raise SchemaError(f"{source}: {error}") from error
     if not schemas:

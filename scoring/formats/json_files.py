@@ -1,8 +1,10 @@
 """JSON and JSON Lines: the record format, and the wrappings that saved responses come in."""
 
+import json
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from pathlib import Path
 from typing import IO, Any
 
 import msgspec
@@ -33,10 +35,18 @@ def json_items(file: IO[bytes], name: str) -> Iterator[tuple[str, Any]]:
     if second is None and first[1].startswith(b"{"):
         yield first[0], _decode_line(data, name, first[0])
     else:
-        yield "", decode_json(data, name)
+        yield "", _decode_whole(data, name)
 
 
-def decode_json(data: bytes, name: str) -> Any:
+def read_settings(path: Path, name: str) -> Any:
+    """A small file that a person wrote, in any form of Unicode."""
+    try:
+        return json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise RecordError(f"{name}: This is not valid JSON ({error}).") from error
+
+
+def _decode_whole(data: bytes, name: str) -> Any:
     try:
         return msgspec.json.decode(data.removeprefix(BOM_UTF8))
     except _DECODING_ERRORS as error:

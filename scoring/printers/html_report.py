@@ -145,7 +145,12 @@ def _comparison(report: Report) -> str:
 def _accuracy(report: Report) -> str:
     tables = (overview.accuracy_table, overview.efficiency_table, overview.wholes_table)
     html = "".join(_table(table(report)) for table in tables)
-    if report["machine"] and not report["machine_plus_human"]:
+    if report.get("learning_curve") and not report["machine_plus_human"]:
+        html += (
+            '<p class="aside">Machine plus human has no data: '
+            "the gold stood in for the reviewer.</p>"
+        )
+    elif report["machine"] and not report["machine_plus_human"]:
         html += (
             '<p class="aside">Machine plus human and observed efficiency: no data. They need the '
             "values as they were after review, given with <code>--final</code>.</p>"

@@ -54,7 +54,11 @@ def efficiency_table(report: Report) -> Table:
     lines = []
     for key, title in (("efficiency", "Observed"), ("expected_efficiency", "Expected")):
         block = report[key] or {}
-        forms = {title: block} | {f"{title}, {f}": block.get(f) for f in ("weighted", "strict")}
+        forms = {title: block} | {
+            f"{title}, {form}": other
+            for form in ("weighted", "strict")
+            if (other := block.get(form)) and other["value"] != block["value"]
+        }
         lines += [
             (name, number(each["spp"]), number(each["htp"]), _share(each))
             for name, each in forms.items()

@@ -10,7 +10,7 @@ from scoring.plugins import Document, Printer, Report, Settings
 from scoring.printers.listings import GROUPS, HEADERS, Lines, document_lines, total_lines
 from scoring.printers.overview import notes, overview_tables
 
-_SUMMARY = xlsx.Sheet("Summary", [44] + [18] * 12)
+_SUMMARY = xlsx.Sheet("Summary", [44] + [24] * 12)
 _WIDE = {"FILE_NAME", "FIELD_NAME", "FIELD", "GOLD", "EXTRACTED", "CHILD_GOLD", "CHILD_EXTRACTED"}
 
 _Rows = dict[tuple[str, str], list[list[str]]]
@@ -75,9 +75,16 @@ def _summary_rows(report: Report) -> Iterator[list[str]]:
     for table in overview_tables(report):
         yield _bold([table.title])
         yield _bold(table.header)
-        yield from (list(map(_cell, line)) for line in table.lines)
+        for name, *figures in table.lines:
+            yield [xlsx.text(name), *map(_figure, figures)]
         yield []
     yield from ([xlsx.text(note, xlsx.PLAIN)] for note in notes(report))
+
+
+def _figure(shown: str) -> str:
+    """A count is a number. A share stays as it is shown, with its interval."""
+    digits = shown.replace(",", "")
+    return xlsx.number(digits) if digits.isdecimal() else xlsx.text(shown)
 
 
 def _bold(texts: Sequence[str]) -> list[str]:

@@ -190,6 +190,33 @@ def test_extractors_are_compared_on_the_same_gold():
     assert len(lines("extractors/2-rival/gold-vs-extracted")) == 1 + 4 * 6 + 3
 
 
+def test_files_of_one_name_are_called_after_their_folders():
+    for folder in ("azure", "google"):
+        Path(folder).mkdir()
+        write(f"{folder}/saved", MACHINE)
+
+    report = evaluate("--predictions", "azure/saved.jsonl", "google/saved.jsonl")
+
+    names = [each["name"] for each in report["comparison"]["extractors"]]
+    assert names == ["machine", "azure", "google"]
+
+
+def test_a_schema_may_be_in_utf_16_and_a_slip_in_it_is_named_by_line(capsys):
+    Path("schema.json").write_text(json.dumps(INVOICE_JSON), "utf-16")
+    assert evaluate()["machine"]["tp"] == 2
+
+    Path("schema.json").write_text('{"name": "a",\n\n "fields": [,]}')
+    assert main(ARGUMENTS) == 2
+    assert "line 3" in capsys.readouterr().err
+
+
+def test_the_workbook_holds_counts_as_numbers():
+    evaluate("--xlsx")
+
+    assert ["Expected", 2, 3] in [line[:3] for line in sheet("Summary")]
+    assert sheet("per-field")[1][:2] == ["number", 1]
+
+
 def test_documents_on_one_side_only_are_reported(capsys):
     write_lines(Path("machine.jsonl"), [{"file": "other.pdf", "fields": TRUTH}])
 
@@ -242,7 +269,7 @@ def test_bad_input_is_named_and_nothing_is_written(name, second, words, workers,
         (["--gold", "absent.jsonl"], "absent.jsonl: No such file"),
         (["--schema", "absent"], "invoice, receipt"),
         (["--schema", "gold.jsonl"], "gold.jsonl: "),
-        (["--out", "gold.jsonl"], "gold.jsonl: File exists"),
+        (["--out", "gold.jsonl"], "gold.jsonl is a file. Name a folder"),
         (["--printer", "pdf"], "no printer 'pdf'"),
     ],
 )
@@ -255,7 +282,7 @@ def test_a_built_in_type_is_scored_on_what_the_gold_mentions():
     write("gold", {"total": "5"})
     write("machine", {"total": "5", "tax": "1"})
 
-    report = evaluate("--schema", "invoice")
+    report = evaluate("--schema", "Invoice")
 
     assert report["machine"]["precision"] == 1
     assert "tax" in report["fields_not_scored"]

@@ -30,7 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--final", metavar="FILE", help="the first extractor's values after review")
     add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
-    add("--convention", type=str.lower, choices=("standard", "decipher"), default="standard")
+    add(
+        "--convention",
+        type=str.lower,
+        choices=("standard", "decipher"),
+        default="standard",
+        help="standard (the default) counts a wrong value as FP and FN, and decipher as FP alone",
+    )
     add(
         "--evaluation",
         type=_evaluations,
@@ -66,6 +72,8 @@ def run(args: argparse.Namespace) -> int:
         gates = [parse_gate(text) for text in args.fail_under]
     except ValueError as error:
         raise CommandError(f"--fail-under: {error}") from error
+    if args.out.is_file():
+        raise CommandError(f"--out: {args.out} is a file. Name a folder for the results.")
     predictions = _named(args.predictions)
     _collect_seldom()
     try:
@@ -104,15 +112,16 @@ def _evaluations(text: str) -> list[str]:
 
 
 def _named(given: list[str]) -> dict[str, str]:
-    """A file is called by its stem, or by its path where stems clash."""
+    """A file is called by its stem or, where stems clash, by its folder or else its path."""
     pairs = [
         text.split("=", 1) if "=" in text and not Path(text).exists() else ["", text]
         for text in given
     ]
-    stems = [name or Path(path).stem for name, path in pairs]
+    options = [(name or Path(path).stem, Path(path).parent.name) for name, path in pairs]
     named: dict[str, str] = {}
-    for stem, (name, path) in zip(stems, pairs, strict=True):
-        name = name or (stem if stem and stems.count(stem) == 1 else path)
+    for own, (name, path) in zip(options, pairs, strict=True):
+        rivals = zip(own, zip(*options, strict=True), strict=True)
+        name = name or next((each for each, all_ in rivals if each and all_.count(each) == 1), path)
         named[f"{name} ({len(named) + 1})" if name in named else name] = path
     return named
 

@@ -14,9 +14,15 @@ ROLES = ("uploader", "reviewer", "manager", "admin")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
     add = actions.add_parser("add", help="Add a user")
-    add.add_argument("--role", required=True, choices=ROLES, type=str.lower)
+    add.add_argument(
+        "--role",
+        required=True,
+        choices=ROLES,
+        type=str.lower,
+        help="a manager also uploads and reviews, and an admin also manages people and webhooks",
+    )
     for action in (add, actions.add_parser("password", help="Set a user's password")):
-        action.add_argument("name")
+        action.add_argument("name", help="the name to sign in with")
         action.add_argument(
             "--password-stdin",
             action="store_true",
@@ -35,10 +41,12 @@ def run(args: argparse.Namespace) -> int:
     from accounts.models import User
 
     adding = args.action == "add"
+    if adding and User.objects.filter(username__iexact=args.name).exists():
+        raise CommandError(f"There is a user named {args.name!r} already.")
     user = User(username=args.name, role=args.role) if adding else find_user(args.name)
     password = _password(args)
     if not password and (args.password_stdin or not adding):
-        raise CommandError("The password is empty.")
+        raise CommandError("The password is empty. Type one, or pipe it in with --password-stdin.")
     try:
         user.set_password(password or None)
         user.full_clean()
@@ -53,15 +61,23 @@ def run(args: argparse.Namespace) -> int:
 
 
 def find_user(name: str) -> "User":
+    from django.conf import settings
+
     from accounts.models import User
 
     try:
         return User.objects.get_by_natural_key(name)
     except User.DoesNotExist:
-        raise CommandError(f"There is no user named {name!r}.") from None
+        raise CommandError(
+            f"There is no user named {name!r} in {settings.DATA_DIR}. "
+            "Add one with `touchpoint user add`, or set TOUCHPOINT_DATA."
+        ) from None
 
 
 def _password(args: argparse.Namespace) -> str:
     if args.password_stdin:
         return sys.stdin.readline().rstrip("\r\n")
-    return getpass.getpass() if sys.stdin.isatty() else ""
+    password = getpass.getpass() if sys.stdin.isatty() else ""
+    if password and getpass.getpass("Password again: ") != password:
+        raise CommandError("The two passwords differ.")
+    return password
