@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
@@ -16,10 +15,9 @@ from scoring.formats.common import name_key
 from scoring.formats.headers import OWN_EXPORT
 from scoring.records import TABLE_CONFIDENCE
 from scoring.schema import Field, FieldType, Schema
-from scoring.values import NUMERIC
+from scoring.values import NUMERIC, is_day, is_decimal
 
 CHUNK_BYTES = 1 << 16
-_is_decimal = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?").fullmatch
 _STYLES = {FieldType.DATE: xlsx.DAY, FieldType.AMOUNT: xlsx.PLAIN, FieldType.NUMBER: xlsx.PLAIN}
 
 _Plan = list[tuple[str, Callable[[str], str]]]
@@ -186,7 +184,7 @@ def _csv_cell(kind: FieldType) -> Callable[[str], str]:
 
 
 def _csv_number(value: str) -> str:
-    return value if _is_decimal(value) else quote_text(value)
+    return value if is_decimal(value) else quote_text(value)
 
 
 def _xlsx_cell(kind: FieldType) -> Callable[[str], str]:
@@ -195,20 +193,16 @@ def _xlsx_cell(kind: FieldType) -> Callable[[str], str]:
 
 @lru_cache(maxsize=4096)
 def _xlsx_number(value: str) -> str:
-    if not _is_decimal(value) or len(value.lstrip("-0.").replace(".", "")) > EXCEL_DIGITS:
+    if not is_decimal(value) or len(value.lstrip("-0.").replace(".", "")) > EXCEL_DIGITS:
         return xlsx.text(value)
     return xlsx.number(value, xlsx.CENTS if value[-3:-2] == "." else xlsx.PLAIN)
 
 
 @lru_cache(maxsize=4096)
 def _xlsx_day(value: str) -> str:
-    try:
-        day = date.fromisoformat(value)
-    except ValueError:
+    if not is_day(value) or value < "1901":  # Excel's calendar is wrong in 1900.
         return xlsx.text(value)
-    if day.isoformat() != value or day.year <= 1900:  # Excel's calendar is wrong in 1900.
-        return xlsx.text(value)
-    return xlsx.number(str((day - EXCEL_EPOCH).days), xlsx.DAY)
+    return xlsx.number((date.fromisoformat(value) - EXCEL_EPOCH).days, xlsx.DAY)
 
 
 _XLSX_CELLS: dict[FieldType, Callable[[str], str]] = {

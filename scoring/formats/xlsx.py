@@ -161,9 +161,6 @@ class Pipe(io.RawIOBase):
         return data
 
 
-_Pipe = Pipe
-
-
 class _Part:
     """The XML of one sheet."""
 

@@ -26,6 +26,7 @@ class Style(NamedTuple):
     colour: str = "000000"
     ruled: bool = False
     align: str = "general"
+    indent: int = 0
 
 
 def package_parts(sheets: Sequence[tuple[str, str]], styles: Sequence[Style]) -> dict[str, str]:
@@ -102,7 +103,8 @@ def _style_sheet(styles: Sequence[Style]) -> str:
     cells = "".join(
         f'<xf numFmtId="{ids[style.number_format]}" fontId="{index}" fillId="0" '
         f'borderId="{style.ruled:d}" xfId="0" applyNumberFormat="1" applyFont="1" applyBorder="1" '
-        f'applyAlignment="1"><alignment horizontal="{style.align}"/></xf>'
+        'applyAlignment="1">'
+        f'<alignment horizontal="{style.align}" indent="{style.indent}"/></xf>'
         for index, style in enumerate(styles)
     )
     return (

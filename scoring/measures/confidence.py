@@ -12,24 +12,7 @@ from scoring.measures.outcomes import ratio
 Histogram = Mapping[tuple[float, bool], int]
 """How many values had each confidence and were right, or were not. Histograms add up."""
 
-THRESHOLDS = (
-    0.0,
-    0.1,
-    0.2,
-    0.3,
-    0.4,
-    0.5,
-    0.6,
-    0.7,
-    0.8,
-    0.85,
-    0.9,
-    0.95,
-    0.98,
-    0.99,
-    0.995,
-    0.999,
-)
+THRESHOLDS = (*(tenth / 10 for tenth in range(9)), 0.85, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999)
 MAX_CURVE_POINTS = 200
 
 _BIN_EDGES = [tenth / 10 for tenth in range(1, 10)]

@@ -1,4 +1,4 @@
-"""95% intervals that treat the document as the unit, from sums that a database can keep."""
+"""95% intervals that treat the document as the unit, from sums that add up."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -27,12 +27,6 @@ class Moments:
 
     documents: int = 0
     sums: Mapping[tuple[str, ...], float] = field(default_factory=dict)
-
-    @classmethod
-    def from_sums(cls, names: Sequence[str], documents: int, sums: Mapping[str, Any]) -> "Moments":
-        """From the totals that `terms` asks for. SQL's NULL for no rows is zero."""
-        totals = {term: sums[key] or 0 for key, term in terms(names).items()}
-        return cls(documents, {term: _plain(total) for term, total in totals.items()})
 
     @classmethod
     def from_counts(cls, names: Sequence[str], documents: Mapping[Any, int]) -> "Moments":
@@ -135,8 +129,3 @@ def student(freedom: int) -> float:
         + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
         + (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / (384 * freedom**3)
     )
-
-
-def _plain(total: Any) -> float:
-    """PostgreSQL sums big integers as decimals, which do not mix with floats."""
-    return int(total) if total == int(total) else float(total)

@@ -2,19 +2,19 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
+from scoring.parsing.characters import fold_case
 from scoring.records import Record, Value
 from scoring.rules.check_digits import valid_iban, valid_vat
 from scoring.rules.syntax import COMPARISONS, Kind, Node
+from scoring.values import is_day
 
 HALF_A_CENT = Decimal("0.005")
 _DECIMAL = re.compile(r"-?[0-9]{1,28}(\.[0-9]{1,28})?")
-_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _COMPARE = dict(
     zip(
         COMPARISONS,
@@ -111,13 +111,13 @@ def _typed(text: str, kind: Kind) -> Decimal | date | str | None:
     if kind is Kind.NUMBER:
         return Decimal(text) if _DECIMAL.fullmatch(text) else None
     if kind is Kind.DATE:
-        return date.fromisoformat(text) if _DAY.fullmatch(text) else None
+        return date.fromisoformat(text) if is_day(text) else None
     return text or None
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, str):
-        return "".join(unicodedata.normalize("NFKC", value).casefold().split())
+        return "".join(fold_case(value).split())
     return value
 
 

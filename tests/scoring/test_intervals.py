@@ -1,7 +1,5 @@
 import random
 from collections import Counter
-from decimal import Decimal
-from math import prod
 
 import pytest
 from scipy import stats
@@ -13,7 +11,7 @@ from scoring.measures.blocks import (
     estimate_block,
     expected_points,
 )
-from scoring.measures.intervals import Moments, ratio_interval, student, terms
+from scoring.measures.intervals import Moments, ratio_interval, student
 from scoring.measures.outcomes import OUTCOMES, Tally
 
 NAMES = ("right", "all")
@@ -57,14 +55,9 @@ def test_students_percentile(freedom):
     assert student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-4)
 
 
-def test_sums_from_a_database_give_the_same_moments():
+def test_moments_add_up():
     rows = [Tally(3, 1, 0, 2, 1), Tally(5, 0, 1, 0, 0), Tally(5, 0, 1, 0, 0)]
-    sums = {
-        key: Decimal(sum(prod(getattr(row, name) for name in term) for row in rows))
-        for key, term in terms(OUTCOMES).items()
-    }
 
-    assert Moments.from_sums(OUTCOMES, 3, sums) == outcomes(Counter(rows))
     assert outcomes({rows[0]: 1}) + outcomes({rows[1]: 2}) == outcomes(Counter(rows))
 
 

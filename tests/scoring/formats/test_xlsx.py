@@ -22,7 +22,7 @@ def test_columns_past_z_keep_their_places():
 
 def test_a_formula_has_its_result_and_its_style():
     with xlsx.Book() as book:
-        style = book.style(Style('#,##0.0" s"', bold=True, ruled=True, align="right"))
+        style = book.style(Style('#,##0.0" s"', bold=True, ruled=True, align="right", indent=1))
         sheet = book.add_sheet(xlsx.Sheet("Sums", [9, 9], prints_on_one_width=True))
         book.add_row(sheet, [xlsx.number(2), xlsx.formula("=IF(A1<3,A1*2,0)", 4, style)])
         chunks = list(book.finish())
@@ -32,6 +32,7 @@ def test_a_formula_has_its_result_and_its_style():
     assert (cell.value, cell.number_format) == ("=IF(A1<3,A1*2,0)", '#,##0.0" s"')
     assert (cell.font.b, cell.border.bottom.style) == (True, "thin")
     assert (cell.alignment.horizontal, cell.parent.page_setup.orientation) == ("right", "landscape")
+    assert cell.alignment.indent == 1
     assert opened(chunks, data_only=True)["Sums"]["B1"].value == 4
 
 
