@@ -1,60 +1,92 @@
-"""The manual's examples run, its links lead somewhere, and it lists every setting."""
+"""The manual's links, routes, options and settings exist, and none of its examples goes unchecked.
+
+test_docs_commands.py runs the sh and python blocks, and test_docs_json.py the json ones.
+"""
 
 import dataclasses
-import json
 import re
-import subprocess
-from pathlib import Path
+from functools import cache
 
 import pytest
+import yaml
 
 from documents.reading.limits import Limits
-from tests.samples import invoice_pdf
-
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+from tests.touchpoint.manual import BLOCKS, FENCED, PAGES, ROOT
+from touchpoint.cli import main
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+def prose(page):
+    return FENCED.sub("", page.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_the_curl_example_extracts_an_invoice(service, tmp_path, page):
-    token = service.add_user("mia", "manager").headers["Authorization"].split()[1]
-    (tmp_path / "invoice.pdf").write_bytes(invoice_pdf(number="INV-2077"))
-    (script,) = [block for block in blocks(page, "sh") if "curl" in block]
-    script = script.replace("http://127.0.0.1:8000", service.url)
-    environment = service.environment | {"TOKEN": token, "URL": service.url}
-
-    result = subprocess.run(
-        ["bash", "-ec", script],
-        env=environment,
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-
-    assert result.returncode == 0, result.stdout + result.stderr
-    assert '"INV-2077"' in result.stdout
+def quoted(pattern):
+    """Each match that stands between backticks, with its page."""
+    return [(page.name, found) for page in PAGES for found in re.findall(pattern, prose(page))]
 
 
-def test_the_example_type_is_accepted(manager):
-    (example,) = blocks("docs/document-types.md", "json")
+def test_every_block_is_of_a_kind_that_is_checked():
+    fences = sum(page.read_text("utf-8").count("```") for page in PAGES)
+    pictures = [block for block in BLOCKS if not block.language and "→" in block.text]
+    checked = [block for block in BLOCKS if block.language in ("sh", "python", "json", "toml")]
 
-    assert manager.post("/api/v1/document-types/", json.loads(example)).status_code == 201
+    assert fences == 2 * len(BLOCKS)
+    assert [str(block) for block in BLOCKS if block not in pictures + checked] == []
 
 
-def test_every_link_leads_to_a_file():
+def test_every_link_leads_to_a_file_and_its_heading():
+    def exists(page, path, heading):
+        target = page.parent / path if path else page
+        if not heading or not target.exists():
+            return target.exists()
+        titles = re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)
+        return heading in [
+            re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in titles
+        ]
+
     links = [
-        (page, link)
+        (page, *link)
         for page in PAGES
-        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+        for link in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page))
     ]
 
     assert len(links) > 40
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    assert [(page.name, *link) for page, *link in links if not exists(page, *link)] == []
+
+
+def test_every_request_that_is_named_has_a_route(manager):
+    paths = yaml.safe_load(manager.get("/api/v1/schema/").content)["paths"]
+    routes = ["GET /healthz"] + [
+        f"{method.upper()} {re.sub('{.*?}', '[^/]+', path)}"
+        for path, methods in paths.items()
+        for method in methods
+    ]
+    named = quoted(r"`(GET|POST|PUT|PATCH|DELETE) ([^`? ]+)")
+
+    def exists(method, path):
+        request = f"{method} {path if path.startswith('/') else f'/api/v1/{path}'}"
+        return any(re.fullmatch(route, request) for route in routes)
+
+    assert len(named) > 40
+    assert [(page, request) for page, request in named if not exists(*request)] == []
+
+
+def test_every_command_that_is_named_has_its_options(capsys):
+    @cache
+    def help_of(command):
+        with pytest.raises(SystemExit) as stopped:
+            main([*command.split(), "--help"])
+        return capsys.readouterr().out if stopped.value.code == 0 else ""
+
+    named = quoted(r"`touchpoint((?: [a-z]+)*)((?: [^`]*)?)`")
+    wrong = [
+        (page, command, word)
+        for page, (command, rest) in named
+        for word in ["usage", *re.findall(r"--[a-z-]+", rest)]
+        if word not in help_of(command)
+    ]
+
+    assert len(named) > 10
+    assert wrong == []
 
 
 def test_every_setting_is_documented():
