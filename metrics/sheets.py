@@ -65,7 +65,8 @@ def as_workbook(parts: Iterator[Section]) -> bytes:
 def _sheet(book: xlsx.Book, title: str, note: str, table: Table) -> xlsx.Sheet:
     widths, header = [], []
     for column, (name, of_numbers) in enumerate(table.columns):
-        style = Style(bold=True, ruled=True, align="right" if of_numbers else "left")
+        align, indent = ("right", 0) if of_numbers else ("left", 1)
+        style = Style(bold=True, ruled=True, align=align, indent=indent)
         header.append(xlsx.text(name, book.style(style)))
         widest = max((len(str(row[column])) for row in table.rows), default=0)
         widths.append(min(70, max(widest, len(name), 9) + 3))
@@ -87,7 +88,8 @@ def _rows(book: xlsx.Book, table: Table) -> Iterator[list[str]]:
 
     def cell(figure: Figure, bold: bool) -> str:
         if figure.value is None or not figure.is_number:
-            return xlsx.text(str(figure), book.style(Style("@", bold)))
+            # Indented, or it would touch a number in the cell before.
+            return xlsx.text(str(figure), book.style(Style("@", bold, align="left", indent=1)))
         style = book.style(Style(_NUMBER_FORMATS[figure.unit], bold))
         if figure.formula:
             return xlsx.formula(figure.formula.format(**addresses), figure.value, style)
