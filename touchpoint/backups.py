@@ -9,6 +9,7 @@ import logging
 import shutil
 import zipfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
@@ -22,15 +23,18 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import Model
+from django.db.models import JSONField, Model, TextField
+from django.db.models.functions import Cast
 
 from touchpoint.commands import CommandError
 
 logger = logging.getLogger(__name__)
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "touchpoint-backup.json"
 ROWS_IN_A_PART = 2000
+# Storing a file is mostly waiting, for the disk or for S3.
+FILES_AT_ONCE = 8
 # Page pictures are drawn again from the originals.
 DERIVED_FOLDERS = {"pages"}
 
@@ -57,10 +61,7 @@ def restore_backup(source: IO[bytes]) -> None:
         manifest = _read_manifest(archive)
         _require_empty()
         models = _migrate_to([(app, name) for app, name in manifest["migrations"]])
-        for name in archive.namelist():
-            if name.startswith("files/"):
-                with archive.open(name) as content:
-                    default_storage.save(name.removeprefix("files/"), File(content))
+        _restore_files(archive)
         with transaction.atomic(), connection.cursor() as cursor:
             for model in models:
                 cursor.execute(f"DELETE FROM {connection.ops.quote_name(_table(model))}")
@@ -101,12 +102,15 @@ def _table(model: type[Model]) -> str:
 
 def _write_table(archive: zipfile.ZipFile, model: type[Model]) -> dict[str, Any]:
     columns = [field.attname for field in model._meta.concrete_fields]
-    rows = model._base_manager.order_by("pk").values_list(*columns).iterator(ROWS_IN_A_PART)
+    # JSON is copied as text, since decoding it would be most of the work.
+    as_text = [each.attname for each in model._meta.concrete_fields if isinstance(each, JSONField)]
+    selected = [Cast(name, TextField()) if name in as_text else name for name in columns]
+    rows = model._base_manager.order_by("pk").values_list(*selected).iterator(ROWS_IN_A_PART)
     parts: list[str] = []
     while part := list(islice(rows, ROWS_IN_A_PART)):
         parts.append(f"tables/{_table(model)}/{len(parts)}.msgpack")
         archive.writestr(parts[-1], msgspec.msgpack.encode(part))
-    return {"columns": columns, "parts": parts}
+    return {"columns": columns, "as_text": as_text, "parts": parts}
 
 
 def _restore_table(archive: zipfile.ZipFile, model: type[Model], table: dict[str, Any]) -> None:
@@ -117,15 +121,23 @@ def _restore_table(archive: zipfile.ZipFile, model: type[Model], table: dict[str
     columns = ", ".join(quote(str(field.column)) for field in fields)
     places = ", ".join(["%s"] * len(fields))
     insert = f"INSERT INTO {quote(_table(model))} ({columns}) VALUES ({places})"
+    as_text = table.get("as_text", ())  # Format 1 has none.
+    to_prepare = [(at, field) for at, field in enumerate(fields) if field.attname not in as_text]
     for part in table["parts"]:
-        rows = [
-            [
-                field.get_db_prep_save(value, database)
-                for field, value in zip(fields, row, strict=True)
-            ]
-            for row in msgspec.msgpack.decode(archive.read(part))
-        ]
+        rows = msgspec.msgpack.decode(archive.read(part))
+        for row in rows:
+            for at, field in to_prepare:
+                row[at] = field.get_db_prep_save(row[at], database)
         database.cursor().executemany(insert, rows)
+
+
+def _restore_files(archive: zipfile.ZipFile) -> None:
+    def restore(name: str) -> None:
+        with archive.open(name) as content:
+            default_storage.save(name.removeprefix("files/"), File(content))
+
+    with ThreadPoolExecutor(FILES_AT_ONCE) as threads:
+        list(threads.map(restore, [n for n in archive.namelist() if n.startswith("files/")]))
 
 
 def _stored_files(folder: str) -> Iterator[str]:

@@ -1,10 +1,12 @@
 import json
+import zipfile
 
 import boto3
+import msgspec
 import pytest
 from moto.server import ThreadedMotoServer
 
-from tests.samples import invoice_pdf
+from tests.samples import invoice_pdf, zip_of
 from tests.servers import free_port
 from tests.service import Api, Service
 
@@ -61,6 +63,25 @@ def assert_restores(service, backed_up):
 
 def test_a_backup_brings_everything_back_on_either_database(either, backed_up):
     assert_restores(either, backed_up)
+
+
+def test_a_backup_in_the_first_format_restores(laptop, backed_up, tmp_path):
+    """There, a JSON column holds its decoded value."""
+    backup, *expected = backed_up
+    with zipfile.ZipFile(backup) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.loads(members["touchpoint-backup.json"]) | {"format": 1}
+    for table in manifest["tables"].values():
+        for at in map(table["columns"].index, table.pop("as_text")):
+            for part in table["parts"]:
+                rows = msgspec.msgpack.decode(members[part])
+                for row in rows:
+                    row[at] = row[at] and json.loads(row[at])
+                members[part] = msgspec.msgpack.encode(rows)
+    members["touchpoint-backup.json"] = json.dumps(manifest).encode()
+    (tmp_path / "first.zip").write_bytes(zip_of(members))
+
+    assert_restores(laptop, (tmp_path / "first.zip", *expected))
 
 
 def test_an_installation_on_s3_restores_reads_and_backs_up(company, backed_up, tmp_path):
