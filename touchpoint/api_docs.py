@@ -54,7 +54,7 @@ def describe_errors(result: dict[str, Any], **context: Any) -> dict[str, Any]:
 
 
 class _FormatInQuery(DefaultContentNegotiation):
-    settings = APISettings({"URL_FORMAT_OVERRIDE": "format"})
+    settings: Any = APISettings({"URL_FORMAT_OVERRIDE": "format"})
 
 
 class SchemaView(SpectacularAPIView):

@@ -21,7 +21,9 @@ from documents.originals import Upload
 from documents.progress import Progress, problems_of, progress_of
 from documents.visibility import visible_batches, visible_documents
 
-NOT_A_FILE = {"invalid": "This is text, not a file. With curl, put @ before the file's path."}
+NOT_A_FILE: dict[str, Any] = {
+    "invalid": "This is text, not a file. With curl, put @ before the file's path."
+}
 
 
 class UploadSerializer(StrictSerializer):
