@@ -77,12 +77,16 @@ def _sample(strips: Sequence[Strip], direction: float) -> list[Strip]:
 
 def _is_upright(picture: np.ndarray, sample: Sequence[Strip]) -> bool:
     """A small classifier settles most pages, and reading the sample most of the rest."""
+    least_legible = 0.85
     if sum(strip.length > 1.5 * LONG * strip.height for strip in sample) == SAMPLE:
         flips = [networks.flip_chance(cut(picture, s, 192, 48)) for s in sample]
         if np.mean(flips) < 0.2:
             return True
+        if np.mean(flips) < 0.4:
+            # Faint print reads at about 0.75, and print that is upside down at about 0.3.
+            least_legible = 0.65
     chances = _read(picture, sample)
-    return len(chances) >= 3 * len(sample) and _legibility(chances) > 0.85 * len(chances)
+    return len(chances) >= 3 * len(sample) and _legibility(chances) > least_legible * len(chances)
 
 
 def _read(picture: np.ndarray, strips: Sequence[Strip]) -> list[float]:
