@@ -24,6 +24,7 @@ _VAT = re.compile(
     r"|SI|SK|XI)[ -]?[A-Z\d]{2}[\d .]{5,14}[A-Z\d]{0,3}"
 )
 _MONEY = re.compile(r"\d[.,]\d\d(?![.,]?\d)")
+_PRICE = re.compile(r"[(-]?(?:[$€£] ?\d[\d.,]*|\d[\d.,]* ?€|\d{1,3}(?:,\d{3})+\.\d\d)\)?")
 _DATE = re.compile(r"(?<!\S)\d\d?([./-])\d\d?\1(?:20)?\d\d(?!\S)")
 _DIGIT = re.compile(r"\d")
 _LONG_CODE = re.compile(r"\d{4}|[A-Z][A-Z-]+\d\d")
@@ -36,7 +37,9 @@ def code_candidates(sheet: Sheet, dates: Sequence[Part]) -> list[Candidate]:
     candidates = []
     for cell in sheet.cells:
         wanted = _LONG_CODE if sheet.is_dense and cell.line.is_row else _DIGIT
-        if cell.line not in sheet.inner_rows and wanted.search(cell.text):
+        if cell.line in sheet.inner_rows or not wanted.search(cell.text):
+            continue
+        if not _PRICE.fullmatch(cell.text):
             for (start, end), traits in dict(_in_cell(cell)).items():
                 part = Part(cell, start, end)
                 text = part.text

@@ -19,6 +19,8 @@ from extraction.engine.text import fold, terms
 from scoring.schema import Field, FieldType
 from scoring.values import NUMERIC, key_function
 
+# Features named so bear only on confidence. In the ranking they would favour the shortest text.
+DOUBT = "doubt: "
 _MARKS = re.compile(r"[.,:;]")
 _ODD_MARKS = re.compile(r"[^\w\s.,()/&-]|[a-z][A-Z\d]|\s[.,]")
 _MAX_SOUGHT = 10
@@ -109,17 +111,18 @@ class KnownValues:
                 candidate.source = None if candidate.value == tidy else "memory"
 
     def doubts(self, candidate: Candidate) -> Traits:
-        """Signs that a mended text is still misread. They say little about which text to choose."""
+        """Signs that a mended text is still misread."""
         value, is_new = candidate.value or "", self.key(candidate.value or "") not in self._shares
         doubts = [1 - confidence for _, confidence in read_words(candidate.span)]
-        return {
-            "doubtful_words": sum(doubt > 0.02 for doubt in doubts),
-            "unconfirmed_doubt": is_new * sum(doubts),
+        signs = {
+            "weak words": sum(doubt > 0.02 for doubt in doubts),
+            "unconfirmed reading": is_new * sum(doubts),
             "altered": value != candidate.text,
-            "new_words": sum(len(word) > 2 and word not in self._lexicon for word in terms(value)),
-            "new_marks": is_new * len(_MARKS.findall(value)),
-            "odd_marks": len(_ODD_MARKS.findall(value)),
+            "new words": sum(len(word) > 2 and word not in self._lexicon for word in terms(value)),
+            "new marks": is_new * len(_MARKS.findall(value)),
+            "odd marks": len(_ODD_MARKS.findall(value)),
         }
+        return {DOUBT + name: float(sign) for name, sign in signs.items()}
 
     def features(self, candidates: Sequence[Candidate]) -> Features:
         if not self._shares or not candidates:

@@ -13,8 +13,6 @@ from extraction.engine.text import fold
 
 # OCR is wrong about one word in four hundred above the first, and one in six below the second.
 _SURE, _UNSURE = 0.98, 0.8
-# Below this, a word that is one letter from a confirmed one is more often a slip than new.
-_DOUBTFUL = 0.93
 _LOOK_ALIKES = str.maketrans("0dq1lj582694", "oooiiisbzgga")
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+")
@@ -134,7 +132,7 @@ def _nearest(word: str, confidence: float, lexicon: Collection[str]) -> str | No
     if near is None:
         return None
     alike = _blurred(word) == _blurred(near[0])
-    doubtful = confidence < _DOUBTFUL and len(word) > 4
+    doubtful = confidence < _UNSURE and len(word) > 5
     return near[0] if alike or (doubtful and word.isalpha()) else None
 
 

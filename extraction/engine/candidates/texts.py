@@ -20,7 +20,8 @@ from scoring.schema import Field, FieldType
 
 _MAX_STARTS = 20
 # With a known sender there is less need to look around.
-_SPARED_STARTS = 12
+_SPARED_STARTS = 9
+_LEAST_WEIGHT = 0.005
 _MAX_SPANS = 320
 _MAX_LENGTH = 600
 
@@ -79,7 +80,8 @@ def _after_labels(
     """Starts to the right of, and under, the field's hints and the labels that neighbours had."""
     labels: dict[str, float] = defaultdict(float)
     for trace, weight in zip(past.traces, past.weights, strict=True):
-        for place in trace.places:
+        # With a known sender, the labels of the others only cost time.
+        for place in trace.places if weight >= _LEAST_WEIGHT * past.trust else ():
             for label in filter(None, (place.left, place.above)):
                 labels[label] += 0.03 + weight
     last_words = {label.rpartition(" ")[2] for label in labels} | profile.last_words
