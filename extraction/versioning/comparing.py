@@ -142,7 +142,9 @@ def _verdict(
             "so they could not be compared."
         )
     ours, theirs = result["touches"], result["rival_touches"]
+    may_be_chance = ours > theirs and not result["difference"]["clear"]
     return ours <= theirs, (
         f"On {counted(result['documents'], 'document')} that neither had learned from, it made "
         f"{counted(ours, 'mistake')} and version {current.number} made {theirs:,}."
+        f"{' So small a difference may be chance.' if may_be_chance else ''}"
     )
