@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from documents.models import BUILT_IN, Document, DocumentType
 from documents.reading.pages import Page
 from documents.values import store_machine
+from extraction.asking import ask_plugin
 from extraction.lessons import last_lesson
 from extraction.memories import memory_of
 from extraction.models import Lesson, Profile, Sample
-from extraction.plugins import ask_plugin
 from extraction.profiles import SAME_LAYOUT, letterhead, named_sender
 from extraction.proposals import cap_rows, read_values
 from extraction.versioning.versions import in_use

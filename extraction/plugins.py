@@ -1,19 +1,10 @@
-"""Asking a live extractor that was installed through an entry point."""
+"""What the author of a plugged-in extractor imports. It needs no running service."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.metadata import entry_points
 
-from documents.models import Document
-from documents.models.batches import EXTRACTOR_ENTRY_POINTS
-from documents.originals import read_original
 from documents.reading.pages import Page
-from scoring.record_input import read_fields
-from scoring.records import Record, RecordError
 from scoring.schema import Schema
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,26 +24,3 @@ class ExtractionRequest:
 
 class ExtractionFailed(Exception):
     """Fails the document. The message is shown to whoever uploaded it."""
-
-
-def ask_plugin(name: str, document: Document, schema: Schema, pages: Sequence[Page]) -> Record:
-    installed = entry_points(group=EXTRACTOR_ENTRY_POINTS)
-    if name not in installed.names:
-        raise ExtractionFailed(f"No extractor named {name!r} is installed on the worker.")
-    content = read_original(document)
-    request = ExtractionRequest(
-        schema, pages, document.name, document.media_type, content, document.first_page
-    )
-    try:
-        answer = installed[name].load()(request)
-    except ExtractionFailed as error:
-        raise ExtractionFailed(f"The extractor {name!r} failed: {error}") from error
-    except Exception as error:
-        # Another program's message may hold a key or a value, so only its kind is passed on.
-        kind = type(error).__name__
-        logger.error("The extractor %s raised %s on document %s.", name, kind, document.pk)
-        raise ExtractionFailed(f"The extractor {name!r} stopped with {kind}.") from error
-    try:
-        return read_fields(answer, schema, strict=False)
-    except RecordError as error:
-        raise ExtractionFailed(f"The extractor {name!r} gave a bad answer. {error}") from error
