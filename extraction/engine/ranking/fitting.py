@@ -67,7 +67,7 @@ def fit_ranker(
     """The ranker, and how each exercise's value fared while that exercise was held out."""
     names = sorted({name for exercise in exercises for name in exercise.names})
     table = np.vstack([_aligned(exercise, names) for exercise in exercises])
-    used = table.any(axis=0) & [not name.startswith(DOUBT) for name in names]
+    used = np.logical_and(table.any(axis=0), [not name.startswith(DOUBT) for name in names])
     names, table = list(compress(names, used)), table[:, used]
     words, worded = _word_table(exercises)
     rows = sparse.hstack([sparse.csr_array(table), worded], format="csr", dtype=np.float64)
