@@ -1,4 +1,4 @@
-"""How long exports take over HTTP, from a real server on SQLite.
+"""How long exports, polls and backups take, on a real server with SQLite.
 
 python -m benchmarks.exports [--documents 10000] [--rows 5] [--runs 3]
 """
@@ -97,6 +97,23 @@ def measure(service: Service, api: Api, url: str, runs: int) -> tuple[bytes, str
     return content, f"{figures}, first byte {median(firsts):.2f} s, {len(content) / 1e6:.1f} MB"
 
 
+def poll(service: Service, api: Api, url: str, times: int = 200) -> str:
+    api.get(url).raise_for_status()
+    cpu, start = server_cpu(service), time.perf_counter()
+    for _ in range(times):
+        api.get(url).raise_for_status()
+    wall, cpu = time.perf_counter() - start, server_cpu(service) - cpu
+    return f"{wall / times * 1000:.1f} ms, server CPU {cpu / times * 1000:.1f} ms"
+
+
+def command(service: Service, *arguments: str | Path) -> str:
+    before = os.times()
+    service.run(*arguments)
+    after = os.times()
+    cpu = sum(after[2:4]) - sum(before[2:4])
+    return f"{after.elapsed - before.elapsed:.2f} s, CPU {cpu:.2f} s"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=10_000)
@@ -128,6 +145,11 @@ def main() -> None:
             print(
                 "feed, 1,000 entries:", measure(service, api, "feed/?limit=1000", options.runs)[1]
             )
+            print("feed, nothing new:", poll(service, api, f"feed/?cursor={options.documents}"))
+            print("the batch's progress:", poll(service, api, f"batches/{batch}/"))
+            backup = Path(folder) / "backup.zip"
+            print("backup:", command(service, "backup", backup))
+            print("restore:", command(Service(Path(folder) / "restored"), "restore", backup))
         finally:
             service.stop()
 

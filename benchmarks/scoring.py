@@ -1,7 +1,7 @@
 """How fast `touchpoint evaluate` is, beside Stickler on the same documents.
 
-python benchmarks/scoring.py speed [--documents 20000] [--rich] [--workers N]
-python benchmarks/scoring.py table
+python benchmarks/scoring.py speed [--documents 20000] [--rich] [--xlsx] [--workers N]
+python benchmarks/scoring.py table [--rows 500]
 python benchmarks/scoring.py coverage
 PEER/bin/python benchmarks/scoring.py stickler     (PEER has stickler-eval installed)
 """
@@ -108,11 +108,12 @@ def speed(args: argparse.Namespace) -> None:
         folder = args.keep or Path(scratch)
         if not (folder / "predictions.jsonl").exists():
             folder.mkdir(exist_ok=True)
-            write_inputs(folder, invoices(args.documents, args.rows, rich=args.rich))
+            write_inputs(folder, invoices(args.documents, args.rows or 10, rich=args.rich))
         command = [str(Path(sys.executable).with_name("touchpoint")), "evaluate", "--out", "out"]
         command += ["--schema", "schema.json", "--gold", "gold.jsonl"]
         command += ["--predictions", "predictions.jsonl"]
         command += ["--workers", str(args.workers)] if args.workers else []
+        command += ["--xlsx"] * args.xlsx
         start = time.perf_counter()
         subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         wall = time.perf_counter() - start
@@ -132,12 +133,12 @@ def table(args: argparse.Namespace) -> None:
     from scoring.schema import parse_schema
 
     schema, times = parse_schema(SCHEMA), []
-    for pair in invoices(9, rows=500):
+    for pair in invoices(9, args.rows or 500):
         start = time.perf_counter()
         gold, predicted = (read_fields(fields, schema, strict=True) for fields in pair)
         compare_records(gold, predicted, schema)
         times.append(time.perf_counter() - start)
-    print(f"500 rows: first {times[0]:.3f} s, median {median(times):.3f}, worst {max(times):.3f}")
+    print(f"First {times[0]:.3f} s, median {median(times):.3f}, worst {max(times):.3f}")
 
 
 def coverage(args: argparse.Namespace) -> None:
@@ -192,10 +193,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--documents", type=int, default=20_000)
-    parser.add_argument("--rows", type=int, default=10)
+    parser.add_argument("--rows", type=int, help="in each table: 10, or 500 for `table`")
     parser.add_argument(
         "--rich", action="store_true", help="predictions with text, box, confidence"
     )
+    parser.add_argument("--xlsx", action="store_true", help="also write report.xlsx")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--keep", type=Path, help="a folder to keep the inputs in, and reuse")
     arguments = parser.parse_args()
