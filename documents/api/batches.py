@@ -63,6 +63,8 @@ class NewBatchSerializer(FilesSerializer):
     mode = serializers.ChoiceField(
         Mode.choices,
         default=Mode.REVIEW,
+        help_text="review: extract, then wait for a person. machine_only: extract and finish. "
+        "teach: learn from the gold, which is required.",
         error_messages={"invalid_choice": f"The mode is one of: {', '.join(Mode.values)}."},
     )
     gold = _records_file("The documents' true values.")
@@ -71,7 +73,9 @@ class NewBatchSerializer(FilesSerializer):
     extractor = serializers.CharField(
         default="", help_text="An installed extractor to ask instead."
     )
-    name = serializers.CharField(max_length=200, default="")
+    name = serializers.CharField(
+        max_length=200, default="", help_text="What people see the batch as."
+    )
     priority = serializers.IntegerField(
         min_value=-100, max_value=100, default=0, help_text="Higher is reviewed first."
     )
