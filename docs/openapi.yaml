@@ -2,7 +2,9 @@ openapi: 3.0.3
 info:
   title: Touchpoint API
   version: '1'
-  description: Upload documents, review them, and fetch the data and the reports.
+  description: 'Upload documents with `POST batches/`, poll `batches/{id}/` until
+    it is `ready`, review them, and fetch the data from an export, the feed or a webhook.
+    Send `Authorization: Token …` with each request.'
 paths:
   /api/v1/audits/{id}/claim/:
     post:
@@ -26,6 +28,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/DraftForm'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/audits/{id}/edits/:
     post:
       operationId: audits_edits_create
@@ -54,6 +58,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/DraftState'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/audits/{id}/settle/:
     post:
       operationId: audits_settle_create
@@ -82,6 +88,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Settled'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/audits/{id}/skip/:
     post:
       operationId: audits_skip_create
@@ -106,6 +114,8 @@ paths:
       responses:
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/audits/{id}/submit/:
     post:
       operationId: audits_submit_create
@@ -134,6 +144,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Keyed'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/audits/{id}/type/:
     post:
       operationId: audits_type_create
@@ -162,6 +174,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/DraftForm'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/audits/disputed/:
     get:
       operationId: audits_disputed_list
@@ -191,6 +205,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedDisputedAuditList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/audits/next/:
     post:
       operationId: audits_next_create
@@ -209,6 +225,8 @@ paths:
           description: ''
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/audits/queue/:
     get:
       operationId: audits_queue_retrieve
@@ -225,6 +243,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/QueueState'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/audits/skips/:
     delete:
       operationId: audits_skips_destroy
@@ -237,6 +257,8 @@ paths:
       responses:
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/batches/:
     get:
       operationId: batches_list
@@ -266,6 +288,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedBatchSummaryList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     post:
       operationId: batches_create
       summary: Upload a batch
@@ -293,6 +317,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Batch'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/batches/{id}/:
     get:
       operationId: batches_retrieve
@@ -315,9 +341,11 @@ paths:
               schema:
                 $ref: '#/components/schemas/Batch'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/batches/{id}/export.{extension}:
     get:
-      operationId: batches_export._retrieve
+      operationId: batches_export
       summary: Export a batch
       parameters:
       - in: query
@@ -421,6 +449,8 @@ paths:
                 type: string
                 format: binary
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/batches/{id}/files/:
     post:
       operationId: batches_files_create
@@ -449,6 +479,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Batch'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/batches/{id}/gold/:
     post:
       operationId: batches_gold_create
@@ -477,6 +509,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Batch'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/batches/{id}/rerun/:
     post:
       operationId: batches_rerun_create
@@ -504,6 +538,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Batch'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/document-types/:
     get:
       operationId: document_types_list
@@ -533,6 +569,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedDocumentTypeList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     post:
       operationId: document_types_create
       summary: Create a document type
@@ -554,6 +592,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/DocumentType'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/document-types/{name}/:
     get:
       operationId: document_types_retrieve
@@ -576,6 +616,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/DocumentType'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     put:
       operationId: document_types_update
       summary: Change a document type
@@ -603,9 +645,11 @@ paths:
               schema:
                 $ref: '#/components/schemas/DocumentType'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/document-types/{name}/blank.xlsx:
     get:
-      operationId: document_types_blank.xlsx_retrieve
+      operationId: document_types_blank_sheet
       summary: Download a blank sheet for gold
       parameters:
       - in: query
@@ -634,6 +678,8 @@ paths:
                 type: string
                 format: binary
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/document-types/{name}/policy/:
     get:
       operationId: document_types_policy_retrieve
@@ -656,6 +702,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/TypePolicy'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     patch:
       operationId: document_types_policy_partial_update
       summary: Change a type's audit rate or auto-approval
@@ -682,6 +730,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/TypePolicy'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/document-types/{name}/understand/:
     post:
       operationId: document_types_understand_create
@@ -710,6 +760,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Understood'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/:
     get:
       operationId: documents_list
@@ -719,6 +771,11 @@ paths:
         name: batch
         schema:
           type: integer
+      - in: query
+        name: document_type
+        schema:
+          type: string
+        description: The type's name
       - in: query
         name: from
         schema:
@@ -742,6 +799,11 @@ paths:
         schema:
           type: string
         description: In a name, reference, sender, subject or value
+      - in: query
+        name: reference
+        schema:
+          type: string
+        description: Exactly as it was uploaded
       - in: query
         name: reviewer
         schema:
@@ -791,7 +853,7 @@ paths:
         name: type
         schema:
           type: string
-        description: The type's name
+        description: The same as `document_type`
       tags:
       - documents
       security:
@@ -804,6 +866,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedDocumentSummaryList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/:
     get:
       operationId: documents_retrieve
@@ -826,6 +890,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Document'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     delete:
       operationId: documents_destroy
       summary: Erase a document for good
@@ -843,6 +909,8 @@ paths:
       responses:
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/history/:
     get:
       operationId: documents_history_list
@@ -867,6 +935,8 @@ paths:
                 items:
                   $ref: '#/components/schemas/HistoryEntry'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/original/:
     get:
       operationId: documents_original_retrieve
@@ -890,6 +960,8 @@ paths:
                 type: string
                 format: binary
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/pages/{number}/image/:
     get:
       operationId: documents_pages_image_retrieve
@@ -914,6 +986,11 @@ paths:
           - page
           - thumb
           default: page
+      - in: query
+        name: v
+        schema:
+          type: string
+        description: 'Any text: it tells pictures apart in a cache.'
       tags:
       - documents
       security:
@@ -927,6 +1004,8 @@ paths:
                 type: string
                 format: binary
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/pages/{number}/read/:
     post:
       operationId: documents_pages_read_create
@@ -960,6 +1039,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/RegionWords'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/pages/{number}/words/:
     get:
       operationId: documents_pages_words_retrieve
@@ -987,6 +1068,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PageWords'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/retry/:
     post:
       operationId: documents_retry_create
@@ -1009,6 +1092,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Batch'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/rows/:
     post:
       operationId: documents_rows_create
@@ -1038,6 +1123,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/ProposedRows'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/search/:
     get:
       operationId: documents_search_retrieve
@@ -1090,9 +1177,11 @@ paths:
               schema:
                 $ref: '#/components/schemas/Hits'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/export.{extension}:
     get:
-      operationId: export._retrieve
+      operationId: exports_filtered
       summary: Export the documents that match a filter
       parameters:
       - in: query
@@ -1187,7 +1276,7 @@ paths:
           format: date
         description: The day that it finished, inclusive.
       tags:
-      - export.
+      - exports
       security:
       - token: []
       - cookieAuth: []
@@ -1199,6 +1288,8 @@ paths:
                 type: string
                 format: binary
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/exports/:
     get:
       operationId: exports_list
@@ -1228,6 +1319,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedExportList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     post:
       operationId: exports_create
       summary: Make an export of what is new since your last
@@ -1250,6 +1343,8 @@ paths:
           description: ''
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/exports/{id}.{extension}:
     get:
       operationId: exports_download
@@ -1282,6 +1377,8 @@ paths:
                 type: string
                 format: binary
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/feed/:
     get:
       operationId: feed_retrieve
@@ -1319,6 +1416,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Feed'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/models/:
     get:
       operationId: models_list
@@ -1348,6 +1447,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedModelList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/models/{name}/:
     get:
       operationId: models_retrieve
@@ -1370,6 +1471,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Model'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     patch:
       operationId: models_partial_update
       summary: Change a model's settings
@@ -1396,6 +1499,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Model'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/models/{name}/roll-back/:
     post:
       operationId: models_roll_back_create
@@ -1418,6 +1523,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Version'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/models/{name}/versions/:
     get:
       operationId: models_versions_list
@@ -1452,6 +1559,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedVersionSummaryList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     post:
       operationId: models_versions_create
       summary: Train a new version
@@ -1478,6 +1587,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Version'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/models/{name}/versions/{number}/:
     get:
       operationId: models_versions_retrieve
@@ -1505,6 +1616,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Version'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/models/{name}/versions/{number}/compare/{rival}/:
     get:
       operationId: models_versions_compare_retrieve
@@ -1537,6 +1650,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Comparison'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     post:
       operationId: models_versions_compare_create
       summary: Compare two versions
@@ -1574,6 +1689,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Comparison'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/models/{name}/versions/{number}/publish/:
     post:
       operationId: models_versions_publish_create
@@ -1601,6 +1718,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Version'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/models/{name}/versions/{number}/test-files/:
     get:
       operationId: models_versions_test_files_list
@@ -1673,6 +1792,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedHeldOutList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reports/{name}/:
     get:
       operationId: reports_retrieve
@@ -1817,6 +1938,8 @@ paths:
                 type: object
                 additionalProperties: {}
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reports/{name}.{extension}:
     get:
       operationId: reports_download
@@ -1969,6 +2092,8 @@ paths:
                 type: string
                 format: binary
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reports/roi/:
     get:
       operationId: reports_roi_retrieve
@@ -2097,6 +2222,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Roi'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reports/summary/:
     get:
       operationId: reports_summary_retrieve
@@ -2164,6 +2291,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Summary'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reports/summary.{extension}:
     get:
       operationId: reports_summary_download
@@ -2253,6 +2382,8 @@ paths:
                 type: string
                 format: binary
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/claim/:
     post:
       operationId: reviews_claim_create
@@ -2275,6 +2406,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/ReviewForm'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/edits/:
     post:
       operationId: reviews_edits_create
@@ -2303,6 +2436,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/DraftState'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/pass/:
     post:
       operationId: reviews_pass_create
@@ -2327,6 +2462,8 @@ paths:
       responses:
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/reject/:
     post:
       operationId: reviews_reject_create
@@ -2351,6 +2488,8 @@ paths:
       responses:
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/release/:
     post:
       operationId: reviews_release_create
@@ -2375,6 +2514,8 @@ paths:
       responses:
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/reopen/:
     post:
       operationId: reviews_reopen_create
@@ -2397,6 +2538,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/ReviewForm'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/skip/:
     post:
       operationId: reviews_skip_create
@@ -2421,6 +2564,8 @@ paths:
       responses:
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/split/:
     post:
       operationId: reviews_split_create
@@ -2449,6 +2594,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Parts'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/submit/:
     post:
       operationId: reviews_submit_create
@@ -2477,6 +2624,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Points'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/type/:
     post:
       operationId: reviews_type_create
@@ -2509,10 +2658,30 @@ paths:
           description: ''
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/next/:
     post:
       operationId: reviews_next_create
       summary: Claim the next document
+      parameters:
+      - in: query
+        name: batch
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 1
+          format: int64
+          nullable: true
+        description: Only this batch's documents.
+      - in: query
+        name: order
+        schema:
+          type: string
+          default: ''
+          maxLength: 64
+        description: 'A date field, to take the earliest first within priority. Left
+          out: oldest.'
       tags:
       - reviews
       requestBody:
@@ -2532,6 +2701,8 @@ paths:
           description: ''
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/queue/:
     get:
       operationId: reviews_queue_retrieve
@@ -2552,8 +2723,8 @@ paths:
           type: string
           default: ''
           maxLength: 64
-        description: 'A date field, to take the earliest first. Left out: oldest within
-          priority.'
+        description: 'A date field, to take the earliest first within priority. Left
+          out: oldest.'
       tags:
       - reviews
       security:
@@ -2566,6 +2737,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/QueueState'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/reviews/skips/:
     delete:
       operationId: reviews_skips_destroy
@@ -2578,6 +2751,8 @@ paths:
       responses:
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/touch-points/:
     get:
       operationId: touch_points_list
@@ -2628,6 +2803,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedTouchPointList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/webhooks/:
     get:
       operationId: webhooks_list
@@ -2657,6 +2834,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedWebhookList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     post:
       operationId: webhooks_create
       summary: Add a webhook
@@ -2678,6 +2857,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Webhook'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/webhooks/{id}/:
     get:
       operationId: webhooks_retrieve
@@ -2700,6 +2881,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Webhook'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     put:
       operationId: webhooks_update
       summary: Change a webhook
@@ -2727,6 +2910,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Webhook'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     patch:
       operationId: webhooks_partial_update
       summary: Change part of a webhook
@@ -2753,6 +2938,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Webhook'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
     delete:
       operationId: webhooks_destroy
       summary: Delete a webhook and its log
@@ -2770,6 +2957,8 @@ paths:
       responses:
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/webhooks/{id}/messages/:
     get:
       operationId: webhooks_messages_list
@@ -2813,6 +3002,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedMessageList'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/webhooks/{id}/messages/{message}/resend/:
     post:
       operationId: webhooks_messages_resend
@@ -2840,6 +3031,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Resent'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/webhooks/{id}/resend/:
     post:
       operationId: webhooks_resend_create
@@ -2862,6 +3055,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Resent'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/webhooks/{id}/secret/:
     post:
       operationId: webhooks_secret_create
@@ -2884,6 +3079,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Webhook'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/webhooks/{id}/test/:
     post:
       operationId: webhooks_test_create
@@ -2906,6 +3103,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Resent'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /metrics:
     get:
       operationId: metrics_retrieve
@@ -2922,6 +3121,8 @@ paths:
               schema:
                 type: string
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
 components:
   schemas:
     Attempt:
@@ -3501,6 +3702,8 @@ components:
       - version
     EditRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         field:
           type: string
@@ -3554,6 +3757,8 @@ components:
       - field
     EditsRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         version:
           type: integer
@@ -3579,6 +3784,8 @@ components:
       - version
     ExampleRowsRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         type:
           type: string
@@ -3657,12 +3864,15 @@ components:
       - type
     FilesRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         files:
           type: array
           items:
             type: string
             format: binary
+          description: Documents, ZIP files of them, or emails.
         reference:
           type: array
           items:
@@ -3674,10 +3884,13 @@ components:
       - files
     GoldRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         gold:
           type: string
           format: binary
+          description: The documents' true values.
       required:
       - gold
     HeldOut:
@@ -3886,12 +4099,15 @@ components:
         * `published` - Published
     NewBatchRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         files:
           type: array
           items:
             type: string
             format: binary
+          description: Documents, ZIP files of them, or emails.
         reference:
           type: array
           items:
@@ -3907,6 +4123,12 @@ components:
           allOf:
           - $ref: '#/components/schemas/ModeEnum'
           default: review
+          description: |-
+            review: extract, then wait for a person. machine_only: extract and finish. teach: learn from the gold, which is required.
+
+            * `review` - Review
+            * `machine_only` - Machine only
+            * `teach` - Teach
         gold:
           type: string
           format: binary
@@ -3928,6 +4150,7 @@ components:
           type: string
           minLength: 1
           default: ''
+          description: What people see the batch as.
           maxLength: 200
         priority:
           type: integer
@@ -4231,6 +4454,8 @@ components:
       - parts
     PassRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         version:
           type: integer
@@ -4271,6 +4496,8 @@ components:
             is the default.'
     PatchedTypePolicyRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         audit_rate:
           type: number
@@ -4301,6 +4528,8 @@ components:
           nullable: true
     PatchedWebhookRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         url:
           type: string
@@ -4358,6 +4587,8 @@ components:
       - rows
     QueueRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         batch:
           type: integer
@@ -4369,8 +4600,8 @@ components:
         order:
           type: string
           default: ''
-          description: 'A date field, to take the earliest first. Left out: oldest
-            within priority.'
+          description: 'A date field, to take the earliest first within priority.
+            Left out: oldest.'
           maxLength: 64
     QueueState:
       type: object
@@ -4392,6 +4623,8 @@ components:
       - waiting
     RegionRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         box:
           type: array
@@ -4413,6 +4646,8 @@ components:
       - words
     RejectRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         version:
           type: integer
@@ -4598,6 +4833,8 @@ components:
       - verification_ratio
     RulingsRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         rulings:
           type: object
@@ -4615,6 +4852,8 @@ components:
       - repaired
     SplitRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         version:
           type: integer
@@ -4642,6 +4881,8 @@ components:
       - version
     SubmitRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         version:
           type: integer
@@ -4785,6 +5026,8 @@ components:
         * `test_set` - Replaces a version that had learned from a test set
     TurnRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         version:
           type: integer
@@ -4805,6 +5048,8 @@ components:
       - version
     TypeChangeRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         version:
           type: integer
@@ -4916,11 +5161,15 @@ components:
       - type
     TypeFilterRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         document_type:
           type: string
     TypePolicy:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         audit_rate:
           type: number
@@ -4964,6 +5213,8 @@ components:
       - stopped_because
     TypedRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         field:
           type: string
@@ -4978,6 +5229,23 @@ components:
           type: boolean
           default: false
           description: A label may stand beside it.
+        before:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 100000
+          description: The words printed close before `text`, which may be part of
+            its value.
+          maxItems: 4
+        after:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 100000
+          description: The words printed close after it.
+          maxItems: 4
       required:
       - field
       - text
@@ -4987,6 +5255,11 @@ components:
         value:
           type: string
           nullable: true
+        before:
+          type: integer
+          description: How many of those words it takes.
+        after:
+          type: integer
       required:
       - value
     Version:
@@ -5115,6 +5388,8 @@ components:
       - trigger
     Webhook:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         id:
           type: integer
@@ -5141,6 +5416,8 @@ components:
       - url
     WebhookRequest:
       type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
       properties:
         url:
           type: string
@@ -5185,3 +5462,17 @@ components:
       in: header
       name: Authorization
       description: '`Token ` and a token from your account page or `touchpoint token`.'
+  responses:
+    Error:
+      description: '400: the request is wrong. 401 and 403: no valid token, or not
+        for your role. 404: it does not exist, or is not yours to see. 409: it has
+        changed. 429 and 503: repeat it after `Retry-After` seconds.'
+      content:
+        application/json:
+          schema:
+            type: object
+            description: A `detail`, or messages by the name of the part at fault.
+            properties:
+              detail:
+                type: string
+            additionalProperties: {}

@@ -28,7 +28,7 @@ def test_a_type_is_defined_as_people_type(visit, page):
     page.get_by_label("Title").fill("Delivery note")
     page.get_by_label("Label", exact=True).fill("Carrier")
     page.get_by_label("Kind").select_option("choice")
-    page.get_by_label("Choices").fill("DHL; UPS, \"Post; other\"")
+    page.get_by_label("Choices").fill('DHL; UPS, "Post; other"')
     page.keyboard.press("Enter")
     page.keyboard.type("Goods")
     page.get_by_label("Kind").last.select_option("table")
