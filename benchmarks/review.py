@@ -14,6 +14,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks.screen_timing import LOOK_SECONDS, seconds_to_next
 from tests.browser import LAPTOP, chromium, sign_in
 from tests.samples import text_pdf
 from tests.service import Api, Service
@@ -21,24 +22,7 @@ from tests.service import Api, Service
 UPLOADED = 100
 WAITING = 10_000
 REVIEWS = 40
-# A reviewer's time on each document. It is when the next page is fetched.
-LOOK_SECONDS = 1.0
 
-# From a key press until the frame after the one that shows the next page and its form.
-TIME_TO_NEXT = """() => {
-  const before = document.body.dataset.document;
-  const drawn = () => {
-    const image = document.querySelector(".sheet canvas");
-    return document.body.dataset.document !== before && image?.width;
-  };
-  window.timed = new Promise((resolve) => addEventListener("keydown", function start(event) {
-    if (["Control", "Alt"].includes(event.key)) return;
-    removeEventListener("keydown", start, true);
-    const finish = () => resolve(performance.now() - event.timeStamp);
-    const look = () => requestAnimationFrame(drawn() ? finish : look);
-    requestAnimationFrame(look);
-  }, true));
-}"""
 TIME_TO_PAINT = """() => {
   window.timed = new Promise((resolve) => addEventListener("keydown", (event) => {
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - event.timeStamp)));
@@ -88,7 +72,7 @@ def screen(service: Service, api: Api, corpora: Path, name: str = "approve to ne
             ".map(r => r.decodedBodySize)"
         )
         print(f"script: {sum(sizes) / 1000:.0f} KB in {len(sizes)} files")
-        _report(name, [_time_to_next(page, "Control+Enter") for _ in range(REVIEWS)])
+        _report(name, [1000 * seconds_to_next(page, "Control+Enter") for _ in range(REVIEWS)])
 
 
 def busy(service: Service, api: Api, corpora: Path) -> None:
@@ -116,7 +100,7 @@ def long(service: Service, api: Api, corpora: Path) -> None:
         return api.ready(batch["id"])["id"]
 
     with _review_page(service, send([1, *[200, 1] * 7], {})) as page:
-        times = [_time_to_next(page, "Alt+k") for _ in range(14)]
+        times = [1000 * seconds_to_next(page, "Alt+k") for _ in range(14)]
         _report("opening 200 pages", times[0::2])
         _report("opening 1 page", times[1::2])
     row = {"description": "Paper", "quantity": "2", "unit_price": "4.00", "amount": "8.00"}
@@ -141,13 +125,6 @@ def _review_page(service: Service, batch: int | str = ""):
         page.goto(f"{service.url}/review/?batch={batch}")
         page.wait_for_selector(".sheet canvas")
         yield page
-
-
-def _time_to_next(page, keys: str) -> float:
-    page.wait_for_timeout(LOOK_SECONDS * 1000)
-    page.evaluate(TIME_TO_NEXT)
-    page.keyboard.press(keys)
-    return page.evaluate("window.timed")
 
 
 def _gold(corpus: Path) -> dict[str, dict[str, object]]:

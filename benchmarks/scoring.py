@@ -1,9 +1,8 @@
-"""How fast `touchpoint evaluate` is, beside Stickler on the same documents.
+"""`touchpoint evaluate` on large inputs, and the coverage of its intervals.
 
-python benchmarks/scoring.py speed [--documents 20000] [--rich] [--xlsx] [--workers N]
-python benchmarks/scoring.py table [--rows 500]
-python benchmarks/scoring.py coverage
-PEER/bin/python benchmarks/scoring.py stickler     (PEER has stickler-eval installed)
+python -m benchmarks.scoring speed [--documents 20000] [--rich] [--xlsx] [--workers N]
+python -m benchmarks.scoring table [--rows 500]
+python -m benchmarks.scoring coverage
 """
 
 import argparse
@@ -20,8 +19,10 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-# This file has the name of the package that it measures, so its folder must not be searched.
-sys.path = [entry for entry in sys.path if Path(entry) != Path(__file__).resolve().parent]
+from scoring.comparison import compare_records
+from scoring.measures.intervals import Moments, ratio_interval
+from scoring.record_input import read_fields
+from scoring.schema import parse_schema
 
 FIELDS = {
     "number": "code",
@@ -128,9 +129,6 @@ def speed(args: argparse.Namespace) -> None:
 
 
 def table(args: argparse.Namespace) -> None:
-    from scoring.comparison import compare_records
-    from scoring.record_input import read_fields
-    from scoring.schema import parse_schema
 
     schema, times = parse_schema(SCHEMA), []
     for pair in invoices(9, args.rows or 500):
@@ -143,7 +141,6 @@ def table(args: argparse.Namespace) -> None:
 
 def coverage(args: argparse.Namespace) -> None:
     """How often the interval holds the true share, where errors gather in some documents."""
-    from scoring.measures.intervals import Moments, ratio_interval
 
     chance, trials = random.Random(3), 1000
     for name, shape in {"even": (90, 10), "clustered": (2.7, 0.3), "rare": (9.9, 0.1)}.items():
@@ -160,36 +157,8 @@ def coverage(args: argparse.Namespace) -> None:
             print(f"{name} errors, {documents} documents: {held / trials:.1%}")
 
 
-def stickler(args: argparse.Namespace) -> None:
-    """Only its comparison is timed, with no reading, parsing, totalling or writing."""
-    from pydantic import create_model
-    from stickler import ComparableField, ExactComparator, NumericComparator, StructuredModel
-
-    def model(name: str, types: dict[str, str], **more: Any) -> Any:
-        fields: dict[str, Any] = {
-            field: (float, ComparableField(comparator=NumericComparator()))
-            if kind in ("amount", "number")
-            else (str, ComparableField(comparator=ExactComparator()))
-            for field, kind in types.items()
-        }
-        return create_model(name, __base__=StructuredModel, **fields, **more)
-
-    rows = list[model("Item", COLUMNS)]  # type: ignore[misc,valid-type]
-    invoice = model("Invoice", FIELDS, items=(rows, ComparableField()))
-    for count, size in ((300, 10), (1, 500)):
-        pairs = [(invoice(**gold), invoice(**other)) for gold, other in invoices(count, size)]
-        start, cpu = time.perf_counter(), time.process_time()
-        for gold, predicted in pairs:
-            gold.compare_with(predicted, include_confusion_matrix=True)
-        wall, cpu = time.perf_counter() - start, time.process_time() - cpu
-        print(
-            f"Stickler, {count} documents of {size} rows: {wall:.2f} s ({count / wall:.0f} a "
-            f"second), {cpu:.2f} CPU s ({count / cpu:.0f} a second)"
-        )
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, table, coverage, stickler)}
+    parts = {part.__name__: part for part in (speed, table, coverage)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--documents", type=int, default=20_000)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Page
 
+from benchmarks.screen_timing import LOOK_SECONDS, OURS_SHOWN, seconds_to_next
 from benchmarks.waits import label_studio
 from benchmarks.waits.bench import Bench, Installation, download, load_page, show
 from benchmarks.waits.intake import PDFS, upload
@@ -17,23 +18,9 @@ from benchmarks.waits.meter import Figure, Meter
 
 BATCH = 500
 REVIEWS = 20
-LOOK_SECONDS = 1.0
 
-# Each gives the id of the document on the screen, once its page is drawn.
-OURS_SHOWN = 'document.querySelector(".sheet canvas")?.width && document.body.dataset.document'
 THEIRS_SHOWN = """[...document.querySelectorAll(".lsf-main-content img")].some(i => i.naturalWidth)
   && !window.Htx.isLoading && window.Htx.task.id"""
-# From a key press to the frame after the one that shows another document.
-TIME_TO_NEXT = """() => {
-  const shown = () => SHOWN, before = shown();
-  window.timed = new Promise((resolve) => addEventListener("keydown", function start(event) {
-    if (event.key !== "Enter") return;
-    removeEventListener("keydown", start, true);
-    const finish = () => resolve((performance.now() - event.timeStamp) / 1000);
-    const look = () => requestAnimationFrame(shown() && shown() !== before ? finish : look);
-    requestAnimationFrame(look);
-  }, true));
-}"""
 
 
 class Wait(NamedTuple):
@@ -137,12 +124,7 @@ def _label_studio(
 
 
 def _screen(meter: Meter, page: Page, url: str, shown: str) -> dict[Wait, Figure]:
-    def approve() -> float:
-        page.wait_for_timeout(LOOK_SECONDS * 1000)
-        page.evaluate(TIME_TO_NEXT.replace("SHOWN", shown))
-        page.keyboard.press("Control+Enter")
-        return page.evaluate("window.timed")
-
+    approve = partial(seconds_to_next, page, "Control+Enter", shown)
     opened = meter.measure(partial(_open, page, url, shown), 3)
     return {OPEN: opened, APPROVE: meter.measure(approve, REVIEWS)}
 
