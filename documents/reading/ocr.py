@@ -15,7 +15,7 @@ from documents.reading.detection import Strip, find_strips
 from documents.reading.lines import Phrase, Token, arrange, fractions
 from documents.reading.orientation import aim, correction, orient
 from documents.reading.pages import Page, Word
-from documents.reading.recognition import glance, recognise
+from documents.reading.recognition import glance, recognise, recognise_all
 from documents.reading.spelling import scripts_in_use, spell
 from documents.reading.strays import find_strays, is_column
 from documents.reading.upright import Uprighting
@@ -115,16 +115,15 @@ def _read_strips(
         distances = np.abs(areas[:, :2] - strip.point(along, strip.height / 2))
         return bool((distances <= areas[:, 2:] / 2).all(axis=1).any())
 
+    def is_known(strip: Strip) -> bool:
+        places = np.arange(min(strip.height, strip.length) / 2, strip.length, strip.height)
+        return bool(taken) and all(is_taken(strip, along) for along in places)
+
     strips = [aim(strip, direction) for strip in found]
     usual = float(np.median([strip.height for strip in strips])) if strips else 0.0
+    strips = [strip for strip in strips if not (is_column(strip, usual) or is_known(strip))]
     read = []
-    for strip in strips:
-        if is_column(strip, usual):
-            continue
-        places = np.arange(min(strip.height, strip.length) / 2, strip.length, strip.height)
-        if taken and all(is_taken(strip, along) for along in places):
-            continue
-        spans = recognise(picture, strip)
+    for strip, spans in zip(strips, recognise_all(picture, strips), strict=True):
         if taken:
             spans = [span for span in spans if not is_taken(strip, (span.start + span.stop) / 2)]
         if spans and fmean(c for span in spans for c in span.chances) >= LEAST_CONFIDENCE:

@@ -1,7 +1,10 @@
 """Reads one strip of text into words, each with its place along the strip."""
 
 import math
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -19,6 +22,11 @@ LEAST_WIDTH = 48
 MOST_WIDTH = 4800
 # The recogniser gives one guess for every so many pixels of width.
 STEP = 8
+# Steps for each character. With fewer than the second, doubled letters and zeros run together.
+GOOD_PITCH, LEAST_PITCH = 2.0, 1.75
+LEAST_WIDTH_SHARE = 0.72
+# In heights. A lone amount is left as it is, since its point and commas are narrow already.
+SHORTEST_NARROWED = 4
 # A strip with any character less sure than this gets a second look, at its full height.
 SURE = 0.7
 # This far behind the best score, a character or a space was very nearly seen.
@@ -44,19 +52,38 @@ class Span(NamedTuple):
         return [next(iter(letter.values())) for letter in self.letters]
 
 
-def recognise(picture: np.ndarray, strip: Strip) -> list[Span]:
-    spans, doubtful = glance(picture, strip)
-    if not doubtful:
+def recognise_all(picture: np.ndarray, strips: Iterable[Strip]) -> Iterator[list[Span]]:
+    """Wide print, such as a till's, reads better and quicker when it is narrowed.
+
+    How wide a strip's print is shows only on reading it, so the strips before it stand in.
+    """
+    pitches: deque[float] = deque(maxlen=5)
+    for strip in strips:
+        narrows = pitches and strip.length > SHORTEST_NARROWED * strip.height
+        width = min(1, max(LEAST_WIDTH_SHARE, GOOD_PITCH / median(pitches))) if narrows else 1
+        spans = recognise(picture, strip, width)
+        if sum(len(span.letters) for span in spans) > 4:
+            pitches.append(_pitch(spans, strip))
+        yield spans
+
+
+def recognise(picture: np.ndarray, strip: Strip, width: float = 1) -> list[Span]:
+    """`width` is the share of its own width at which the strip gets its first look."""
+    spans, doubtful = glance(picture, strip, width)
+    crowded = width < 1 and spans and _pitch(spans, strip) * width < LEAST_PITCH
+    if not (doubtful or crowded):
         return spans
-    return _decode(recogniser().scores(_input(picture, strip, _width(strip), PIXELS)), strip)[0]
+    pixels = _pixels_across(strip)
+    return _decode(recogniser().scores(_input(picture, strip, pixels, PIXELS)), strip, pixels)[0]
 
 
-def glance(picture: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
+def glance(picture: np.ndarray, strip: Strip, width: float = 1) -> tuple[list[Span], bool]:
     """The quick look alone, and whether it leaves doubt."""
     x, y = strip.point(strip.length / 2, strip.height * (0.5 + QUICK_DROP))
     core = replace(strip, x=x, y=y, height=strip.height * QUICK_SHARE)
-    level = _input(picture, core, _width(strip), QUICK_HEIGHT)
-    spans, overlooked = _decode(recogniser().scores(level), strip)
+    pixels = _pixels_across(strip, width)
+    level = _input(picture, core, pixels, QUICK_HEIGHT)
+    spans, overlooked = _decode(recogniser().scores(level), strip, pixels)
     unsure = any(min(span.chances) < SURE for span in spans)
     # Nobody can count the dashes of a rule, and nobody needs to.
     is_rule = len(text := "".join(span.text for span in spans)) > 3 and not any(
@@ -83,8 +110,14 @@ def cut(picture: np.ndarray, strip: Strip, width: int, height: int) -> np.ndarra
     return resize(level, width, height) if zoom > 1 else level
 
 
-def _width(strip: Strip) -> int:
-    steps = round(strip.length / strip.height * PIXELS / STEP)
+def _pitch(spans: list[Span], strip: Strip) -> float:
+    """The recogniser's steps for each character, with the strip at its own width."""
+    printed = sum(span.stop - span.start for span in spans) / strip.height * PIXELS / STEP
+    return printed / sum(len(span.letters) for span in spans)
+
+
+def _pixels_across(strip: Strip, width: float = 1) -> int:
+    steps = round(width * strip.length / strip.height * PIXELS / STEP)
     return min(MOST_WIDTH, max(1, steps) * STEP)
 
 
@@ -93,7 +126,7 @@ def _input(picture: np.ndarray, strip: Strip, width: int, height: int) -> np.nda
     return cv2.copyMakeBorder(level, 0, 0, 0, padding, cv2.BORDER_CONSTANT, value=(128,) * 3)
 
 
-def _decode(scores: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
+def _decode(scores: np.ndarray, strip: Strip, pixels: int) -> tuple[list[Span], bool]:
     """Greedy CTC decoding that keeps each character's step, and whether one was nearly seen."""
     blank, space = scores[:, BLANK], scores[:, SPACE]
     character = scores[:, FIRST_PRINTED:].argmax(axis=1) + FIRST_PRINTED
@@ -122,7 +155,7 @@ def _decode(scores: np.ndarray, strip: Strip) -> tuple[list[Span], bool]:
         return _letter(scores[step], printed[step])
 
     reach = min(pitch, PIXELS / STEP) * 0.55
-    unit = STEP * strip.length / _width(strip)
+    unit = STEP * strip.length / pixels
     return [
         Span(
             [letter(step) for step in word],

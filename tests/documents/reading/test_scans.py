@@ -7,7 +7,7 @@ from documents.reading.pages import Page, UnreadableFile
 from documents.reading.read import read_pages, read_region
 from documents.reading.render import render_page
 from tests.documents.reading.checks import LINES, assert_boxes_hold_the_ink, lines, read
-from tests.samples import encode, picture, text_pdf
+from tests.samples import drawn_pdf, encode, picture, text_pdf
 
 SLIP = picture(text_pdf(LINES), dpi=200).crop((120, 140, 720, 400))
 
@@ -97,6 +97,19 @@ def test_lone_digits_in_a_column_are_read():
     content = encode(picture(text_pdf(rows), dpi=120).crop((0, 0, 990, 300)))
 
     assert lines(read(content)[0]) == [" ".join(row) for row in rows]
+
+
+def test_narrow_print_among_wide_print_keeps_its_doubled_characters():
+    wide, narrow = "CORNER SHOP RECEIPT", "Till 1100 bill 0001100 fills 10,000.00"
+
+    def till_roll(canvas):
+        for row, line in enumerate([*[wide] * 4, narrow, *[wide] * 4]):
+            canvas.setFont("Courier" if line == wide else "Times-Roman", 12)
+            canvas.drawString(20, 200 - 20 * row, line)
+
+    content = encode(picture(drawn_pdf(till_roll, size=(260, 230)), dpi=200))
+
+    assert lines(read(content)[0]) == [*[wide] * 4, narrow, *[wide] * 4]
 
 
 def test_a_lone_chinese_character_among_digits_is_read():
