@@ -1,6 +1,5 @@
 """Getting a process ready to use the installation."""
 
-import ctypes
 import fcntl
 import os
 
@@ -10,15 +9,15 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from documents.heap import tune_heap
 from touchpoint.commands import CommandError
 from touchpoint.data_folder import data_folder
 
 MIGRATION_LOCK = 0x70C4_9017
-M_ARENA_MAX = -8
 
 
 def set_up_django() -> None:
-    _share_one_heap()
+    tune_heap()
     os.environ["DJANGO_SETTINGS_MODULE"] = "touchpoint.settings"
     try:
         django.setup()
@@ -41,12 +40,6 @@ def open_installation() -> None:
         raise CommandError(f"The database cannot be used: {error}") from error
     finally:
         connection.close()
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread its own, and each would keep the room of the largest page it drew."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(M_ARENA_MAX, 1)
 
 
 def _migrate() -> None:

@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 import numpy as np
 import onnxruntime
 
-from documents.reading.quickening import quicken
+from documents.reading.quickening import quicken_detector, quicken_recogniser
 
 BLANK, SPACE, FIRST_PRINTED = range(3)
 # Scores are logarithms. This far behind the best guess, another still counts.
@@ -21,19 +21,19 @@ CLEAR_SCORE = 17
 
 def text_chances(picture: np.ndarray) -> np.ndarray:
     """For each pixel, the chance that it lies in the core of a line of text."""
-    return _run(_stock("PP-OCRv6_det_small.onnx"), picture)[0]
+    return _run(_detector(), picture)[0]
 
 
 def flip_chance(strip: np.ndarray) -> float:
     """The chance that a strip of 192 × 48 pixels is upside down."""
-    return _run(_stock("ch_ppocr_mobile_v2.0_cls_mobile.onnx"), strip)[1]
+    return _run(_flip_classifier(), strip)[1]
 
 
 class Recogniser:
     """Nine in ten of its characters are Chinese or Japanese, and are scored only where needed."""
 
     def __init__(self) -> None:
-        network, weights, biases, characters = quicken(_model("PP-OCRv6_rec_small.onnx"))
+        network, weights, biases, characters = quicken_recogniser(_model("PP-OCRv6_rec_small.onnx"))
         self._session = _session(network)
         wide = [bool(each) and east_asian_width(each[0]) == "W" for each in characters]
         order = [0, len(characters) - 1, *sorted(range(1, len(wide) - 1), key=wide.__getitem__)]
@@ -72,8 +72,13 @@ def _model(name: str) -> Path:
 
 
 @cache
-def _stock(name: str) -> onnxruntime.InferenceSession:
-    return _session(_model(name))
+def _detector() -> onnxruntime.InferenceSession:
+    return _session(quicken_detector(_model("PP-OCRv6_det_small.onnx")))
+
+
+@cache
+def _flip_classifier() -> onnxruntime.InferenceSession:
+    return _session(_model("ch_ppocr_mobile_v2.0_cls_mobile.onnx"))
 
 
 def _session(model: Path | bytes) -> onnxruntime.InferenceSession:

@@ -1,7 +1,6 @@
-"""Rewrites the recogniser into a form that takes about half the time.
+"""Rewrites the OCR networks into quicker forms.
 
-Nearly all of its work is pairs of 1×1 convolutions, which become 8-bit matrix products. It was
-also exported for strips 48 pixels high, though it reads lower ones well.
+Much of their work is pairs of 1×1 convolutions, which become 8-bit matrix products.
 """
 
 from pathlib import Path
@@ -17,10 +16,15 @@ from onnx.helper import make_node
 CONTRIB = "com.microsoft"
 # Processors without VNNI add pairs of products in 16 bits, which 8-bit weights would overflow.
 LARGEST_WEIGHT = 63
+# A narrower pair is too little work to repay converting its input.
+FEWEST_CHANNELS = 96
+
+Swaps = dict[str, list[NodeProto]]
+"""What takes the place of each node, by the name of its output."""
 
 
 class Quickened(NamedTuple):
-    """The network without its last layer, and that layer: a column for each character."""
+    """The recogniser without its last layer, and that layer: a column for each character."""
 
     network: bytes
     weights: np.ndarray
@@ -28,48 +32,62 @@ class Quickened(NamedTuple):
     characters: list[str]
 
 
-def quicken(path: Path) -> Quickened:
+def quicken_detector(path: Path) -> bytes:
+    model = _fused(path)
+    return _rewritten(model, _integer_blocks(model.graph))
+
+
+def quicken_recogniser(path: Path) -> Quickened:
+    """It was exported for strips 48 pixels high, though it reads lower ones well."""
     model = _fused(path)
     graph = model.graph
     graph.input[0].type.tensor_type.shape.dim[2].dim_param = "height"
-    del graph.value_info[:]
-    weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    maker = {node.output[0]: node for node in graph.node}
-    user = {name: node for node in graph.node for name in node.input}
+    swaps = _integer_blocks(graph)
+    swaps |= {n.output[0]: _pool_any_height(n) for n in graph.node if n.op_type == "AveragePool"}
 
+    maker = {node.output[0]: node for node in graph.node}
     softmax = maker[graph.output[0].name]
     bias = maker[softmax.input[0]]
     product = maker[bias.input[0]]
     turned = any(a.name == "transA" and a.i for a in product.attribute)
     order = [0, 2, 1] if turned else [0, 1, 2]
     graph.output[0].type.tensor_type.ClearField("shape")
-    swaps: dict[str, list[NodeProto]] = {
-        product.output[0]: [],
-        bias.output[0]: [],
-        softmax.output[0]: [make_node("Transpose", product.input[:1], softmax.output, perm=order)],
-    }
-    for node in graph.node:
-        output = node.output[0]
-        if node.op_type == "Gelu":
-            first, second = maker[node.input[0]], user[output]
-            if first.op_type == second.op_type == "Conv":
-                swaps[first.output[0]] = swaps[output] = []
-                swaps[second.output[0]] = _integer_block(graph, weights, first, second)
-        elif node.op_type == "AveragePool":
-            swaps[output] = _pool_any_height(node)
-    _replace_nodes(graph, [new for old in graph.node for new in swaps.get(old.output[0], [old])])
+    swaps[product.output[0]] = swaps[bias.output[0]] = []
+    swaps[softmax.output[0]] = [
+        make_node("Transpose", product.input[:1], softmax.output, perm=order)
+    ]
+    last_layer = _weights(graph, product), _weights(graph, bias)
     (listed,) = (entry.value for entry in model.metadata_props if entry.key == "character")
-    last_layer = weights[product.input[1]], weights[bias.input[1]]
-    return Quickened(model.SerializeToString(), *last_layer, ["", *listed.split("\n"), " "])
+    return Quickened(_rewritten(model, swaps), *last_layer, ["", *listed.split("\n"), " "])
 
 
-def _replace_nodes(graph: GraphProto, nodes: list[NodeProto]) -> None:
-    del graph.node[:]
+def _rewritten(model: onnx.ModelProto, swaps: Swaps) -> bytes:
+    graph = model.graph
+    nodes = [new for old in graph.node for new in swaps.get(old.output[0], [old])]
+    del graph.node[:], graph.value_info[:]
     graph.node.extend(nodes)
     used = {name for node in nodes for name in node.input}
     for index in reversed(range(len(graph.initializer))):
         if graph.initializer[index].name not in used:
             del graph.initializer[index]
+    return model.SerializeToString()
+
+
+def _weights(graph: GraphProto, node: NodeProto) -> np.ndarray:
+    return numpy_helper.to_array(next(t for t in graph.initializer if t.name == node.input[1]))
+
+
+def _integer_blocks(graph: GraphProto) -> Swaps:
+    maker = {node.output[0]: node for node in graph.node}
+    user = {name: node for node in graph.node for name in node.input}
+    swaps: Swaps = {}
+    for gelu in (node for node in graph.node if node.op_type == "Gelu"):
+        first, second = maker[gelu.input[0]], user[gelu.output[0]]
+        is_pair = first.op_type == second.op_type == "Conv"
+        if is_pair and _weights(graph, first).shape[1] >= FEWEST_CHANNELS:
+            swaps[first.output[0]] = swaps[gelu.output[0]] = []
+            swaps[second.output[0]] = _integer_block(graph, first, second)
+    return swaps
 
 
 def _fused(path: Path) -> onnx.ModelProto:
@@ -83,11 +101,9 @@ def _fused(path: Path) -> onnx.ModelProto:
         return onnx.load(options.optimized_model_filepath)
 
 
-def _integer_block(
-    graph: GraphProto, weights: dict[str, np.ndarray], first: NodeProto, second: NodeProto
-) -> list[NodeProto]:
+def _integer_block(graph: GraphProto, first: NodeProto, second: NodeProto) -> list[NodeProto]:
     rows, wide, active, narrow = (f"{second.output[0]}.{step}" for step in range(4))
-    widening, narrowing = (weights[conv.input[1]][:, :, 0, 0].T for conv in (first, second))
+    widening, narrowing = (_weights(graph, conv)[:, :, 0, 0].T for conv in (first, second))
     return [
         make_node("Transpose", [first.input[0]], [rows], perm=[0, 2, 3, 1]),
         _integer_product(graph, rows, widening, first.input[2], wide),
