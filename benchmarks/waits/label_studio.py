@@ -131,5 +131,5 @@ def _result(record: dict[str, Any]) -> list[dict[str, Any]]:
             "value": {"text": [value["value"]]},
         }
         for name, value in record["fields"].items()
-        if value
+        if value and value["value"]
     ]

@@ -53,11 +53,13 @@ def run(bench: Bench) -> None:
                 for n in range(3 * REVIEWS)
             ]
         theirs = {}
-        if peer:
-            with peer:
-                theirs = _label_studio(peer, records, pictures)
-        for wait, figure in ours.items():
-            show(*wait, f"{count:,} waiting", figure, label_studio.NAME, theirs.get(wait))
+        try:
+            if peer:
+                with peer:
+                    theirs = _label_studio(peer, records, pictures)
+        finally:
+            for wait, figure in ours.items():
+                show(*wait, f"{count:,} waiting", figure, label_studio.NAME, theirs.get(wait))
 
 
 def _fill(bench: Bench, service: Installation, count: int) -> None:
