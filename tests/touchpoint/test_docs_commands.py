@@ -21,7 +21,7 @@ from tests.touchpoint.docs_workspace import (
 from tests.touchpoint.manual import ROOT, blocks_in
 
 ONLY_PARSED = re.compile(
-    r"scripts/|touchpoint (serve|web|worker|scheduler)|\S*python (-m )?benchmarks|docker|pip "
+    r"scripts/|touchpoint (serve|web|worker|scheduler)|\S*python -m benchmarks|docker|pip "
 )
 # Runs each module as far as its parser, in one process so that they share their imports.
 PARSE = """
@@ -108,8 +108,6 @@ def as_module(command):
             return words
         case [python, "-m", module, *rest] if python.endswith("python"):
             return [module, *rest]
-        case [python, path, *rest] if python.endswith("python") and path.startswith("benchmarks/"):
-            return [path.removesuffix(".py").replace("/", "."), *rest]
     pytest.fail(f"Nothing checks this command: {command}")
 
 
