@@ -76,6 +76,11 @@ class KnownValues:
                     candidates.append(Candidate(value, span, text))
                     continue
                 seen = fold(text) != fold(value) and (fold(text), known) in misreadings
+                is_exact = span[0].cell.line.page.source != "ocr"
+                if is_exact and not seen and self._readings[self.key(text), self.key(text)]:
+                    # People have confirmed this very print as it stands, so it is another name.
+                    candidates.append(Candidate(text, span, text))
+                    continue
                 unlike = not seen and not is_slip(read_words(span), value)
                 traits = {"respelled": 1.0, "read_so_before": seen, "unlike": unlike}
                 candidates += (

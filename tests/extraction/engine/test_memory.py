@@ -201,6 +201,17 @@ def test_a_name_that_really_differs_is_kept(known, printed, confidence):
     assert (supplier.value, supplier.source) == (printed, None)
 
 
+def test_exact_print_that_was_confirmed_is_not_offered_a_sister_company_s_name():
+    desk = Desk()
+    for letter in "ABC":
+        desk.confirm(bill(sender=f"Firm {letter} Ltd"), supplier=f"Firm {letter} Ltd")
+
+    supplier = desk.record(bill(sender="Firm B Ltd")).fields["supplier"]
+
+    assert supplier.value == "Firm B Ltd"
+    assert not {"Firm A Ltd", "Firm C Ltd"} & {other.value for other in supplier.alternatives}
+
+
 def test_a_value_is_learned_from_the_middle_of_a_long_document():
     def pages(at, amount):
         texts = [bill(), *(f"Delivery {number}\nCrates   {number}.00" for number in range(30))]
