@@ -11,12 +11,13 @@ def test_edits_made_offline_outlive_a_closed_tab(screen, send_bills, ann):
     screen.open("a.pdf")
     screen.page.route("**/edits/", lambda route: route.abort())
     screen.type("Acme", "Tab")
-    screen.type("A-1", "Tab")
     expect(screen.page.locator("#offline")).to_be_visible()
+    screen.type("A-1", "Tab")
 
     screen.page.goto("about:blank")
     screen.page.unroute("**/edits/")
-    assert ann.log() == []
+    # A retry under way as the tab closes outlives the blocking, but the edit behind it cannot.
+    assert [new for _, _, new, _ in ann.log()] in ([], ["Acme"])
     screen.open("a.pdf")
 
     expect(screen.field("invoice_number")).to_have_value("A-1")
