@@ -13,10 +13,10 @@ from pathlib import Path
 
 import msgspec
 
-from documents.reading.limits import Limits
-from documents.reading.media import identify
-from documents.reading.pages import Page
-from documents.reading.read import read_pages
+from reading.limits import Limits
+from reading.media import identify
+from reading.pages import Page
+from reading.read import read_pages
 from scoring.builtin_types import BUILTIN_TYPES
 from scoring.record_files import read_records
 from scoring.records import Record

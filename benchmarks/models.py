@@ -27,8 +27,8 @@ def enter(corpus: Corpus, documents: Sequence[Document], mode: str) -> Any:
 
     from accounts.models import User
     from documents import models
+    from documents.lifecycle import advance, state_after_reading
     from documents.pages import store_pages
-    from documents.states import advance, state_after_reading
     from documents.values import add_revision
 
     types = {kind.name: kind for kind in models.DocumentType.objects.all()}
@@ -51,7 +51,7 @@ def enter(corpus: Corpus, documents: Sequence[Document], mode: str) -> Any:
 
 
 def work() -> float:
-    from documents.leases import run_next_job
+    from workflow.runner import run_next_job
 
     started = time.process_time()
     while run_next_job():
@@ -60,7 +60,7 @@ def work() -> float:
 
 
 def teach(corpus: Corpus, client: Any) -> None:
-    from documents.leases import run_next_job
+    from workflow.runner import run_next_job
 
     taught = [each for at, each in enumerate(corpus.documents) if at % 5]
     tested = corpus.documents[::5]

@@ -18,10 +18,10 @@ from typing import Any
 from PIL import ImageFilter
 
 from benchmarks.corpora import load_schemas, read_file
-from documents.reading.limits import Limits
-from documents.reading.media import PDF, identify
-from documents.reading.read import read_pages
-from documents.reading.render import encode_image, render_page
+from reading.limits import Limits
+from reading.media import PDF, identify
+from reading.read import read_pages
+from reading.render import encode_image, render_page
 from scoring.record_files import read_records
 from scoring.records import Record
 from scoring.schema import FieldType, Schema

@@ -58,9 +58,9 @@ def coverage(scenario: Scenario, runs: int) -> dict[str, float]:
 
 def _study(scenario: Scenario, chance: np.random.Generator) -> SimpleNamespace:
     from documents.models import State, Truth
-    from documents.outcomes.packing import STATES, TRUTHS
     from metrics.analysis.audits import AuditLog
     from metrics.analysis.selection import FACTS_TYPE, Loaded, Selection
+    from metrics.outcomes.packing import STATES, TRUTHS
 
     count = scenario.documents
     sure = chance.random(count) < SURE_SHARE

@@ -15,10 +15,11 @@ from django.db.models import Model
 from django.utils import timezone
 
 from accounts.models import User
-from documents.models import Batch, Document, DocumentType, Outcome, Stage, State, ValueSet
-from documents.outcomes.measuring import LoggedEdit, measure
-from documents.outcomes.packing import anonymous_key
+from documents.models import Batch, Document, DocumentType, Stage, State, ValueSet
 from metrics.analysis.selection import FACTS_TYPE
+from metrics.models import Outcome
+from metrics.outcomes.measuring import LoggedEdit, measure
+from metrics.outcomes.packing import anonymous_key
 from scoring.measures.touches import count_touches
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Field, Schema

@@ -47,7 +47,8 @@ def prepare(documents: int, days: int) -> None:
 def time_pages(repeats: int, filters: list[str]) -> None:
     from django.db.models import Sum
 
-    from documents.models import Batch, Outcome
+    from documents.models import Batch
+    from metrics.models import Outcome
 
     values = Outcome.objects.aggregate(all=Sum("values"))["all"]
     print(
@@ -84,8 +85,9 @@ def time_downloads() -> None:
 def time_rescoring() -> None:
     from django.db import transaction
 
-    from documents.models import Document, Outcome, State
-    from documents.outcomes import rescore
+    from documents.models import Document, State
+    from metrics.models import Outcome
+    from metrics.outcomes import rescore
 
     documents = list(Document.objects.filter(state=State.APPROVED).order_by("-pk")[:300])
     times = []

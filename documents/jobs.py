@@ -4,21 +4,19 @@ import logging
 import time
 from collections.abc import Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 from functools import partial
 
 from celery import current_app
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
-from documents.models import Batch, Document, Job
+from documents.models import Batch, Document, Job, State
 
 logger = logging.getLogger(__name__)
 
+# Messages under this name may be waiting in a broker.
 WAKE_TASK = "documents.tasks.work"
 MOST_WAKES = 8
 BROKER_REST_SECONDS = 5
@@ -32,21 +30,26 @@ class Queue(StrEnum):
     DELIVERY = "delivery"
 
 
-@dataclass(frozen=True)
-class Step:
-    """`run` names a function of a Lease. `give_up` names one of the job and the cause.
-
-    A step is stopped after `stall_seconds` with no call to `Lease.progress`.
-    """
-
-    run: str
-    queue: Queue
-    give_up: str = "documents.states.fail_job_document"
-    stall_seconds: int | None = None
-
-
-def steps() -> dict[str, Step]:
-    return import_string(settings.PIPELINE)
+# The queue of each step. `workflow.steps` says what each one does.
+QUEUES: dict[str, Queue] = {
+    State.READING: Queue.READING,
+    State.CLASSIFYING: Queue.READING,
+    State.EXTRACTING: Queue.READING,
+    State.TEACHING: Queue.READING,
+    State.ROUTING: Queue.READING,
+    "note_supplier": Queue.READING,
+    "forget_batch": Queue.READING,
+    "study": Queue.READING,
+    "copy_test_set": Queue.READING,
+    "recheck_models": Queue.TRAINING,
+    "end_teaching": Queue.TRAINING,
+    "train": Queue.TRAINING,
+    "judge": Queue.TRAINING,
+    "compare": Queue.TRAINING,
+    "send_webhook": Queue.DELIVERY,
+    "delete_files": Queue.DELIVERY,
+    "apply_retention": Queue.DELIVERY,
+}
 
 
 def schedule(
@@ -58,7 +61,7 @@ def schedule(
     delay: timedelta = timedelta(0),
 ) -> None:
     """Add a job at the head of its queue, in the caller's transaction."""
-    queue = steps()[step].queue
+    queue = QUEUES[step]
     Job.objects.create(
         step=step,
         queue=queue,
@@ -81,7 +84,7 @@ def schedule_once(step: str, *, subject: str, batch: Batch | None = None) -> Non
 
 def schedule_documents(step: str, documents: Sequence[Document]) -> None:
     """Add a job for each document, ranked so that batches take turns instead of queueing."""
-    queue = steps()[step].queue
+    queue = QUEUES[step]
     head = _head_rank(queue)
     Job.objects.bulk_create(
         Job(step=step, queue=queue, document=document, batch_id=document.batch_id, rank=head + turn)

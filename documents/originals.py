@@ -13,7 +13,7 @@ from django.core.files.storage import default_storage
 
 from documents.errors import Refused
 from documents.models import Document, State
-from documents.reading.unpack import Found, unpack
+from reading.unpack import Found, unpack
 
 
 @dataclass(frozen=True)

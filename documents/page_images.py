@@ -10,8 +10,8 @@ from django.urls import reverse
 
 from documents.models import Document, StoredPage
 from documents.originals import read_original
-from documents.reading.pages import Page
-from documents.reading.render import DISPLAY_SIDE, encode_image, render_page
+from reading.pages import Page
+from reading.render import DISPLAY_SIDE, encode_image, render_page
 
 if TYPE_CHECKING:
     from PIL.Image import Image

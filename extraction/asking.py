@@ -7,8 +7,8 @@ from importlib.metadata import entry_points
 from documents.models import Document
 from documents.models.batches import EXTRACTOR_ENTRY_POINTS
 from documents.originals import read_original
-from documents.reading.pages import Page
 from extraction.plugins import ExtractionFailed, ExtractionRequest
+from reading.pages import Page
 from scoring.record_input import read_fields
 from scoring.records import Record, RecordError
 from scoring.schema import Schema

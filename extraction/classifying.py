@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from documents.models import Document, DocumentType
-from documents.reading.pages import Page
 from extraction.engine.fingerprints import similarity
 from extraction.lessons import lessons_for
 from extraction.models import CLASSIFIER, ModelVersion, Profile
 from extraction.versioning.versions import in_use, policy_of
+from reading.pages import Page
 
 # A document this similar to a confirmed one takes its type.
 SAME_KIND = 0.5

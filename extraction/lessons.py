@@ -8,9 +8,9 @@ from django.db.models import Count, QuerySet
 from documents.locks import take_turns
 from documents.models import Document, ValueSet
 from documents.pages import load_pages
-from documents.reading.pages import Page
 from extraction.engine.examples import Example
 from extraction.models import CLASSIFIER, Lesson, Profile
+from reading.pages import Page
 from scoring.comparison import Scope
 from scoring.records import Record, load_fields
 from scoring.schema import FieldType, Schema

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from documents.models import BUILT_IN, Document, DocumentType
-from documents.reading.pages import Page
 from documents.values import store_machine
 from extraction.asking import ask_plugin
 from extraction.lessons import last_lesson
@@ -13,6 +12,7 @@ from extraction.models import Lesson, Profile, Sample
 from extraction.profiles import SAME_LAYOUT, letterhead, named_sender
 from extraction.proposals import cap_rows, read_values
 from extraction.versioning.versions import in_use
+from reading.pages import Page
 from scoring.records import Record
 from scoring.schema import Schema
 

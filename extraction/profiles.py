@@ -7,10 +7,10 @@ from functools import cache
 
 from documents.models import Document
 from documents.pages import load_pages
-from documents.reading.pages import Page, Word
 from extraction.engine.fingerprints import fingerprint
 from extraction.engine.text import terms
 from extraction.models import Profile
+from reading.pages import Page, Word
 from scoring.builtin_types import BUILTIN_TYPES
 from scoring.records import Record
 from scoring.schema import FieldType, Schema

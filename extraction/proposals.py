@@ -7,9 +7,9 @@ from django.conf import settings
 
 from documents.models import Document, DocumentType
 from documents.pages import load_pages
-from documents.reading.pages import Page
 from extraction.memories import memory_of
 from extraction.versioning.versions import in_use
+from reading.pages import Page
 from scoring.records import Record
 from scoring.schema import Schema
 

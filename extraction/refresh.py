@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import QuerySet
 
+from documents.lifecycle import mark_changed
 from documents.models import BUILT_IN, Document, Job
-from documents.outcomes import rescore
 from documents.pages import load_pages
 from extraction.classifying import SAME_KIND, choose_type
 from extraction.engine.fingerprints import similarity
@@ -25,7 +25,6 @@ RELATED = 0.25
 SHARE_OF_NEAREST = 0.6
 # Past this many lessons, extracting again is cheaper than asking whether any of them matters.
 MOST_UNSEEN = 1000
-QUEUE_HEAD = 12
 
 
 @dataclass(frozen=True)
@@ -39,12 +38,8 @@ def refresh_if_stale(document: Document) -> bool:
     return _refresh(document.pk, thorough=False)
 
 
-def refresh_queue_head(progress: Callable[[], None]) -> None:
+def refresh_queue_head(head: list[int], progress: Callable[[], None]) -> None:
     """Refresh the documents that are likely to be claimed next, so that no claim waits for it."""
-    # The queue belongs to a later app, so it is reached by its relation and not imported.
-    queued = _refreshable().filter(review__is_open=True)
-    waiting = queued.order_by("-review__priority", "review__queued_at", "review__document_id")
-    head = list(waiting.values_list("pk", flat=True)[:QUEUE_HEAD])
     for pk in head:
         _refresh(pk, thorough=False)
         progress()
@@ -56,7 +51,7 @@ def refresh_queue_head(progress: Callable[[], None]) -> None:
         progress()
 
 
-def _refreshable() -> QuerySet[Document]:
+def refreshable() -> QuerySet[Document]:
     return Document.objects.filter(
         machine_fixed_at=None,
         erased_at=None,
@@ -77,7 +72,7 @@ def _refresh(pk: int, *, thorough: bool) -> bool:
 
 
 def _extract_again(pk: int, stale: _Staleness) -> bool:
-    related = _refreshable().select_related("batch", "profile", "document_type__current")
+    related = refreshable().select_related("batch", "profile", "document_type__current")
     if (document := related.filter(pk=pk).first()) is None:
         return False
     pages, document_type = load_pages(document), document.document_type
@@ -89,7 +84,7 @@ def _extract_again(pk: int, stale: _Staleness) -> bool:
     extracted = extract_values(document, document_type, pages, document.profile)
     with transaction.atomic():
         if stored := store_values(document, extracted):
-            rescore(document)
+            mark_changed(document)
     return stored
 
 
@@ -101,7 +96,7 @@ def _staleness(pk: int, *, thorough: bool) -> _Staleness:
         *("profile__fingerprint", "profile__last_lesson", "profile__nearest_similarity"),
         *("profile__definition", "profile__extractor", "profile__classifier"),
     )
-    if not (found := list(_refreshable().filter(pk=pk).values_list(*columns))):
+    if not (found := list(refreshable().filter(pk=pk).values_list(*columns))):
         return _Staleness()
     type_id, name, definition, type_confidence, unsure, *profile = found[0]
     own_print, last_lesson, nearest, made_under, extractor, classifier = profile

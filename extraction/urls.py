@@ -15,7 +15,6 @@ api = [
     path(_VERSION + "publish/", api_views.Publish.as_view(), name="api-publish"),
     path(_VERSION + "test-files/", api_views.HeldOutList.as_view(), name="api-test-files"),
     path(_VERSION + "compare/<int:rival>/", api_views.Compare.as_view(), name="api-compare"),
-    path("batches/<int:pk>/rerun/", api_views.Rerun.as_view(), name="api-rerun"),
 ]
 pages = [
     path("models/", views.model_list, name="models"),

@@ -6,9 +6,10 @@ from typing import Any
 from django.utils import timezone
 
 from accounts.models import User
-from documents.models import Outcome
 from documents.visibility import visible_batches, visible_types
 from metrics.filters import Filters
+from metrics.models import Outcome
+from metrics.outcomes import catch_up
 
 # An older batch's report is reached from that batch's own page.
 NEWEST_BATCHES = 100
@@ -19,6 +20,7 @@ def filter_choices(filters: Filters) -> dict[str, Any]:
     """Each list holds the present choice, whatever else it leaves out."""
     types = list(visible_types(filters.user))
     batches = list(visible_batches(filters.user).order_by("-pk")[:NEWEST_BATCHES])
+    catch_up()
     used = Outcome.objects.values_list("source", "model_version", "reviewer", "document_type")
     allowed = {each.pk for each in types}
     rows: list[tuple[Any, ...]] = [row for row in used.distinct() if row[-1] in allowed]

@@ -8,10 +8,10 @@ from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from documents.outcomes.sides import load_scored
 from metrics.analysis import groups
 from metrics.analysis.study import Study
 from metrics.filters import Filters
+from metrics.outcomes.sides import load_scored
 from metrics.reports import summary
 from scoring.comparison import Scope
 from scoring.formats.xlsx import Pipe

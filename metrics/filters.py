@@ -12,8 +12,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from documents.errors import Refused
-from documents.models import Batch, DocumentType, Outcome
+from documents.models import Batch, DocumentType
 from documents.visibility import visible_batches, visible_types
+from metrics.models import Outcome
+from metrics.outcomes import catch_up
 from scoring.measures.outcomes import Convention, Evaluation
 
 LARGEST_ID = 2**31 - 1
@@ -48,6 +50,7 @@ class Filters:
             # Not `exact`, for which SQLite would walk the index of choices, which is slower.
             "source__iexact": self.source or None,
         }
+        catch_up()
         outcomes = Outcome.objects.filter(**{k: v for k, v in wanted.items() if v is not None})
         if self.user.type_limit:
             types = list(visible_types(self.user).values_list("pk", flat=True))

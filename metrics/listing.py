@@ -7,13 +7,13 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from documents.models import Document, State, ValueSet
-from documents.outcomes.packing import FACTS, STATES, TRUTHS
-from documents.outcomes.sides import Sides, choose_sides
-from documents.outcomes.storing import value_sets_of
 from metrics.analysis.figures import errors_in
 from metrics.analysis.names import Names
 from metrics.analysis.selection import FieldKey, Selection
 from metrics.filters import Filters, local_time
+from metrics.outcomes.packing import FACTS, STATES, TRUTHS
+from metrics.outcomes.sides import Sides, choose_sides
+from metrics.outcomes.storing import value_sets_of
 from scoring.comparison import Cell, compare_records
 from scoring.measures.outcomes import CORRECT, EMPTY
 from scoring.printers.listings import shown_as

@@ -55,7 +55,7 @@ def manager(client_as):
 @pytest.fixture
 def work(installation):
     """`work()` runs the waiting jobs here, through the code that a worker runs."""
-    from documents.leases import run_next_job
+    from workflow.runner import run_next_job
 
     def run():
         while run_next_job():

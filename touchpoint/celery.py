@@ -7,7 +7,7 @@ from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "touchpoint.settings")
 
-app = Celery("touchpoint", include=["documents.tasks"])
+app = Celery("touchpoint", include=["workflow.tasks"])
 app.set_default()
 app.conf.update(
     task_ignore_result=True,

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import environ
 
-from documents.reading.limits import Limits
+from reading.limits import Limits
 from touchpoint.data_folder import data_folder, secret_key
 
 env = environ.Env()
@@ -42,9 +42,12 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "accounts",
     "documents",
+    "lists",
     "extraction",
+    "delivery",
     "verification",
     "metrics",
+    "workflow",
     "touchpoint",
 ]
 MIDDLEWARE = [
@@ -140,7 +143,7 @@ MAX_REQUEST_BYTES = env.int("TOUCHPOINT_MAX_REQUEST_BYTES", 4 * 1024**3)
 DATA_UPLOAD_MAX_NUMBER_FILES = LIMITS.batch_files + 10
 DATA_UPLOAD_MAX_NUMBER_FIELDS = LIMITS.batch_files + 10_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024**2
-FILE_UPLOAD_HANDLERS = ["documents.uploads.SharedSpoolHandler"]
+FILE_UPLOAD_HANDLERS = ["workflow.intake.uploads.SharedSpoolHandler"]
 
 API_REQUESTS_PER_MINUTE = env.int("TOUCHPOINT_API_REQUESTS_PER_MINUTE", 12_000)
 REST_FRAMEWORK = {
@@ -185,7 +188,6 @@ SPECTACULAR_SETTINGS = {
 
 REDIS_URL = env.str("REDIS_URL", "")
 HEARTBEAT_FILE = env.str("TOUCHPOINT_HEARTBEAT_FILE", "")
-PIPELINE = "touchpoint.pipeline.STEPS"
 JOB_STALL_SECONDS = env.int("TOUCHPOINT_JOB_STALL_SECONDS", 120)
 
 LOGGING = {

@@ -1,8 +1,8 @@
 from django.urls import include, path
 
 from accounts import urls as accounts
+from delivery import urls as delivery
 from documents import urls as documents
-from documents.delivery import urls as delivery
 from extraction import urls as extraction
 from metrics import urls as metrics
 from touchpoint import api_docs, people, views
@@ -10,11 +10,13 @@ from touchpoint.status import views as status
 from verification import urls as verification
 from verification.audits import urls as audits
 from verification.auto_approval import urls as auto_approval
-from verification.erasure import urls as erasure
+from workflow.erasure import urls as erasure
+from workflow.intake import urls as intake
 
 APPS = (
     accounts,
     documents,
+    intake,
     delivery,
     extraction,
     verification,

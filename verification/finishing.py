@@ -5,10 +5,9 @@ from enum import StrEnum
 import msgspec
 
 from accounts.models import User
-from documents.delivery.feed import publish
+from delivery.feed import publish
+from documents.lifecycle import advance, mark_changed
 from documents.models import Definition, Document, Stage, State, ValueSet
-from documents.outcomes import rescore
-from documents.states import advance
 from documents.values import add_revision
 from extraction.learning import learn_from
 from scoring.records import Record, Row, Value, dump_fields
@@ -56,7 +55,7 @@ def finish(
         if document.document_type_id != definition.document_type_id:
             document.document_type = definition.document_type
             document.save(update_fields=["document_type"])
-        rescore(document)
+        mark_changed(document)
     elif source == Source.AUTO:
         advance(document, State.AUTO_APPROVED)
     else:

@@ -3,8 +3,8 @@
 from datetime import date
 
 from documents.leases import Lease
+from documents.lifecycle import advance
 from documents.models import Document, Mode, State, ValueSet
-from documents.states import advance
 from scoring.schema import FieldType
 from scoring.values import parse_date
 from verification.auto_approval.deciding import auto_approve, weigh_evidence

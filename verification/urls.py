@@ -20,7 +20,6 @@ api = [
     path("reviews/<int:pk>/reopen/", reviews.Reopen.as_view()),
     path("touch-points/", touch_points.TouchPointList.as_view()),
     path("documents/", documents_api.DocumentList.as_view()),
-    path("documents/<int:pk>/", documents_api.DocumentDetail.as_view()),
     path("documents/<int:pk>/history/", documents_api.DocumentHistory.as_view()),
     path("documents/<int:pk>/search/", aids.Search.as_view()),
     path("documents/<int:pk>/rows/", aids.ProposeRows.as_view()),

@@ -54,7 +54,8 @@ def fill(count: int) -> None:
     from django.utils import timezone
 
     from accounts.models import User
-    from documents.models import Batch, Document, DocumentType, Event, FeedEntry, ValueSet
+    from delivery.models import Event, FeedEntry
+    from documents.models import Batch, Document, DocumentType, ValueSet
 
     chance, kind, items = random.Random(0), DocumentType.objects.get(name="invoice"), INVOICE.tables
 

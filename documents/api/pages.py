@@ -15,8 +15,8 @@ from accounts.access import EVERYONE, caller
 from documents.errors import Refused
 from documents.models import Document, StoredPage
 from documents.page_images import LONGEST_SIDE, page_image
-from documents.reading.pages import UnreadableFile
 from documents.visibility import visible_documents
+from reading.pages import UnreadableFile
 
 KEEP_FOR_AN_HOUR = {"Cache-Control": "private, max-age=3600"}
 
@@ -62,7 +62,7 @@ class PageImage(DocumentView):
         responses={(200, "image/*"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, pk: int, number: int) -> HttpResponse:
-        from documents.reading.render import IMAGE_MEDIA_TYPE
+        from reading.render import IMAGE_MEDIA_TYPE
 
         size = request.query_params.get("size", "page")
         if size not in LONGEST_SIDE:

@@ -1,11 +1,7 @@
+"""Defaults of `delivery.models`. The first migration of this app imports them from here."""
+
 import base64
 import secrets
-
-from django.conf import settings
-from django.db import models
-from django.utils import timezone
-
-from documents.models.documents import Document, ValueSet
 
 
 def new_secret() -> str:
@@ -14,79 +10,3 @@ def new_secret() -> str:
 
 def new_message_id() -> str:
     return "msg_" + secrets.token_hex(14)
-
-
-class Event(models.TextChoices):
-    APPROVED = "document.approved", "Approved"
-    REPAIRED = "document.repaired", "Repaired"
-    REJECTED = "document.rejected", "Rejected"
-
-
-class FeedEntry(models.Model):
-    """Something to deliver. It outlives its document, so that a position is never used twice."""
-
-    # Given only after the entry has committed: see documents.delivery.feed.
-    position = models.PositiveBigIntegerField(null=True, unique=True)
-    event = models.CharField(max_length=32, choices=Event)
-    document = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="feed_entries")
-    value_set = models.ForeignKey(ValueSet, models.SET_NULL, null=True, related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
-
-
-class Export(models.Model):
-    """What was new to one person when they asked. It can be downloaded any number of times."""
-
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="exports")
-    entries = models.ManyToManyField(FeedEntry, related_name="exports")
-    type_name = models.CharField(max_length=64, blank=True)
-    documents = models.PositiveIntegerField()
-    created_at = models.DateTimeField(default=timezone.now)
-
-
-class Webhook(models.Model):
-    url = models.CharField("address", max_length=2000)
-    # Empty: every type.
-    document_types = models.JSONField(default=list, blank=True)
-    allow_private = models.BooleanField(default=False)
-    is_active = models.BooleanField(default=True)
-    # Signing needs the secret itself, so it cannot be stored hashed.
-    secret = models.CharField(max_length=100, default=new_secret)
-    old_secret = models.CharField(max_length=100, blank=True)
-    old_secret_until = models.DateTimeField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
-
-
-class MessageStatus(models.TextChoices):
-    WAITING = "waiting"
-    DELIVERED = "delivered"
-    FAILED = "failed"
-    WITHDRAWN = "withdrawn"
-
-
-class Message(models.Model):
-    """The outbox. The body is made when it is sent, so an erased document leaves no copy here."""
-
-    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="messages")
-    # None: a test message.
-    entry = models.ForeignKey(FeedEntry, models.CASCADE, null=True, related_name="messages")
-    message_id = models.CharField(max_length=32, default=new_message_id)
-    status = models.CharField(max_length=16, choices=MessageStatus, default=MessageStatus.WAITING)
-    # Since it was last sent afresh.
-    failures = models.PositiveSmallIntegerField(default=0)
-    next_try_at = models.DateTimeField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        indexes = [models.Index(fields=["webhook", "status"])]
-
-
-class Attempt(models.Model):
-    """The answer's body is not kept: it may repeat the document's values."""
-
-    message = models.ForeignKey(Message, models.CASCADE, related_name="attempts")
-    at = models.DateTimeField(default=timezone.now)
-    status_code = models.PositiveSmallIntegerField(null=True)
-    problem = models.CharField(max_length=300, blank=True)
-
-    class Meta:
-        ordering = ["pk"]

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from documents.models.batches import Batch
 from documents.models.types import Definition, DocumentType
-from documents.reading.pages import Page
+from reading.pages import Page
 from scoring.records import Record, load_fields
 from scoring.schema import Schema
 
@@ -36,6 +36,15 @@ class Stage(models.TextChoices):
     MACHINE = "machine"
     FINAL = "final"
     TRUTH = "truth"
+
+
+class Truth(models.TextChoices):
+    """What a document's machine values were compared with."""
+
+    NONE = ""
+    GOLD = "gold"
+    AUDIT = "audit"
+    REVIEW = "review"
 
 
 class Document(models.Model):
@@ -136,6 +145,12 @@ class ValueSet(models.Model):
         record = load_fields(self.fields, self.schema)
         record.type, record.type_confidence = self.schema.name, self.type_confidence
         return record
+
+
+class ChangedDocument(models.Model):
+    """A document whose values or state have changed since its outcome was stored."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
 
 
 class StoredPage(models.Model):

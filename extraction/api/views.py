@@ -7,25 +7,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import MANAGERS, caller
-from documents.api.batches import BatchSerializer
-from documents.errors import Refused
-from documents.progress import progress_of
-from documents.visibility import visible_batches
 from extraction.api.serializers import (
     ComparisonSerializer,
     HeldOutSerializer,
     ModelSerializer,
     PolicySerializer,
-    RerunSerializer,
     SelectionSerializer,
     TrainingSerializer,
     VersionSerializer,
     VersionSummarySerializer,
 )
-from extraction.models import CLASSIFIER, ModelVersion
+from extraction.models import ModelVersion
 from extraction.versioning import catalogue
 from extraction.versioning.comparing import request_comparison
-from extraction.versioning.reruns import rerun
 from extraction.versioning.results import Selection, held_out
 from extraction.versioning.versions import publish, roll_back
 
@@ -143,21 +137,3 @@ class Compare(ModelView):
     def post(self, request: Request, name: str, number: int, rival: int) -> Response:
         comparison = request_comparison(self.numbered(), self.numbered("rival"))
         return Response(ComparisonSerializer(comparison).data, 200 if comparison.has_ended else 202)
-
-
-class Rerun(ModelView):
-    @extend_schema(
-        summary="Run a test set again", request=RerunSerializer, responses={202: BatchSerializer}
-    )
-    def post(self, request: Request, pk: int) -> Response:
-        user = caller(request)
-        batch = get_object_or_404(visible_batches(user), pk=pk)
-        given, version = checked(RerunSerializer, request.data), None
-        if "version" in given:
-            own = batch.document_type.name if batch.document_type else CLASSIFIER
-            entry = catalogue.visible_model(user, given.get("model", own))
-            version = entry.version(given["version"])
-        elif "model" in given:
-            raise Refused("Give the number of the model's version too.")
-        (progress,) = progress_of([rerun(batch, version, author=user)], user)
-        return Response(BatchSerializer(progress, context={"request": request}).data, 202)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from documents.reading.pages import Page
+from reading.pages import Page
 from scoring.records import Record
 
 

@@ -5,7 +5,6 @@ from decimal import Decimal
 
 import numpy as np
 
-from documents.reading.pages import Page
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.options import options_for
 from extraction.engine.candidates.survey import Survey
@@ -18,6 +17,7 @@ from extraction.engine.ranking.confidence import case_of, choices_of, untrained_
 from extraction.engine.ranking.rules import obey_rules
 from extraction.engine.tables import TableLayout, extract_table
 from extraction.engine.text import union
+from reading.pages import Page
 from scoring.records import Record, Value
 from scoring.schema import Field, FieldType, Schema
 

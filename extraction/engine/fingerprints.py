@@ -7,8 +7,8 @@ numbers stand, and the labels of the whole page.
 from collections.abc import Iterable, Sequence
 from zlib import crc32
 
-from documents.reading.pages import Page
 from extraction.engine.text import fold, terms
+from reading.pages import Page
 
 SIZE = 256
 _HALF_BITS = SIZE * 4

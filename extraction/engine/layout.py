@@ -11,8 +11,8 @@ from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
-from documents.reading.pages import Page, Word
 from extraction.engine.text import fold, terms, union
+from reading.pages import Page, Word
 from scoring.records import Box
 
 MAX_WORDS_ON_PAGE = 4000

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from documents.reading.pages import Page
 from extraction.engine.text import union
+from reading.pages import Page
 from scoring.comparison import Cell
 from scoring.measures.outcomes import CORRECT
 from scoring.records import Box, Value

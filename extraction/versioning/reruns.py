@@ -7,9 +7,9 @@ from accounts.models import User
 from documents.errors import Conflict, Refused
 from documents.jobs import schedule
 from documents.leases import Lease
+from documents.lifecycle import advance, state_after_reading
 from documents.models import Batch, Document, Mode, Stage, State, SuppliedRecord, ValueSet
 from documents.pages import load_pages, store_pages
-from documents.states import advance, state_after_reading
 from documents.visibility import visible_batches
 from extraction.models import ModelVersion
 

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from documents.outcomes.packing import CONFIDENCE_STEPS, KINDS, NO_CONFIDENCE
 from metrics.analysis import figures, groups
 from metrics.analysis.names import Names
 from metrics.analysis.selection import Array, FieldKey, Selection
+from metrics.outcomes.packing import CONFIDENCE_STEPS, KINDS, NO_CONFIDENCE
 from scoring.measures.blocks import Block
 from scoring.measures.classification import classification_block
 from scoring.measures.confidence import THRESHOLDS, Histogram, confidence_bin, confidence_block

@@ -7,13 +7,13 @@ import numpy as np
 from django import forms
 from django.utils.dateformat import format as format_date
 
-from documents.outcomes.packing import CONFIDENCE_STEPS, KINDS, NO_CONFIDENCE, NO_MODEL
 from metrics.analysis.backlog import left_queue
 from metrics.analysis.figures import errors_in
 from metrics.analysis.groups import GROUPS
 from metrics.analysis.selection import Array, FieldKey, Selection
 from metrics.analysis.study import Study
 from metrics.filters import LARGEST_ID, Filters, filled_in, local_time
+from metrics.outcomes.packing import CONFIDENCE_STEPS, KINDS, NO_CONFIDENCE, NO_MODEL
 from metrics.reports.learning import in_review_order
 from scoring.measures.causes import CAUSES
 from scoring.measures.outcomes import OUTCOMES

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from documents.outcomes.packing import KINDS
 from metrics.analysis import figures, groups
 from metrics.analysis.selection import FieldKey, Selection, moments_of
 from metrics.filters import Filters
+from metrics.outcomes.packing import KINDS
 from scoring.measures.amount_errors import AmountErrors, amount_errors_block
 from scoring.measures.blocks import Block, accuracy_block, averages_block
 from scoring.measures.causes import CAUSES

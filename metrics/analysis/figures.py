@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from documents.models import Truth
-from documents.outcomes.packing import TRUTHS
 from metrics.analysis import groups
 from metrics.analysis.selection import Array, Selection
 from metrics.filters import Filters
+from metrics.outcomes.packing import TRUTHS
 from scoring.measures import blocks
 from scoring.measures.blocks import POINTS, Block
 from scoring.measures.outcomes import OUTCOMES, Evaluation

@@ -3,9 +3,10 @@
 from functools import cached_property
 
 from accounts.models import User
-from documents.models import DocumentType, Outcome
+from documents.models import DocumentType
 from documents.visibility import visible_types
 from metrics.analysis.selection import Selection
+from metrics.models import Outcome
 from verification.access import readable_documents
 
 OTHER_TYPE = "(another type)"

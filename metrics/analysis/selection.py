@@ -8,8 +8,9 @@ import numpy as np
 from django.db.models import Aggregate, BinaryField, QuerySet
 from numpy.typing import NDArray
 
-from documents.models import Definition, Outcome
-from documents.outcomes.packing import (
+from documents.models import Definition
+from metrics.models import Outcome
+from metrics.outcomes.packing import (
     FACTS,
     FLOATS,
     KINDS,

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from documents.outcomes.packing import NO_MODEL
 from metrics.analysis import figures, groups
 from metrics.analysis.selection import Selection
 from metrics.analysis.study import Study
+from metrics.outcomes.packing import NO_MODEL
 from scoring.measures.blocks import Block
 from scoring.measures.learning import has_dropped, step_size
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from typing import Any
 
 from documents.models import State
-from documents.outcomes.packing import STATES
 from metrics.analysis import confidences, fields, figures, flow, groups
 from metrics.analysis.study import Study
+from metrics.outcomes.packing import STATES
 from scoring.measures.blocks import Block
 from scoring.measures.outcomes import Evaluation, Points
 

@@ -37,7 +37,7 @@ def test_an_unreadable_version_is_retrained_while_extraction_goes_on(
     harm(stored(1).file, monkeypatch)
     read_model.cache_clear()
     Lesson.objects.update(digest=b"of an earlier format")
-    monkeypatch.setattr("extraction.steps.STUDIED_AT_ONCE", 1)
+    monkeypatch.setattr("workflow.learning.STUDIED_AT_ONCE", 1)
 
     (record,) = machine_records(manager, send([7], mode="machine_only"))
 

@@ -14,7 +14,7 @@ def test_a_test_set_runs_again_on_any_version_without_being_read(
     first = send([20, 21], mode="review", gold=gold([20, 21, 22]))
     teach([1])
     teach([2])
-    monkeypatch.setattr("documents.reading.read.read_pages", None)
+    monkeypatch.setattr("reading.read.read_pages", None)
     monkeypatch.setattr("extraction.versioning.reruns.COPIED_AT_ONCE", 1)
 
     run = manager.post(f"/api/v1/batches/{first['id']}/rerun/", {"version": 1}).json()

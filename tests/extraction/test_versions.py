@@ -2,7 +2,6 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from accounts.models import Change
-from documents.leases import run_next_job
 from documents.models import Batch, Document, Job
 from extraction.engine import training as engine
 from extraction.learning import forget
@@ -18,6 +17,7 @@ from tests.extraction.papers import (
     stored,
     version,
 )
+from workflow.runner import run_next_job
 
 
 def test_a_version_goes_from_draft_to_published(manager, teach, monkeypatch):

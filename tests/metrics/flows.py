@@ -5,11 +5,11 @@ from itertools import count
 from django.utils import timezone
 
 from accounts.models import User
+from documents.lifecycle import advance
 from documents.models import Batch, Document, DocumentType, Stage, State
-from documents.outcomes import rescore
-from documents.states import advance
 from documents.types import checked_schema, create_type
 from documents.values import add_revision, store_machine
+from metrics.outcomes import rescore
 from scoring.measures.touches import count_touches
 from scoring.record_input import read_fields
 from verification.models import Audit

@@ -4,8 +4,8 @@ import msgspec
 import pytest
 
 from documents.models import Mode, State
-from documents.outcomes import stale_documents
 from documents.types import change_type, checked_schema
+from metrics.outcomes import stale_documents
 from scoring.evaluation import evaluate
 from tests.metrics.flows import (
     BILL,

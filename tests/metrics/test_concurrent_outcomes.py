@@ -5,7 +5,7 @@ import pytest
 from django.db import connection, transaction
 
 from documents.models import Document, Stage
-from documents.outcomes import rescore, stale_documents
+from metrics.outcomes import rescore, stale_documents
 from tests.metrics.flows import TRUTH, approve, arrive, batch, counts, give, person, report
 
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from documents.lifecycle import advance
 from documents.models import Document, State
-from documents.states import advance
 from metrics.catalogue import PAGES, present
 from tests.metrics.flows import (
     FINAL,
@@ -21,7 +21,7 @@ from tests.metrics.flows import (
     report,
     sure,
 )
-from verification.erasure.erasing import erase
+from workflow.erasure.erasing import erase
 
 MARKUP = "<script>alert(1)</script>"
 ITEMS = {"items": [{"what": "nut", "amount": "2"}, {"what": "bolt", "amount": "3"}]}

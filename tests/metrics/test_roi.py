@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from accounts.models import Change
+from documents.lifecycle import advance
 from documents.models import Mode, State
-from documents.states import advance
 from tests.metrics.flows import (
     FINAL,
     MACHINE,

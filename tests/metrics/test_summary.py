@@ -2,9 +2,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from documents.models import Mode, Outcome, State
-from documents.outcomes import rebuild, rescore, stale_documents
-from documents.states import advance
+from documents.lifecycle import advance
+from documents.models import Mode, State
+from metrics.models import Outcome
+from metrics.outcomes import rebuild, rescore, stale_documents
 from tests.metrics.flows import (
     FINAL,
     MACHINE,
@@ -17,7 +18,7 @@ from tests.metrics.flows import (
     report,
     settle,
 )
-from verification.erasure.erasing import erase
+from workflow.erasure.erasing import erase
 
 
 def test_the_worked_invoice(manager):

@@ -6,11 +6,11 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from documents.outcomes import stale_documents
 from metrics.analysis.periods import divide
+from metrics.outcomes import stale_documents
 from tests.metrics.flows import MACHINE, TRUTH, approve, arrive, batch, kind, report
 from tests.samples import invoice_pdf
-from verification.erasure.erasing import erase
+from workflow.erasure.erasing import erase
 
 
 def march(day, hour=12):

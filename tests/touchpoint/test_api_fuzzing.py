@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tests.documents.delivery.receiver import receiving
+from tests.delivery.receiver import receiving
 from tests.samples import invoice_pdf
 from tests.servers import wait_for
 

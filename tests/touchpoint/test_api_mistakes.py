@@ -47,7 +47,7 @@ def test_a_wrong_request_says_what_is_right(manager, method, address, status, ad
 
 
 def test_a_fault_of_ours_is_json_too(manager, monkeypatch):
-    monkeypatch.setattr("documents.delivery.feed.last_position", lambda: 1 / 0)
+    monkeypatch.setattr("delivery.feed.last_position", lambda: 1 / 0)
     manager.raise_request_exception = False
 
     answer = manager.get("/api/v1/feed/")

@@ -10,7 +10,7 @@ from functools import cache
 import pytest
 import yaml
 
-from documents.reading.limits import Limits
+from reading.limits import Limits
 from tests.touchpoint.manual import BLOCKS, FENCED, PAGES, ROOT
 from touchpoint.cli import main
 

@@ -46,8 +46,8 @@ for sys.argv in json.loads(sys.argv[1]):
 # The names that the example of the extraction engine takes as given.
 PAGES_AND_RECORD = """
 from pathlib import Path
-from documents.reading.limits import Limits
-from documents.reading.read import read_pages
+from reading.limits import Limits
+from reading.read import read_pages
 from scoring.builtin_types import BUILTIN_TYPES
 from scoring.record_input import read_fields
 

@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 
-from documents.tasks import TURN_SECONDS
 from tests.samples import invoice_pdf, scan
 from tests.servers import wait_for
 from tests.service import Api
+from workflow.tasks import TURN_SECONDS
 
 BATCH = 40
 

@@ -56,7 +56,7 @@ def test_a_file_that_hangs_its_reader_fails_alone(laptop):
     # Loaded by each worker as it starts, this stands in for a reader that never returns.
     (laptop.folder / "sitecustomize.py").write_text(
         "import signal, time\n"
-        "from documents.reading import read\n"
+        "from reading import read\n"
         "real = read.read_pages\n"
         "def hang(content, *rest):\n"
         "    if content.endswith(b'hang'):\n"

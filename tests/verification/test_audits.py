@@ -3,7 +3,7 @@ import random
 import pytest
 
 from documents.models import Document
-from documents.outcomes import stale_documents
+from metrics.outcomes import stale_documents
 from tests.samples import invoice_pdf
 from tests.verification.desk import Desk
 from verification.models import Audit

@@ -9,6 +9,7 @@ from extraction.models import Profile
 from extraction.refresh import refresh_queue_head
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.desk import Desk, let_claims_lapse
+from workflow.learning import queue_head
 
 
 def work_through(desk, **options):
@@ -244,7 +245,7 @@ def test_the_worker_leaves_refining_confidences_to_the_latest_study(upload, ann,
     ann.submit()
     waiting = Profile.objects.filter(document__name="2.pdf")
 
-    refresh_queue_head(lambda: None)
+    refresh_queue_head(queue_head(), lambda: None)
     assert waiting.get().last_lesson == 0
     work()
     assert waiting.get().last_lesson > 0

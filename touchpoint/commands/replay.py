@@ -66,8 +66,8 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
     gc.set_threshold(100_000)
 
     from documents.errors import Refused
-    from metrics.replay.report import write_report
-    from metrics.replay.running import prepare, replay
+    from workflow.replay.report import write_report
+    from workflow.replay.running import prepare, replay
 
     try:
         batch, cases = prepare(schemas, args.gold, args.folder)

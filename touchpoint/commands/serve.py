@@ -91,7 +91,7 @@ def _fill_demo() -> None:
     from django.db import connection
     from tqdm import tqdm
 
-    from metrics.demo.history import Plan, fill
+    from touchpoint.demo.history import Plan, fill
 
     plan = Plan()
     print("Running invented invoices through the pipeline, with simulated reviewers.", flush=True)

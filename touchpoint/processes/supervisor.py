@@ -14,8 +14,9 @@ from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
 from documents.jobs import wake
-from documents.leases import release_jobs, worker_died, worker_name
+from documents.leases import worker_name
 from documents.models import WorkerPulse
+from workflow.runner import release_jobs, worker_died
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from documents.jobs import Queue, schedule_once, wake
 from documents.models import Job
 from touchpoint.celery import app
-from touchpoint.pipeline import PERIODIC
+from workflow.steps import PERIODIC
 
 
 class Sweep:

@@ -15,7 +15,7 @@ from touchpoint.commands import CommandError
 
 THREADS = 8
 SLOW_TO_IMPORT = (
-    "documents.reading.render",
+    "reading.render",
     "extraction.engine.extract",
     "extraction.engine.digests",
     "scipy.optimize",

@@ -12,8 +12,8 @@ from accounts.access import EVERYONE, REVIEWERS, caller
 from documents.api.strict import StrictSerializer
 from documents.errors import Refused
 from documents.models import Document
-from documents.reading.pages import UnreadableFile
 from documents.visibility import visible_documents, visible_types
+from reading.pages import UnreadableFile
 from scoring.record_input import MAX_TEXT, read_fields
 from scoring.records import Record, RecordError, dump_fields
 from scoring.schema import Schema

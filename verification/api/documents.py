@@ -7,11 +7,10 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.access import EVERYONE, MANAGERS, REVIEWERS, caller
+from accounts.access import EVERYONE, REVIEWERS, caller
 from documents.models import Document, ValueSet
 from scoring.records import dump_record
 from verification.audits.blindness import note_sight
-from verification.erasure.erasing import erase_on_request
 from verification.history import history_of, revisions_of
 from verification.listing import DocumentFilter, listed_documents
 from verification.stages import stages_for
@@ -95,18 +94,12 @@ class DocumentList(DocumentView, generics.ListAPIView):
 
 
 class DocumentDetail(DocumentView):
-    roles = MANAGERS
-    read_roles = EVERYONE
+    roles = EVERYONE
     serializer_class = DocumentSerializer
 
     @extend_schema(summary="Fetch a document with its values")
     def get(self, request: Request, pk: int) -> Response:
         return Response(self.get_serializer(self.get_object()).data)
-
-    @extend_schema(summary="Erase a document for good", responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
-        erase_on_request(self.get_object(), author=caller(request))
-        return Response(status=204)
 
 
 class DocumentHistory(DocumentView):

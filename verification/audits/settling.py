@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from documents.errors import Conflict
+from documents.lifecycle import mark_changed
 from documents.models import Stage, State, Truth, ValueSet
-from documents.outcomes import rescore
 from documents.values import add_revision
 from scoring.comparison import compare_records
 from scoring.records import Record, Value
@@ -55,7 +55,7 @@ def settle(audit: Audit, rulings: Mapping[str, Any], *, manager: User | None) ->
             person=manager,
         )
     else:
-        rescore(document)
+        mark_changed(document)
     if document.state == State.AUTO_APPROVED and is_wrong:
         stop_if_missing_target(final.definition.document_type)
     return is_wrong

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from documents.models import Definition, Outcome, State, Truth
+from documents.models import Definition, State, Truth
+from metrics.models import Outcome
+from metrics.outcomes import catch_up
 
 if TYPE_CHECKING:
     from scoring.measures.auto_approval import Checked, Choice
@@ -57,6 +59,7 @@ def standing_of(extractor: Extractor, target: float) -> Standing:
     paths = extractor.definition.schema.paths.keys()
     versions = Definition.objects.filter(document_type=extractor.definition.document_type_id)
     alike = [version.pk for version in versions if version.schema.paths.keys() == paths]
+    catch_up()
     outcomes = (
         Outcome.objects.filter(
             document__machine__definition__in=alike,
@@ -96,6 +99,7 @@ def audited(document_type_id: int, state: State, **conditions: object) -> list["
     """The errors that settled audits found in what was delivered in one way, latest first."""
     from scoring.measures.auto_approval import Checked
 
+    catch_up()
     outcomes = Outcome.objects.filter(
         document__audit__settled_at__isnull=False,
         filed_as=document_type_id,

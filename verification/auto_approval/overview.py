@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from documents.models import BUILT_IN, DocumentType, Outcome
+from documents.models import BUILT_IN, DocumentType
 from extraction.versioning.versions import published
+from metrics.models import Outcome
+from metrics.outcomes import catch_up
 from verification.auto_approval.deciding import describe_shortfall
 from verification.auto_approval.evidence import Extractor, standing_of
 
@@ -11,6 +13,7 @@ from verification.auto_approval.evidence import Extractor, standing_of
 def evidence_by_extractor(document_type: DocumentType, target: float) -> list[dict[str, Any]]:
     """What the target would do for the published model, and for each outside extractor seen."""
     version = published(document_type.name)
+    catch_up()
     outside = Outcome.objects.filter(document_type=document_type).exclude(source__in=("", BUILT_IN))
     sources = sorted(outside.values_list("source", flat=True).distinct())
     return [

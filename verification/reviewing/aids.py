@@ -10,7 +10,7 @@ from documents.models import Document, StoredPage
 from documents.originals import read_original
 from documents.page_images import page_in_file
 from documents.pages import load_pages
-from documents.reading.pages import Page, Word
+from reading.pages import Page, Word
 from scoring.parsing.characters import fold_accents
 from scoring.records import Box, Row
 from scoring.schema import Field, FieldType
@@ -76,7 +76,7 @@ def _may_be_one_value(field: Field, words: Sequence[str]) -> bool:
 
 
 def read_box(document: Document, stored: StoredPage, box: Box) -> list[Word]:
-    from documents.reading.read import read_region
+    from reading.read import read_region
 
     page = page_in_file(document, stored)
     return read_region(read_original(document), document.media_type, page, box)

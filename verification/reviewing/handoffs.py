@@ -9,11 +9,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from documents.delivery.feed import publish
+from delivery.feed import publish
 from documents.errors import Conflict, Refused
+from documents.lifecycle import advance, state_after_reading
 from documents.models import Document, State
 from documents.pages import load_pages, store_pages
-from documents.states import advance, state_after_reading
 from extraction.learning import forget
 from verification.finishing import Source
 from verification.models import Action, Audit, Review, Skip, SupplierEntry

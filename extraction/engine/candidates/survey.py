@@ -8,7 +8,6 @@ from functools import cached_property
 
 import numpy as np
 
-from documents.reading.pages import Page
 from extraction.engine.candidates.amounts import amount_candidates, settle_marks
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.codes import code_candidates
@@ -20,6 +19,7 @@ from extraction.engine.evidence.vocabulary import CREDIT_NOTES
 from extraction.engine.layout import Sheet
 from extraction.engine.memory import Neighbour
 from extraction.engine.text import fold
+from reading.pages import Page
 from scoring.schema import Schema
 
 MAX_PAGES = 6

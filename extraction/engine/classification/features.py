@@ -6,8 +6,8 @@ from zlib import crc32
 
 import numpy as np
 
-from documents.reading.pages import Page
 from extraction.engine.text import terms
+from reading.pages import Page
 
 # The views of a document, with each one's share of the likeness of two documents.
 VIEWS = {"words": 0.05, "pieces": 0.65, "head": 0.2, "shapes": 0.1}

@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from documents.reading.pages import Page
 from extraction.engine.classification.hints import hint_evidence
 from extraction.engine.classification.model import Classifier
+from reading.pages import Page
 from scoring.schema import Schema
 
 THRESHOLD = 0.8

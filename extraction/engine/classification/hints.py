@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from documents.reading.pages import Page
 from extraction.engine.classification.features import opening_words
 from extraction.engine.text import terms
+from reading.pages import Page
 from scoring.schema import Schema
 
 _TYPE_HINT, _FIELD_HINT = 1.0, 0.3

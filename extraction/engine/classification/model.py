@@ -7,9 +7,9 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from documents.reading.pages import Page
 from extraction.engine.classification.features import hashed_views, rarity, weighted
 from extraction.engine.model import load_checked
+from reading.pages import Page
 
 # Raise this whenever a feature changes its meaning: older models are then trained again.
 FORMAT = 1

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from documents.reading.pages import Page
 from extraction.engine.tables.evidence import adds_up, multiplies, trimmed
 from extraction.engine.tables.grid import Habits, read_grid
 from extraction.engine.tables.headers import Header, HeaderFinder
@@ -16,6 +15,7 @@ from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.skew import relined
 from extraction.engine.tables.till import read_till
 from extraction.engine.tables.vocabulary import Role, column_roles, letters
+from reading.pages import Page
 from scoring.schema import Field
 
 _TRUST = {"memory": 3.0, "header": 1.5, "place": 0.3, "till": 0.0}

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from documents.reading.pages import Page
 from extraction.engine.tables.choosing import ranked_readings
 from extraction.engine.tables.confidence import CELL_WEIGHTS, ROWS_WEIGHTS, Features, chance
 from extraction.engine.tables.evidence import adds_up, multiplies
@@ -15,6 +14,7 @@ from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.spelling import Spellings
 from extraction.engine.tables.vocabulary import FIGURES, Role, column_roles
 from extraction.engine.text import union
+from reading.pages import Page
 from scoring.records import Row, Value
 from scoring.schema import Field
 from scoring.values import NUMERIC

@@ -9,9 +9,9 @@ from enum import IntEnum, auto
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from documents.reading.pages import Page, Word
 from extraction.engine.tables.vocabulary import letters
 from extraction.engine.text import union
+from reading.pages import Page, Word
 from scoring.records import Box
 from scoring.values import parse_amount, parse_number
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from documents.reading.pages import Page
 from extraction.engine.tables.choosing import ranked_readings
 from extraction.engine.tables.extraction import finish
 from extraction.engine.tables.lines import read_lines
 from extraction.engine.tables.locating import locate_rows
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.teaching import layout_from
+from reading.pages import Page
 from scoring.records import Row
 from scoring.schema import Field
 

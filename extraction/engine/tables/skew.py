@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from documents.reading import lines as arranging
-from documents.reading.pages import Page
 from extraction.engine.tables.lines import Line
+from reading import lines as arranging
+from reading.pages import Page
 
 _SLOPES = (0.03, -0.03, 0.06, -0.06, 0.1, -0.1)
 

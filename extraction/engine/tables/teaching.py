@@ -7,7 +7,6 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from documents.reading.pages import Page
 from extraction.engine.tables.bands import Band, overlap
 from extraction.engine.tables.headers import HeaderFinder
 from extraction.engine.tables.items import Reading
@@ -17,6 +16,7 @@ from extraction.engine.tables.lines import Kind, Line, Token, read_lines
 from extraction.engine.tables.locating import DATE_ORDERS, Located, locate_rows
 from extraction.engine.tables.till import read_till
 from extraction.engine.tables.vocabulary import Role, column_roles, letters
+from reading.pages import Page
 from scoring.records import Row
 from scoring.schema import Field, FieldType
 from scoring.values import NUMERIC, match_key

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from documents.reading.pages import Page
 from extraction.engine.ranking.logistic import fit_logistic
 from extraction.engine.tables.choosing import ranked_readings
 from extraction.engine.tables.confidence import CELL_WEIGHTS, ROWS_WEIGHTS, Features
@@ -18,6 +17,7 @@ from extraction.engine.tables.layouts import TableLayout
 from extraction.engine.tables.model import Implied, TableModel
 from extraction.engine.tables.teaching import learn_layout
 from extraction.engine.tables.vocabulary import letters
+from reading.pages import Page
 from scoring.measures.pairing import Keys, pair_rows
 from scoring.records import Row
 from scoring.schema import Field

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from documents.outcomes import rebuild, stale_documents
+from metrics.outcomes import rebuild, stale_documents
 from scoring.printers.display import counted
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from documents.reading.pages import Page, Word
 from extraction.engine.tables import extract_table
+from reading.pages import Page, Word
 from scoring.builtin_types import BUILTIN_TYPES
 from scoring.records import Row, Value
 

@@ -3,10 +3,10 @@ from decimal import Decimal
 
 import pytest
 
-from documents.reading.limits import Limits
-from documents.reading.media import identify
-from documents.reading.read import read_pages
 from extraction.engine.tables import extract_table
+from reading.limits import Limits
+from reading.media import identify
+from reading.read import read_pages
 from scoring.schema import Field, FieldType
 from tests import samples
 from tests.extraction.tables.printing import ITEMS, plain, read, typed

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from documents.reading.pages import Word
 from extraction.engine.tables import extract_table, learn_layout, propose_rows
+from reading.pages import Word
 from tests.extraction.tables.printing import HIGH, ITEMS, plain, read, rows, typed
 
 TOP = "CORNER CAFE\n12 Harbour Road\nTel 0117 496 0000\n15/03/2024 12:41\n\n"

@@ -1,0 +1,167 @@
+"""The API of exports and of the blank sheet."""
+
+from typing import Any
+
+from django.db.models import BigIntegerField, QuerySet
+from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.access import MANAGERS, UPLOADERS, caller
+from delivery import exports
+from delivery.models import Export
+from documents.api.pages import AnyAccept
+from documents.api.strict import StrictSerializer
+from documents.api.types import named_type
+from documents.models import Stage, State
+from documents.visibility import visible_batches, visible_documents, visible_types
+from scoring.formats.writers import blank_sheet
+
+LARGEST_ID = BigIntegerField.MAX_BIGINT
+FILE = {(200, "*/*"): OpenApiTypes.BINARY}
+EXTENSION = OpenApiParameter("extension", str, "path", enum=list(exports.MEDIA_TYPES))
+
+
+class TypeFilterSerializer(StrictSerializer):
+    document_type = serializers.CharField(required=False, allow_blank=True)
+
+    def validate_document_type(self, name: str) -> str:
+        return name and named_type(caller(self.context["request"]), name).name
+
+
+class BatchFilterSerializer(TypeFilterSerializer):
+    stage = serializers.ChoiceField([Stage.FINAL.value, Stage.MACHINE.value], default="final")
+    state = serializers.ChoiceField(State.choices, required=False)
+    reviewer = serializers.CharField(required=False, help_text="A user name.")
+    reference = serializers.CharField(required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        days = {"from": "first_day", "to": "last_day"}
+        return super().get_fields() | {
+            name: serializers.DateField(
+                source=source, required=False, help_text="The day that it finished, inclusive."
+            )
+            for name, source in days.items()
+        }
+
+
+class ExportFilterSerializer(BatchFilterSerializer):
+    batch = serializers.IntegerField(
+        required=False, min_value=1, max_value=LARGEST_ID, help_text="Left out: all real work."
+    )
+
+
+class BlankSheetSerializer(serializers.Serializer):
+    batch = serializers.IntegerField(
+        required=False, min_value=1, max_value=LARGEST_ID, help_text="List this batch's files."
+    )
+
+
+class ExportSerializer(serializers.ModelSerializer):
+    document_type = serializers.CharField(source="type_name")
+
+    class Meta:
+        model = Export
+        fields = ("id", "document_type", "documents", "created_at")
+
+
+def checked(form: type[serializers.Serializer], request: Request, data: Any = None) -> dict:
+    given = form(data=request.query_params if data is None else data, context={"request": request})
+    given.is_valid(raise_exception=True)
+    return given.validated_data
+
+
+class Download(APIView):
+    roles = UPLOADERS
+    content_negotiation_class = AnyAccept
+
+
+class BatchExport(Download):
+    @extend_schema(
+        summary="Export a batch",
+        operation_id="batches_export",
+        parameters=[BatchFilterSerializer, EXTENSION],
+        responses=FILE,
+    )
+    def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
+        batch = get_object_or_404(visible_batches(caller(request)), pk=pk)
+        wanted = checked(BatchFilterSerializer, request)
+        chosen = exports.choose(caller(request), batch=batch.pk, **wanted)
+        return exports.download(chosen, extension, f"batch-{batch.pk}-{wanted['stage']}")
+
+
+class FilteredExport(Download):
+    roles = MANAGERS
+
+    @extend_schema(
+        summary="Export the documents that match a filter",
+        operation_id="exports_filtered",
+        tags=["exports"],
+        parameters=[ExportFilterSerializer, EXTENSION],
+        responses=FILE,
+    )
+    def get(self, request: Request, extension: str) -> StreamingHttpResponse:
+        wanted = checked(ExportFilterSerializer, request)
+        if "batch" in wanted:
+            get_object_or_404(visible_batches(caller(request)), pk=wanted["batch"])
+        name = f"documents-{wanted['stage']}-{timezone.localdate()}"
+        return exports.download(exports.choose(caller(request), **wanted), extension, name)
+
+
+class BlankSheet(Download):
+    @extend_schema(
+        summary="Download a blank sheet for gold",
+        operation_id="document_types_blank_sheet",
+        parameters=[BlankSheetSerializer],
+        responses=FILE,
+    )
+    def get(self, request: Request, name: str) -> StreamingHttpResponse:
+        user = caller(request)
+        kind = get_object_or_404(visible_types(user), name__iexact=name)
+        files: list[str] = []
+        if pk := checked(BlankSheetSerializer, request).get("batch"):
+            batch = get_object_or_404(visible_batches(user), pk=pk)
+            documents = visible_documents(user).filter(batch=batch).exclude(file="")
+            files += documents.order_by("pk").values_list("name", flat=True)
+        return exports.attachment(blank_sheet([kind.schema], files), f"{kind.name}-gold", "xlsx")
+
+
+@extend_schema_view(get=extend_schema(summary="List your exports of what was new"))
+class ExportList(generics.ListAPIView):
+    roles = MANAGERS
+    serializer_class = ExportSerializer
+    queryset = Export.objects.none()
+
+    def get_queryset(self) -> QuerySet[Export]:
+        return caller(self.request).exports.order_by("-pk")
+
+    @extend_schema(
+        summary="Make an export of what is new since your last",
+        request=TypeFilterSerializer,
+        responses={201: ExportSerializer, 204: None},
+    )
+    def post(self, request: Request) -> Response:
+        wanted = checked(TypeFilterSerializer, request, request.data)
+        export = exports.export_new(caller(request), **wanted)
+        return Response(ExportSerializer(export).data, 201) if export else Response(status=204)
+
+
+class ExportFile(Download):
+    roles = MANAGERS
+
+    @extend_schema(
+        summary="Download one of your exports",
+        operation_id="exports_download",
+        parameters=[EXTENSION],
+        responses=FILE,
+    )
+    def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
+        export = get_object_or_404(caller(request).exports, pk=pk)
+        name = f"new-{timezone.localdate(export.created_at)}-{export.pk}"
+        return exports.download(exports.contents(export), extension, name)

@@ -1,0 +1,90 @@
+"""The record of what there is to deliver, which pollers, exports and webhooks all draw on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, F, Max, Min, OuterRef, QuerySet, prefetch_related_objects
+
+from accounts.models import User
+from delivery import outbox
+from delivery.models import Event, FeedEntry
+from delivery.stored import load_entries
+from documents.locks import take_turns
+from documents.models import Document, State
+from documents.visibility import visible_documents
+
+
+def publish(document: Document) -> None:
+    """Call in the transaction that approves, repairs or rejects the document."""
+    if not document.batch.is_real_work:
+        return
+    if document.state == State.REJECTED:
+        event, values = Event.REJECTED, None
+    else:
+        assert document.final is not None
+        approvals = document.feed_entries.filter(event=Event.APPROVED)
+        delivered = document.final.revision > 1 and approvals.exists()
+        event, values = Event.REPAIRED if delivered else Event.APPROVED, document.final_id
+    entry = FeedEntry.objects.create(event=event, document=document, value_set_id=values)
+    outbox.enqueue(entry, document)
+
+
+def deliverable() -> QuerySet[FeedEntry]:
+    """Gold attached later makes a batch a test set, and nothing more of it goes out."""
+    return FeedEntry.objects.filter(document__batch__is_test=False, document__erased_at=None)
+
+
+def visible_entries(user: User) -> QuerySet[FeedEntry]:
+    # With `document__in`, SQLite would list every visible document for each poll.
+    return deliverable().filter(Exists(visible_documents(user).filter(pk=OuterRef("document"))))
+
+
+def entries_after(cursor: int, entries: QuerySet[FeedEntry], limit: int) -> list[FeedEntry]:
+    _give_positions()
+    return list(entries.filter(position__gt=cursor).order_by("position")[:limit])
+
+
+def last_position() -> int:
+    return FeedEntry.objects.aggregate(last=Max("position"))["last"] or 0
+
+
+def payloads(entries: Sequence[FeedEntry]) -> list[dict[str, Any]]:
+    """Each entry as the feed lists it and a webhook sends it."""
+    loaded = dict(load_entries([entry.value_set_id for entry in entries if entry.value_set_id]))
+    without_values = [entry for entry in entries if entry.value_set_id not in loaded]
+    prefetch_related_objects(without_values, "document")
+
+    def data(entry: FeedEntry) -> dict[str, Any]:
+        if values := loaded.get(entry.value_set_id or 0):
+            return values.as_record()
+        document = entry.document
+        assert document is not None
+        return {
+            "file": document.name,
+            "document": document.pk,
+            "batch": document.batch_id,
+            "reference": document.reference,
+            "reason": document.problem,
+        }
+
+    return [
+        {"type": entry.event, "timestamp": entry.created_at.isoformat(), "data": data(entry)}
+        for entry in entries
+    ]
+
+
+def _give_positions() -> None:
+    """Number the entries that have committed, above every position that a poller may have seen.
+
+    An id would not do as a cursor: on PostgreSQL a lower one can commit later. Numbering here
+    spares approvals from waiting on one another.
+    """
+    waiting = FeedEntry.objects.filter(position=None)
+    if not waiting.exists():
+        return
+    with transaction.atomic():
+        take_turns("feed")
+        if first := waiting.aggregate(first=Min("pk"))["first"]:
+            shift = last_position() + 1 - first
+            waiting.filter(pk__gte=first).update(position=F("pk") + shift)

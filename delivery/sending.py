@@ -1,0 +1,107 @@
+"""The job that sends one message.
+
+A worker runs one job at a time, so it waits only briefly for an answer. A slower one is awaited in
+a thread, and until it comes the worker holds back that webhook's messages and sends the others'.
+"""
+
+import random
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from datetime import timedelta
+
+import msgspec
+from django.db import connection, transaction
+
+from accounts.changes import log_change
+from delivery import feed, outbox
+from delivery.models import Message, MessageStatus, Webhook
+from delivery.posting import Tried, post_message
+from delivery.webhooks import MOST_WEBHOOKS
+from documents.leases import Lease
+from documents.models import Job
+
+BACK_OFF_SECONDS = (5, 60, 300, 1800, *(hours * 3600 for hours in (2, 5, 10, 14, 20, 24)))
+GONE = 410
+PATIENCE_SECONDS = 0.25
+# Longer than any try. After it, a message whose worker died while awaiting the answer goes again.
+LONGEST_TRY = timedelta(seconds=60)
+
+_threads = ThreadPoolExecutor(2 * MOST_WEBHOOKS, "webhook")
+_awaited: set[int] = set()
+"""The webhooks whose answer a thread of this process is waiting for."""
+_awaited_lock = threading.Lock()
+
+
+def send_message(lease: Lease) -> None:
+    waiting = Message.objects.filter(pk=int(lease.job.subject), status=MessageStatus.WAITING)
+    message = waiting.filter(webhook__is_active=True).select_related("webhook").first()
+    if message is None:
+        return
+    with _awaited_lock:
+        if message.webhook_id in _awaited:
+            with lease.finishing():
+                outbox.hold_back(message, LONGEST_TRY)
+            return
+    body = _body(message)
+    if body is None:
+        with lease.finishing():
+            waiting.update(status=MessageStatus.WITHDRAWN, next_try_at=None)
+            outbox.release_next(message.webhook_id)
+        return
+    trying = _threads.submit(post_message, message, body)
+    if wait([trying], PATIENCE_SECONDS).done:
+        with lease.finishing():
+            _record(message, trying.result())
+        return
+    with lease.finishing():
+        if not waiting.update(next_try_at=None):
+            return  # The webhook was deleted meanwhile.
+        outbox.send_later(message, LONGEST_TRY)
+    _awaited.add(message.webhook_id)
+    trying.add_done_callback(lambda done: _record_late(message, done))
+
+
+def _record_late(message: Message, trying: Future[Tried]) -> None:
+    with _awaited_lock:
+        _awaited.discard(message.webhook_id)
+        try:
+            with transaction.atomic():
+                _record(message, trying.result())
+        finally:
+            connection.close()
+
+
+def _record(message: Message, tried: Tried) -> None:
+    row, attempt = Message.objects.filter(pk=message.pk), tried.attempt
+    # It does not match if it has been deleted meanwhile, or sent afresh.
+    if row.filter(next_try_at=message.next_try_at).update(next_try_at=None):
+        outbox.cancel_tries(message)
+        attempt.save()
+        message.failures += 1
+        if not attempt.problem:
+            row.update(status=MessageStatus.DELIVERED)
+        elif attempt.status_code == GONE:
+            Webhook.objects.filter(pk=message.webhook_id).update(is_active=False)
+            log_change(None, f"Paused webhook {message.webhook_id}: its address answered 410 Gone")
+        elif message.entry_id is None or message.failures > len(BACK_OFF_SECONDS):
+            row.update(status=MessageStatus.FAILED)
+        else:
+            # The spread keeps the messages of one outage from all coming back at once.
+            seconds = BACK_OFF_SECONDS[message.failures - 1] * random.uniform(1, 1.1)
+            outbox.send_later(message, max(timedelta(seconds=seconds), tried.wait_asked))
+    outbox.release_next(message.webhook_id)
+
+
+def give_up(job: Job, cause: str) -> None:
+    for message in Message.objects.filter(pk=int(job.subject)):
+        message.attempts.create(problem=cause[:300])
+        message.status, message.next_try_at = MessageStatus.FAILED, None
+        message.save()
+
+
+def _body(message: Message) -> bytes | None:
+    if message.entry_id is None:
+        at = message.created_at.isoformat()
+        return msgspec.json.encode({"type": "webhook.test", "timestamp": at, "data": {}})
+    entry = feed.deliverable().filter(pk=message.entry_id).first()
+    return msgspec.json.encode(feed.payloads([entry])[0]) if entry else None

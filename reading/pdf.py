@@ -1,0 +1,119 @@
+"""Opens and draws PDFs. PDFium is not thread-safe, so every use of it lies inside `open_pdf`."""
+
+import ctypes
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from itertools import repeat
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from PIL import Image
+
+from reading.pages import UnreadableFile
+from scoring.records import Box
+
+_PDFIUM = threading.RLock()
+_CAUSES = {
+    raw.FPDF_ERR_PASSWORD: "The PDF needs a password. Save a copy without one.",
+    raw.FPDF_ERR_SECURITY: "The PDF is locked in a way that is not supported. Save an open copy.",
+}
+_WRITTEN_ON = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+
+
+def unchecked(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
+    """A PDFium function on plain addresses, which is far quicker to call thousands of times."""
+    return ctypes.PYFUNCTYPE(result, ctypes.c_void_p, *arguments)(address(function))
+
+
+def address(pointer: Any) -> int:
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+
+
+_page_object = unchecked(raw.FPDFPage_GetObject, ctypes.c_void_p, ctypes.c_int)
+_form_object = unchecked(raw.FPDFFormObj_GetObject, ctypes.c_void_p, ctypes.c_ulong)
+_count_form_objects = unchecked(raw.FPDFFormObj_CountObjects, ctypes.c_int)
+_text_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
+_kind_of = unchecked(raw.FPDFPageObj_GetType, ctypes.c_int)
+
+
+@contextmanager
+def open_pdf(content: bytes) -> Iterator[pdfium.PdfDocument]:
+    with _PDFIUM:
+        try:
+            with closing(pdfium.PdfDocument(content)) as document:
+                if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+                    document.init_forms()
+                yield document
+        except pdfium.PdfiumError as error:
+            cause = _CAUSES.get(error.err_code, "The PDF is damaged or incomplete.")
+            raise UnreadableFile(cause) from error
+
+
+def load_page(document: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
+    """The page, with what was typed into its form fields or onto it made part of its print."""
+    page = document[number - 1]
+    if not any(kind in _WRITTEN_ON for kind in _annotation_kinds(page)):
+        return page
+    # Flattening overlooks a size that the page inherits.
+    box = page.get_bbox()
+    page.set_mediabox(*box)
+    page.set_cropbox(*box)
+    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+    page.close()
+    return document[number - 1]
+
+
+def draw(page: pdfium.PdfPage, scale: float) -> Image.Image:
+    with closing(page.render(scale, rev_byteorder=True)) as bitmap:
+        return bitmap.to_pil()
+
+
+class Contents:
+    """What a page is drawn from."""
+
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self.images: list[tuple[Box, int, int]] = []
+        """Each image's left, bottom, right and top on the page, and its size in pixels."""
+        self.paths = 0
+        self._texts: list[int] = []
+        self._covered_texts = 0
+        count = raw.FPDFPage_CountObjects(page)
+        handles = map(_page_object, repeat(address(page.raw)), range(count))
+        self._add(list(handles), pdfium.PdfMatrix())
+
+    def hides_text(self) -> bool:
+        """Whether most of the text is invisible, or is drawn before an image that may cover it."""
+        modes = list(map(_text_mode, self._texts[self._covered_texts :]))
+        hidden = self._covered_texts + modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        return 2 * hidden > len(self._texts)
+
+    def _add(self, handles: list[int], to_page: pdfium.PdfMatrix) -> None:
+        kinds = list(map(_kind_of, handles))
+        self.paths += kinds.count(raw.FPDF_PAGEOBJ_PATH)
+        for handle, kind in zip(handles, kinds, strict=True):
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                self._texts.append(handle)
+            if kind not in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
+                continue
+            pointer, matrix = ctypes.cast(handle, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
+            raw.FPDFPageObj_GetMatrix(pointer, matrix)
+            placed = pdfium.PdfMatrix.from_raw(matrix).multiply(to_page)
+            if kind == raw.FPDF_PAGEOBJ_FORM:
+                inside = map(_form_object, repeat(handle), range(_count_form_objects(handle)))
+                self._add(list(inside), placed)
+            else:
+                if not self.images:
+                    self._covered_texts = len(self._texts)
+                width, height = ctypes.c_uint(), ctypes.c_uint()
+                raw.FPDFImageObj_GetImagePixelSize(pointer, width, height)
+                self.images.append((placed.on_rect(0, 0, 1, 1), width.value, height.value))
+
+
+def _annotation_kinds(page: pdfium.PdfPage) -> Iterator[int]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        raw.FPDFPage_CloseAnnot(annotation)
+        yield kind

@@ -1,0 +1,90 @@
+"""Reads a PDF page by page: from its own text where that is good, and by OCR otherwise."""
+
+import math
+from collections.abc import Iterator
+from contextlib import closing
+
+import numpy as np
+import pypdfium2 as pdfium
+from msgspec.structs import replace
+from PIL import Image
+
+from reading import text_quality
+from reading.limits import Limits
+from reading.lines import fractions
+from reading.pages import Page, UnreadableFile
+from reading.pdf import Contents, draw, load_page, open_pdf
+from reading.pdf_text import as_shown, read_text_layer
+from reading.upright import turn_picture
+
+# An A4 page at 300 dots an inch.
+MOST_PIXELS = 8_700_000
+LEAST_PIXELS = 2_000_000
+SMALLEST_SIDE = 1
+SCANNER_CONFIDENCE = 0.9
+# How far OCR must agree. A font is either right or gibberish, but a scanner can be merely poor.
+FONT_AGREEMENT = 0.7
+SCANNER_AGREEMENT = 0.88
+
+
+def read_pdf(content: bytes, limits: Limits) -> Iterator[tuple[Page, Image.Image | None]]:
+    """Each page, with its picture before any turn if it was read by OCR."""
+    with open_pdf(content) as document:
+        limits.check_pages(len(document))
+        for number in range(1, len(document) + 1):
+            with closing(load_page(document, number)) as page:
+                yield _read_page(page, number, limits)
+
+
+def _read_page(
+    page: pdfium.PdfPage, number: int, limits: Limits
+) -> tuple[Page, Image.Image | None]:
+    if min(page.get_size()) < SMALLEST_SIDE:
+        raise UnreadableFile(f"The PDF is damaged: page {number} has no size.")
+    contents = Contents(page)
+    for _, width, height in contents.images:
+        limits.check_pixels(width, height)
+    with closing(page.get_textpage()) as characters:
+        layer = read_text_layer(page, characters, number)
+    placed = np.array([box for box, _, _ in contents.images]).reshape(-1, 4)
+    pictures = [
+        fractions(box, layer.width, layer.height)
+        for box in as_shown(placed, page, layer.turn)[0].tolist()
+    ]
+    kept = text_quality.mapped_words(layer)
+    incomplete = text_quality.misses_print(layer, kept, pictures, contents.paths)
+    # Hidden text on a scan is what the scanner's own OCR made of it.
+    guessed = text_quality.is_scan(pictures) and contents.hides_text()
+    doubtful = guessed or text_quality.looks_scrambled(kept)
+    if not (incomplete or doubtful):
+        return replace(layer, words=kept), None
+
+    from reading import ocr
+
+    picture = draw(page, _ocr_scale(page, contents))
+    turned = turn_picture(picture, layer.turn)
+    least = SCANNER_AGREEMENT if guessed else FONT_AGREEMENT
+    is_junk = guessed and (text_quality.mixes_scripts(kept) or text_quality.is_fragments(kept))
+    if is_junk or (doubtful and ocr.agreement(turned, kept) < least):
+        kept, incomplete = (), True
+    elif guessed:
+        kept = tuple(replace(word, confidence=SCANNER_CONFIDENCE) for word in kept)
+    if not incomplete:
+        return replace(layer, words=kept), None
+    read = ocr.read_picture(turned, number, known=kept)
+    if kept and len(read.words) == len(kept):
+        return replace(layer, words=kept), None
+    return replace(read, turn=(read.turn + layer.turn) % 360), picture
+
+
+def _ocr_scale(page: pdfium.PdfPage, contents: Contents) -> float:
+    """Pixels for a point: those of the page's largest image, within what OCR can use."""
+    area = math.prod(page.get_size())
+    least, most = math.sqrt(LEAST_PIXELS / area), math.sqrt(MOST_PIXELS / area)
+    scale = most
+    if contents.images:
+        (left, bottom, right, top), *size = max(contents.images, key=lambda i: i[1] * i[2])
+        covered = (right - left) * (top - bottom)
+        if covered > text_quality.SCAN_AREA * area:
+            scale = min(most, max(least, math.sqrt(math.prod(size) / covered)))
+    return min(scale, 30_000 / max(page.get_size()))

@@ -1,0 +1,1 @@
+"""Taking documents in, and following their batches."""
