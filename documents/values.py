@@ -1,5 +1,6 @@
 """Storing a document's machine, final and true values. Call these inside a transaction."""
 
+import msgspec
 from django.utils import timezone
 
 from accounts.models import User
@@ -29,6 +30,7 @@ def store_machine(
         definition=definition,
         fields=dump_fields(record),
         type_confidence=record.type_confidence,
+        notices=msgspec.to_builtins(record.notices),
         source=source,
         model_version=model_version,
     )

@@ -40,6 +40,7 @@ def extract_values(
     else:
         profile.extractor, model = in_use(document_type.name, document.batch)
         record = read_values(schema, pages, memory, model)
+    record.notices += tuple(dict.fromkeys(notice for page in pages for notice in page.notices))
     for rows in record.tables.values():
         for number, row in enumerate(rows, 1):
             row.id = f"r{number}"

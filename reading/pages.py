@@ -4,7 +4,8 @@ from typing import Literal
 
 import msgspec
 
-from scoring.records import Box
+from scoring.records import Box, Notice
+from scoring.schema import FieldRole
 
 
 class Word(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -14,6 +15,22 @@ class Word(msgspec.Struct, frozen=True, array_like=True, gc=False):
     box: Box
     line: int
     confidence: float = 1.0
+
+
+class Fact(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A value that the file holds as data, so that it need not be read from print.
+
+    `value` is canonical. A table's cell has the `table`'s role and its `row`, counted from 0.
+    `label` is what the file calls a value that has no role, such as a tick box's caption.
+    """
+
+    source: Literal["e-invoice", "payment-code", "barcode", "tick-box"]
+    value: str
+    role: FieldRole | None = None
+    table: FieldRole | None = None
+    row: int = 0
+    label: str = ""
+    box: Box | None = None
 
 
 class Page(msgspec.Struct, frozen=True):
@@ -31,6 +48,8 @@ class Page(msgspec.Struct, frozen=True):
     source: Literal["text", "ocr", "email"] = "text"
     turn: int = 0
     skew: float = 0.0
+    facts: tuple[Fact, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
 class UnreadableFile(Exception):

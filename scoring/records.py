@@ -49,6 +49,14 @@ class Row(msgspec.Struct, gc=False):
     blank: tuple[str, ...] = ()
 
 
+class Notice(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Something that reading or extraction found, and that a person must see before delivery."""
+
+    kind: str
+    message: str
+    fields: tuple[str, ...] = ()
+
+
 class Record(msgspec.Struct, gc=False):
     """A document's values. A field that maps to None is known to be empty.
 
@@ -63,6 +71,7 @@ class Record(msgspec.Struct, gc=False):
     tables: dict[str, list[Row]] = {}
     empty_confidence: dict[str, float] = {}
     auto_approved: bool = False
+    notices: tuple[Notice, ...] = ()
 
 
 def filled_values(record: Record) -> Iterator[tuple[str, Value]]:

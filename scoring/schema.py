@@ -27,6 +27,39 @@ class FieldType(StrEnum):
     TABLE = "table"
 
 
+class FieldRole(StrEnum):
+    """What a field or column means, whatever its name. `NONE` says that it is none of these."""
+
+    NONE = "none"
+    SUPPLIER = "supplier"
+    SUPPLIER_TAX_ID = "supplier_tax_id"
+    SUPPLIER_ID = "supplier_id"
+    BUYER = "buyer"
+    DOCUMENT_KIND = "document_kind"
+    DOCUMENT_NUMBER = "document_number"
+    ISSUE_DATE = "issue_date"
+    DUE_DATE = "due_date"
+    ORDER_NUMBER = "order_number"
+    BANK_ACCOUNT = "bank_account"
+    PAYMENT_REFERENCE = "payment_reference"
+    CURRENCY = "currency"
+    SUBTOTAL = "subtotal"
+    TAX = "tax"
+    TOTAL = "total"
+    AMOUNT_DUE = "amount_due"
+    LINE_ITEMS = "line_items"
+    TAX_LINES = "tax_lines"
+    # Columns
+    ITEM_CODE = "item_code"
+    DESCRIPTION = "description"
+    QUANTITY = "quantity"
+    UNIT_PRICE = "unit_price"
+    LINE_AMOUNT = "line_amount"
+    TAX_RATE = "tax_rate"
+    TAX_BASE = "tax_base"
+    TAX_AMOUNT = "tax_amount"
+
+
 class Field(
     msgspec.Struct, frozen=True, cache_hash=True, omit_defaults=True, forbid_unknown_fields=True
 ):
@@ -41,6 +74,11 @@ class Field(
     choices: tuple[str, ...] = ()
     compare: Literal["value", "exact", "loose"] = "value"
     columns: tuple["Field", ...] = ()
+    description: str = ""
+    role: FieldRole | None = None
+
+    def column_with(self, role: FieldRole) -> "Field | None":
+        return next((column for column in self.columns if column.role is role), None)
 
     @property
     def title(self) -> str:
@@ -62,6 +100,7 @@ class Schema(
     hints: tuple[str, ...] = ()
     fields: tuple[Field, ...] = ()
     rules: tuple[str, ...] = ()
+    description: str = ""
 
     @property
     def title(self) -> str:
@@ -82,6 +121,9 @@ class Schema(
 
     def field(self, name: str) -> Field | None:
         return next((field for field in self.fields if field.name == name), None)
+
+    def field_with(self, role: FieldRole) -> Field | None:
+        return next((field for field in self.fields if field.role is role), None)
 
 
 def parse_schema(data: Any) -> Schema:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from documents.models.batches import Batch
 from documents.models.types import Definition, DocumentType
 from reading.pages import Page
-from scoring.records import Record, load_fields
+from scoring.records import Notice, Record, load_fields
 from scoring.schema import Schema
 
 # The source of the values that Touchpoint's own extractor gives.
@@ -120,6 +120,8 @@ class ValueSet(models.Model):
     # For gold, the fields that its file mentions anywhere: no others are scored. None is all.
     scope = models.JSONField(null=True)
     type_confidence = models.FloatField(null=True)
+    # What reading and extraction found that a person must see.
+    notices = models.JSONField(default=list)
     # Machine: "built-in", "predictions" or an extractor's name. Final: "review", "auto" or
     # "repair". Truth: "gold" or "audit".
     source = models.CharField(max_length=64)
@@ -144,6 +146,7 @@ class ValueSet(models.Model):
     def record(self) -> Record:
         record = load_fields(self.fields, self.schema)
         record.type, record.type_confidence = self.schema.name, self.type_confidence
+        record.notices = msgspec.convert(self.notices, tuple[Notice, ...])
         return record
 
 

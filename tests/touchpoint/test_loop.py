@@ -5,8 +5,8 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser import serious_violations, sign_in
+from tests.roles import access_table
 from tests.samples import scan, text_pdf
-from tests.touchpoint.routes import ROUTES
 
 TICKET = {
     "name": "ticket",
@@ -92,7 +92,7 @@ def test_no_page_has_a_serious_accessibility_violation(service, page):
     sign_in(page, service.url, "ada")
     checked = {}
 
-    for route in ROUTES:
+    for route in access_table():
         address = route.replace("<int:pk>", "1").replace("<str:name>", "ticket")
         is_page = "<" not in address and not address.startswith(("api/", "metrics", "healthz"))
         if is_page and page.request.get(f"{service.url}/{address}").ok:

@@ -7,9 +7,10 @@ from django.urls import get_resolver
 from rest_framework.test import APIClient
 
 from documents.models import Document
+from tests.roles import PUBLIC, access_table
 from tests.samples import invoice_pdf
-from tests.touchpoint.routes import PUBLIC, ROUTES
 
+ROUTES = access_table()
 SECRET = "Zanzibar"
 MARKUP = f'"><img src=x onerror=alert(1)>{SECRET}'
 REPORTS = ("overview", "accuracy", "learning", "thresholds", "reviewers", "roi")

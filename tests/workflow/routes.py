@@ -1,0 +1,18 @@
+"""Who may use each route. A pair is who may read it, and who may write to it."""
+
+from tests.roles import EVERYONE, MANAGERS, UPLOADERS
+
+ROUTES = {
+    "api/v1/batches/": UPLOADERS,
+    "api/v1/batches/<int:pk>/": UPLOADERS,
+    "api/v1/batches/<int:pk>/files/": UPLOADERS,
+    "api/v1/batches/<int:pk>/gold/": UPLOADERS,
+    "api/v1/documents/<int:pk>/retry/": UPLOADERS,
+    "api/v1/batches/<int:pk>/rerun/": MANAGERS,
+    "api/v1/documents/<int:pk>/": (EVERYONE, MANAGERS),
+    "batches/": UPLOADERS,
+    "batches/new/": UPLOADERS,
+    "batches/<int:pk>/": UPLOADERS,
+    "documents/<int:pk>/delete/": MANAGERS,
+    "retention/": MANAGERS,
+}
