@@ -20,11 +20,14 @@ class User(AbstractBaseUser):
     username = models.CharField(
         max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
     )
+    email = models.EmailField(blank=True)
     role = models.CharField(max_length=16, choices=Role)
     is_active = models.BooleanField(default=True)
     # Names of the document types that this person may see. Empty means all.
     only_types = models.JSONField(default=list, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    # Changing it ends every session of this person.
+    session_salt = models.CharField(max_length=32, blank=True)
 
     objects = UserManager()
 
@@ -39,6 +42,9 @@ class User(AbstractBaseUser):
                 violation_error_message="A user with that name already exists.",
             )
         ]
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        return super()._get_session_auth_hash(secret) + self.session_salt  # type: ignore[misc]
 
     @property
     def manages(self) -> bool:
@@ -57,6 +63,9 @@ class Token(models.Model):
     label = models.CharField(max_length=100, blank=True)
     prefix = models.CharField(max_length=12)
     digest = models.CharField(max_length=64, unique=True)
+    # Names the form that asked for it, so that sending that form again makes no second token.
+    request = models.UUIDField(null=True, unique=True)
+    expires_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
 

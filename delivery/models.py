@@ -12,6 +12,13 @@ class Event(models.TextChoices):
     REJECTED = "document.rejected", "Rejected"
 
 
+class FeedGap(models.Model):
+    """Positions that a restore passed over: the lost installation may have given them out."""
+
+    after = models.PositiveBigIntegerField()
+    until = models.PositiveBigIntegerField()
+
+
 class FeedEntry(models.Model):
     """Something to deliver. It outlives its document, so that a position is never used twice."""
 
@@ -31,6 +38,28 @@ class Export(models.Model):
     type_name = models.CharField(max_length=64, blank=True)
     documents = models.PositiveIntegerField()
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class Download(models.Model):
+    """A person was given these values, by export or feed. With none, the document's withdrawal."""
+
+    # With no constraints, a download neither waits for a document's lock nor fails on its erasure.
+    document = models.ForeignKey(
+        Document, models.CASCADE, db_constraint=False, related_name="downloads"
+    )
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
+    )
+    value_set = models.ForeignKey(
+        ValueSet,
+        models.DO_NOTHING,
+        null=True,
+        db_constraint=False,
+        db_index=False,
+        related_name="+",
+    )
+    # False for an export that was cut off, of which they may have seen a part.
+    is_whole = models.BooleanField()
 
 
 class Webhook(models.Model):

@@ -11,6 +11,7 @@ os.environ["TOUCHPOINT_DATA"] = tempfile.mkdtemp(prefix="touchpoint-tests-")
 atexit.register(shutil.rmtree, os.environ["TOUCHPOINT_DATA"], ignore_errors=True)
 # `python -m tests.servers COMMAND` sets these two.
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
+os.environ["EMAIL_URL"] = ""
 os.environ["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
 # Playwright keeps an event loop in the tests' thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"

@@ -110,6 +110,16 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 
+SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_EMAIL:
+    globals().update(env.email_url("EMAIL_URL"))
+else:
+    EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str(
+    "TOUCHPOINT_EMAIL_FROM", f"touchpoint@{ALLOWED_HOSTS[-1] if PUBLIC_URL else 'localhost'}"
+)
+
 USE_I18N = False
 TIME_ZONE = env.str("TOUCHPOINT_TIME_ZONE", "UTC")
 
