@@ -8,7 +8,7 @@ change to reading.
 import argparse
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -18,7 +18,7 @@ from reading.media import identify
 from reading.pages import Page
 from reading.read import read_pages
 from scoring.builtin_types import BUILTIN_TYPES
-from scoring.record_files import read_records
+from scoring.record_input import read_record
 from scoring.records import Record
 from scoring.schema import Schema, parse_schema
 
@@ -31,6 +31,10 @@ class Document:
     path: Path
     gold: Record
     pages: list[Page]
+    # Other right values, by field.
+    accept: dict[str, list[str]] = field(default_factory=dict)
+    # What is scored, where that is not just what this document's gold mentions.
+    scope: frozenset[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -45,14 +49,23 @@ class Corpus:
         (schema,) = self.schemas
         return schema
 
+    def schema_of(self, document: Document) -> Schema:
+        named = (schema for schema in self.schemas if schema.name == document.gold.type)
+        return next(named, self.schemas[0])
+
 
 def load_corpus(folder: Path, cache: Path = CACHE, *, first: int | None = None) -> Corpus:
     """The corpus, or only its `first` documents, in the order of its gold file."""
     schemas = load_schemas(folder)
     documents = []
-    for gold in list(read_records(folder / "gold.jsonl", schemas, strict=True))[:first]:
+    for line in (folder / "gold.jsonl").read_bytes().splitlines()[:first]:
+        given = json.loads(line)
+        known = {field.name for schema in schemas for field in schema.fields}
+        given["fields"] = {k: v for k, v in given.get("fields", {}).items() if k in known}
+        gold = read_record(given, schemas, strict=True)
         path = folder / "documents" / gold.file
-        documents.append(Document(path, gold, cached_pages(path, cache / folder.name)))
+        pages = cached_pages(path, cache / folder.name)
+        documents.append(Document(path, gold, pages, given.get("accept", {})))
     return Corpus(folder.name, schemas, documents)
 
 

@@ -1,21 +1,25 @@
 """Measures extraction on a folder of corpora: accuracy, confidence and speed.
 
-    python -m benchmarks.extraction FOLDER [--only NAME...] [--every-document]
+    python -m benchmarks.extraction FOLDER [--only NAME...] [--part PART] [--errors]
 
-The engine is tuned on the first two thirds of each corpus, so only the last third is scored unless
-`--every-document` is given. No document is scored by a model or a memory that has seen its gold.
+The engine is tuned on the first two thirds of each corpus, and the last third is held out. No
+document is scored by a model or a memory that has seen its gold.
 """
 
 import argparse
 import random
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
-from benchmarks.corpora import CACHE, Corpus, Document, load_corpus, load_schemas
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from benchmarks.corpora import CACHE, Corpus, Document, load_corpus
+from benchmarks.judging import PARTLY_LABELLED, JudgedValue, judge
 from extraction.engine.digests import remember
 from extraction.engine.examples import Example
 from extraction.engine.extract import extract
@@ -23,35 +27,37 @@ from extraction.engine.fingerprints import fingerprint, similarity
 from extraction.engine.memory import Memory
 from extraction.engine.training import train
 from scoring.builtin_types import BUILTIN_TYPES
-from scoring.comparison import compare_records, mentioned_paths
-from scoring.measures.blocks import efficiency_block
-from scoring.measures.confidence import confidence_block
-from scoring.measures.intervals import Moments
-from scoring.measures.outcomes import Points, ratio
-from scoring.printers.display import percent, percent_range
+from scoring.comparison import mentioned_paths
 from scoring.records import Record
 from scoring.schema import Schema
 
-# How much each corpus is taught, where that is other than "all". A built-in type's name stands for
-# the first day: that type, with nothing taught.
+# How much each corpus is taught. A built-in type's name stands for that type, with nothing taught.
 TRIALS = {
+    "invoices": ("none",),
+    "varied": ("none",),
+    "first-invoices": ("invoice",),
+    "french-invoices": ("5 layouts", "invoice"),
     "receipts": ("all", "50", "receipt"),
     "ad-invoices": ("all", "10"),
-    "french-invoices": ("5 layouts", "invoice"),
-    "first-invoices": ("invoice",),
+    "cafe-receipts": ("all",),
 }
 BUILT_IN_NAMES = {
     "receipt": {"company": "merchant"},
     "invoice": {"date": "issue_date"},
 }
+# The figures for `invoices` are given apart for these. Every other field is of the header.
+INVOICE_GROUPS = {"items": "line items"} | dict.fromkeys(
+    ("kind", "buyer", "amount_due", "taxes"), "booking"
+)
 HEADINGS = (
     "Corpus",
     "Taught",
     "Scored",
     "Efficiency",
     "95% interval",
+    "At 0.9 or more",
+    "Right of those",
     "AUC",
-    "Calibration error",
     "Extract",
 )
 SEARCHED = 100_000
@@ -63,20 +69,23 @@ Split = tuple[Sequence[Document], Sequence[Document]]
 @dataclass(frozen=True)
 class Plan:
     folds: int
-    every_document: bool
+    part: str
+    errors: bool
 
     def splits(self, documents: list[Document], taught: str) -> Iterator[Split]:
         """What is taught and what is then scored, for each fold."""
         # A corpus of a few documents has no part to spare.
-        whole = self.every_document or len(documents) < 30
-        scored = documents if whole else documents[len(documents) * 2 // 3 :]
+        part = "all" if len(documents) <= 10 else self.part
+        cut = len(documents) * 2 // 3
+        scored = {"tuning": documents[:cut], "held-out": documents[cut:], "all": documents}[part]
+        if taught == "none" or taught in BUILTIN_TYPES:
+            yield [], scored
+            return
         for fold in range(self.folds):
-            held = scored[fold :: self.folds]
+            held = scored[fold :: max(self.folds, 3)]
             paths = {document.path for document in held}
             rest = [document for document in documents if document.path not in paths]
-            if taught in BUILTIN_TYPES:
-                rest = []
-            elif taught != "all":
+            if taught != "all":
                 random.Random(fold).shuffle(rest)
                 count = int(taught.split()[0])
                 rest = _most_unlike(rest, count) if taught.endswith("layouts") else rest[:count]
@@ -109,48 +118,71 @@ def _as_built_in(corpus: Corpus, schema: Schema) -> Corpus:
     return Corpus(corpus.name, [schema], documents)
 
 
-def measure(corpus: Corpus, taught: str, plan: Plan) -> tuple[list[str], dict[str, Points]]:
-    """A row of the table, and the points of each field."""
+def measure(corpus: Corpus, taught: str, plan: Plan) -> None:
+    """Prints a row of the table for each group of fields, and then each field's efficiency."""
     if taught in BUILTIN_TYPES:
         corpus = _as_built_in(corpus, BUILTIN_TYPES[taught])
-    schema = corpus.schema
-    scope = mentioned_paths(document.gold for document in corpus.documents)
-    points: Counter[Points] = Counter()
-    confidences: Counter[tuple[float, bool]] = Counter()
-    by_field: dict[str, Points] = {}
+    shared = mentioned_paths(document.gold for document in corpus.documents)
+    groups: dict[str, list[list[JudgedValue]]] = defaultdict(list)
     seconds = []
     for teachers, scored in plan.splits(corpus.documents, taught):
-        examples, memory = _examples(teachers), Memory()
-        for example in examples:
-            memory.add(example.key, fingerprint(example.pages), remember(schema, example))
-        model = train(schema, examples) if examples else None
+        memory, examples = Memory(), []
+        for example in _examples(teachers):
+            examples.append(replace(example, digest=remember(corpus.schema, example)))
+            memory.add(example.key, fingerprint(example.pages), examples[-1].digest)
+        model = train(corpus.schema, examples) if examples else None
         for document in scored:
-            start = time.process_time()
+            schema, start = corpus.schema_of(document), time.process_time()
             record = extract(schema, document.pages, memory, model)
             seconds.append(time.process_time() - start)
-            comparison = compare_records(document.gold, record, schema, scope=scope)
-            points[comparison.tally.points] += 1
-            for path, tally in comparison.by_field.items():
-                spp, htp = by_field.get(path, (0, 0))
-                by_field[path] = Points(spp + tally.points.spp, htp + tally.points.htp)
-            for cell in comparison.cells:
-                if cell.published and cell.published.confidence is not None:
-                    confidences[cell.published.confidence, cell.outcome == "correct"] += 1
-    efficiency = efficiency_block(Moments.from_counts(Points._fields, points), "gold") or {}
-    confidence = confidence_block(confidences) or {}
-    row = [
-        f"`{corpus.name}`",
-        f"none, as `{taught}`" if taught in BUILTIN_TYPES else taught,
-        str(len(seconds)),
-        percent(efficiency.get("value")),
-        percent_range(efficiency.get("interval")),
-        *(
-            "no data" if confidence.get(key) is None else f"{confidence[key]:.3f}"
-            for key in ("auc", "ece")
-        ),
-        f"{median(seconds) * 1000:.0f} ms",
+            scope = None if corpus.name in PARTLY_LABELLED else shared
+            grouped = defaultdict(list)
+            for value in judge(corpus.name, schema, replace(document, scope=scope), record):
+                grouped[_group(corpus, value.path)].append(value)
+                if plan.errors and not value.correct:
+                    print(document.path.name, _error(value))
+            for group, values in grouped.items():
+                groups[group].append(values)
+    for group, documents in groups.items():
+        figures = _figures(documents, by_document=corpus.name == "varied")
+        row = (f"`{corpus.name}`{group}", taught, *figures, f"{median(seconds) * 1000:.0f} ms")
+        print("| " + " | ".join(row) + " |", flush=True)
+    values = [value for documents in groups.values() for own in documents for value in own]
+    by_field: dict[str, Counter[bool]] = defaultdict(Counter)
+    for value in values:
+        kind = "cells" if "." in value.path else "fields"
+        by_field[kind if len(corpus.schemas) > 1 else value.path][value.correct] += 1
+    print("   ", ", ".join(f"{path} {n[True]}/{n.total()}" for path, n in by_field.items()))
+
+
+def _group(corpus: Corpus, path: str) -> str:
+    group = INVOICE_GROUPS.get(path.partition(".")[0], "header")
+    return f", {group}" if corpus.name == "invoices" else ""
+
+
+def _error(value: JudgedValue) -> str:
+    truth, published = (side and side.value for side in (value.truth, value.published))
+    confidence = value.published and value.published.confidence
+    return f"{value.path}: {truth!r}, not {published!r} ({confidence})"
+
+
+def _figures(documents: list[list[JudgedValue]], *, by_document: bool) -> list[str]:
+    """The interval is a bootstrap over documents."""
+    counts = np.array([(sum(value.correct for value in own), len(own)) for own in documents], float)
+    counts /= counts[:, 1:] if by_document else 1
+    drawn = counts[np.random.default_rng(0).integers(len(counts), size=(2000, len(counts)))].sum(1)
+    low, high = np.quantile(drawn[:, 0] / drawn[:, 1], (0.025, 0.975))
+    filled = [(v.published.confidence or 0, v.correct) for d in documents for v in d if v.published]
+    sure = [correct for confidence, correct in filled if confidence >= 0.9]
+    right = [correct for _, correct in filled]
+    return [
+        str(len(documents)),
+        f"{counts[:, 0].sum() / counts[:, 1].sum():.1%}",
+        f"{low:.1%} to {high:.1%}",
+        f"{len(sure) / len(filled):.1%}" if filled else "no data",
+        f"{mean(sure):.1%}" if sure else "no data",
+        f"{roc_auc_score(right, [c for c, _ in filled]):.3f}" if len(set(right)) > 1 else "no data",
     ]
-    return row, by_field
 
 
 def time_speed(corpus: Corpus) -> None:
@@ -185,30 +217,24 @@ def main() -> None:
     )
     parser.add_argument("--only", nargs="+", default=(), metavar="NAME", help='corpora, or "speed"')
     parser.add_argument("--folds", type=int, default=3)
-    parser.add_argument("--every-document", action="store_true", help="score the tuning part too")
+    parser.add_argument("--part", choices=("tuning", "held-out", "all"), default="tuning")
+    parser.add_argument("--taught", nargs="+", help="only these of a corpus's trials")
+    parser.add_argument("--errors", action="store_true", help="list each wrong value")
     arguments = parser.parse_args()
-    plan, only = Plan(arguments.folds, arguments.every_document), arguments.only
-    corpora = [
-        load_corpus(gold.parent, arguments.cache)
-        for gold in sorted(arguments.folder.glob("*/gold.jsonl"))
-        if any(schema.fields for schema in load_schemas(gold.parent))
-        and (not only or "speed" in only or gold.parent.name in only)
-    ]
-    if not corpora:
-        parser.error(f"{arguments.folder} holds no such corpus with fields to extract.")
+    plan = Plan(arguments.folds, arguments.part, arguments.errors)
+    names = arguments.only or [*TRIALS, "speed"]
     print("| " + " | ".join(HEADINGS) + " |\n" + "|---" * len(HEADINGS) + "|")
-    details = []
-    for corpus in corpora:
-        for taught in TRIALS.get(corpus.name, ("all",)) if not only or corpus.name in only else ():
-            row, by_field = measure(corpus, taught, plan)
-            print("| " + " | ".join(row) + " |", flush=True)
-            shares = (
-                f"{path} {percent(ratio(spp, spp + htp))}" for path, (spp, htp) in by_field.items()
-            )
-            details.append(f"{row[0]}, {row[1]}: {', '.join(shares)}")
-    print("", *details, sep="\n")
-    if not only or "speed" in only:
-        time_speed(max(corpora, key=lambda corpus: len(corpus.documents)))
+    for name in names:
+        folder = arguments.folder / ("receipts" if name == "speed" else name)
+        if not (folder / "gold.jsonl").exists():
+            parser.error(f"{folder} holds no gold.jsonl.")
+        corpus = load_corpus(folder, arguments.cache)
+        if name == "speed":
+            time_speed(corpus)
+            continue
+        for taught in TRIALS.get(name, ("all",)):
+            if not arguments.taught or taught in arguments.taught:
+                measure(corpus, taught, plan)
 
 
 if __name__ == "__main__":
