@@ -98,11 +98,39 @@ def test_one_example_of_a_type_is_used_but_a_person_still_looks():
     assert (guess.type, guess.confidence) == ("claim", pytest.approx(2 / 3, abs=1e-3))
 
 
-def test_with_one_type_taught_another_goes_to_a_person_and_its_own_still_pass():
+@pytest.mark.parametrize("counts", [{"lease": 30}, {"lease": 30, "claim": 30}])
+@pytest.mark.parametrize(("text", "kind"), [(INVOICE, "invoice"), (RECEIPT, "receipt")])
+def test_a_type_that_was_never_taught_is_still_known_by_its_hints(counts, text, kind):
+    classifier = train_classifier(examples(**counts))
+
+    guess = classify(typed(text), BUILT_IN + KINDS, classifier)
+
+    assert (guess.type, is_sure(guess)) == (kind, True)
+    assert is_sure(classify(about("lease", 99), BUILT_IN + KINDS, classifier))
+
+
+def test_an_invoice_that_shares_words_with_the_one_taught_type_is_not_filed_as_it():
+    classifier = train_classifier(examples(lease=30))
+    rent = typed(f"{TOPICS['lease']}\n{INVOICE}")
+
+    assert classify(rent, BUILT_IN + KINDS, classifier).type == "invoice"
+
+
+def test_a_taught_type_that_prints_an_invoices_words_keeps_its_documents():
+    bills = [
+        Example(n, typed(f"{INVOICE}\n{TOPICS['lease']}"), Record(type="lease")) for n in range(9)
+    ]
+
+    guess = classify(bills[0].pages, BUILT_IN + KINDS, train_classifier(bills))
+
+    assert (guess.type, is_sure(guess)) == ("lease", True)
+
+
+def test_with_one_type_taught_its_own_still_pass_in_other_words():
     classifier = train_classifier([Example(1, typed(INVOICE), Record(type="invoice"))] * 5)
     german = typed("RECHNUNG\nRechnungsnummer 17\nZahlbar bis 31.05.")
 
-    assert not is_sure(classify(typed(RECEIPT), BUILT_IN, classifier))
+    assert classify(typed(RECEIPT), BUILT_IN, classifier).type == "receipt"
     assert is_sure(classify(german, BUILT_IN, classifier))
 
 

@@ -38,6 +38,11 @@ def hashed_views(pages: Sequence[Page]) -> list[np.ndarray]:
     ]
 
 
+def word_hashes(words: Iterable[str]) -> np.ndarray:
+    """The hashes of folded words, as the view of whole words has them."""
+    return np.array([crc32(word.encode()) for word in words], np.uint32)
+
+
 def weighted(rarities: Sequence[np.ndarray]) -> np.ndarray:
     """One vector of length 1, given how rare each hash of each view is."""
     return np.concatenate(

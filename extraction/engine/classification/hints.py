@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from extraction.engine.classification.features import opening_words
 from extraction.engine.text import terms
-from reading.pages import Page
 from scoring.schema import Schema
 
 _TYPE_HINT, _FIELD_HINT = 1.0, 0.3
@@ -14,9 +12,8 @@ _TYPE_HINT, _FIELD_HINT = 1.0, 0.3
 _MOST_FIELD_EVIDENCE = 1.5
 
 
-def hint_evidence(pages: Sequence[Page], schemas: Sequence[Schema]) -> dict[str, float]:
-    """For each type, how much of what it alone is hinted by stands in the document."""
-    words = [term for word in opening_words(pages) for term in terms(word)]
+def hint_evidence(words: Sequence[str], schemas: Sequence[Schema]) -> dict[str, float]:
+    """For each type, how much of what it alone is hinted by stands among the folded words."""
     printed = {"".join(words[at : at + size]) for size in (1, 2, 3, 4) for at in range(len(words))}
     found = {
         schema.name: {hint: weight for hint, weight in _hints(schema).items() if hint in printed}

@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from extraction.engine.classification.features import hashed_views, rarity, weighted
+from extraction.engine.classification.features import hashed_views, rarity, weighted, word_hashes
 from extraction.engine.model import load_checked
 from reading.pages import Page
 
@@ -17,7 +17,7 @@ FORMAT = 1
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
-class Taught(msgspec.Struct, frozen=True):
+class TaughtType(msgspec.Struct, frozen=True):
     """One type. A document's familiarity is the share of it that the type's examples also hold.
 
     `usual` and `least` are the familiarities of a typical example and of an odd one, each
@@ -38,7 +38,7 @@ class Classifier(msgspec.Struct, frozen=True, dict=True):
     """
 
     format: int
-    types: Annotated[tuple[Taught, ...], msgspec.Meta(min_length=1)]
+    types: Annotated[tuple[TaughtType, ...], msgspec.Meta(min_length=1)]
     hashes: bytes
     counts: bytes
     weights: bytes
@@ -57,13 +57,10 @@ class Classifier(msgspec.Struct, frozen=True, dict=True):
 
     def weigh(self, pages: Sequence[Page]) -> tuple[np.ndarray, np.ndarray]:
         """For each type, its log-odds and the document's familiarity."""
-        hashes, counts, weights = self._arrays
+        _, counts, weights = self._arrays
         views = hashed_views(pages)
         own = np.concatenate(views)
-        rows = np.searchsorted(hashes, own)
-        known = rows < len(hashes)
-        known[known] = hashes[rows[known]] == own[known]
-        rows = rows[known]
+        known, rows = self._look_up(own)
         seen_in = np.zeros(len(own))
         seen_in[known] = counts[rows].sum(axis=1)
         # Counted as if it were one of the examples, as each of those was in training.
@@ -71,6 +68,21 @@ class Classifier(msgspec.Struct, frozen=True, dict=True):
         vector = weighted(np.split(rarities, np.cumsum([len(view) for view in views])[:-1]))[known]
         odds = vector @ weights[rows] + [taught.bias for taught in self.types]
         return odds, vector**2 @ (counts[rows] > 0)
+
+    def shares(self, words: Sequence[str], at: int) -> np.ndarray:
+        """For each folded word, the share of one type's examples that hold it."""
+        known, rows = self._look_up(word_hashes(words))
+        shares = np.zeros(len(words))
+        shares[known] = self._arrays[1][rows, at] / self.types[at].examples
+        return shares
+
+    def _look_up(self, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Which of the hashes are known, and the rows of those."""
+        hashes = self._arrays[0]
+        rows = np.searchsorted(hashes, own)
+        known = rows < len(hashes)
+        known[known] = hashes[rows[known]] == own[known]
+        return known, rows[known]
 
 
 def dump_classifier(classifier: Classifier) -> bytes:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from extraction.engine.classification.features import hashed_views, rarity, weighted
-from extraction.engine.classification.model import FORMAT, Classifier, Taught
+from extraction.engine.classification.model import FORMAT, Classifier, TaughtType
 from extraction.engine.examples import Example
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ def _calibration(
     return float(terms[0]), terms[1:]
 
 
-def _taught(name: str, bias: float, familiarities: np.ndarray) -> Taught:
+def _taught(name: str, bias: float, familiarities: np.ndarray) -> TaughtType:
     count = len(familiarities)
     usual, least = np.quantile(familiarities, [0.5, 0.05]) if count > 1 else (_USUAL, _LEAST)
-    return Taught(name, count, float(bias), min(float(usual), 1), min(float(least), _USUAL))
+    return TaughtType(name, count, float(bias), min(float(usual), 1), min(float(least), _USUAL))
