@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from documents.locks import lock_families
 from documents.models import Document, Job, StepTotals
 
 
@@ -42,6 +43,8 @@ class Lease:
     def finishing(self) -> Iterator[None]:
         """The transaction that stores the result. Do slow work before it."""
         with transaction.atomic():
+            if self.job.document:
+                lock_families([self.job.document])
             if not self.held.delete()[0]:
                 raise LeaseLost
             yield

@@ -10,7 +10,6 @@ from PIL.Image import Image
 from documents.jobs import schedule
 from documents.leases import Lease, LeaseLost
 from documents.lifecycle import advance, state_after_reading
-from documents.locks import take_turns
 from documents.models import Mode, State
 from documents.originals import read_original
 from documents.page_images import keep_picture
@@ -101,8 +100,7 @@ def teach_document(lease: Lease) -> None:
         nearest = memory.nearest(bytes(profile.fingerprint), 1)
         layout = layout_of(document, pages, truth.schema, truth.record, nearest)
     with lease.finishing():
-        # Gold that is being attached passes over a document that has a job, so wait and look.
-        take_turns("intake")
+        # Gold that is being attached passes over a document that has a job, so look again.
         document.refresh_from_db()
         if document.truth != truth:
             advance(document, State.TEACHING)

@@ -11,7 +11,7 @@ from documents.errors import Conflict
 from documents.jobs import schedule
 from documents.leases import Lease
 from documents.lifecycle import FINISHED, advance
-from documents.locks import take_turns
+from documents.locks import lock_family, take_turns
 from documents.models import Document, Job, State
 from documents.page_images import delete_page_images
 from documents.visibility import visible_documents
@@ -56,6 +56,7 @@ def erase_on_request(document: Document, *, author: User) -> None:
 def erase(document: Document) -> None:
     """Call inside a transaction."""
     take_turns("intake")
+    lock_family(document)
     for copy in copies_of(document).order_by("pk"):
         # Taken in the order in which a worker and a reviewer take them.
         copy.jobs.all().delete()

@@ -1,5 +1,6 @@
 """Erasing finished documents once they are older than the retention period."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -9,6 +10,7 @@ from django.utils import timezone
 from accounts.changes import log_change
 from accounts.models import User
 from delivery.models import MessageStatus
+from documents.errors import Conflict
 from documents.jobs import schedule, schedule_once
 from documents.leases import Lease
 from documents.models import Document
@@ -51,7 +53,7 @@ def apply_retention(lease: Lease) -> None:
         return
     due = list(expired(days).order_by("finished_at")[:ERASED_IN_A_TURN])
     for document in due:
-        with transaction.atomic():
+        with suppress(Conflict), transaction.atomic():
             erase(document)
         lease.progress()
     with lease.finishing():

@@ -12,7 +12,7 @@ from django.utils import timezone
 from documents.errors import Conflict, Refused
 from documents.jobs import schedule, schedule_documents
 from documents.lifecycle import advance, mark_changed, state_after_reading
-from documents.locks import take_turns
+from documents.locks import lock_families, take_turns
 from documents.models import Batch, Document, Mode, Stage, State, SuppliedRecord
 from documents.originals import Upload, discard, stored
 from workflow.intake import supplied
@@ -90,6 +90,7 @@ def attach_gold(batch: Batch, gold: Upload) -> None:
             schedule("forget_batch", subject=str(batch.pk), batch=batch)
         batch.unmatched.filter(stage=Stage.TRUTH).delete()
         documents = list(batch.documents.filter(erased_at=None).order_by("pk"))
+        lock_families(documents)
         matched = {document.pk for document in supplied.match(batch, documents, records)}
         for document in documents:
             teaches_now = (
