@@ -3,20 +3,23 @@
 import io
 import math
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
-from PIL import Image, ImageOps
+import numpy as np
+from PIL import Image, ImageOps, TiffImagePlugin
 
 from reading.limits import Limits
-from reading.media import HEIC, JPEG, PNG, TIFF, WEBP, identify
-from reading.pages import UnreadableFile
+from reading.pages import Page, UnreadableFile
+from reading.upright import fit_scale
 
 # `Limits.pixels` takes the place of Pillow's own fixed limit.
 Image.MAX_IMAGE_PIXELS = None
 
-FORMATS = {JPEG: "JPEG", PNG: "PNG", TIFF: "TIFF", WEBP: "WEBP", HEIC: "HEIF"}
+DECODERS = ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF"]
+# A larger picture is shrunk by a whole factor, so OCR works on one to four times this.
+OCR_PIXELS = 4_000_000
 DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, LookupError, struct.error)
 SUBFILE_TYPE_TAG = 254
 THUMBNAIL = 0x1
@@ -30,15 +33,56 @@ def _reporting_damage() -> Iterator[None]:
         raise UnreadableFile("The image is damaged or incomplete.") from error
 
 
+def read_images(content: bytes, limits: Limits) -> Iterator[tuple[Page, Image.Image]]:
+    image = open_image(content)
+    for number, frame in enumerate(page_frames(image, limits), 1):
+        picture = decode_frame(image, frame, pixels=OCR_PIXELS)
+        from reading.ocr.pictures import read_picture
+
+        yield read_picture(picture, number), picture
+
+
+def draw_image_page(content: bytes, page: Page, longest_side: int) -> Image.Image:
+    image = open_image(content)
+    pixels = page.width * page.height * fit_scale(page.width, page.height, longest_side) ** 2
+    return decode_frame(image, page_frames(image)[page.number - 1], pixels=pixels)
+
+
+def tiff_of_pages(content: bytes, numbers: Sequence[int]) -> bytes:
+    """Pixel for pixel, with only the tags that say how to show them."""
+    image, file = open_image(content), io.BytesIO()
+    frames = page_frames(image)
+    with _reporting_damage(), TiffImagePlugin.AppendingTiffWriter(file) as writer:
+        for number in numbers:
+            image.seek(frames[number - 1])
+            # Copying applies the page's orientation, and leaves the file's tags behind.
+            page = image.copy()
+            method = "group4" if page.mode == "1" else "tiff_adobe_deflate"
+            dots = {"dpi": image.info["dpi"]} if "dpi" in image.info else {}
+            page.save(writer, "TIFF", compression=method, **dots)
+            writer.newFrame()
+        return file.getvalue()
+
+
 def open_image(content: bytes) -> Image.Image:
     """The image with only its header read."""
-    media_type = identify(content)
-    if media_type == HEIC:
-        from pillow_heif import register_heif_opener
-
-        register_heif_opener()
+    decoders = DECODERS
+    if content[4:8] == b"ftyp":
+        decoders = [_heif_decoder()]
     with _reporting_damage():
-        return Image.open(io.BytesIO(content), formats=[FORMATS[media_type]])
+        return Image.open(io.BytesIO(content), formats=decoders)
+
+
+def _heif_decoder() -> str:
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError as error:
+        raise UnreadableFile(
+            "HEIC photos need the heic extra: pip install 'touchpoint-idp[heic]'. "
+            "Or send the photo as a JPEG."
+        ) from error
+    register_heif_opener()
+    return "HEIF"
 
 
 def page_frames(image: Image.Image, limits: Limits | None = None) -> list[int]:
@@ -88,8 +132,6 @@ def _fax_stretch(image: Image.Image) -> float:
 
 def _plain(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
-        import numpy as np
-
         # Scanners fill 8, 12 or all 16 of the bits, and Pillow's own conversion clips at 8.
         levels = np.asarray(image)
         grey = np.empty(levels.shape, np.uint8)

@@ -13,7 +13,7 @@ SAME_LINE = 0.55
 MOST_OVERLAP = 0.5
 
 
-class Token(NamedTuple):
+class LooseWord(NamedTuple):
     """A word that has no line yet. Its box is in the page's own units."""
 
     text: str
@@ -29,7 +29,7 @@ class Phrase(NamedTuple):
     start: float
     end: float
     height: float
-    tokens: Sequence[Token]
+    tokens: Sequence[LooseWord]
 
 
 def arrange(phrases: Iterable[Phrase], width: float, height: float) -> tuple[Word, ...]:

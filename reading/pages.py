@@ -39,17 +39,19 @@ class Page(msgspec.Struct, frozen=True):
     Lines run across the whole page and are numbered from the top, so a wide gap between two
     words of a line is what separates columns. `turn` (clockwise quarter turns, in degrees) and
     `skew` are what reading applied to the file's own page, and rendering applies them again.
+    `rules` are its ruled lines, each a box with no height or no width.
     """
 
     number: int
     width: float
     height: float
     words: tuple[Word, ...]
-    source: Literal["text", "ocr", "email"] = "text"
+    source: Literal["text", "ocr", "typeset", "email"] = "text"
     turn: int = 0
     skew: float = 0.0
     facts: tuple[Fact, ...] = ()
     notices: tuple[Notice, ...] = ()
+    rules: tuple[Box, ...] = ()
 
 
 class UnreadableFile(Exception):

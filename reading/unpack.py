@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from mimetypes import guess_type
 from typing import BinaryIO
 
-from reading import archives, mail
+from reading.containers import archives, mail
 from reading.limits import Limits, describe_size
 from reading.media import (
     EMAIL,

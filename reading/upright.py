@@ -6,6 +6,10 @@ from functools import cached_property
 
 from PIL import Image
 
+# A page more than this many times as long as it is wide is scrolled, not squeezed to fit.
+TALL = 2
+LONGEST_SCROLL = 8
+
 
 @dataclass(frozen=True)
 class Uprighting:
@@ -35,3 +39,9 @@ def turn_picture(picture: Image.Image, degrees: float) -> Image.Image:
     if not degrees:
         return picture
     return picture.rotate(-degrees, Image.Resampling.BILINEAR, expand=True, fillcolor="white")
+
+
+def fit_scale(width: float, height: float, longest_side: int) -> float:
+    """Pixels for each unit of a page that is shown at this size."""
+    long, short = max(width, height), min(width, height)
+    return longest_side / max(min(long, TALL * short), long / LONGEST_SCROLL)

@@ -8,7 +8,7 @@ from PIL import Image
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 
-from reading.pdf import draw, open_pdf
+from reading.pdf.files import draw, open_pdf
 
 WIDTH, HEIGHT = A4
 ITEMS = (("Copy paper", "2", "40.00", "80.00"), ("Stapler", "1", "20.00", "20.00"))

@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from reading.html_text import html_to_text
 from reading.images import decode_frame, open_image, page_frames
 from reading.limits import Limits
-from reading.lines import Phrase, Token, arrange
-from reading.mail_pages import lay_out
+from reading.lines import LooseWord, Phrase, arrange
+from reading.office.html import html_blocks
 from reading.pages import UnreadableFile
+from reading.typesetting import typeset
 from reading.unpack import Found, unpack
 from tests.reading.checks import read
 from tests.samples import email, encode, zip_of
@@ -104,7 +104,9 @@ def test_damaged_images(content):
 @seeded
 @given(st.lists(st.sampled_from(HTML_PIECES), max_size=25))
 def test_malformed_html_keeps_the_text_before_it(pieces):
-    assert html_to_text("Total " + "".join(pieces)).startswith("Total")
+    (page,) = typeset(html_blocks("Total " + "".join(pieces)), LIMITS).pages
+
+    assert page.words[0].text == "Total"
 
 
 @seeded
@@ -112,7 +114,7 @@ def test_malformed_html_keeps_the_text_before_it(pieces):
 def test_layout_keeps_every_character_on_the_page(pieces):
     text = "".join(pieces)
 
-    words = [word for page in lay_out(text, LIMITS) for word in page.words]
+    words = [word for page in typeset([text], LIMITS).pages for word in page.words]
 
     assert "".join(word.text for word in words) == "".join(text.split())
     assert all(0 < word.box[0] < word.box[2] < 1 for word in words)
@@ -125,7 +127,7 @@ def test_layout_keeps_every_character_on_the_page(pieces):
 def test_sloping_rows_are_found_in_any_order(cells, drift):
     def phrase(row, column):
         left, middle = 100 * column, 20 + 12 * row + drift * column
-        token = Token(f"{row}{column}", (left, middle - 5, left + 50, middle + 5))
+        token = LooseWord(f"{row}{column}", (left, middle - 5, left + 50, middle + 5))
         return Phrase(left, left + 50, middle, middle, 10, [token])
 
     words = arrange([phrase(*cell) for cell in cells], 300, 100)

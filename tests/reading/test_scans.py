@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -182,3 +184,10 @@ def test_a_page_of_only_short_words_is_turned_upright(degrees):
     (page,) = read(encode(slip.rotate(degrees, expand=True)))
 
     assert (lines(page), page.turn) == (["Tea", "Cash", "Paid", "Tax"], degrees)
+
+
+def test_heic_without_its_extra_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+
+    with pytest.raises(UnreadableFile, match=r"touchpoint-idp\[heic\]"):
+        read(b"\0\0\0\x18ftypheic")

@@ -1,11 +1,11 @@
 import pytest
 
-from reading.recognition import Span
-from reading.spelling import scripts_in_use, spell
+from reading.ocr.recognition import RecognisedWord
+from reading.ocr.spelling import scripts_in_use, spell
 
 
 def span(before, doubt, after=""):
-    return Span([*({c: 1.0} for c in before), doubt, *({c: 1.0} for c in after)], 0, 1)
+    return RecognisedWord([*({c: 1.0} for c in before), doubt, *({c: 1.0} for c in after)], 0, 1)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ from email.message import EmailMessage
 import pytest
 from PIL import Image
 
-from reading import media
 from reading.limits import Limits
 from reading.unpack import Found, Problem, unpack
 from tests.samples import email, encode, invoice_pdf, scan, zip_of
@@ -62,12 +61,6 @@ def test_what_is_no_document_is_reported_with_its_cause(content, cause):
 
     assert problem.name == "thing"
     assert cause in problem.reason
-
-
-def test_heic_without_its_extra_names_the_extra(monkeypatch):
-    monkeypatch.setattr(media, "find_spec", lambda name: None)
-
-    assert "touchpoint-idp[heic]" in opened(b"\0\0\0\x18ftypheic")[0].reason
 
 
 def test_a_zip_gives_its_documents_by_path_without_litter():

@@ -14,6 +14,7 @@ from PIL import Image
 from reading.pages import UnreadableFile
 from scoring.records import Box
 
+DAMAGED = "The PDF is damaged or incomplete."
 _PDFIUM = threading.RLock()
 _CAUSES = {
     raw.FPDF_ERR_PASSWORD: "The PDF needs a password. Save a copy without one.",
@@ -47,7 +48,7 @@ def open_pdf(content: bytes) -> Iterator[pdfium.PdfDocument]:
                     document.init_forms()
                 yield document
         except pdfium.PdfiumError as error:
-            cause = _CAUSES.get(error.err_code, "The PDF is damaged or incomplete.")
+            cause = _CAUSES.get(error.err_code, DAMAGED)
             raise UnreadableFile(cause) from error
 
 
@@ -56,13 +57,18 @@ def load_page(document: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
     page = document[number - 1]
     if not any(kind in _WRITTEN_ON for kind in _annotation_kinds(page)):
         return page
+    flatten(page)
+    page.close()
+    return document[number - 1]
+
+
+def flatten(page: pdfium.PdfPage) -> None:
+    """Make its annotations part of its print, from the next time that it is loaded."""
     # Flattening overlooks a size that the page inherits.
     box = page.get_bbox()
     page.set_mediabox(*box)
     page.set_cropbox(*box)
     raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
-    page.close()
-    return document[number - 1]
 
 
 def draw(page: pdfium.PdfPage, scale: float) -> Image.Image:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from reading.detection import Strip, resize
-from reading.networks import BLANK, FIRST_PRINTED, RIVAL, SPACE, recogniser
+from reading.ocr.detection import Strip, resize
+from reading.ocr.networks import BLANK, FIRST_PRINTED, RIVAL, SPACE, recogniser
 
 # A strip is cut so many pixels long for each of its heights: the recogniser's own proportions.
 PIXELS = 48
@@ -36,7 +36,7 @@ Letter = dict[str, float]
 """The characters that one mark may be, with their chances, likeliest first."""
 
 
-class Span(NamedTuple):
+class RecognisedWord(NamedTuple):
     """A word, and its extent in pixels along its strip."""
 
     letters: list[Letter]
@@ -52,7 +52,7 @@ class Span(NamedTuple):
         return [next(iter(letter.values())) for letter in self.letters]
 
 
-def recognise_all(picture: np.ndarray, strips: Iterable[Strip]) -> Iterator[list[Span]]:
+def recognise_all(picture: np.ndarray, strips: Iterable[Strip]) -> Iterator[list[RecognisedWord]]:
     """Wide print, such as a till's, reads better and quicker when it is narrowed.
 
     How wide a strip's print is shows only on reading it, so the strips before it stand in.
@@ -67,9 +67,9 @@ def recognise_all(picture: np.ndarray, strips: Iterable[Strip]) -> Iterator[list
         yield spans
 
 
-def recognise(picture: np.ndarray, strip: Strip, width: float = 1) -> list[Span]:
+def recognise(picture: np.ndarray, strip: Strip, width: float = 1) -> list[RecognisedWord]:
     """`width` is the share of its own width at which the strip gets its first look."""
-    spans, doubtful = glance(picture, strip, width)
+    spans, doubtful = quick_look(picture, strip, width)
     crowded = width < 1 and spans and _pitch(spans, strip) * width < LEAST_PITCH
     if not (doubtful or crowded):
         return spans
@@ -77,7 +77,9 @@ def recognise(picture: np.ndarray, strip: Strip, width: float = 1) -> list[Span]
     return _decode(recogniser().scores(_input(picture, strip, pixels, PIXELS)), strip, pixels)[0]
 
 
-def glance(picture: np.ndarray, strip: Strip, width: float = 1) -> tuple[list[Span], bool]:
+def quick_look(
+    picture: np.ndarray, strip: Strip, width: float = 1
+) -> tuple[list[RecognisedWord], bool]:
     """The quick look alone, and whether it leaves doubt."""
     x, y = strip.point(strip.length / 2, strip.height * (0.5 + QUICK_DROP))
     core = replace(strip, x=x, y=y, height=strip.height * QUICK_SHARE)
@@ -110,7 +112,7 @@ def cut(picture: np.ndarray, strip: Strip, width: int, height: int) -> np.ndarra
     return resize(level, width, height) if zoom > 1 else level
 
 
-def _pitch(spans: list[Span], strip: Strip) -> float:
+def _pitch(spans: list[RecognisedWord], strip: Strip) -> float:
     """The recogniser's steps for each character, with the strip at its own width."""
     printed = sum(span.stop - span.start for span in spans) / strip.height * PIXELS / STEP
     return printed / sum(len(span.letters) for span in spans)
@@ -126,7 +128,7 @@ def _input(picture: np.ndarray, strip: Strip, width: int, height: int) -> np.nda
     return cv2.copyMakeBorder(level, 0, 0, 0, padding, cv2.BORDER_CONSTANT, value=(128,) * 3)
 
 
-def _decode(scores: np.ndarray, strip: Strip, pixels: int) -> tuple[list[Span], bool]:
+def _decode(scores: np.ndarray, strip: Strip, pixels: int) -> tuple[list[RecognisedWord], bool]:
     """Greedy CTC decoding that keeps each character's step, and whether one was nearly seen."""
     blank, space = scores[:, BLANK], scores[:, SPACE]
     character = scores[:, FIRST_PRINTED:].argmax(axis=1) + FIRST_PRINTED
@@ -157,7 +159,7 @@ def _decode(scores: np.ndarray, strip: Strip, pixels: int) -> tuple[list[Span], 
     reach = min(pitch, PIXELS / STEP) * 0.55
     unit = STEP * strip.length / pixels
     return [
-        Span(
+        RecognisedWord(
             [letter(step) for step in word],
             max(0, (word[0] - reach) * unit),
             min(strip.length, (word[-1] + 0.2 + reach) * unit),

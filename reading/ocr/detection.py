@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from reading import networks
+from reading.ocr import networks
 
 FIRST_LOOK_PIXELS = 400_000
 MOST_PIXELS = 2_500_000

@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 import numpy as np
 import onnxruntime
 
-from reading.quickening import quicken_detector, quicken_recogniser
+from reading.ocr.quantization import quantize_detector, quantize_recogniser
 
 BLANK, SPACE, FIRST_PRINTED = range(3)
 # Scores are logarithms. This far behind the best guess, another still counts.
@@ -33,7 +33,9 @@ class Recogniser:
     """Nine in ten of its characters are Chinese or Japanese, and are scored only where needed."""
 
     def __init__(self) -> None:
-        network, weights, biases, characters = quicken_recogniser(_model("PP-OCRv6_rec_small.onnx"))
+        network, weights, biases, characters = quantize_recogniser(
+            _model("PP-OCRv6_rec_small.onnx")
+        )
         self._session = _session(network)
         wide = [bool(each) and east_asian_width(each[0]) == "W" for each in characters]
         order = [0, len(characters) - 1, *sorted(range(1, len(wide) - 1), key=wide.__getitem__)]
@@ -73,7 +75,7 @@ def _model(name: str) -> Path:
 
 @cache
 def _detector() -> onnxruntime.InferenceSession:
-    return _session(quicken_detector(_model("PP-OCRv6_det_small.onnx")))
+    return _session(quantize_detector(_model("PP-OCRv6_det_small.onnx")))
 
 
 @cache

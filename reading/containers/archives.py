@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from reading.limits import Limits
-from reading.media import OFFICE_ADVICE
 from reading.pages import UnreadableFile
 
 DAMAGE = (
@@ -36,7 +35,7 @@ def open_archive(file: BinaryIO, limits: Limits) -> zipfile.ZipFile:
     except DAMAGE as error:
         raise UnreadableFile("The ZIP archive is damaged or incomplete.") from error
     if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()):
-        raise UnreadableFile(OFFICE_ADVICE)
+        raise UnreadableFile("Office documents cannot be read. Save it as a PDF.")
     return archive
 
 

@@ -7,12 +7,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from reading.recognition import Letter, Span
-from reading.text_quality import script_of
+from reading.ocr.recognition import Letter, RecognisedWord
+from reading.scripts import script_of
 
 # What a character's chance is multiplied by. A speck above a letter looks like an accent, a faint
 # comma loses its tail, and one O among digits is nearly always a zero.
-STRAY_SCRIPT = 0.1
+UNUSED_SCRIPT = 0.1
 COMMA = 3
 LIKE_NEIGHBOURS = 8
 
@@ -20,7 +20,7 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _RUN = re.compile(r"[^\W_]{4,}")
 
 
-def scripts_in_use(spans: Iterable[Span]) -> frozenset[str]:
+def scripts_in_use(spans: Iterable[RecognisedWord]) -> frozenset[str]:
     """The kinds of letter that a page clearly shows, and not only once."""
     clear = Counter(
         script_of(character)
@@ -31,10 +31,10 @@ def scripts_in_use(spans: Iterable[Span]) -> frozenset[str]:
     return frozenset(script for script, count in clear.items() if count > 1) | {""}
 
 
-def spell(span: Span, scripts: frozenset[str]) -> tuple[str, float]:
+def spell(span: RecognisedWord, scripts: frozenset[str]) -> tuple[str, float]:
     """The word, and the chance of its weakest character."""
     chosen = [
-        max(letter, key=lambda c: letter[c] * (1 if script_of(c) in scripts else STRAY_SCRIPT))
+        max(letter, key=lambda c: letter[c] * (1 if script_of(c) in scripts else UNUSED_SCRIPT))
         for letter in span.letters
     ]
     for run in _RUN.finditer("".join(chosen)):

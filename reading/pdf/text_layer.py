@@ -13,9 +13,9 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from reading.lines import Phrase, Token, arrange
+from reading.lines import LooseWord, Phrase, arrange
 from reading.pages import Page
-from reading.pdf import address, unchecked
+from reading.pdf.files import address, unchecked
 from reading.upright import Uprighting
 
 # Gaps, as shares of the height of the print: one that parts words, and one that parts phrases.
@@ -81,7 +81,7 @@ def _word_starts(boxes: np.ndarray, spaced: np.ndarray, level: np.ndarray) -> np
 
 def _tokens(
     text: str, boxes: np.ndarray, starts: np.ndarray, width: float, height: float
-) -> Iterator[Token]:
+) -> Iterator[LooseWord]:
     """The words that lie on the page. One printed twice, to look bold, is given once."""
     corners = np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
     edges = [*starts.tolist(), len(text)]
@@ -99,11 +99,11 @@ def _tokens(
         level = twins[bisect(twins, (top - near,)) : bisect(twins, (top + near,))]
         if not level or all(abs(x - left) >= near for _, x in level):
             insort(twins, (top, left))
-            yield Token(word, box)
+            yield LooseWord(word, box)
 
 
-def _phrases(tokens: Iterator[Token]) -> Iterator[Phrase]:
-    run: list[Token] = []
+def _phrases(tokens: Iterator[LooseWord]) -> Iterator[Phrase]:
+    run: list[LooseWord] = []
     for token in tokens:
         if run:
             _, top, right, bottom = run[-1].box
@@ -117,7 +117,7 @@ def _phrases(tokens: Iterator[Token]) -> Iterator[Phrase]:
         yield _phrase(run)
 
 
-def _phrase(run: list[Token]) -> Phrase:
+def _phrase(run: list[LooseWord]) -> Phrase:
     first, last = run[0].box, run[-1].box
     levels = (first[1] + first[3]) / 2, (last[1] + last[3]) / 2
     return Phrase(first[0], last[2], *levels, first[3] - first[1], run)

@@ -7,9 +7,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from reading import networks
-from reading.detection import Strip, find_strips
-from reading.recognition import cut, glance
+from reading.ocr import networks
+from reading.ocr.detection import Strip, find_strips
+from reading.ocr.recognition import cut, quick_look
 from reading.upright import Uprighting
 
 LEAST_SKEW = 0.4
@@ -90,7 +90,7 @@ def _is_upright(picture: np.ndarray, sample: Sequence[Strip]) -> bool:
 
 
 def _read(picture: np.ndarray, strips: Sequence[Strip]) -> list[float]:
-    spans = [span for strip in strips for span in glance(picture, strip)[0]]
+    spans = [span for strip in strips for span in quick_look(picture, strip)[0]]
     # Dashes and dots read as well from any side.
     return [p for s in spans for c, p in zip(s.text, s.chances, strict=True) if c.isalnum()]
 

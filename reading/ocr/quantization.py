@@ -23,7 +23,7 @@ Swaps = dict[str, list[NodeProto]]
 """What takes the place of each node, by the name of its output."""
 
 
-class Quickened(NamedTuple):
+class QuantizedRecogniser(NamedTuple):
     """The recogniser without its last layer, and that layer: a column for each character."""
 
     network: bytes
@@ -32,12 +32,12 @@ class Quickened(NamedTuple):
     characters: list[str]
 
 
-def quicken_detector(path: Path) -> bytes:
+def quantize_detector(path: Path) -> bytes:
     model = _fused(path)
     return _rewritten(model, _integer_blocks(model.graph))
 
 
-def quicken_recogniser(path: Path) -> Quickened:
+def quantize_recogniser(path: Path) -> QuantizedRecogniser:
     """It was exported for strips 48 pixels high, though it reads lower ones well."""
     model = _fused(path)
     graph = model.graph
@@ -58,7 +58,9 @@ def quicken_recogniser(path: Path) -> Quickened:
     ]
     last_layer = _weights(graph, product), _weights(graph, bias)
     (listed,) = (entry.value for entry in model.metadata_props if entry.key == "character")
-    return Quickened(_rewritten(model, swaps), *last_layer, ["", *listed.split("\n"), " "])
+    return QuantizedRecogniser(
+        _rewritten(model, swaps), *last_layer, ["", *listed.split("\n"), " "]
+    )
 
 
 def _rewritten(model: onnx.ModelProto, swaps: Swaps) -> bytes:

@@ -7,13 +7,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from reading.detection import Strip, resize
+from reading.ocr.detection import Strip, resize
 
 # The picture is searched at a scale where a strip is this many pixels high.
 WORKING_HEIGHT = 24
 # Ink is at least this much darker than the paper around it, as a share of the paper's brightness.
 LEAST_CONTRAST = 0.16
-MOST_STRAYS = 150
+MOST_BLOTS = 150
 
 
 def is_column(strip: Strip, usual_height: float) -> bool:
@@ -23,7 +23,9 @@ def is_column(strip: Strip, usual_height: float) -> bool:
     )
 
 
-def find_strays(picture: np.ndarray, strips: Sequence[Strip], direction: float) -> list[Strip]:
+def find_missed_characters(
+    picture: np.ndarray, strips: Sequence[Strip], direction: float
+) -> list[Strip]:
     """A strip for each blot of a character's size that is level with a strip but outside all."""
     lines = [strip for strip in strips if strip.length > 1.5 * strip.height]
     if not lines:
@@ -44,22 +46,20 @@ def find_strays(picture: np.ndarray, strips: Sequence[Strip], direction: float) 
     size = usual * scale
     sized = (heights > 0.35 * size) & (heights < 1.1 * size) & (widths < 1.4 * heights)
     places = np.array([(s.x, s.y, s.height, s.angle) for s in lines])
-    strays = []
+    blots = []
     for x, y, width, height in boxes[sized].tolist():
         if covered[y : y + height, x : x + width].mean() > 0.3:
             continue
-        stray = Strip(
+        blot = Strip(
             (x + width / 2) / scale, (y + height / 2) / scale, width / scale, height / scale, 0
         )
-        stray = replace(stray.aimed(direction), angle=direction)
-        if _is_level(stray, places) and _stands_alone(
+        blot = replace(blot.aimed(direction), angle=direction)
+        if _is_level(blot, places) and _stands_alone(
             ink, paper, (x, y, width, height), round(size / 8)
         ):
-            strays.append(
-                replace(stray, length=stray.length + stray.height, height=1.6 * stray.height)
-            )
+            blots.append(replace(blot, length=blot.length + blot.height, height=1.6 * blot.height))
     # More than this is a texture or a halftone.
-    return strays if len(strays) <= MOST_STRAYS else []
+    return blots if len(blots) <= MOST_BLOTS else []
 
 
 def _ink_and_paper(picture: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:
@@ -71,10 +71,10 @@ def _ink_and_paper(picture: np.ndarray, scale: float) -> tuple[np.ndarray, np.nd
     return cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8)), paper
 
 
-def _is_level(stray: Strip, places: np.ndarray) -> bool:
+def _is_level(blot: Strip, places: np.ndarray) -> bool:
     x, y, height, angle = places.T
-    off = np.abs((stray.y - y) * np.cos(angle) - (stray.x - x) * np.sin(angle))
-    return bool(((off < 0.35 * height) & (stray.height < height)).any())
+    off = np.abs((blot.y - y) * np.cos(angle) - (blot.x - x) * np.sin(angle))
+    return bool(((off < 0.35 * height) & (blot.height < height)).any())
 
 
 def _stands_alone(

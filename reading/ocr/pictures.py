@@ -10,14 +10,14 @@ import numpy as np
 from PIL import Image
 from rapidfuzz.fuzz import ratio
 
-from reading import networks
-from reading.detection import Strip, find_strips
-from reading.lines import Phrase, Token, arrange, fractions
-from reading.orientation import aim, correction, orient
+from reading.lines import LooseWord, Phrase, arrange, fractions
+from reading.ocr import networks
+from reading.ocr.detection import Strip, find_strips
+from reading.ocr.missed_characters import find_missed_characters, is_column
+from reading.ocr.orientation import aim, correction, orient
+from reading.ocr.recognition import quick_look, recognise, recognise_all
+from reading.ocr.spelling import scripts_in_use, spell
 from reading.pages import Page, Word
-from reading.recognition import glance, recognise, recognise_all
-from reading.spelling import scripts_in_use, spell
-from reading.strays import find_strays, is_column
 from reading.upright import Uprighting
 from scoring.records import Box
 
@@ -26,7 +26,7 @@ cv2.setNumThreads(1)
 
 # Below these a strip, or a lone digit that the detector passed over, is taken to be no text.
 LEAST_CONFIDENCE = 0.5
-STRAY_CHANCE = 0.7
+MISSED_CHANCE = 0.7
 CHECK_SAMPLE = 10
 BORDER = 32
 # The share of a strip's height that is margin, above the print and again below it.
@@ -85,7 +85,7 @@ def agreement(image: Image.Image, words: Sequence[Word]) -> float:
     likeness = []
     for word in sample:
         read = "".join(
-            span.text for span in glance(picture, aim(_strip_over(word.box, image), 0))[0]
+            span.text for span in quick_look(picture, aim(_strip_over(word.box, image), 0))[0]
         )
         likeness.append(ratio(word.text.casefold(), read.casefold()))
     return fmean(likeness) / 100
@@ -128,10 +128,10 @@ def _read_strips(
             spans = [span for span in spans if not is_taken(strip, (span.start + span.stop) / 2)]
         if spans and fmean(c for span in spans for c in span.chances) >= LEAST_CONFIDENCE:
             read.append((strip, spans))
-    for stray in find_strays(picture, [*(strip for strip, _ in read), *taken], direction):
-        spans = recognise(picture, stray)
-        if len(spans) == 1 and spans[0].text.isdecimal() and min(spans[0].chances) > STRAY_CHANCE:
-            read.append((stray, spans))
+    for blot in find_missed_characters(picture, [*(strip for strip, _ in read), *taken], direction):
+        spans = recognise(picture, blot)
+        if len(spans) == 1 and spans[0].text.isdecimal() and min(spans[0].chances) > MISSED_CHANCE:
+            read.append((blot, spans))
     scripts = scripts_in_use(span for _, spans in read for span in spans)
     return [
         _phrase(
@@ -152,7 +152,7 @@ def _phrase(
     for text, confidence, *ends in words:
         corners = [strip.point(x, y) for x in ends for y in (top, bottom)]
         xs, ys = zip(*(upright.move(*corner) for corner in corners), strict=True)
-        tokens.append(Token(text, (min(xs), min(ys), max(xs), max(ys)), confidence))
+        tokens.append(LooseWord(text, (min(xs), min(ys), max(xs), max(ys)), confidence))
     left, start = upright.move(*strip.point(words[0][2], strip.height / 2))
     right, end = upright.move(*strip.point(words[-1][3], strip.height / 2))
     return Phrase(left, right, start, end, bottom - top, tokens)

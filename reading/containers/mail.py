@@ -9,11 +9,13 @@ from itertools import count
 from mimetypes import guess_extension
 from typing import Any, NamedTuple
 
-from reading.html_text import html_to_text
+from reading.images import open_image
 from reading.limits import Limits
-from reading.media import EMAIL, trim_email
+from reading.office.html import html_blocks
 from reading.pages import UnreadableFile
+from reading.typesetting import Block
 
+EMAIL = "message/rfc822"
 # The standard library takes time that grows with the square of a header's length.
 HEADER_CHARACTERS = 2000
 # Parsing takes time by the line. This many hold more than 100 MB of attachments.
@@ -38,6 +40,11 @@ class _Lenient(policy.Compat32):
     def header_fetch_parse(self, name: str, value: str) -> Any:
         unfolded = re.sub(r"[\r\n]", "", value[:HEADER_CHARACTERS])
         return unfolded.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def trim_email(content: bytes) -> bytes:
+    """Without the byte order mark and empty lines that editors put before the first header."""
+    return content.removeprefix(b"\xef\xbb\xbf").lstrip()
 
 
 def parse_email(content: bytes, limits: Limits) -> Message:
@@ -82,10 +89,10 @@ def attachments(message: Message) -> Iterator[Attachment]:
         yield Attachment(name, _content(part), declared, embedded, depth)
 
 
-def email_text(message: Message) -> str:
-    """What a mail program would show, forwarded messages included. Tabs part table cells."""
+def email_blocks(message: Message) -> list[Block]:
+    """What a mail program would show, forwarded messages included."""
     lines = [f"{name}: {value}" for name in SHOWN_HEADERS if (value := header(message, name))]
-    return "\n".join([*lines, "", _body(message)])
+    return [*lines, "", *_body(message)]
 
 
 def _parts(message: Message, depth: int = 0) -> Iterator[tuple[Message, int]]:
@@ -99,19 +106,20 @@ def _children(part: Message) -> list[Any]:
     return payload if isinstance(payload, list) else []
 
 
-def _body(part: Message) -> str:
+def _body(part: Message) -> list[Block]:
     declared = part.get_content_type()
     if part.is_multipart():
-        texts = [email_text(c) if declared == EMAIL else _body(c) for c in _children(part)]
-        texts = [text for text in texts if text.strip()]
+        bodies = list(
+            filter(None, map(email_blocks if declared == EMAIL else _body, _children(part)))
+        )
         # Alternatives come plainest first, and the plain one is often only a link to the other.
-        return "\n\n".join(texts[-1:] if declared == "multipart/alternative" else texts)
+        shown = bodies[-1:] if declared == "multipart/alternative" else bodies
+        return [block for body in shown for block in ("", *body)][1:]
     # A multipart whose boundary never appears is left as one piece of text.
     readable = declared in TEXT_TYPES or part.get_content_maintype() == "multipart"
-    if not readable:
-        return ""
-    text = _text(part)
-    return html_to_text(text) if declared == "text/html" else text.expandtabs()
+    if not readable or not (text := _text(part).strip()):
+        return []
+    return html_blocks(text) if declared == "text/html" else [text]
 
 
 def _text(part: Message) -> str:
@@ -144,8 +152,6 @@ def _decode_words(value: str) -> str:
 
 def is_decoration(attachment: Attachment) -> bool:
     """Whether a picture is a logo, an icon or a banner rather than a scan or a photo of paper."""
-    from reading.images import open_image
-
     try:
         width, height = open_image(attachment.content).size
     except UnreadableFile:

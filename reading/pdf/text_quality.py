@@ -1,12 +1,11 @@
 """Judges whether a PDF page's own text says what the page shows, and all of it."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 from reading.pages import Page, Word
+from reading.scripts import script_of
 from scoring.records import Box
 
 # Control codes, private-use codes and the replacement mark: what an unmapped font gives.
@@ -44,16 +43,6 @@ def mixes_scripts(words: Sequence[Word]) -> bool:
 def is_fragments(words: Sequence[Word]) -> bool:
     """Whether most words are lone characters, as when a scanner read the page in a wrong script."""
     return sum(len(word.text) == 1 for word in words) > len(words) / 2
-
-
-@cache
-def script_of(character: str) -> str:
-    """Empty for what any page may hold: plain letters, digits and signs."""
-    if character.isascii() or character in "ªºµ":
-        return ""
-    if unicodedata.east_asian_width(character) in ("W", "F", "H"):
-        return "EAST ASIAN"
-    return unicodedata.name(character, "?").split()[0] if character.isalpha() else ""
 
 
 def is_scan(pictures: Sequence[Box]) -> bool:

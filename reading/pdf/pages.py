@@ -9,13 +9,13 @@ import pypdfium2 as pdfium
 from msgspec.structs import replace
 from PIL import Image
 
-from reading import text_quality
 from reading.limits import Limits
 from reading.lines import fractions
 from reading.pages import Page, UnreadableFile
-from reading.pdf import Contents, draw, load_page, open_pdf
-from reading.pdf_text import as_shown, read_text_layer
-from reading.upright import turn_picture
+from reading.pdf import text_quality
+from reading.pdf.files import Contents, draw, load_page, open_pdf
+from reading.pdf.text_layer import as_shown, read_text_layer
+from reading.upright import Uprighting, fit_scale, turn_picture
 
 # An A4 page at 300 dots an inch.
 MOST_PIXELS = 8_700_000
@@ -34,6 +34,12 @@ def read_pdf(content: bytes, limits: Limits) -> Iterator[tuple[Page, Image.Image
         for number in range(1, len(document) + 1):
             with closing(load_page(document, number)) as page:
                 yield _read_page(page, number, limits)
+
+
+def draw_pdf_page(content: bytes, page: Page, longest_side: int) -> Image.Image:
+    with open_pdf(content) as document, closing(load_page(document, page.number)) as source:
+        size = Uprighting(source.get_width(), source.get_height(), page.turn + page.skew).size
+        return draw(source, fit_scale(*size, longest_side))
 
 
 def _read_page(
@@ -59,7 +65,7 @@ def _read_page(
     if not (incomplete or doubtful):
         return replace(layer, words=kept), None
 
-    from reading import ocr
+    from reading.ocr import pictures as ocr
 
     picture = draw(page, _ocr_scale(page, contents))
     turned = turn_picture(picture, layer.turn)

@@ -1,0 +1,1 @@
+"""Optical character recognition. Importing any of it loads ONNX Runtime and OpenCV."""

@@ -1,0 +1,290 @@
+"""Lays text and tables out on pages, and draws them, for files that have no pages of their own."""
+
+import math
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from importlib.resources import files
+from itertools import accumulate, zip_longest
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from reading.limits import Limits
+from reading.lines import fractions
+from reading.pages import Page, Word
+from reading.upright import fit_scale
+from scoring.records import Box
+
+WIDTH, HEIGHT, MARGIN = 595, 842, 40
+ROOM = WIDTH - 2 * MARGIN
+FONT_SIZE = 10
+# As multiples of the font's size.
+LINE_HEIGHT, PRINT_HEIGHT = 1.4, 1.3
+# Plain text is aligned with spaces, as if every character were this wide.
+CHARACTER_WIDTH = 5.5
+COLUMN_GAP = 18
+# A table makes the page wider sooner than wrap a cell to less than this.
+NARROWEST_WRAP = 150
+RULE_GAP = 4
+_CONTROLS = re.compile("[\0-\x08\x0e-\x1f\x7f\ud800-\udfff\u200b\u200e\u200f\ufeff]")
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Text that wraps, and keeps its line breaks. One with a `key` has its place reported."""
+
+    text: str
+    size: int = FONT_SIZE
+    align_right: bool = False
+    key: Hashable = None
+
+
+@dataclass(frozen=True)
+class Merged:
+    """A cell that runs across several columns."""
+
+    content: "Block"
+    columns: int
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. One that is `ruled` has a line under each row."""
+
+    rows: Sequence[Sequence["Block | Merged"]]
+    ruled: bool = False
+
+
+class PageBreak:
+    """What follows starts a new page."""
+
+
+Block = str | Paragraph | Grid | PageBreak | list["Block"]
+"""An empty string is an empty line, and a list is blocks one under another."""
+
+
+class Typeset(NamedTuple):
+    pages: list[Page]
+    places: dict[Hashable, tuple[int, Box]]
+    """For each paragraph's key, the number of the page where it starts, and its box there."""
+
+
+class _Placed(NamedTuple):
+    text: str
+    left: float
+    right: float
+    paragraph: Paragraph
+
+
+@dataclass
+class _Line:
+    words: list[_Placed] = field(default_factory=list)
+    rules: list[tuple[float, float]] = field(default_factory=list)
+    starts_page: bool = False
+
+    @property
+    def height(self) -> float:
+        size = max((word.paragraph.size for word in self.words), default=FONT_SIZE)
+        return size * LINE_HEIGHT + (RULE_GAP if self.rules else 0)
+
+
+def typeset(blocks: Iterable[Block], limits: Limits) -> Typeset:
+    """At least one page, A4 unless a table needs it wider."""
+    result = Typeset([], {})
+    lines: list[_Line] = []
+    used = 0.0
+    for line in (line for block in blocks for line in _lines(block, 0, ROOM)):
+        if lines and (line.starts_page or used + line.height > HEIGHT - 2 * MARGIN):
+            _add_page(result, lines, limits)
+            lines, used = [], 0.0
+        if lines or line.words:
+            lines.append(line)
+            used += line.height
+    if lines or not result.pages:
+        _add_page(result, lines, limits)
+    return result
+
+
+def draw_page(content: bytes, page: Page, longest_side: int) -> Image.Image:
+    """A typeset page is drawn from its own words, so it looks the same however layout changes."""
+    scale = fit_scale(page.width, page.height, longest_side)
+    image = Image.new("L", (round(page.width * scale), round(page.height * scale)), "white")
+    for left, top, right, _ in page.rules:
+        level = top * image.height
+        ImageDraw.Draw(image).line((left * image.width, level, right * image.width, level), 190)
+    for word in page.words:
+        size = max(1, round((word.box[3] - word.box[1]) * page.height / PRINT_HEIGHT))
+        left, top = word.box[0] * image.width, round(word.box[1] * image.height)
+        # The font rounds each letter's width to whole pixels, so a word would outgrow its box.
+        for character in word.text:
+            glyph, margin = _glyph(character, max(1, size * scale))
+            image.paste(0, (round(left) - margin, top), glyph)
+            left += _width(character, size) * scale
+    return image
+
+
+def _add_page(result: Typeset, lines: list[_Line], limits: Limits) -> None:
+    number = len(result.pages) + 1
+    limits.check_pages(number)
+    edges = [word.right for line in lines for word in line.words]
+    width = math.ceil(max([ROOM, *edges]) - 1e-6) + 2 * MARGIN
+    words: list[Word] = []
+    rules: list[Box] = []
+    bottom = float(MARGIN)
+    for line in lines:
+        bottom += line.height
+        floor = bottom - (RULE_GAP if line.rules else 0) - 1
+        row = words[-1].line + 1 if words else 0
+        for text, left, right, paragraph in line.words:
+            top = floor - paragraph.size * PRINT_HEIGHT
+            box = fractions((MARGIN + left, top, MARGIN + right, floor), width, HEIGHT)
+            words.append(Word(text, box, row))
+            if paragraph.key is not None:
+                first, before = result.places.get(paragraph.key, (number, box))
+                if first == number:
+                    result.places[paragraph.key] = number, _around(before, box)
+        level = bottom - RULE_GAP / 2
+        for left, right in line.rules:
+            rules.append(fractions((MARGIN + left, level, MARGIN + right, level), width, HEIGHT))
+    result.pages.append(Page(number, width, HEIGHT, tuple(words), "typeset", rules=tuple(rules)))
+
+
+def _around(a: Box, b: Box) -> Box:
+    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
+
+
+def _lines(block: Block, left: float, room: float) -> Iterator[_Line]:
+    if isinstance(block, list):
+        for each in block:
+            yield from _lines(each, left, room)
+    elif isinstance(block, Grid):
+        yield from _table_lines(block, left, room)
+    elif isinstance(block, PageBreak):
+        yield _Line(starts_page=True)
+    else:
+        paragraph = Paragraph(block) if isinstance(block, str) else block
+        for text in _text_lines(paragraph):
+            for words in _wrap(text, paragraph, room):
+                shift = left + (room - words[-1].right if paragraph.align_right and words else 0)
+                yield _Line([_Placed(t, a + shift, b + shift, p) for t, a, b, p in words])
+
+
+def _text_lines(paragraph: Paragraph) -> list[str]:
+    return _CONTROLS.sub("", paragraph.text).expandtabs().splitlines() or [""]
+
+
+def _wrap(text: str, paragraph: Paragraph, room: float) -> Iterator[list[_Placed]]:
+    line: list[_Placed] = []
+    space = _width(" ", paragraph.size)
+    for match in re.finditer(r"(?<!\s)(\s*)(\S+)", text):
+        left = line[-1].right + space if line else 0
+        if len(match[1]) > 2:
+            aligned = match.start(2) * CHARACTER_WIDTH
+            left = max(left + space, aligned if aligned < room else 0)
+        for piece in _pieces(match[2], paragraph.size, room):
+            width = _width(piece, paragraph.size)
+            if left + width > room + 1e-6:
+                if line:
+                    yield line
+                line, left = [], 0
+            line.append(_Placed(piece, left, left + width, paragraph))
+            left += width
+    yield line
+
+
+def _pieces(word: str, size: int, room: float) -> Iterator[str]:
+    """The word, or as much of it at a time as fits on a line."""
+    start, width = 0, 0.0
+    if len(word) * size > room:
+        for index, character in enumerate(word):
+            width += _width(character, size)
+            if width > room + 1e-6 and index > start:
+                yield word[start:index]
+                start, width = index, _width(character, size)
+    yield word[start:]
+
+
+def _table_lines(table: Grid, left: float, room: float) -> Iterator[_Line]:
+    least, most = _column_widths(table)
+    slack = sum(most) - sum(least)
+    share = min(1, max(0, room + COLUMN_GAP - sum(least)) / slack) if slack else 0
+    widths = (low + share * (high - low) for low, high in zip(least, most, strict=True))
+    edges = list(accumulate(widths, initial=left))
+    for row in table.rows:
+        cells = [
+            _lines(content, edges[first], edges[stop] - edges[first] - COLUMN_GAP)
+            for content, first, stop in _spans(row)
+        ]
+        line = None
+        for beside in zip_longest(*cells, fillvalue=_Line()):
+            if line:
+                yield line
+            words = [word for part in beside for word in part.words]
+            line = _Line(words, [rule for part in beside for rule in part.rules])
+        if line and table.ruled:
+            line.rules = [(left, edges[-1] - COLUMN_GAP)]
+        yield line or _Line()
+
+
+def _spans(row: Sequence[Block | Merged]) -> Iterator[tuple[Block, int, int]]:
+    """Each cell's content, its first column and the column after its last."""
+    first = 0
+    for cell in row:
+        content, columns = (cell.content, cell.columns) if isinstance(cell, Merged) else (cell, 1)
+        yield content, first, first + columns
+        first += columns
+
+
+def _column_widths(table: Grid) -> tuple[list[float], list[float]]:
+    """The least that each column needs and the most that it can use, with the gap after it."""
+    spans = sorted((span for row in table.rows for span in _spans(row)), key=lambda s: s[2] - s[1])
+    columns = max((stop for _, _, stop in spans), default=0)
+    least, most = [0.0] * columns, [0.0] * columns
+    for content, first, stop in spans:
+        for widths, needed in zip((least, most), _extent(content), strict=True):
+            if needed:
+                widths[stop - 1] += max(0, needed + COLUMN_GAP - sum(widths[first:stop]))
+    return least, list(map(max, least, most))
+
+
+def _extent(block: Block) -> tuple[float, float]:
+    """The least width that a block needs, and the most that it can use."""
+    if isinstance(block, PageBreak):
+        return 0, 0
+    if isinstance(block, Grid):
+        least, most = (max(0, sum(widths) - COLUMN_GAP) for widths in _column_widths(block))
+        return least, most
+    if isinstance(block, list):
+        least, most = map(max, zip((0, 0), *map(_extent, block), strict=True))
+        return least, most
+    paragraph = Paragraph(block) if isinstance(block, str) else block
+    lines = [words for text in _text_lines(paragraph) for words in _wrap(text, paragraph, ROOM)]
+    most = max(words[-1].right if words else 0 for words in lines)
+    longest = max((word.right - word.left for words in lines for word in words), default=0)
+    return max(longest, min(most, NARROWEST_WRAP)), most
+
+
+def _width(text: str, size: float) -> float:
+    return sum(map(_character_width, text)) * (size / FONT_SIZE)
+
+
+@lru_cache(maxsize=20_000)
+def _character_width(character: str) -> float:
+    return max(1, _font(100 * FONT_SIZE).getlength(character) / 100)
+
+
+@lru_cache(maxsize=2_000)
+def _glyph(character: str, size: float) -> tuple[Image.Image, int]:
+    """Its ink, and the room on its left, where an accent reaches back over the letter before."""
+    margin = math.ceil(size)
+    glyph = Image.new("L", (3 * margin, 2 * margin))
+    ImageDraw.Draw(glyph).text((margin, 0), character, fill=255, font=_font(size))
+    return glyph, margin
+
+
+@lru_cache(maxsize=8)
+def _font(size: float) -> ImageFont.FreeTypeFont:
+    path = files("fontpkg_noto_sans") / "files" / "NotoSans[wdth,wght].ttf"
+    return ImageFont.truetype(str(path), size, layout_engine=ImageFont.Layout.BASIC)
