@@ -16,9 +16,9 @@ from scoring.rules import check_rules
 from scoring.schema import Schema, SchemaError, parse_schema
 
 
-def checked_schema(data: Any) -> Schema:
+def checked_schema(data: Any, earlier: Schema | None = None) -> Schema:
     try:
-        schema = parse_schema(data)
+        schema = parse_schema(data, earlier)
         check_rules(schema)
     except SchemaError as error:
         raise Refused(str(error)) from error

@@ -4,7 +4,7 @@ Hints are in English, German, French, Spanish, Italian, Dutch and Portuguese, a 
 They match whatever their case, accents and punctuation.
 """
 
-from scoring.schema import Field, FieldType, Schema
+from scoring.schema import Field, FieldRole, FieldType, Schema
 
 
 def _hints(*languages: str) -> tuple[str, ...]:
@@ -137,11 +137,36 @@ _ITEMS = Field(
     "items",
     FieldType.TABLE,
     "Line items",
+    role=FieldRole.LINE_ITEMS,
     columns=(
-        Field("description", FieldType.TEXT, "Description", hints=_DESCRIPTION),
-        Field("quantity", FieldType.NUMBER, "Quantity", hints=_QUANTITY),
-        Field("unit_price", FieldType.AMOUNT, "Unit price", hints=_UNIT_PRICE),
-        Field("amount", FieldType.AMOUNT, "Amount", hints=_LINE_AMOUNT),
+        Field(
+            "description",
+            FieldType.TEXT,
+            "Description",
+            hints=_DESCRIPTION,
+            role=FieldRole.DESCRIPTION,
+        ),
+        Field("quantity", FieldType.NUMBER, "Quantity", hints=_QUANTITY, role=FieldRole.QUANTITY),
+        Field(
+            "unit_price",
+            FieldType.AMOUNT,
+            "Unit price",
+            hints=_UNIT_PRICE,
+            role=FieldRole.UNIT_PRICE,
+        ),
+        Field("amount", FieldType.AMOUNT, "Amount", hints=_LINE_AMOUNT, role=FieldRole.LINE_AMOUNT),
+    ),
+)
+
+_TAXES = Field(
+    "taxes",
+    FieldType.TABLE,
+    "Taxes",
+    role=FieldRole.TAX_LINES,
+    columns=(
+        Field("rate", FieldType.NUMBER, "Rate", role=FieldRole.TAX_RATE),
+        Field("base", FieldType.AMOUNT, "Base", role=FieldRole.TAX_BASE),
+        Field("amount", FieldType.AMOUNT, "Amount", role=FieldRole.TAX_AMOUNT),
     ),
 )
 
@@ -158,21 +183,52 @@ _INVOICE = Schema(
         "Fatura, Nota de crédito, Vencimento, IBAN",
     ),
     fields=(
-        Field("supplier", FieldType.TEXT, "Supplier", hints=_SELLER),
-        Field("invoice_number", FieldType.CODE, "Invoice number", hints=_INVOICE_NUMBER),
-        Field("issue_date", FieldType.DATE, "Issue date", hints=_ISSUE_DATE),
-        Field("due_date", FieldType.DATE, "Due date", hints=_DUE_DATE),
-        Field("order_number", FieldType.CODE, "Order number", hints=_ORDER_NUMBER),
-        Field("supplier_tax_id", FieldType.CODE, "Supplier tax ID", hints=_TAX_ID),
-        Field("iban", FieldType.CODE, "IBAN", hints=("IBAN",)),
-        Field("currency", FieldType.CODE, "Currency", hints=_CURRENCY),
-        Field("subtotal", FieldType.AMOUNT, "Subtotal", hints=_SUBTOTAL),
-        Field("tax", FieldType.AMOUNT, "Tax", hints=_TAX),
-        Field("total", FieldType.AMOUNT, "Total", hints=_TOTAL),
+        Field("supplier", FieldType.TEXT, "Supplier", hints=_SELLER, role=FieldRole.SUPPLIER),
+        Field(
+            "invoice_number",
+            FieldType.CODE,
+            "Invoice number",
+            hints=_INVOICE_NUMBER,
+            role=FieldRole.DOCUMENT_NUMBER,
+        ),
+        Field(
+            "issue_date", FieldType.DATE, "Issue date", hints=_ISSUE_DATE, role=FieldRole.ISSUE_DATE
+        ),
+        Field("due_date", FieldType.DATE, "Due date", hints=_DUE_DATE, role=FieldRole.DUE_DATE),
+        Field(
+            "order_number",
+            FieldType.CODE,
+            "Order number",
+            hints=_ORDER_NUMBER,
+            role=FieldRole.ORDER_NUMBER,
+        ),
+        Field(
+            "supplier_tax_id",
+            FieldType.CODE,
+            "Supplier tax ID",
+            hints=_TAX_ID,
+            role=FieldRole.SUPPLIER_TAX_ID,
+        ),
+        Field("iban", FieldType.CODE, "IBAN", hints=("IBAN",), role=FieldRole.BANK_ACCOUNT),
+        Field("currency", FieldType.CODE, "Currency", hints=_CURRENCY, role=FieldRole.CURRENCY),
+        Field("subtotal", FieldType.AMOUNT, "Subtotal", hints=_SUBTOTAL, role=FieldRole.SUBTOTAL),
+        Field("tax", FieldType.AMOUNT, "Tax", hints=_TAX, role=FieldRole.TAX),
+        Field("total", FieldType.AMOUNT, "Total", hints=_TOTAL, role=FieldRole.TOTAL),
+        Field("amount_due", FieldType.AMOUNT, "Amount due", role=FieldRole.AMOUNT_DUE),
+        Field(
+            "kind",
+            FieldType.CHOICE,
+            "Kind",
+            choices=("invoice", "credit_note"),
+            role=FieldRole.DOCUMENT_KIND,
+        ),
+        Field("buyer", FieldType.TEXT, "Buyer", role=FieldRole.BUYER),
+        Field("supplier_id", FieldType.CODE, "Supplier ID", role=FieldRole.SUPPLIER_ID),
         _ITEMS,
+        _TAXES,
     ),
-    # No rule ties the amounts together: shipping, discounts and rounding break each such rule on
-    # ordinary invoices, and a rule that often fails teaches reviewers to wave rules through.
+    # No rule ties the amounts together, since charges, discounts and rounding break each such rule
+    # on ordinary invoices. `scoring.sums` allows for them.
     rules=("issue_date <= due_date",),
 )
 
@@ -189,9 +245,21 @@ _RECEIPT = Schema(
         "Talão, Fatura simplificada, Cupom fiscal, Caixa, Dinheiro, Troco, Volte sempre",
     ),
     fields=(
-        Field("merchant", FieldType.TEXT, "Merchant", hints=("Merchant", "Welcome to", "Sold by")),
-        Field("date", FieldType.DATE, "Date", hints=("Date", "Datum", "Fecha", "Data")),
-        Field("total", FieldType.AMOUNT, "Total", hints=_TOTAL),
+        Field(
+            "merchant",
+            FieldType.TEXT,
+            "Merchant",
+            hints=("Merchant", "Welcome to", "Sold by"),
+            role=FieldRole.SUPPLIER,
+        ),
+        Field(
+            "date",
+            FieldType.DATE,
+            "Date",
+            hints=("Date", "Datum", "Fecha", "Data"),
+            role=FieldRole.ISSUE_DATE,
+        ),
+        Field("total", FieldType.AMOUNT, "Total", hints=_TOTAL, role=FieldRole.TOTAL),
         _ITEMS,
     ),
 )

@@ -159,8 +159,8 @@ def _ready_check(field: Field) -> Callable[[str], object]:
     """A quick test for text that can be taken as it stands, as nearly all can."""
     if field.type in NUMERIC:
         return is_decimal
-    if field.type is FieldType.CHOICE:
-        return field.choices.__contains__
+    if field.options:
+        return field.options.__contains__
     return is_day if field.type is FieldType.DATE else _is_trimmed
 
 
@@ -291,8 +291,8 @@ def _spell(number: float) -> str:
 
 
 def _expected(field: Field) -> str:
-    if field.type is FieldType.CHOICE:
-        return "one of: " + ", ".join(field.choices)
+    if field.options:
+        return "one of: " + ", ".join(field.options)
     return "an amount" if field.type is FieldType.AMOUNT else f"a {field.type}"
 
 

@@ -24,6 +24,7 @@ class FieldType(StrEnum):
     AMOUNT = "amount"
     NUMBER = "number"
     CHOICE = "choice"
+    FLAG = "flag"
     TABLE = "table"
 
 
@@ -85,6 +86,11 @@ class Field(
         return self.label or _title(self.name)
 
     @property
+    def options(self) -> tuple[str, ...]:
+        """The only values that it can hold, if it is a choice or a flag."""
+        return ("true", "false") if self.type is FieldType.FLAG else self.choices
+
+    @property
     def is_table(self) -> bool:
         return self.type is FieldType.TABLE
 
@@ -126,15 +132,20 @@ class Schema(
         return next((field for field in self.fields if field.role is role), None)
 
 
-def parse_schema(data: Any) -> Schema:
-    """Check decoded JSON and return the document type that it describes."""
+def parse_schema(data: Any, earlier: Schema | None = None) -> Schema:
+    """Check decoded JSON and return the document type that it describes, with its roles.
+
+    A field that names no role keeps the one that it has in `earlier`, or has one guessed.
+    """
+    from scoring.roles import with_roles  # It builds on this module.
+
     try:
         schema = msgspec.convert(data, Schema)
     except msgspec.ValidationError as error:
         raise SchemaError(_explain(error)) from error
     _check_name(schema.name)
     _check_fields(schema.fields, inside=None)
-    return msgspec.structs.replace(schema, locale=_known_locale(schema.locale))
+    return with_roles(msgspec.structs.replace(schema, locale=_known_locale(schema.locale)), earlier)
 
 
 def dump_schema(schema: Schema) -> dict[str, Any]:
@@ -158,6 +169,8 @@ def _explain(error: msgspec.ValidationError) -> str:
         return f"{message}. The keys are: {', '.join(keys)}."
     if message.endswith(".type`"):
         return f"{message}. The types are: {', '.join(FieldType)}."
+    if message.endswith(".role`"):
+        return f"{message}. The roles are: {', '.join(FieldRole)}."
     return message
 
 

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from scoring.languages import phrases
 from scoring.parsing.amounts import parse_amount, parse_number
-from scoring.parsing.characters import fold_case
+from scoring.parsing.characters import fold_accents, fold_case
 from scoring.parsing.dates import parse_date
 from scoring.schema import Field, FieldType
 
@@ -46,6 +47,8 @@ def parse_value(field: Field, text: str, locale: str) -> str | None:
             return parse_date(text, locale)
         case FieldType.CHOICE:
             return text if text in field.choices else _choices(field).get(_choice_key(field, text))
+        case FieldType.FLAG:
+            return _flags().get(fold_accents(text.strip()))
         case _:
             return " ".join(text.split()) or None
 
@@ -68,7 +71,7 @@ def record_reader(field: Field, locale: str) -> Callable[[str], str | None]:
         return decimal
     if field.type is FieldType.DATE:
         return lambda text: text if is_day(text) else parse_date(text, locale)
-    if field.type is FieldType.CHOICE:
+    if field.options:
         return lambda text: parse_value(field, text, locale)
     # Inner spacing is kept, because the strict measures count it.
     return lambda text: text.strip() or None
@@ -143,3 +146,10 @@ def _choice_key(field: Field, text: str) -> str:
 @lru_cache(maxsize=1024)
 def _choices(field: Field) -> dict[str, str]:
     return {_choice_key(field, choice): choice for choice in reversed(field.choices)}
+
+
+@cache
+def _flags() -> dict[str, str]:
+    ticked, clear = ("1", "x", *"✓✔☑☒✗✘"), ("0", "☐")
+    spellings = {"false": (*phrases("words.no"), *clear), "true": (*phrases("words.yes"), *ticked)}
+    return {fold_accents(word): value for value, words in spellings.items() for word in words}

@@ -82,5 +82,9 @@ class TypeDetail(TypeView, generics.RetrieveAPIView):
     @extend_schema(summary="Change a document type")
     def put(self, request: Request, name: str) -> Response:
         document_type = self.get_object()
-        change_type(document_type, checked_schema(request.data), author=caller(request))
+        change_type(
+            document_type,
+            checked_schema(request.data, document_type.schema),
+            author=caller(request),
+        )
         return Response(self.get_serializer(document_type).data)

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 from scoring.formats.common import name_key
 from scoring.records import RecordError
-from scoring.schema import Field, Schema
+from scoring.schema import Field, FieldRole, Schema
 
 MAX_COLUMNS = 5_000
 OWN_EXPORT = "_document"
 """The column that marks Touchpoint's own exports, whose values are canonical."""
+JOINER = " | "
+"""Stands between the rows of a `joined_table` in one cell."""
 
 _FILE_HEADERS = (
     "file", "filename", "files", "filepath", "documentname", "documentfile", "sourcefile",
@@ -50,6 +52,11 @@ class Layout:
 def targets_of(schema: Schema) -> list[Target]:
     columns = [Target(table, column) for table in schema.tables for column in table.columns]
     return [Target(None, scalar) for scalar in schema.scalars] + columns
+
+
+def joined_table(schema: Schema) -> Field | None:
+    """The tax lines, which a CSV export puts beside each line item and not in rows of their own."""
+    return schema.field_with(FieldRole.TAX_LINES) if len(schema.tables) > 1 else None
 
 
 class Headers:

@@ -9,10 +9,10 @@ from scoring.formats import cells
 from scoring.formats.cells import Habits, cell_text
 from scoring.formats.common import Notes, name_key
 from scoring.formats.grids import HEADER_WITHIN, Grid
-from scoring.formats.headers import Headers, Layout, Target
+from scoring.formats.headers import JOINER, Headers, Layout, Target, joined_table
 from scoring.record_input import find_schema, read_fields
 from scoring.records import RecordError
-from scoring.schema import FieldType, Schema
+from scoring.schema import Field, FieldType, Schema
 from scoring.values import NUMERIC, parse_date, parse_number, same_value
 
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}\Z")
@@ -178,7 +178,12 @@ class SheetReader:
         schema, fields = document.schema, document.data["fields"]
         targets = sheet.layout.targets[schema.name]
         lines: dict[str, dict[str, Any]] = {}
+        joined = joined_table(schema) if sheet.layout.document and sheet.grid.separator else None
+        if joined and joined.name not in fields:
+            self._read_joined(row, sheet, document, joined)
         for index, target in targets.items():
+            if joined and target.table == joined:
+                continue
             value = None if row[index] == "" else self._value(row, index, sheet, schema)
             name = target.field.name
             if target.table:
@@ -200,6 +205,21 @@ class SheetReader:
             fields.setdefault(table, []).extend([line] if any(line.values()) else [])
         if len(self.schemas) > 1:
             _refuse_strays(row, sheet.layout, schema)
+
+    def _read_joined(
+        self, row: list[Any], sheet: _Sheet, document: _Document, table: Field
+    ) -> None:
+        schema = document.schema
+        lines: dict[int, dict[str, Any]] = {}
+        for index, target in sheet.layout.targets[schema.name].items():
+            if target.table == table:
+                document.data["fields"][table.name] = []
+                for at, part in enumerate(row[index].split(JOINER.strip())):
+                    alone = [*row[:index], part, *row[index + 1 :]]
+                    value = self._value(alone, index, sheet, schema)
+                    lines.setdefault(at, {})[target.field.name] = value
+        if filled := [line for line in lines.values() if any(line.values())]:
+            document.data["fields"][table.name] = filled
 
     def _value(self, row: list[Any], index: int, sheet: _Sheet, schema: Schema) -> Any:
         layout, cell = sheet.layout, row[index]

@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,7 +13,7 @@ import msgspec
 from scoring.formats import xlsx
 from scoring.formats.cells import EXCEL_DIGITS, EXCEL_EPOCH, quote_text
 from scoring.formats.common import name_key
-from scoring.formats.headers import OWN_EXPORT
+from scoring.formats.headers import JOINER, OWN_EXPORT, joined_table
 from scoring.records import TABLE_CONFIDENCE
 from scoring.schema import Field, FieldType, Schema
 from scoring.values import NUMERIC, is_day, is_decimal
@@ -70,16 +71,19 @@ def write_csv(
         scalars, cells_of = columns.plan(schema, _csv_cell)
         head = [quote_text(file), schema.name, *_cells(scalars, fields, "")]
         tail = [quote_text(str(details.get(key, ""))) for key in columns.about]
-        before, written = 0, False
-        for table, names in columns.tables.items():
-            left, right = [""] * before, [""] * (len(tables) - before - len(names))
-            for row in fields.get(table, ()) if table in cells_of else ():
-                cells = _cells(cells_of[table], row, "")
-                writer.writerow(head + left + cells + right + tail)
-                written = True
-            before += len(names)
-        if not written:
-            writer.writerow(head + [""] * len(tables) + tail)
+        beside = {table: [""] * len(names) for table, names in columns.tables.items()}
+        joined = joined_table(schema)
+        if joined and (lines := fields.get(joined.name)):
+            plan = [(name, str) for name, _ in cells_of[joined.name]]
+            by_column = zip(*(_cells(plan, line, "") for line in lines), strict=True)
+            beside[joined.name] = [_csv_number(JOINER.join(each)) for each in by_column]
+        rows = [
+            beside | {table: _cells(plan, row, "")}
+            for table, plan in cells_of.items()
+            if not (joined and table == joined.name)
+            for row in fields.get(table, ())
+        ]
+        writer.writerows([*head, *chain(*row.values()), *tail] for row in rows or [beside])
         if buffer.tell() > CHUNK_BYTES:
             yield buffer.getvalue().encode()
             buffer.seek(0)

@@ -26,6 +26,11 @@ def fold_case(text: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
 
 
+def letters_and_digits(text: str) -> str:
+    """What is left of a name or a code without case, accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, fold_accents(plain(text))))
+
+
 def fold_accents(text: str) -> str:
     """Lower case with no accents, since printers and OCR drop them freely."""
     if text.isascii():

@@ -3,7 +3,11 @@ import pytest
 from documents.models import Document
 from tests.samples import invoice_pdf
 
-NOTE = {"name": "note", "locale": "en_GB", "fields": [{"name": "total", "type": "amount"}]}
+NOTE = {
+    "name": "note",
+    "locale": "en_GB",
+    "fields": [{"name": "total", "type": "amount", "role": "total"}],
+}
 URL = "/api/v1/document-types/"
 
 
