@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from documents.models import Document, DocumentType
+from extraction.confirmed import confirmed_for
 from extraction.engine.fingerprints import similarity
-from extraction.lessons import lessons_for
-from extraction.models import CLASSIFIER, ModelVersion, Profile
+from extraction.models import CLASSIFIER, ExtractionContext, ModelVersion
 from extraction.versioning.versions import in_use, policy_of
 from reading.pages import Page
 
@@ -16,29 +16,31 @@ _MOST_RECENT = 500
 
 
 @dataclass(frozen=True)
-class Choice:
+class TypeChoice:
     document_type: DocumentType
     confidence: float
     unsure: bool
 
 
-def choose_type(document: Document, pages: Sequence[Page], profile: Profile) -> Choice:
-    """Writes nothing, but notes the classifier's version in `profile`."""
+def choose_type(
+    document: Document, pages: Sequence[Page], context: ExtractionContext
+) -> TypeChoice:
+    """Writes nothing, but notes the classifier's version in `context`."""
     from extraction.engine.classification import classify
 
     types = {
         kind.name: kind for kind in DocumentType.objects.select_related("current").order_by("pk")
     }
-    profile.classifier, classifier = in_use(CLASSIFIER, document.batch)
+    context.classifier, classifier = in_use(CLASSIFIER, document.batch)
     guess = classify(pages, [kind.schema for kind in types.values()], classifier)
     name, confidence, novel = guess.type, guess.confidence, guess.novel
-    is_pinned = profile.classifier and profile.classifier.pk == document.batch.pinned_version
+    is_pinned = context.classifier and context.classifier.pk == document.batch.pinned_version
     if not is_pinned:
-        likeness, confirmed = _closest_since(profile.classifier, bytes(profile.fingerprint))
+        likeness, confirmed = _closest_since(context.classifier, bytes(context.fingerprint))
         if likeness >= SAME_KIND:
             confidence = max(confidence, likeness) if confirmed == name else likeness
             name, novel = confirmed, False
-    return Choice(types[name], float(confidence), novel or confidence < threshold())
+    return TypeChoice(types[name], float(confidence), novel or confidence < threshold())
 
 
 def threshold() -> float:
@@ -50,7 +52,7 @@ def threshold() -> float:
 
 def _closest_since(version: ModelVersion | None, fingerprint: bytes) -> tuple[float, str]:
     """Reviews that the classifier has not been trained on yet take effect through this."""
-    recent = lessons_for(CLASSIFIER).filter(pk__gt=version.last_lesson if version else 0)
+    recent = confirmed_for(CLASSIFIER).filter(pk__gt=version.last_confirmed if version else 0)
     rows = recent.order_by("-pk").values_list("fingerprint", "document_type__name")[:_MOST_RECENT]
     scored = ((similarity(fingerprint, bytes(other)), name) for other, name in rows)
     return max(scored, key=lambda pair: pair[0], default=(0.0, ""))

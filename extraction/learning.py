@@ -2,9 +2,9 @@
 
 from documents.jobs import schedule_once
 from documents.models import BUILT_IN, Batch, Document, Mode, ValueSet
-from extraction.lessons import add_lesson, hold_log, withdraw
-from extraction.models import Lesson, Profile, Sample
-from extraction.profiles import named_sender, profile_of
+from extraction.confirmed import add_confirmed, lock_confirmed, withdraw
+from extraction.models import ConfirmedDocument, ExtractionContext, TrainingSample
+from extraction.recognition import context_of, named_sender
 from scoring.records import Record
 
 
@@ -12,27 +12,29 @@ def learn_from(document: Document) -> None:
     """Learn the final values, if a person checked them and they are real work.
 
     Call it before the document is scored, since it may rename the document's sender.
-    The pages are studied later: by a worker, or by the first extraction that needs them.
+    The pages are indexed later: by a worker, or by the first extraction that needs them.
     """
     final = document.final
     if final is None or final.source == "auto" or document.erased_at:
         return
-    hold_log()
+    lock_confirmed()
     # Asked afresh and under the lock, because gold may have been attached a moment ago.
     if not Batch.objects.filter(pk=document.batch_id, mode=Mode.REVIEW, is_test=False).exists():
         return
-    add_lesson(document, final, profile_of(document), is_news=_differ(document.machine, final))
+    add_confirmed(
+        document, final, context_of(document), was_corrected=_differ(document.machine, final)
+    )
     if (sender := named_sender(final.schema, final.record)) and sender != document.layout:
         document.layout = sender
         document.save(update_fields=["layout"])
-    schedule_once("study", subject="")
+    schedule_once("index_confirmed", subject="")
 
 
 def forget(document: Document) -> None:
     """Unlearn a document, and drop everything here that holds its words or values."""
-    withdraw(Lesson.objects.filter(document=document))
-    Sample.objects.filter(document=document).delete()
-    Profile.objects.filter(document=document).delete()
+    withdraw(ConfirmedDocument.objects.filter(document=document))
+    TrainingSample.objects.filter(document=document).delete()
+    ExtractionContext.objects.filter(document=document).delete()
 
 
 def _differ(machine: ValueSet | None, final: ValueSet) -> bool:

@@ -1,11 +1,11 @@
-"""Each process's own copy of the confirmed documents, kept in step with the log of lessons."""
+"""Each process's own copy of the confirmed documents, kept in step with their log."""
 
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from extraction.lessons import digests_of
-from extraction.models import Lesson
+from extraction.confirmed import summaries_of
+from extraction.models import ConfirmedDocument
 
 if TYPE_CHECKING:
     from extraction.engine.memory import Memory
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def empty_memory() -> "Memory":
     from extraction.engine.memory import Memory
 
-    return Memory(digests_of)
+    return Memory(summaries_of)
 
 
 @dataclass
@@ -29,7 +29,7 @@ _lock = Lock()
 
 
 def memory_of(document_type_id: int) -> "Memory":
-    """A type's memory, with every lesson that has been committed."""
+    """A type's memory, with every confirmation that has been committed."""
     with _lock:
         copy = _copies.get(document_type_id)
         if copy is None or not _catch_up(copy, document_type_id):
@@ -40,7 +40,7 @@ def memory_of(document_type_id: int) -> "Memory":
 
 def _catch_up(copy: _Copy, document_type_id: int) -> bool:
     """False if the log is no longer the one that was read, as after a rollback or a restore."""
-    log = Lesson.objects.filter(document_type=document_type_id).order_by("pk")
+    log = ConfirmedDocument.objects.filter(document_type=document_type_id).order_by("pk")
     unread = log.filter(pk__gte=copy.last[0]) if copy.last else log
     entries = iter(unread.values_list("pk", "token", "fingerprint", "withdraws"))
     if copy.last and next(entries, ())[:2] != copy.last:

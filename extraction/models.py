@@ -12,16 +12,16 @@ from scoring.schema import Schema
 CLASSIFIER = "_classifier"
 
 
-class Profile(models.Model):
+class ExtractionContext(models.Model):
     """How a document is recognised, and what was known when its machine values were made."""
 
     document = models.OneToOneField(
-        Document, models.CASCADE, primary_key=True, related_name="profile"
+        Document, models.CASCADE, primary_key=True, related_name="context"
     )
     fingerprint = models.BinaryField()
     # A hash of its words, which copies share even when their files differ.
     content = models.CharField(max_length=32)
-    last_lesson = models.BigIntegerField(default=0)
+    last_confirmed = models.BigIntegerField(default=0)
     nearest_similarity = models.FloatField(default=0)
     definition = models.ForeignKey(Definition, models.PROTECT, null=True, related_name="+")
     extractor = models.ForeignKey("ModelVersion", models.PROTECT, null=True, related_name="+")
@@ -32,38 +32,63 @@ def _new_token() -> int:
     return secrets.randbits(63)
 
 
-class Lesson(models.Model):
+class ConfirmedDocument(models.Model):
     """An entry in the log of what was learned. Entries commit in the order of their ids.
 
-    A lesson that is withdrawn is emptied, and a later entry names it in `withdraws`.
+    An entry that is withdrawn is emptied, and a later entry names it in `withdraws`.
     """
 
     # Tells this entry from one that had its id in a transaction that was rolled back.
     token = models.BigIntegerField(default=_new_token)
     document_type = models.ForeignKey(DocumentType, models.PROTECT, related_name="+")
-    document = models.OneToOneField(Document, models.PROTECT, null=True, related_name="lesson")
+    document = models.OneToOneField(Document, models.PROTECT, null=True, related_name="confirmed")
     values = models.ForeignKey(ValueSet, models.PROTECT, null=True, related_name="+")
     fingerprint = models.BinaryField(default=b"")
     content = models.CharField(max_length=32, blank=True, db_index=True)
-    # None until a worker has studied the pages.
-    digest = models.BinaryField(null=True)
+    # Where the values stand on its pages. None until a worker has indexed them.
+    summary = models.BinaryField(null=True)
     # The machine had something wrong, or was never asked.
-    is_news = models.BooleanField(default=True)
+    was_corrected = models.BooleanField(default=True)
     withdraws = models.BigIntegerField(null=True)
 
     class Meta:
         indexes = [
             models.Index(fields=["document_type", "id"]),
             models.Index(
-                fields=["document_type", "id"], condition=Q(is_news=True), name="lessons_with_news"
+                fields=["document_type", "id"],
+                condition=Q(was_corrected=True),
+                name="corrected_documents",
             ),
             models.Index(
-                fields=["id"], condition=Q(digest=None, document__isnull=False), name="unstudied"
+                fields=["id"], condition=Q(summary=None, document__isnull=False), name="unindexed"
             ),
         ]
 
 
-class Policy(models.Model):
+class RememberedValue(models.Model):
+    """A value that memory carried into other documents, so that erasure can follow it there."""
+
+    text = models.CharField(max_length=200, unique=True)
+    documents = models.ManyToManyField(Document, related_name="+")
+
+
+class ConfirmedCuts(models.Model):
+    """Where a person said that a file's documents begin. It holds hashes, and no text."""
+
+    file = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+")
+    summary = models.BinaryField()
+    confirmed_at = models.DateTimeField(auto_now=True, db_index=True)
+
+
+class CompanyProfile(models.Model):
+    """The company that receives the documents, and so is never their supplier. One row at most."""
+
+    names = models.JSONField(default=list)
+    tax_ids = models.JSONField(default=list)
+    accounts = models.JSONField(default=list)
+
+
+class ModelPolicy(models.Model):
     """A manager's choices for one model. Without a row, the defaults hold."""
 
     model = models.CharField(max_length=64, primary_key=True)
@@ -89,6 +114,8 @@ class Trigger(models.TextChoices):
     TEACHING = "teaching", "Started by a teaching batch"
     REVIEWS = "reviews", "Started by new reviews"
     UNREADABLE = "unreadable", "Replaces a version that could not be read"
+    OUTDATED = "outdated", "Replaces a version that an earlier release trained"
+    ERASURE = "erasure", "Replaces a version that had learned from a deleted document"
     TEST_SET = "test_set", "Replaces a version that had learned from a test set"
 
 
@@ -101,9 +128,9 @@ class ModelVersion(models.Model):
     note = models.TextField(blank=True)
     seed = models.PositiveIntegerField()
     definition = models.ForeignKey(Definition, models.PROTECT, null=True, related_name="+")
-    # The log's end when the samples were drawn, and how many lessons each type had then.
-    last_lesson = models.BigIntegerField(default=0)
-    lesson_counts = models.JSONField(default=dict)
+    # The log's end when the samples were drawn, and how many documents each type had then.
+    last_confirmed = models.BigIntegerField(default=0)
+    confirmed_counts = models.JSONField(default=dict)
     training_count = models.PositiveIntegerField(default=0)
     test_count = models.PositiveIntegerField(default=0)
     # Fitted on all the samples, and on the training files alone. A name ends in its checksum.
@@ -112,6 +139,8 @@ class ModelVersion(models.Model):
     libraries = models.JSONField(default=dict)
     # Counts and ratios only, so erasing a document leaves them alone.
     figures = models.JSONField(null=True)
+    # It learned from a document that was then deleted on request, so its files have to go.
+    learned_from_erased = models.BooleanField(default=False)
     training_seconds = models.FloatField(null=True)
     created_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
@@ -152,14 +181,14 @@ class ModelVersion(models.Model):
 
     @property
     def confirmed(self) -> int:
-        return sum(self.lesson_counts.values())
+        return sum(self.confirmed_counts.values())
 
     @property
     def sample_count(self) -> int:
         return self.training_count + self.test_count
 
 
-class Sample(models.Model):
+class TrainingSample(models.Model):
     """A document that a version learned from. A test file also has its result."""
 
     version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="samples")
@@ -176,7 +205,7 @@ class Sample(models.Model):
     confidence = models.FloatField(null=True)
 
 
-class Comparison(models.Model):
+class VersionComparison(models.Model):
     """Two versions of a model, scored on the same documents that neither had learned from."""
 
     version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="comparisons")
@@ -194,3 +223,6 @@ class Comparison(models.Model):
     @property
     def has_ended(self) -> bool:
         return self.result is not None or bool(self.problem)
+
+
+Lesson, Profile, Sample = ConfirmedDocument, ExtractionContext, TrainingSample

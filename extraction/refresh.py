@@ -15,15 +15,15 @@ from documents.models import BUILT_IN, Document, Job
 from documents.pages import load_pages
 from extraction.classifying import SAME_KIND, choose_type
 from extraction.engine.fingerprints import similarity
-from extraction.machine import extract_values, store_values
-from extraction.models import CLASSIFIER, Lesson, ModelVersion, Status
+from extraction.machine_values import extract_values, store_values
+from extraction.models import CLASSIFIER, ConfirmedDocument, ModelVersion, Status
 
 logger = logging.getLogger(__name__)
 
 # A correction matters to a document that is this similar, unless it has far closer neighbours.
 RELATED = 0.25
 SHARE_OF_NEAREST = 0.6
-# Past this many lessons, extracting again is cheaper than asking whether any of them matters.
+# Past this many entries, extracting again is cheaper than asking whether any of them matters.
 MOST_UNSEEN = 1000
 
 
@@ -31,6 +31,11 @@ MOST_UNSEEN = 1000
 class _Staleness:
     of_type: bool = False
     of_values: bool = False
+
+
+def is_stale(pk: int) -> bool:
+    """Whether something learned since is likely to change the document's machine values."""
+    return _staleness(pk, thorough=False) != _Staleness()
 
 
 def refresh_if_stale(document: Document) -> bool:
@@ -44,8 +49,8 @@ def refresh_queue_head(head: list[int], progress: Callable[[], None]) -> None:
         _refresh(pk, thorough=False)
         progress()
     for pk in head:
-        # A newer approval may hold a correction, and its study does all this again.
-        if Job.objects.filter(step="study", claims=0).exists():
+        # A newer approval may hold a correction, and its indexing does all this again.
+        if Job.objects.filter(step="index_confirmed", claims=0).exists():
             return
         _refresh(pk, thorough=True)
         progress()
@@ -56,7 +61,7 @@ def refreshable() -> QuerySet[Document]:
         machine_fixed_at=None,
         erased_at=None,
         machine__source=BUILT_IN,
-        profile__isnull=False,
+        context__isnull=False,
         batch__pinned_version=None,
     )
 
@@ -72,16 +77,16 @@ def _refresh(pk: int, *, thorough: bool) -> bool:
 
 
 def _extract_again(pk: int, stale: _Staleness) -> bool:
-    related = refreshable().select_related("batch", "profile", "document_type__current")
+    related = refreshable().select_related("batch", "context", "document_type__current")
     if (document := related.filter(pk=pk).first()) is None:
         return False
     pages, document_type = load_pages(document), document.document_type
     if stale.of_type:
-        choice = choose_type(document, pages, document.profile)
+        choice = choose_type(document, pages, document.context)
         document_type = choice.document_type
         document.type_confidence, document.type_unsure = choice.confidence, choice.unsure
     assert document_type is not None
-    extracted = extract_values(document, document_type, pages, document.profile)
+    extracted = extract_values(document, document_type, pages, document.context)
     with transaction.atomic():
         if stored := store_values(document, extracted):
             mark_changed(document)
@@ -93,13 +98,13 @@ def _staleness(pk: int, *, thorough: bool) -> _Staleness:
     columns = (
         *("document_type", "document_type__name", "document_type__current"),
         *("type_confidence", "type_unsure"),
-        *("profile__fingerprint", "profile__last_lesson", "profile__nearest_similarity"),
-        *("profile__definition", "profile__extractor", "profile__classifier"),
+        *("context__fingerprint", "context__last_confirmed", "context__nearest_similarity"),
+        *("context__definition", "context__extractor", "context__classifier"),
     )
     if not (found := list(refreshable().filter(pk=pk).values_list(*columns))):
         return _Staleness()
-    type_id, name, definition, type_confidence, unsure, *profile = found[0]
-    own_print, last_lesson, nearest, made_under, extractor, classifier = profile
+    type_id, name, definition, type_confidence, unsure, *context = found[0]
+    own_print, last_confirmed, nearest, made_under, extractor, classifier = context
     was_classified = type_confidence is not None
 
     published = ModelVersion.objects.filter(model__in=[name, CLASSIFIER], status=Status.PUBLISHED)
@@ -107,15 +112,17 @@ def _staleness(pk: int, *, thorough: bool) -> _Staleness:
     of_type = unsure and in_use.get(CLASSIFIER) != classifier
     of_values = in_use.get(name) != extractor or definition != made_under
 
-    log = Lesson.objects.filter(pk__gt=last_lesson)
+    log = ConfirmedDocument.objects.filter(pk__gt=last_confirmed)
     if not was_classified:
         log = log.filter(document_type=type_id)
     if not thorough and not unsure:
-        log = log.filter(is_news=True)
-    unseen = list(log.values_list("document_type", "fingerprint", "is_news")[: MOST_UNSEEN + 1])
+        log = log.filter(was_corrected=True)
+    unseen = list(
+        log.values_list("document_type", "fingerprint", "was_corrected")[: MOST_UNSEEN + 1]
+    )
     if len(unseen) > MOST_UNSEEN:
         return _Staleness(of_type=was_classified, of_values=True)
-    for its_type, fingerprint, is_news in unseen:
+    for its_type, fingerprint, was_corrected in unseen:
         is_own_type = its_type == type_id
         if not fingerprint:
             # A withdrawal. What was withdrawn is gone, so its likeness can no longer be told.
@@ -123,6 +130,6 @@ def _staleness(pk: int, *, thorough: bool) -> _Staleness:
             continue
         likeness = similarity(bytes(own_print), bytes(fingerprint))
         of_type |= was_classified and likeness >= SAME_KIND and (unsure or not is_own_type)
-        corrects_it = is_news and likeness >= max(RELATED, SHARE_OF_NEAREST * nearest)
+        corrects_it = was_corrected and likeness >= max(RELATED, SHARE_OF_NEAREST * nearest)
         of_values |= is_own_type and (corrects_it or (thorough and likeness > nearest))
     return _Staleness(of_type, of_values)

@@ -13,8 +13,8 @@ from documents.models import Batch, Job
 from documents.page_images import page_image_url
 from documents.pages import load_pages
 from extraction.api.serializers import SelectionSerializer
-from extraction.models import ModelVersion, Sample
-from extraction.versioning.catalogue import Entry, visible_model, visible_models
+from extraction.models import ModelVersion, TrainingSample
+from extraction.versioning.catalogue import ModelEntry, visible_model, visible_models
 from extraction.versioning.marks import marks_for
 from extraction.versioning.reruns import runnable_on
 from extraction.versioning.results import (
@@ -123,13 +123,13 @@ def comparison_detail(request: SignedInRequest, name: str, number: int, rival: i
     return render(request, "extraction/comparison.html", context)
 
 
-def _is_busy(entry: Entry) -> bool:
+def _is_busy(entry: ModelEntry) -> bool:
     """Ask before reading the versions, so that a page which stops updating is up to date."""
     subjects = Job.objects.filter(step__in=["train", "judge"]).values_list("subject", flat=True)
     return entry.versions.filter(pk__in=list(subjects)).exists()
 
 
-def _trend(entry: Entry) -> str:
+def _trend(entry: ModelEntry) -> str:
     scored = list(entry.versions.filter(figures__isnull=False)[:_CHARTED_VERSIONS])[::-1]
     if len(scored) < 2:
         return ""
@@ -177,7 +177,9 @@ def _shade(count: int, total: int) -> int:
     return 1 + min(2, 3 * count // total) if count else 0
 
 
-def _on_the_page(version: ModelVersion, sample: Sample, selection: Selection) -> dict[str, Any]:
+def _on_the_page(
+    version: ModelVersion, sample: TrainingSample, selection: Selection
+) -> dict[str, Any]:
     pages, comparison = load_pages(sample.document), side_by_side(version, sample)
     cells = comparison.cells if comparison else []
     marks = marks_for(cells, version.schema, pages) if version.schema else []

@@ -8,36 +8,42 @@ from django.utils import timezone
 from documents.jobs import schedule
 from documents.leases import Lease
 from documents.models import Batch, Job
-from extraction.lessons import digests_of, lessons_for, withdraw
-from extraction.models import CLASSIFIER, Lesson, ModelVersion, Trigger
-from extraction.refresh import refresh_queue_head, refreshable
+from extraction.confirmed import confirmed_for, summaries_of, withdraw
+from extraction.models import CLASSIFIER, ConfirmedDocument, ModelVersion, Trigger
+from extraction.refresh import refresh_if_stale, refresh_queue_head, refreshable
 from extraction.versioning.retraining import retrain_where_due
 from extraction.versioning.versions import retire, schedule_last
 
-STUDIED_AT_ONCE = 50
+INDEXED_AT_ONCE = 50
 QUEUE_HEAD = 12
 
 
-def study(lease: Lease) -> None:
-    """After a review or a new version: digest, refresh the head of the queue, retrain if due."""
-    running = Job.objects.filter(step="study", free_at__gt=timezone.now()).exclude(holder="")
+def index_confirmed(lease: Lease) -> None:
+    """After a review or a new version: index, refresh the head of the queue, retrain if due."""
+    running = Job.objects.filter(step="index_confirmed", free_at__gt=timezone.now()).exclude(
+        holder=""
+    )
     if running.filter(pk__lt=lease.job.pk).exists():
-        # Busy reviewers would otherwise keep every reader studying, and none reading.
+        # Busy reviewers would otherwise keep every reader indexing, and none reading.
         with lease.finishing():
-            schedule("study", delay=timedelta(seconds=0.5))
+            schedule("index_confirmed", delay=timedelta(seconds=0.5))
         return
-    unstudied = lessons_for(CLASSIFIER).filter(digest=None)
-    newest = unstudied.order_by("-pk").values_list("pk", flat=True)[:STUDIED_AT_ONCE]
-    digests = digests_of(list(newest))
+    unindexed = confirmed_for(CLASSIFIER).filter(summary=None)
+    newest = unindexed.order_by("-pk").values_list("pk", flat=True)[:INDEXED_AT_ONCE]
+    summaries = summaries_of(list(newest))
     with transaction.atomic():
-        for key, digest in digests.items():
-            unstudied.filter(pk=key).update(digest=digest)
+        for key, summary in summaries.items():
+            unindexed.filter(pk=key).update(summary=summary)
     lease.progress()
     refresh_queue_head(queue_head(), lease.progress)
     retrain_where_due()
     with lease.finishing():
-        if len(digests) == STUDIED_AT_ONCE:
-            schedule_last("study", "")
+        if len(summaries) == INDEXED_AT_ONCE:
+            schedule_last("index_confirmed", "")
+
+
+def refresh_document(lease: Lease) -> None:
+    refresh_if_stale(lease.document)
 
 
 def queue_head() -> list[int]:
@@ -51,7 +57,7 @@ def forget_batch(lease: Lease) -> None:
     """Unlearn a batch that has become a test set, in the memory and in every trained version."""
     batch = Batch.objects.get(pk=int(lease.job.subject))
     with lease.finishing():
-        withdraw(Lesson.objects.filter(document__batch=batch))
+        withdraw(ConfirmedDocument.objects.filter(document__batch=batch))
         for version in ModelVersion.objects.filter(samples__document__batch=batch).distinct():
             cause = f"It had learned from batch {batch.pk}, which has since become a test set."
             retire(version, cause, Trigger.TEST_SET, batch)

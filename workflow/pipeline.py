@@ -15,11 +15,11 @@ from documents.originals import read_original
 from documents.page_images import keep_picture
 from documents.pages import load_pages, store_pages
 from extraction.classifying import choose_type
-from extraction.lessons import add_lesson, digest_of
-from extraction.machine import extract_values, layout_of, store_values
+from extraction.confirmed import add_confirmed, summary_of
+from extraction.machine_values import extract_values, layout_of, store_values
 from extraction.memories import memory_of
 from extraction.plugins import ExtractionFailed
-from extraction.profiles import profile_of
+from extraction.recognition import context_of
 from extraction.versioning.model_files import UnreadableVersion
 from extraction.versioning.retraining import train_after_teaching
 from reading.pages import Page, UnreadableFile
@@ -58,13 +58,13 @@ def read_document(lease: Lease) -> None:
 def classify_document(lease: Lease) -> None:
     document = lease.document
     pages = load_pages(document)
-    profile = profile_of(document, pages)
+    context = context_of(document, pages)
     try:
-        choice = choose_type(document, pages, profile)
+        choice = choose_type(document, pages, context)
     except UnreadableVersion as error:
         return _fail(lease, _unusable(error))
     with lease.finishing():
-        profile.save()
+        context.save()
         advance(
             document,
             State.EXTRACTING,
@@ -78,9 +78,9 @@ def extract_document(lease: Lease) -> None:
     document = lease.document
     assert document.document_type is not None
     pages = load_pages(document)
-    profile = profile_of(document, pages)
+    context = context_of(document, pages)
     try:
-        extracted = extract_values(document, document.document_type, pages, profile)
+        extracted = extract_values(document, document.document_type, pages, context)
     except UnreadableVersion as error:
         return _fail(lease, _unusable(error))
     except ExtractionFailed as error:
@@ -93,11 +93,11 @@ def extract_document(lease: Lease) -> None:
 def teach_document(lease: Lease) -> None:
     document = lease.document
     truth, pages = document.truth, load_pages(document)
-    profile = profile_of(document, pages)
+    context = context_of(document, pages)
     if truth:
-        digest = digest_of(truth, pages)
+        summary = summary_of(truth, pages)
         memory = memory_of(truth.definition.document_type_id)
-        nearest = memory.nearest(bytes(profile.fingerprint), 1)
+        nearest = memory.nearest(bytes(context.fingerprint), 1)
         layout = layout_of(document, pages, truth.schema, truth.record, nearest)
     with lease.finishing():
         # Gold that is being attached passes over a document that has a job, so look again.
@@ -108,7 +108,7 @@ def teach_document(lease: Lease) -> None:
             problem = "The gold has no record for this file, so there is nothing to learn from it."
             advance(document, State.FAILED, problem=problem)
         else:
-            add_lesson(document, truth, profile, digest=digest)
+            add_confirmed(document, truth, context, summary=summary)
             advance(document, State.TAUGHT, layout=layout)
             schedule("note_supplier", document=document, batch=document.batch)
             train_after_teaching(document.batch)

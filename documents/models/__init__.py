@@ -1,10 +1,11 @@
-from documents.models.batches import Batch, Mode, SuppliedRecord
+from documents.models.batches import Batch, Mode, Purpose, SuppliedRecord
 from documents.models.documents import (
     BUILT_IN,
     ChangedDocument,
     Document,
     Stage,
     State,
+    StoredEnclosure,
     StoredPage,
     Truth,
     ValueSet,
@@ -21,9 +22,11 @@ __all__ = [
     "DocumentType",
     "Job",
     "Mode",
+    "Purpose",
     "Stage",
     "State",
     "StepTotals",
+    "StoredEnclosure",
     "StoredPage",
     "SuppliedRecord",
     "Truth",

@@ -14,6 +14,15 @@ class Mode(models.TextChoices):
     TEACH = "teach", "Teach"
 
 
+class Purpose(models.TextChoices):
+    """What a batch is for. It follows from the upload, and nothing changes it afterwards."""
+
+    LIVE = "live", "Live work"
+    TEST_SET = "test_set", "Test set"
+    TEACHING = "teaching", "Teaching"
+    MACHINE_ONLY = "machine_only", "Machine only"
+
+
 class Batch(models.Model):
     name = models.CharField(max_length=200, blank=True)
     mode = models.CharField(max_length=16, choices=Mode, default=Mode.REVIEW)
@@ -22,8 +31,10 @@ class Batch(models.Model):
         DocumentType, models.PROTECT, null=True, related_name="batches"
     )
     priority = models.SmallIntegerField(default=0)
-    # It has gold and does not teach: scored, and never learned from, delivered or audited.
+    # It came with gold and does not teach: scored, and never learned from, delivered or audited.
     is_test = models.BooleanField(default=False)
+    # Its files are cut into their documents.
+    split = models.BooleanField(default=True)
     # Its machine values came with it, so no extractor is asked.
     has_predictions = models.BooleanField(default=False)
     # The name of a plugged-in extractor to ask instead of the built-in one.
@@ -52,9 +63,17 @@ class Batch(models.Model):
         return self.name or f"Batch {self.pk}"
 
     @property
+    def purpose(self) -> Purpose:
+        if self.is_test:
+            return Purpose.TEST_SET
+        return {Mode.TEACH: Purpose.TEACHING, Mode.MACHINE_ONLY: Purpose.MACHINE_ONLY}.get(
+            Mode(self.mode), Purpose.LIVE
+        )
+
+    @property
     def is_real_work(self) -> bool:
         """Only such batches are delivered, learned from, audited and counted as savings."""
-        return self.mode == Mode.REVIEW and not self.is_test
+        return self.purpose == Purpose.LIVE
 
 
 class SuppliedRecord(models.Model):
@@ -63,6 +82,8 @@ class SuppliedRecord(models.Model):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="unmatched")
     stage = models.CharField(max_length=8)
     file = models.TextField()
+    # Where it stood in the file that held it, such as "books.xlsx, row 7".
+    place = models.TextField(blank=True)
     definition = models.ForeignKey(Definition, models.PROTECT, related_name="+")
     fields = models.JSONField()
     scope = models.JSONField(null=True)

@@ -17,11 +17,13 @@ BUILT_IN = "built-in"
 
 class State(models.TextChoices):
     READING = "reading"
+    SPLITTING = "splitting"
     CLASSIFYING = "classifying"
     EXTRACTING = "extracting"
     ROUTING = "routing"
     TEACHING = "teaching"
     REVIEW = "review", "To review"
+    SECOND_APPROVAL = "second_approval", "Awaiting second approval"
     APPROVED = "approved"
     AUTO_APPROVED = "auto_approved", "Auto-approved"
     EXTRACTED = "extracted"
@@ -30,6 +32,7 @@ class State(models.TextChoices):
     FAILED = "failed"
     DUPLICATE = "duplicate"
     SPLIT = "split"
+    JOINED = "joined", "Joined again"
 
 
 class Stage(models.TextChoices):
@@ -58,18 +61,27 @@ class Document(models.Model):
 
     # The original's name in storage. Parts of a split file and reruns share it.
     file = models.CharField(max_length=100, blank=True, db_index=True)
+    # Of the file as it was sent, so a whole family has the same one.
     sha256 = models.CharField(max_length=64, blank=True, db_index=True)
     media_type = models.CharField(max_length=100, blank=True)
     size = models.PositiveBigIntegerField(default=0)
     page_count = models.PositiveIntegerField(default=0)
     # Which page of the file is this document's first.
     first_page = models.PositiveIntegerField(default=1)
+    # Which page of the file is the stored one's first. Deleting a part leaves the others a piece.
+    stored_from_page = models.PositiveIntegerField(default=1)
+    # The pages at which the machine cut it, and those at which it was not sure enough to.
+    machine_cuts = models.JSONField(default=list)
+    proposed_cuts = models.JSONField(default=list)
+    # The cuts that a person added, removed or moved to get this document.
+    cut_touches = models.PositiveIntegerField(default=0)
     split_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="parts")
     duplicate_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="duplicates")
 
     state = models.CharField(max_length=16, choices=State, default=State.READING)
     # Why it failed or was rejected.
     problem = models.TextField(blank=True)
+    problem_dismissed = models.BooleanField(default=False)
     # The type that it has now, which decides who may see it. Each value set has its own.
     document_type = models.ForeignKey(
         DocumentType, models.PROTECT, null=True, related_name="documents"
@@ -78,7 +90,7 @@ class Document(models.Model):
     type_confidence = models.FloatField(null=True)
     type_unsure = models.BooleanField(default=False)
     # The sender or layout that extraction grouped it with.
-    layout = models.CharField(max_length=200, blank=True)
+    layout = models.CharField(max_length=200, blank=True, db_index=True)
     # A copy of it had been learned from, so it says nothing about the model's accuracy.
     seen_in_training = models.BooleanField(default=False)
 
@@ -93,6 +105,8 @@ class Document(models.Model):
     )
     # Active time. None is unknown, not zero.
     review_seconds = models.FloatField(null=True)
+    # What extractors charged for it.
+    fee = models.DecimalField(max_digits=12, decimal_places=6, default=0)
 
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, db_index=True)
@@ -154,6 +168,15 @@ class ChangedDocument(models.Model):
     """A document whose values or state have changed since its outcome was stored."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+
+
+class StoredEnclosure(models.Model):
+    """What came with a document and is none itself: a cover note, terms, an e-invoice's PDF."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="enclosures")
+    name = models.TextField()
+    media_type = models.CharField(max_length=100)
+    file = models.CharField(max_length=100, db_index=True)
 
 
 class StoredPage(models.Model):

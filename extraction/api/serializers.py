@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from extraction.models import Comparison, ModelVersion, Sample
+from extraction.models import ModelVersion, TrainingSample, VersionComparison
 from extraction.versioning.results import COUNTS, cautions, figures_for, mistakes_in
 from scoring.records import dump_record, load_fields
 
@@ -97,16 +97,16 @@ class HeldOutSerializer(serializers.Serializer):
     actual = serializers.SerializerMethodField()
     predicted = serializers.SerializerMethodField()
 
-    def get_mistakes(self, sample: Sample) -> int:
+    def get_mistakes(self, sample: TrainingSample) -> int:
         return mistakes_in(sample)
 
-    def get_figures(self, sample: Sample) -> dict[str, Any] | None:
+    def get_figures(self, sample: TrainingSample) -> dict[str, Any] | None:
         return None if sample.predicted_type else figures_for(sample)
 
-    def get_actual(self, sample: Sample) -> dict[str, Any]:
+    def get_actual(self, sample: TrainingSample) -> dict[str, Any]:
         return dump_record(sample.truth.record) | {"file": sample.document.name}
 
-    def get_predicted(self, sample: Sample) -> dict[str, Any]:
+    def get_predicted(self, sample: TrainingSample) -> dict[str, Any]:
         record = load_fields(sample.extracted, sample.version.schema or sample.truth.schema)
         record.type, record.type_confidence = (
             sample.predicted_type or record.type,
@@ -121,7 +121,7 @@ class ComparisonSerializer(serializers.ModelSerializer):
     ready = serializers.BooleanField(source="has_ended")
 
     class Meta:
-        model = Comparison
+        model = VersionComparison
         fields = ("version", "rival", "ready", "problem", "result", "created_at")
 
 

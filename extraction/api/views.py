@@ -34,7 +34,7 @@ class ModelView(generics.GenericAPIView):
     roles = MANAGERS
     queryset = ModelVersion.objects.none()
 
-    def entry(self) -> catalogue.Entry:
+    def entry(self) -> catalogue.ModelEntry:
         return catalogue.visible_model(caller(self.request), self.kwargs["name"])
 
     def numbered(self, key: str = "number") -> ModelVersion:

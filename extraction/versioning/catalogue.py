@@ -14,10 +14,10 @@ from accounts.models import User
 from documents.errors import Conflict, Refused
 from documents.visibility import visible_types
 from extraction.classifying import threshold
-from extraction.lessons import lessons_for
-from extraction.models import CLASSIFIER, PENDING, ModelVersion, Policy, Trigger
-from extraction.versioning.retraining import lessons_until_training
-from extraction.versioning.versions import hold_versions, policy_of, published, start_version
+from extraction.confirmed import confirmed_for
+from extraction.models import CLASSIFIER, PENDING, ModelPolicy, ModelVersion, Trigger
+from extraction.versioning.retraining import reviews_until_training
+from extraction.versioning.versions import lock_versions, policy_of, published, start_version
 
 _SETTINGS = {
     "auto_train": "automatic training",
@@ -27,7 +27,7 @@ _SETTINGS = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class ModelEntry:
     """A type's extractor, or the classifier."""
 
     name: str
@@ -50,16 +50,16 @@ class Entry:
         return self.versions.filter(status__in=PENDING).last()
 
     @cached_property
-    def policy(self) -> Policy:
+    def policy(self) -> ModelPolicy:
         return policy_of(self.name)
 
     @cached_property
     def confirmed(self) -> int:
-        return lessons_for(self.name).count()
+        return confirmed_for(self.name).count()
 
     @cached_property
     def until_training(self) -> int | None:
-        return lessons_until_training(self.name) if self.policy.auto_train else None
+        return reviews_until_training(self.name) if self.policy.auto_train else None
 
     @property
     def threshold(self) -> float | None:
@@ -69,17 +69,17 @@ class Entry:
         return get_object_or_404(self.versions, number=number)
 
 
-def visible_models(user: User) -> list[Entry]:
+def visible_models(user: User) -> list[ModelEntry]:
     """The classifier's pages show documents of every type, so a limited manager has none."""
     extractors = [
-        Entry(kind.name, f"{kind.schema.title} extractor")
+        ModelEntry(kind.name, f"{kind.schema.title} extractor")
         for kind in visible_types(user)
         if kind.schema.fields
     ]
-    return extractors if user.type_limit else [Entry(CLASSIFIER, "Classifier"), *extractors]
+    return extractors if user.type_limit else [ModelEntry(CLASSIFIER, "Classifier"), *extractors]
 
 
-def visible_model(user: User, name: str) -> Entry:
+def visible_model(user: User, name: str) -> ModelEntry:
     for entry in visible_models(user):
         if entry.name == name:
             return entry
@@ -87,8 +87,8 @@ def visible_model(user: User, name: str) -> Entry:
 
 
 @transaction.atomic
-def train(entry: Entry, *, author: User, seed: int | None = None) -> ModelVersion:
-    hold_versions()
+def train(entry: ModelEntry, *, author: User, seed: int | None = None) -> ModelVersion:
+    lock_versions()
     if not entry.confirmed:
         raise Refused("There are no confirmed documents to learn from. Review or teach some first.")
     if entry.pending:
@@ -99,10 +99,10 @@ def train(entry: Entry, *, author: User, seed: int | None = None) -> ModelVersio
 
 
 @transaction.atomic
-def change_policy(entry: Entry, changes: dict[str, Any], *, author: User) -> None:
+def change_policy(entry: ModelEntry, changes: dict[str, Any], *, author: User) -> None:
     if "threshold" in changes and not entry.is_classifier:
         raise Refused("Only the classifier has a threshold.")
-    hold_versions()
+    lock_versions()
     policy = policy_of(entry.name)
     for name, value in changes.items():
         if value != (entry.threshold if name == "threshold" else getattr(policy, name)):

@@ -10,14 +10,14 @@ from django.utils import timezone
 from documents.errors import Conflict, Refused
 from documents.leases import Lease
 from documents.models import Job
-from extraction.lessons import lessons_for
-from extraction.models import Comparison, ModelVersion, Sample, Status, Trigger
+from extraction.confirmed import confirmed_for
+from extraction.models import ModelVersion, Status, TrainingSample, Trigger, VersionComparison
 from extraction.versioning.model_files import UnreadableVersion
 from extraction.versioning.samples import load_cases
 from extraction.versioning.trials import figures_of, memory_with, try_model
 from extraction.versioning.versions import (
     fitted,
-    hold_versions,
+    lock_versions,
     policy_of,
     publish,
     published,
@@ -33,14 +33,14 @@ def compare(version: ModelVersion, rival: ModelVersion, progress: Callable[[], N
     Both get the same memory: the newer one's training files.
     """
     newer = max(version, rival, key=lambda each: each.number)
-    samples = Sample.objects.filter(version__in=[version, rival])
+    samples = TrainingSample.objects.filter(version__in=[version, rival])
     trained_on = samples.filter(is_test=False)
     families_seen = samples.filter(content__in=trained_on.values("content")).values("family")
     unseen = samples.filter(is_test=True).exclude(family__in=families_seen)
-    lessons = lessons_for(version.model)
-    keys = lessons.filter(document__in=unseen.values("document")).values_list("pk", flat=True)
+    entries = confirmed_for(version.model)
+    keys = entries.filter(document__in=unseen.values("document")).values_list("pk", flat=True)
     cases = load_cases(list(keys.order_by("-pk")), newer.schema, progress)
-    remembered = lessons.filter(document__in=trained_on.filter(version=newer).values("document"))
+    remembered = entries.filter(document__in=trained_on.filter(version=newer).values("document"))
     memory = memory_with(remembered.only("fingerprint"))
     ours, theirs = (
         try_model(fitted(each, trial=True), newer.schema, cases, memory, progress)
@@ -70,7 +70,7 @@ def judge_version(lease: Lease) -> None:
         with suppress(UnreadableVersion):
             result = compare(version, current, lease.progress)
     with lease.finishing():
-        hold_versions()
+        lock_versions()
         version.refresh_from_db()
         if version.status != Status.COMPLETE:
             return
@@ -95,12 +95,12 @@ def give_up_judging(job: Job, cause: str) -> None:
 
 
 @transaction.atomic
-def request_comparison(version: ModelVersion, rival: ModelVersion) -> Comparison:
+def request_comparison(version: ModelVersion, rival: ModelVersion) -> VersionComparison:
     """The comparison of these two, which is queued unless it has been made."""
     if version == rival:
         raise Refused("Choose two different versions to compare.")
-    hold_versions()
-    earlier = Comparison.objects.filter(version=version, rival=rival, problem="").first()
+    lock_versions()
+    earlier = VersionComparison.objects.filter(version=version, rival=rival, problem="").first()
     if earlier:
         return earlier
     for each in (version, rival):
@@ -113,7 +113,7 @@ def request_comparison(version: ModelVersion, rival: ModelVersion) -> Comparison
 
 
 def run_comparison(lease: Lease) -> None:
-    comparison = Comparison.objects.get(pk=int(lease.job.subject))
+    comparison = VersionComparison.objects.get(pk=int(lease.job.subject))
     try:
         comparison.result = compare(comparison.version, comparison.rival, lease.progress)
     except UnreadableVersion as error:
@@ -123,12 +123,14 @@ def run_comparison(lease: Lease) -> None:
 
 
 def give_up_comparison(job: Job, cause: str) -> None:
-    Comparison.objects.filter(pk=int(job.subject)).update(problem=cause)
+    VersionComparison.objects.filter(pk=int(job.subject)).update(problem=cause)
 
 
-def _keep(version: ModelVersion, rival: ModelVersion, result: Block | None) -> Comparison:
+def _keep(version: ModelVersion, rival: ModelVersion, result: Block | None) -> VersionComparison:
     values = {"result": result, "problem": "", "created_at": timezone.now()}
-    return Comparison.objects.update_or_create(version=version, rival=rival, defaults=values)[0]
+    return VersionComparison.objects.update_or_create(
+        version=version, rival=rival, defaults=values
+    )[0]
 
 
 def _verdict(
@@ -137,7 +139,7 @@ def _verdict(
     if current is None or result is None:
         return True, "No other version was published."
     if not result["documents"]:
-        return version.last_lesson >= current.last_lesson, (
+        return version.last_confirmed >= current.last_confirmed, (
             f"No test file is new to both this version and version {current.number}, "
             "so they could not be compared."
         )

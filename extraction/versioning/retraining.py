@@ -7,20 +7,20 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from documents.leases import Lease
 from documents.models import Batch, DocumentType, Job
-from extraction.lessons import count_by_type, lessons_for
-from extraction.models import CLASSIFIER, PENDING, Lesson, ModelVersion, Trigger
-from extraction.versioning.versions import hold_versions, policy_of, schedule_last, start_version
+from extraction.confirmed import confirmed_for, count_by_type
+from extraction.models import CLASSIFIER, PENDING, ConfirmedDocument, ModelVersion, Trigger
+from extraction.versioning.versions import lock_versions, policy_of, schedule_last, start_version
 
 FIRST_AT = 5
 FEWEST_NEW = 10
-# The next version waits for half as many lessons again as the last had. Past this, for a tenth.
+# The next version waits for half as many documents again as the last. Past this, for a tenth.
 SETTLED_AT = 500
 _LOOK_AGAIN = timedelta(seconds=0.5)
 
 
 def train_after_teaching(batch: Batch) -> None:
     """Call in the transaction that teaches one of the batch's documents."""
-    hold_versions()
+    lock_versions()
     if not Job.objects.filter(step="end_teaching", batch=batch).exists():
         schedule_last("end_teaching", str(batch.pk), batch)
 
@@ -29,11 +29,11 @@ def end_teaching(lease: Lease) -> None:
     """Wait for the batch's last document, then train every model that it has taught."""
     batch = Batch.objects.get(pk=int(lease.job.subject))
     with lease.finishing():
-        hold_versions()
+        lock_versions()
         if batch.jobs.filter(document__isnull=False).exists():
             schedule_last("end_teaching", str(batch.pk), batch, delay=_LOOK_AGAIN)
             return
-        taught = Lesson.objects.filter(document__batch=batch).values("document_type")
+        taught = ConfirmedDocument.objects.filter(document__batch=batch).values("document_type")
         for model in _models_of(DocumentType.objects.filter(pk__in=taught)):
             start_version(model, Trigger.TEACHING, author=batch.created_by, batch=batch)
 
@@ -42,7 +42,7 @@ def retrain_where_due() -> None:
     for model in _models_of(_taught_types()):
         if _is_due(model):
             with transaction.atomic():
-                hold_versions()
+                lock_versions()
                 if _is_due(model):
                     start_version(model, Trigger.REVIEWS)
 
@@ -53,14 +53,17 @@ def _models_of(types: QuerySet[DocumentType]) -> list[str]:
     return [*with_fields, CLASSIFIER]
 
 
-def lessons_until_training(model: str) -> int:
+def reviews_until_training(model: str) -> int:
     """How many more confirmed documents the next automatic training waits for, at the fewest.
 
     Each type counts by itself, so that a new one need not wait for a large one to grow.
     """
-    trained = ModelVersion.objects.filter(model=model, last_lesson__gt=0).order_by("-number")
-    last_lesson, before = trained.values_list("last_lesson", "lesson_counts").first() or (0, {})
-    since = count_by_type(lessons_for(model).filter(pk__gt=last_lesson))
+    trained = ModelVersion.objects.filter(model=model, last_confirmed__gt=0).order_by("-number")
+    last_confirmed, before = trained.values_list("last_confirmed", "confirmed_counts").first() or (
+        0,
+        {},
+    )
+    since = count_by_type(confirmed_for(model).filter(pk__gt=last_confirmed))
     missing = (_growth(before.get(name, 0)) - since.get(name, 0) for name in before | since)
     return max(0, min(missing, default=FIRST_AT))
 
@@ -75,12 +78,12 @@ def _is_due(model: str) -> bool:
     # Reviews of one type alone would replace the hints with a classifier that has one answer.
     if model == CLASSIFIER and _taught_types().count() < 2:
         return False
-    if lessons_until_training(model):
+    if reviews_until_training(model):
         return False
     is_pending = ModelVersion.objects.filter(model=model, status__in=PENDING).exists()
     return not is_pending and not Job.objects.filter(step="end_teaching").exists()
 
 
 def _taught_types() -> QuerySet[DocumentType]:
-    lessons = lessons_for(CLASSIFIER).filter(document_type=OuterRef("pk"))
-    return DocumentType.objects.filter(Exists(lessons))
+    entries = confirmed_for(CLASSIFIER).filter(document_type=OuterRef("pk"))
+    return DocumentType.objects.filter(Exists(entries))

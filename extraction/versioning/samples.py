@@ -1,4 +1,4 @@
-"""Drawing a version's samples from the lessons, and splitting them into training and test files."""
+"""Drawing a version's samples from the confirmed documents, as training and test files."""
 
 import hashlib
 from collections import defaultdict
@@ -8,15 +8,15 @@ from itertools import chain, zip_longest
 
 from documents.models import DocumentType
 from documents.pages import load_pages
+from extraction.confirmed import confirmed_for, known_values
 from extraction.engine.examples import Example
-from extraction.lessons import known_values, lessons_for
 from extraction.memories import empty_memory
-from extraction.models import CLASSIFIER, Lesson
+from extraction.models import CLASSIFIER, ConfirmedDocument
 from scoring.comparison import Scope
 from scoring.records import Record
 from scoring.schema import Schema
 
-# These bound a training's time and memory. Every lesson still teaches through the memory.
+# These bound a training's time and memory. Every document still teaches through the memory.
 MOST_SAMPLES = 1000
 MOST_CLASSIFIER_SAMPLES = 2000
 MOST_WORDS = 1_000_000
@@ -31,10 +31,10 @@ _RESCAN, _NEAR_COPY = 0.5, 0.9
 
 
 @dataclass
-class Case:
-    """A lesson with its pages. Copies of one document share a `family`."""
+class TrainingCase:
+    """A confirmed document with its pages. Copies of one document share a `family`."""
 
-    lesson: Lesson
+    confirmed: ConfirmedDocument
     example: Example
     scope: Scope
     family: str = ""
@@ -44,9 +44,11 @@ class Case:
         return self.example.record.type or ""
 
 
-def draw_samples(model: str, schema: Schema | None, progress: Callable[[], None]) -> list[Case]:
-    """Every lesson or, past the bounds, the newest of each layout or type in turn."""
-    newest = lessons_for(model).order_by("-pk")
+def draw_samples(
+    model: str, schema: Schema | None, progress: Callable[[], None]
+) -> list[TrainingCase]:
+    """Every document or, past the bounds, the newest of each layout or type in turn."""
+    newest = confirmed_for(model).order_by("-pk")
     groups: dict[object, list[int]] = defaultdict(list)
     if model == CLASSIFIER:
         most = MOST_CLASSIFIER_SAMPLES
@@ -64,26 +66,28 @@ def draw_samples(model: str, schema: Schema | None, progress: Callable[[], None]
 
 def load_cases(
     keys: Sequence[int], schema: Schema | None, progress: Callable[[], None]
-) -> list[Case]:
-    """As many of these lessons as MOST_WORDS allows, oldest first, in the terms of `schema`."""
-    cases: list[Case] = []
+) -> list[TrainingCase]:
+    """As many of these documents as MOST_WORDS allows, oldest first, in the terms of `schema`."""
+    cases: list[TrainingCase] = []
     words = 0
-    for lesson in _lessons(keys):
-        assert lesson.document and lesson.values
-        pages = load_pages(lesson.document)
+    for entry in _load_confirmed(keys):
+        assert entry.document and entry.values
+        pages = load_pages(entry.document)
         if schema:
-            record, scope = known_values(lesson.values, schema)
+            record, scope = known_values(entry.values, schema)
         else:
-            record, scope, pages = lesson.values.record, frozenset(), pages[:_CLASSIFIER_PAGES]
-        digest = bytes(lesson.digest or b"") if lesson.values.schema == schema else None
-        cases.append(Case(lesson, Example(lesson.pk, pages, record, digest), scope))
+            record, scope, pages = entry.values.record, frozenset(), pages[:_CLASSIFIER_PAGES]
+        summary = bytes(entry.summary or b"") if entry.values.schema == schema else None
+        cases.append(TrainingCase(entry, Example(entry.pk, pages, record, summary), scope))
         progress()
         if (words := words + sum(len(page.words) for page in pages)) > MOST_WORDS:
             break
-    return sorted(cases, key=lambda case: case.lesson.pk)
+    return sorted(cases, key=lambda case: case.confirmed.pk)
 
 
-def split(cases: Sequence[Case], seed: int) -> tuple[list[Case], list[Case]]:
+def split(
+    cases: Sequence[TrainingCase], seed: int
+) -> tuple[list[TrainingCase], list[TrainingCase]]:
     """Training and test files: a fifth of each type is held out, unless there are too few.
 
     A family's lot depends only on itself and the seed, so it keeps its side as others arrive.
@@ -107,17 +111,17 @@ def split(cases: Sequence[Case], seed: int) -> tuple[list[Case], list[Case]]:
     )
 
 
-def _lessons(keys: Sequence[int]) -> Iterable[Lesson]:
-    lessons = lessons_for(CLASSIFIER).select_related("document", "values__definition")
+def _load_confirmed(keys: Sequence[int]) -> Iterable[ConfirmedDocument]:
+    entries = confirmed_for(CLASSIFIER).select_related("document", "values__definition")
     for start in range(0, len(keys), _LOADED_AT_ONCE):
         wanted = keys[start : start + _LOADED_AT_ONCE]
-        found = lessons.in_bulk(wanted)
+        found = entries.in_bulk(wanted)
         yield from (found[key] for key in wanted if key in found)
 
 
-def _find_families(cases: Sequence[Case]) -> None:
+def _find_families(cases: Sequence[TrainingCase]) -> None:
     """Join documents with the same words, and those that look alike and have the same values."""
-    parent = {case.lesson.content: case.lesson.content for case in cases}
+    parent = {case.confirmed.content: case.confirmed.content for case in cases}
 
     def root(content: str) -> str:
         while parent[content] != content:
@@ -126,18 +130,18 @@ def _find_families(cases: Sequence[Case]) -> None:
 
     same_values = defaultdict(list)
     for case in cases:
-        same_values[case.label, _values(case.example.record)].append(case.lesson)
-    for (_, values), lessons in same_values.items():
+        same_values[case.label, _values(case.example.record)].append(case.confirmed)
+    for (_, values), entries in same_values.items():
         least = _RESCAN if len(values) > 1 else _NEAR_COPY
         earlier = empty_memory()
-        for at, lesson in enumerate(lessons):
-            for other, likeness in earlier.nearest(bytes(lesson.fingerprint), 5):
+        for at, entry in enumerate(entries):
+            for other, likeness in earlier.nearest(bytes(entry.fingerprint), 5):
                 if likeness >= least:
-                    first, second = sorted((root(lesson.content), root(lessons[other].content)))
+                    first, second = sorted((root(entry.content), root(entries[other].content)))
                     parent[second] = first
-            earlier.add(at, bytes(lesson.fingerprint))
+            earlier.add(at, bytes(entry.fingerprint))
     for case in cases:
-        case.family = root(case.lesson.content)
+        case.family = root(case.confirmed.content)
 
 
 def _values(record: Record) -> frozenset[tuple[str, str]]:
@@ -147,3 +151,6 @@ def _values(record: Record) -> frozenset[tuple[str, str]]:
         for name, value in chain(record.fields.items(), cells)
         if value
     )
+
+
+Case = TrainingCase

@@ -8,10 +8,10 @@ from typing import Any
 
 from documents.leases import Lease
 from documents.models import Document, DocumentType, Job
-from extraction.lessons import count_by_type, hold_log, last_lesson, lessons_for
-from extraction.models import ModelVersion, Sample, Status
+from extraction.confirmed import confirmed_for, count_by_type, last_confirmed, lock_confirmed
+from extraction.models import ModelVersion, Status, TrainingSample
 from extraction.versioning.model_files import library_versions, remove_files_but, save_model
-from extraction.versioning.samples import Case, draw_samples, split
+from extraction.versioning.samples import TrainingCase, draw_samples, split
 from extraction.versioning.trials import Answer, figures_of, memory_with, try_model
 from extraction.versioning.versions import schedule_last
 from scoring.records import dump_fields
@@ -39,7 +39,7 @@ def train_version(lease: Lease) -> None:
     fits = _fits([training, test] if test else [training], schema, version.seed)
     if test:
         trial = next(fits)
-        memory = memory_with(case.lesson for case in training)
+        memory = memory_with(case.confirmed for case in training)
         answers = try_model(trial, schema, test, memory, lease.progress)
         if figures := figures_of(answers, schema):
             scored = random.Random(version.seed).sample(
@@ -62,9 +62,9 @@ def give_up_training(job: Job, cause: str) -> None:
 def _begin(version: ModelVersion) -> Schema | None:
     if not version.is_classifier:
         version.definition = DocumentType.objects.get(name=version.model).definition
-    version.status, version.last_lesson = Status.TRAINING, last_lesson()
-    version.lesson_counts = count_by_type(lessons_for(version.model))
-    version.save(update_fields=["status", "definition", "last_lesson", "lesson_counts"])
+    version.status, version.last_confirmed = Status.TRAINING, last_confirmed()
+    version.confirmed_counts = count_by_type(confirmed_for(version.model))
+    version.save(update_fields=["status", "definition", "last_confirmed", "confirmed_counts"])
     return version.schema
 
 
@@ -74,7 +74,7 @@ def _remove_useless_files() -> None:
     remove_files_but(set(chain.from_iterable(names)))
 
 
-def _obstacle(cases: Sequence[Case], schema: Schema | None) -> str:
+def _obstacle(cases: Sequence[TrainingCase], schema: Schema | None) -> str:
     if not cases:
         return "There are no confirmed documents to learn from. Review or teach some first."
     if not any(page.words for case in cases for page in case.example.pages):
@@ -84,10 +84,12 @@ def _obstacle(cases: Sequence[Case], schema: Schema | None) -> str:
     return ""
 
 
-def _fits(stages: Sequence[Sequence[Case]], schema: Schema | None, seed: int) -> Iterator[Any]:
+def _fits(
+    stages: Sequence[Sequence[TrainingCase]], schema: Schema | None, seed: int
+) -> Iterator[Any]:
     """A fit after each stage, on its cases and those before."""
     # Only the latest copy, or the fit would learn that a twin is always there to copy from.
-    examples = [list({c.lesson.content: c.example for c in cases}.values()) for cases in stages]
+    examples = [list({c.confirmed.content: c.example for c in cases}.values()) for cases in stages]
     if schema is None:
         from extraction.engine.classification import train_classifier
 
@@ -100,54 +102,56 @@ def _fits(stages: Sequence[Sequence[Case]], schema: Schema | None, seed: int) ->
 def _score_on_training(
     trial: Any,
     schema: Schema | None,
-    scored: Sequence[Case],
-    training: Sequence[Case],
+    scored: Sequence[TrainingCase],
+    training: Sequence[TrainingCase],
     progress: Callable[[], None],
 ) -> dict[str, Any] | None:
     """Each file is taken out of the memory while it is read, or it would only be recalled."""
-    memory = memory_with(case.lesson for case in training)
+    memory = memory_with(case.confirmed for case in training)
     answers = []
     for case in scored:
-        copies = [other.lesson for other in training if other.family == case.family]
-        for lesson in copies:
-            memory.remove(lesson.pk)
+        copies = [other.confirmed for other in training if other.family == case.family]
+        for entry in copies:
+            memory.remove(entry.pk)
         answers += try_model(trial, schema, [case], memory, progress)
-        for lesson in copies:
-            memory.add(lesson.pk, bytes(lesson.fingerprint))
+        for entry in copies:
+            memory.add(entry.pk, bytes(entry.fingerprint))
     figures = figures_of(answers, schema)
     return figures and {"score": figures["score"], "documents": len(answers)}
 
 
 def _finish(
-    version: ModelVersion, training: Sequence[Case], answers: Sequence[Answer], job: Job
+    version: ModelVersion, training: Sequence[TrainingCase], answers: Sequence[Answer], job: Job
 ) -> None:
     samples = [_sample(version, case) for case in training]
     samples += [_test_sample(version, answer) for answer in answers]
     # Documents may have been erased, or become a test set, while it trained.
-    hold_log()
+    lock_confirmed()
     documents = Document.objects.filter(pk__in=[sample.document_id for sample in samples])
     if documents.filter(batch__is_test=True).exists():
         schedule_last("train", job.subject, job.batch)
         return
-    still_learned = set(documents.filter(lesson__isnull=False).values_list("pk", flat=True))
-    Sample.objects.bulk_create(sample for sample in samples if sample.document_id in still_learned)
+    still_learned = set(documents.filter(confirmed__isnull=False).values_list("pk", flat=True))
+    TrainingSample.objects.bulk_create(
+        sample for sample in samples if sample.document_id in still_learned
+    )
     version.status = Status.COMPLETE
     version.save()
     schedule_last("judge", job.subject, job.batch)
 
 
-def _sample(version: ModelVersion, case: Case) -> Sample:
-    lesson = case.lesson
-    return Sample(
+def _sample(version: ModelVersion, case: TrainingCase) -> TrainingSample:
+    entry = case.confirmed
+    return TrainingSample(
         version=version,
-        document=lesson.document,
-        truth=lesson.values,
-        content=lesson.content,
+        document=entry.document,
+        truth=entry.values,
+        content=entry.content,
         family=case.family,
     )
 
 
-def _test_sample(version: ModelVersion, answer: Answer) -> Sample:
+def _test_sample(version: ModelVersion, answer: Answer) -> TrainingSample:
     sample, record = _sample(version, answer.case), answer.record
     sample.is_test = True
     if answer.comparison is None:

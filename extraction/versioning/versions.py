@@ -14,8 +14,8 @@ from documents.errors import Conflict
 from documents.jobs import schedule, schedule_once
 from documents.locks import take_turns
 from documents.models import Batch, Job
-from extraction.lessons import lessons_for
-from extraction.models import ModelVersion, Policy, Status, Trigger
+from extraction.confirmed import confirmed_for
+from extraction.models import ModelPolicy, ModelVersion, Status, Trigger
 from extraction.versioning.model_files import UnreadableVersion, read_model
 
 logger = logging.getLogger(__name__)
@@ -24,13 +24,13 @@ FIRST_SEED = 1
 _LAST_RANKS = 2**40
 
 
-def hold_versions() -> None:
+def lock_versions() -> None:
     """Be the only one to number, publish or retire versions until commit."""
     take_turns("model versions")
 
 
-def policy_of(model: str) -> Policy:
-    return Policy.objects.filter(pk=model).first() or Policy(model=model)
+def policy_of(model: str) -> ModelPolicy:
+    return ModelPolicy.objects.filter(pk=model).first() or ModelPolicy(model=model)
 
 
 def published(model: str) -> ModelVersion | None:
@@ -75,7 +75,7 @@ def start_version(
     batch: Batch | None = None,
 ) -> ModelVersion:
     """Add a draft and queue its training, which `batch` then waits for."""
-    hold_versions()
+    lock_versions()
     versions = ModelVersion.objects.filter(model=model)
     if seed is None:
         # The same seed keeps the same documents for testing, so versions stay comparable.
@@ -103,7 +103,7 @@ def schedule_last(
 
 @transaction.atomic
 def publish(version: ModelVersion, note: str, *, author: User | None) -> None:
-    hold_versions()
+    lock_versions()
     version.refresh_from_db()
     if version.status == Status.PUBLISHED:
         return
@@ -120,7 +120,7 @@ def publish(version: ModelVersion, note: str, *, author: User | None) -> None:
 @transaction.atomic
 def roll_back(model: str, *, author: User) -> ModelVersion:
     """Return to the version that was published before the current one."""
-    hold_versions()
+    lock_versions()
     current = published(model)
     earlier = current and version_before(current)
     if not current or not earlier:
@@ -144,18 +144,18 @@ def version_before(current: ModelVersion) -> ModelVersion | None:
 @transaction.atomic
 def retire(version: ModelVersion, cause: str, trigger: Trigger, batch: Batch | None = None) -> None:
     """Take a version out of use for good. If it was published, train its replacement."""
-    hold_versions()
+    lock_versions()
     version.refresh_from_db()
     if not version.is_usable:
         return
     was_published = version.status == Status.PUBLISHED
-    if was_published and lessons_for(version.model).exists():
+    if was_published and confirmed_for(version.model).exists():
         replacement = start_version(version.model, trigger, batch=batch)
         cause += f" Version {replacement.number} replaces it."
         if trigger == Trigger.UNREADABLE and not version.is_classifier:
-            # The upgrade that outdated the model may have outdated the digests too.
-            lessons_for(version.model).update(digest=None)
-            schedule_once("study", subject="")
+            # The upgrade that outdated the model may have outdated the summaries too.
+            confirmed_for(version.model).update(summary=None)
+            schedule_once("index_confirmed", subject="")
     version.status, version.note = Status.FAILED, cause
     version.save(update_fields=["status", "note"])
     if was_published:
@@ -168,4 +168,4 @@ def _put_in_use(version: ModelVersion, note: str) -> None:
     )
     version.status, version.note, version.published_at = Status.PUBLISHED, note, timezone.now()
     version.save(update_fields=["status", "note", "published_at", "succeeded"])
-    schedule_once("study", subject="")
+    schedule_once("index_confirmed", subject="")

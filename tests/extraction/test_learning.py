@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from documents.models import Document, DocumentType, Job
 from extraction.learning import forget, learn_from
 from extraction.memories import memory_of
-from extraction.models import Lesson, Sample
+from extraction.models import ConfirmedDocument, TrainingSample
 from extraction.proposals import propose
 from extraction.refresh import refresh_if_stale
 from tests.extraction.papers import (
@@ -46,7 +46,7 @@ def test_a_correction_reaches_the_next_claim_with_no_worker_running(manager, sen
 def test_a_worker_refreshes_waiting_documents_without_making_the_batch_unready(manager, send, work):
     batch = send([1, 2, 3])
     review_orders(manager, 1)
-    assert Job.objects.filter(step="study").exists()
+    assert Job.objects.filter(step="index_confirmed").exists()
     assert manager.get(f"/api/v1/batches/{batch['id']}/").json()["ready"]
 
     work()
@@ -99,7 +99,7 @@ def test_an_approval_with_no_change_is_left_to_the_worker(manager, send, work):
     assert Document.objects.get(name="2.pdf").machine.record.fields["ticket"].confidence > before
 
 
-@pytest.mark.parametrize("part", ["digests.remember", "extract.extract"])
+@pytest.mark.parametrize("part", ["summaries.remember", "extract.extract"])
 def test_a_fault_in_learning_does_not_stop_the_queue(manager, send, work, monkeypatch, part):
     send([1, 2])
     review_orders(manager, 1)
@@ -108,7 +108,7 @@ def test_a_fault_in_learning_does_not_stop_the_queue(manager, send, work, monkey
     work()
 
     assert claim(manager)["fields"]["ticket"]["value"] == "AB-1002"
-    assert not Lesson.objects.filter(digest=None).exists()
+    assert not ConfirmedDocument.objects.filter(summary=None).exists()
 
 
 def test_a_changed_type_refreshes_waiting_documents(manager, send):
@@ -182,16 +182,16 @@ def test_gold_attached_later_unlearns_the_batch_everywhere(manager, send, work):
 
 def test_forgetting_leaves_none_of_a_documents_values(teach):
     teach(range(10))
-    document = Sample.objects.filter(is_test=True).first().document
+    document = TrainingSample.objects.filter(is_test=True).first().document
     total = document.truth.record.fields["total"].value
 
     def stored():
-        return repr([list(Sample.objects.values()), [bytes(d or b"") for d in digests]])
+        return repr([list(TrainingSample.objects.values()), [bytes(d or b"") for d in summaries]])
 
-    digests = Lesson.objects.values_list("digest", flat=True)
+    summaries = ConfirmedDocument.objects.values_list("summary", flat=True)
     assert total in stored()
     forget(document)
-    digests = digests.all()
+    summaries = summaries.all()
 
     assert total not in stored()
     assert remembered() == 9

@@ -5,7 +5,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from extraction.models import Lesson, ModelVersion
+from extraction.models import ConfirmedDocument, ModelVersion
 from extraction.versioning.model_files import read_model
 from tests.extraction.papers import (
     MODEL,
@@ -36,15 +36,15 @@ def test_an_unreadable_version_is_retrained_while_extraction_goes_on(
     manager.patch(MODEL, {"auto_train": False, "auto_publish": False})
     harm(stored(1).file, monkeypatch)
     read_model.cache_clear()
-    Lesson.objects.update(digest=b"of an earlier format")
-    monkeypatch.setattr("workflow.learning.STUDIED_AT_ONCE", 1)
+    ConfirmedDocument.objects.update(summary=b"of an earlier format")
+    monkeypatch.setattr("workflow.learning.INDEXED_AT_ONCE", 1)
 
     (record,) = machine_records(manager, send([7], mode="machine_only"))
 
     assert record["fields"]["ticket"]["value"] == "EF-5091"
     assert statuses(manager) == {1: "failed", 2: "published"}
     assert cause in version(manager, 1)["note"]
-    assert all(b"EF-50" in bytes(lesson.digest) for lesson in Lesson.objects.all())
+    assert all(b"EF-50" in bytes(entry.summary) for entry in ConfirmedDocument.objects.all())
 
 
 def test_training_removes_the_old_files_that_no_version_can_use(teach):

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from extraction.models import Sample
+from extraction.models import TrainingSample
 from tests.browser import serious_violations, sign_in
 from tests.extraction.papers import ORDER, gold, letters, orders
 from tests.samples import invoice_pdf
@@ -11,7 +11,7 @@ from tests.samples import invoice_pdf
 
 def test_the_actual_value_is_marked_beside_a_wrong_one(manager, teach):
     teach(range(10))
-    sample = Sample.objects.filter(is_test=True, version__model="order").first()
+    sample = TrainingSample.objects.filter(is_test=True, version__model="order").first()
     sample.extracted["total"] = sample.extracted["ticket"] | {"value": "<b>1</b>"}
     sample.tallies["total"] = [0, 1, 0, 0, 0]
     sample.save()

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.engine.examples import Example
-from extraction.versioning.samples import Case, split
+from extraction.versioning.samples import TrainingCase, split
 from scoring.records import Record
 
 # How many copies each document has, and its type.
@@ -11,7 +11,7 @@ DOCUMENTS = st.lists(st.tuples(st.integers(1, 3), st.sampled_from("abc")), max_s
 
 def cases_of(documents):
     return [
-        Case(None, Example(0, [], Record(type=label)), frozenset(), f"{at}")
+        TrainingCase(None, Example(0, [], Record(type=label)), frozenset(), f"{at}")
         for at, (copies, label) in enumerate(documents)
         for _ in range(copies)
     ]

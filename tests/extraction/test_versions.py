@@ -5,7 +5,7 @@ from accounts.models import Change
 from documents.models import Batch, Document, Job
 from extraction.engine import training as engine
 from extraction.learning import forget
-from extraction.models import ModelVersion, Sample
+from extraction.models import ModelVersion, TrainingSample
 from extraction.versioning import comparing, training
 from tests.extraction.papers import (
     MODEL,
@@ -187,7 +187,7 @@ def test_a_document_erased_during_training_leaves_no_result(teach, monkeypatch):
     teach(range(10))
 
     assert stored(1).test_count == 2
-    assert not Sample.objects.exists()
+    assert not TrainingSample.objects.exists()
 
 
 def test_training_starts_over_if_its_samples_become_a_test_set(

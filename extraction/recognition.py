@@ -9,7 +9,7 @@ from documents.models import Document
 from documents.pages import load_pages
 from extraction.engine.fingerprints import fingerprint
 from extraction.engine.text import terms
-from extraction.models import Profile
+from extraction.models import ExtractionContext
 from reading.pages import Page, Word
 from scoring.builtin_types import BUILTIN_TYPES
 from scoring.records import Record
@@ -23,14 +23,14 @@ _HEAD_WORDS = 40
 _AS_LARGE = 0.8
 
 
-def profile_of(document: Document, pages: Sequence[Page] | None = None) -> Profile:
-    """The stored profile, or a new one that is not saved yet."""
-    if stored := Profile.objects.filter(pk=document.pk).first():
+def context_of(document: Document, pages: Sequence[Page] | None = None) -> ExtractionContext:
+    """The stored context, or a new one that is not saved yet."""
+    if stored := ExtractionContext.objects.filter(pk=document.pk).first():
         return stored
     pages = load_pages(document) if pages is None else pages
     words = " ".join(word.text for page in pages for word in page.words)
     content = words or f"{document.sha256} {document.first_page}"
-    return Profile(
+    return ExtractionContext(
         document_id=document.pk,
         fingerprint=fingerprint(pages),
         content=hashlib.blake2b(content.encode(errors="replace"), digest_size=16).hexdigest(),
