@@ -1,13 +1,15 @@
 """One document's values: the shape shared by gold, predictions, reviews and exports."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Final
 
 import msgspec
 
 from scoring.schema import Schema
 
 TABLE_CONFIDENCE = "_table_confidence"
+E_INVOICE: Final = "e-invoice"
+"""The `Value.source` of what was read from an e-invoice's data."""
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the page as shown."""

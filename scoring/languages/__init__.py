@@ -45,7 +45,7 @@ def pattern(key: str) -> tuple[re.Pattern[str], ...]:
     for phrase in sorted(phrases(key), key=len, reverse=True):
         words = r"\s*".join(map(re.escape, fold_accents(phrase).replace("{", " {").split()))
         words = words.replace(r"\{", "{").replace(r"\}", r"}\s*").removesuffix(r"\s*")
-        numbered = _PLACEHOLDER.sub(r"(?<!\\d)(?P<\1>\\d{1,3})(?!\\d)", words)
+        numbered = _PLACEHOLDER.sub(r"(?<!\\d)(?P<\1>\\d{1,3})(?![.,]?\\d)", words)
         found.append(re.compile(rf"(?<![a-z]){numbered}(?![a-z])"))
     return tuple(found)
 

@@ -47,18 +47,32 @@ def failed_rules(schema: Schema, record: Record) -> list[Failure]:
     ]
 
 
+def check_condition(text: str, schema: Schema) -> None:
+    """Raise SchemaError unless the text can be evaluated as a rule of this type."""
+    _tree(text, schema)
+
+
+def condition_holds(text: str, schema: Schema, record: Record) -> bool | None:
+    """True if it holds for the record or any of its rows, and None if that cannot be known."""
+    tree, evaluation = _tree(text, schema), Evaluation(record)
+    results = {evaluation.value(tree, row) for row in evaluation.rows(tree)}
+    return True if True in results else None if None in results else False
+
+
 @lru_cache(maxsize=128)
 def _parsed(schema: Schema) -> tuple[tuple[str, Node], ...]:
     if len(schema.rules) > MAX_RULES:
         raise SchemaError(f"There are {len(schema.rules)} rules; the limit is {MAX_RULES}.")
-    trees = []
-    for rule in schema.rules:
-        try:
-            trees.append((rule, parse_rule(rule, schema)))
-        except RuleError as error:
-            shown = rule if len(rule) <= 120 else rule[:117] + "..."
-            raise SchemaError(f"The rule `{shown}` cannot be used: {error}.") from error
-    return tuple(trees)
+    return tuple((rule, _tree(rule, schema)) for rule in schema.rules)
+
+
+@lru_cache(maxsize=512)
+def _tree(rule: str, schema: Schema) -> Node:
+    try:
+        return parse_rule(rule, schema)
+    except RuleError as error:
+        shown = rule if len(rule) <= 120 else rule[:117] + "..."
+        raise SchemaError(f"The rule `{shown}` cannot be used: {error}.") from error
 
 
 def _failure(rule: str, node: Node, row: int | None, evaluation: Evaluation) -> Failure:

@@ -50,7 +50,7 @@ def test_a_number_named_after_its_type_is_the_documents_own():
         ("lines", "what cost_centre:code eur:amount", "line_items description none line_amount"),
         ("work", "task unit_price:amount", "line_items description unit_price"),
         ("vat", "rate:number net:amount amount:amount", "tax_lines tax_rate tax_base tax_amount"),
-        ("guests", "surname nights:number", "none none none"),
+        ("guests", "surname age:number", "none none none"),
     ],
 )
 def test_tables_and_their_columns_get_roles(table, columns, expected):
