@@ -1,42 +1,42 @@
 // The review screen. With `blind` it is an empty form for an audit.
-import { TYPE } from "./attention.js";
-import { Desk } from "./desk.js";
+import { TYPE } from "./checks.js";
+import { Workspace } from "./workspace.js";
 import { byId } from "./dom.js";
 import { TypeChooser } from "./form/types.js";
 import { bind } from "./keys.js";
 import { pageViewer } from "./page/tools.js";
-import { Shift } from "./shift.js";
+import { ReviewQueue } from "./queue.js";
 import { tableActions } from "./table/actions.js";
 
 const WITHOUT_A_DOCUMENT = new Set(["help", "reopen", "bring-back"]);
 
 const settings = JSON.parse(byId("settings").textContent);
 const { viewer, commands: pageCommands } = pageViewer();
-const desk = new Desk(viewer, settings.blind);
-const shift = new Shift(desk, settings);
-const { editor } = desk;
-desk.types = new TypeChooser(desk, settings.types, shift.changeType);
+const workspace = new Workspace(viewer, settings.blind);
+const queue = new ReviewQueue(workspace, settings);
+const { editor } = workspace;
+workspace.types = new TypeChooser(workspace, settings.types, queue.changeType);
 
 const inEditor = () => Boolean(editor.place) && document.activeElement === editor.input;
-const inForm = () => inEditor() || document.activeElement === desk.types.button;
+const inForm = () => inEditor() || document.activeElement === workspace.types.button;
 const isTyping = () => inEditor() ? editor.isDirty || editor.input.selectionEnd - editor.input.selectionStart < editor.input.value.length : document.activeElement.matches("input");
 
 function travel(direction, event) {
   if (event && !inEditor() && document.activeElement.matches("input")) return false;
   if (editor.isDirty) return editor.revert();
-  const place = desk.draft[direction]();
-  return place ? desk.follow(place) : desk.tell(`Nothing to ${direction}.`);
+  const place = workspace.draft[direction]();
+  return place ? workspace.follow(place) : workspace.tell(`Nothing to ${direction}.`);
 }
 
 const commands = {
   ...pageCommands,
-  ...tableActions(desk, settings.most_rows),
-  accept: () => inEditor() && desk.accept(),
-  "next-field": () => inForm() && desk.step(1),
+  ...tableActions(workspace, settings.most_rows),
+  accept: () => inEditor() && workspace.accept(),
+  "next-field": () => inForm() && workspace.step(1),
   "previous-field": () => {
-    if (document.activeElement === byId("approve")) desk.place = null;
+    if (document.activeElement === byId("approve")) workspace.place = null;
     else if (!inForm()) return false;
-    return desk.step(-1);
+    return workspace.step(-1);
   },
   "next-suggestion": () => inEditor() && editor.step(1),
   "previous-suggestion": () => inEditor() && editor.isDirty && editor.step(-1),
@@ -44,25 +44,25 @@ const commands = {
   revert: () => {
     byId("more")?.removeAttribute("open");
     if (inEditor() && editor.isDirty) editor.revert();
-    else if (inEditor() && !byId("proposal").hidden) desk.proposals.decline();
-    desk.focus(desk.place ?? desk.draft.places()[0] ?? TYPE);
+    else if (inEditor() && !byId("proposal").hidden) workspace.proposals.decline();
+    workspace.focus(workspace.place ?? workspace.draft.places()[0] ?? TYPE);
   },
   undo: (event) => travel("undo", event),
   redo: (event) => travel("redo", event),
-  type: () => desk.focus(TYPE),
+  type: () => workspace.focus(TYPE),
   help: (event) => (event?.key !== "?" || !isTyping()) && byId("keys").showModal(),
-  approve: shift.approve,
-  skip: shift.skip,
-  "bring-back": shift.bringBackSkipped,
-  ...(settings.blind ? {} : { reject: shift.reject, pass: shift.pass, split: shift.split, reopen: shift.reopen }),
+  approve: queue.approve,
+  skip: queue.skip,
+  "bring-back": queue.bringBackSkipped,
+  ...(settings.blind ? {} : { reject: queue.reject, pass: queue.pass, split: queue.split, reopen: queue.reopen }),
 };
 
-bind(commands, (command) => !shift.busy && (desk.form || WITHOUT_A_DOCUMENT.has(command)));
+bind(commands, (command) => !queue.busy && (workspace.form || WITHOUT_A_DOCUMENT.has(command)));
 
 byId("order")?.addEventListener("change", ({ target }) => {
   settings.queue.order = target.value;
   history.replaceState(null, "", `?${new URLSearchParams(settings.queue)}`);
-  desk.tell("The new order starts with the next document.");
+  workspace.tell("The new order starts with the next document.");
 });
 if (settings.document) history.replaceState(null, "", `?${new URLSearchParams(settings.queue)}`);
-shift.start(settings.document);
+queue.start(settings.document);

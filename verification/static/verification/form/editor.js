@@ -1,5 +1,5 @@
 // Typing into the focused field or cell, and the card beside it: crop, reasons and suggestions.
-import { stopwatch } from "../clock.js";
+import { stopwatch } from "../active-time.js";
 import { byId, debounced, make, setText } from "../dom.js";
 import { keyOf, setting } from "../draft.js";
 import { drawCrop } from "../page/crop.js";
@@ -26,8 +26,8 @@ export class Editor {
   #found = new Map();
   #inField = stopwatch();
 
-  constructor(desk) {
-    this.desk = desk;
+  constructor(workspace) {
+    this.workspace = workspace;
     this.card.addEventListener("mousedown", (event) => event.target.closest("a") || event.preventDefault());
     // The crop is drawn for the card's width.
     addEventListener("resize", () => this.refresh());
@@ -35,7 +35,7 @@ export class Editor {
 
   /** The machine's readings are kept from the start, since an edit replaces them in the draft. */
   open() {
-    const { draft } = this.desk;
+    const { draft } = this.workspace;
     this.end();
     this.#found.clear();
     this.firstSeen = new Map(draft.places().map((place) => [keyOf(place), draft.value(place)]));
@@ -46,12 +46,12 @@ export class Editor {
   }
 
   get field() {
-    return this.desk.draft.definition(this.place);
+    return this.workspace.draft.definition(this.place);
   }
 
   /** What would be committed now, or else what is there. */
   get shown() {
-    return this.#suggestions[this.#chosen] ?? this.desk.draft.value(this.place);
+    return this.#suggestions[this.#chosen] ?? this.workspace.draft.value(this.place);
   }
 
   /** The shown value, with the place where it was found if it has none of its own. */
@@ -79,7 +79,7 @@ export class Editor {
     this.place = this.#typed = null;
     this.#chosen = -1;
     this.card.hidden = true;
-    this.desk.viewer.mark("suggested", []);
+    this.workspace.viewer.mark("suggested", []);
   }
 
   revert() {
@@ -92,7 +92,7 @@ export class Editor {
   refresh() {
     if (!this.place) return;
     if (!this.isDirty) {
-      const text = this.#text(this.desk.draft.value(this.place));
+      const text = this.#text(this.workspace.draft.value(this.place));
       if (this.input.value !== text) {
         this.input.value = text;
         if (document.activeElement === this.input) this.input.select();
@@ -110,13 +110,13 @@ export class Editor {
     this.input.value = this.#chosen < 0 ? (this.#typed ?? this.#text(this.shown)) : this.#text(this.shown);
     if (this.#typed === null) this.input.select();
     this.#draw();
-    this.desk.light(this.located);
+    this.workspace.light(this.located);
     return true;
   }
 
   commit() {
     if (!this.place || !this.isDirty) return;
-    const old = this.desk.draft.value(this.place);
+    const old = this.workspace.draft.value(this.place);
     const typed = this.input.value.trim();
     if (this.#chosen >= 0) this.put(this.shown);
     else if (typed === this.#text(old)) this.revert();
@@ -125,11 +125,11 @@ export class Editor {
 
   put(value, place = this.place) {
     if (place === this.place) [this.#typed, this.#chosen] = [null, -1];
-    const changed = this.desk.draft.commit([{ ...setting(place, value), seconds: this.#inField() }]);
+    const changed = this.workspace.draft.commit([{ ...setting(place, value), seconds: this.#inField() }]);
     if (!changed) this.refresh();
   }
 
-  #text = (value) => editable(this.field, value, this.desk.draft.schema.locale);
+  #text = (value) => editable(this.field, value, this.workspace.draft.schema.locale);
 
   #whereItStands(typed, old) {
     const printed = this.#suggestions.find((each) => each.text?.toLowerCase() === typed.toLowerCase());
@@ -142,7 +142,7 @@ export class Editor {
   }
 
   #alternatives() {
-    const current = this.desk.draft.value(this.place)?.value;
+    const current = this.workspace.draft.value(this.place)?.value;
     if (this.field.type === "choice") return this.#choices("");
     const first = this.firstSeen.get(keyOf(this.place));
     const others = (first?.alternatives ?? []).map((each) => ({ ...each, weak: each.confidence < WEAK_BELOW }));
@@ -160,21 +160,21 @@ export class Editor {
     this.#lastTaken = this.#suggestions[this.#chosen] ?? this.#lastTaken;
     [this.#typed, this.#chosen] = [this.input.value, -1];
     const isChoice = this.field.type === "choice";
-    this.#suggestions = isChoice ? this.#choices(this.#typed) : completions(this.desk.pages, this.field, this.#typed);
+    this.#suggestions = isChoice ? this.#choices(this.#typed) : completions(this.workspace.pages, this.field, this.#typed);
     if (isChoice && this.#typed.trim() && this.#suggestions.length === 1) this.#chosen = 0;
     this.#draw();
   }
 
   #draw() {
-    const { attention, pages } = this.desk;
+    const { checks, pages } = this.workspace;
     const shown = this.located;
     drawCrop(byId("crop"), pages, shown);
     if (this.#sought && !this.#found.has(this.#sought)) this.#seek(this.place);
     setText(byId("no-crop"), byId("crop").hidden ? this.#whyNoCrop(shown) : "");
-    byId("reasons").replaceChildren(...attention.reasons(this.place).map(reasonItem));
+    byId("reasons").replaceChildren(...checks.reasons(this.place).map(reasonItem));
     const isListed = (value) => this.#chosen >= 0 || !value.weak;
     byId("suggestions").replaceChildren(...this.#suggestions.flatMap((value, at) => (isListed(value) ? [this.#option(value, at)] : [])));
-    this.desk.viewer.mark("suggested", this.#suggestions.filter(isListed));
+    this.workspace.viewer.mark("suggested", this.#suggestions.filter(isListed));
     byId("suggestions").hidden = !this.#suggestions.some(isListed);
     if (this.#chosen < 0) this.input.removeAttribute("aria-activedescendant");
     else this.input.setAttribute("aria-activedescendant", `suggestion-${this.#chosen}`);
@@ -190,14 +190,14 @@ export class Editor {
 
   #seek = debounced(async (place) => {
     if (place !== this.place || !this.#sought) return;
-    const [{ pages, form }, sought] = [this.desk, this.#sought];
+    const [{ pages, form }, sought] = [this.workspace, this.#sought];
     const answer = await pages.search(this.shown.value.slice(0, 200), { type: form.type, field: place.field, most: 1 }).catch(() => null);
-    if (!answer || form !== this.desk.form) return;
+    if (!answer || form !== this.workspace.form) return;
     // A column repeats its values, so there only a single hit can be trusted.
     this.#found.set(sought, place.row && answer.more ? null : answer.hits[0]);
     if (place !== this.place || !this.located?.box) return;
     this.#draw();
-    this.desk.light(this.located);
+    this.workspace.light(this.located);
   }, 40);
 
   #option(value, at) {
@@ -225,13 +225,13 @@ export class Editor {
   }
 
   #spelled = (canonical) => {
-    const text = canonical && spelledOut(this.field, canonical, this.desk.draft.schema.locale);
+    const text = canonical && spelledOut(this.field, canonical, this.workspace.draft.schema.locale);
     return text && `Read as ${text}`;
   };
 
   #askServer = debounced(async (place, text, inInput, from_page) => {
     if (place !== this.place) return;
-    const answer = await understand(this.desk.form, place, { text, from_page });
+    const answer = await understand(this.workspace.form, place, { text, from_page });
     if (!answer || place !== this.place || inInput !== this.input.value) return;
     setText(byId("understood"), this.#spelled(answer.value) || NOT_UNDERSTOOD[this.field.type]);
   }, 60);

@@ -1,5 +1,5 @@
 // The form: the document's type, its fields, and a line for each table.
-import { TYPE } from "../attention.js";
+import { TYPE } from "../checks.js";
 import { byId, counted, make, setText } from "../dom.js";
 import { editable } from "./display.js";
 
@@ -12,12 +12,12 @@ export class Fields {
   #lines = new Map();
   #schema = "";
 
-  constructor(desk) {
-    this.desk = desk;
+  constructor(workspace) {
+    this.workspace = workspace;
   }
 
   open() {
-    const { draft } = this.desk;
+    const { draft } = this.workspace;
     byId("form").scrollTop = 0;
     // Document after document of one type reuses the same elements.
     if (this.#schema === JSON.stringify(draft.schema)) return;
@@ -28,13 +28,13 @@ export class Fields {
 
   focus(place) {
     const { element, input } = this.#lines.get(place.field);
-    this.desk.editor.begin(input, place, element);
+    this.workspace.editor.begin(input, place, element);
     input.focus({ preventScroll: true });
     element.scrollIntoView({ block: "nearest" });
   }
 
   draw(open) {
-    const { draft, editor, place: focused } = this.desk;
+    const { draft, editor, place: focused } = this.workspace;
     for (const field of draft.scalars) {
       const { element, input, flag } = this.#lines.get(field.name);
       const place = { field: field.name };
@@ -42,12 +42,12 @@ export class Fields {
       // For browsers that cannot size a text area to its content.
       if (wraps(field)) input.rows = Math.min(4, Math.ceil(input.value.length / LETTERS_A_LINE) || 1);
       element.classList.toggle("focused", focused?.field === field.name);
-      const reason = drawFlag(flag, this.desk, place);
+      const reason = drawFlag(flag, this.workspace, place);
       input.setAttribute("aria-invalid", String(Boolean(reason?.grave)));
     }
     for (const table of draft.tables) {
       const { element, input, flag } = this.#lines.get(table.name);
-      const waiting = this.desk.attention.blind ? 0 : open.filter((place) => draft.tableOf(place) === table).length;
+      const waiting = this.workspace.checks.blind ? 0 : open.filter((place) => draft.tableOf(place) === table).length;
       setText(input, counted(draft.rows(table).length, "row"));
       element.classList.toggle("focused", draft.tableOf(focused) === table);
       flag.className = waiting ? "flag doubt" : "flag";
@@ -59,9 +59,9 @@ export class Fields {
     const id = `field-${at}`;
     const flag = make("span", { id: `${id}-flag`, class: "flag" });
     const shared = { id, "aria-describedby": `${id}-flag` };
-    const { desk } = this;
+    const { workspace } = this;
     const input = field.type === "table"
-      ? make("button", { ...shared, type: "button", tabindex: -1, onclick: () => desk.focus(desk.attention.firstCell(desk.draft.definitions.get(field.name))) })
+      ? make("button", { ...shared, type: "button", tabindex: -1, onclick: () => workspace.focus(workspace.checks.firstCell(workspace.draft.definitions.get(field.name))) })
       : make(wraps(field) ? "textarea" : "input", {
         ...shared,
         class: "entry",
@@ -71,7 +71,7 @@ export class Fields {
         "aria-autocomplete": "list",
         "aria-controls": "suggestions",
         "aria-required": field.required && "true",
-        onfocus: () => desk.place?.field === field.name || desk.focus({ field: field.name }),
+        onfocus: () => workspace.place?.field === field.name || workspace.focus({ field: field.name }),
       });
     const label = make("label", { for: id, class: field.required && "required" }, field.title);
     return { element: make("div", { class: "line" }, label, input, flag), input, flag };
@@ -79,10 +79,10 @@ export class Fields {
 }
 
 /** Says in a word why a place needs a look, or that it has had one. Returns the reason shown. */
-export function drawFlag(flag, { attention, draft }, place) {
-  const [reason] = attention.reasons(place);
-  const edited = place !== TYPE && !attention.blind && draft.value(place)?.source === "review";
-  const settled = edited ? "Edited" : attention.isAccepted(place) ? "Checked" : "";
+export function drawFlag(flag, { checks, draft }, place) {
+  const [reason] = checks.reasons(place);
+  const edited = place !== TYPE && !checks.blind && draft.value(place)?.source === "review";
+  const settled = edited ? "Edited" : checks.isAccepted(place) ? "Checked" : "";
   flag.className = `flag ${reason ? (reason.grave ? "grave" : "doubt") : settled ? "settled" : ""}`;
   setText(flag, reason?.label ?? settled);
   return reason;

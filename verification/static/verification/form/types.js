@@ -1,5 +1,5 @@
 // Choosing the document's type. Each of the first nine has its digit.
-import { TYPE } from "../attention.js";
+import { TYPE } from "../checks.js";
 import { byId, make, setText } from "../dom.js";
 import { drawFlag } from "./fields.js";
 
@@ -8,30 +8,30 @@ export class TypeChooser {
   #marked = 0;
 
   /** `types` are {name, title}. `onChoose(type)` is called to change the type, or to confirm it. */
-  constructor(desk, types, onChoose) {
-    Object.assign(this, { desk, types, onChoose });
+  constructor(workspace, types, onChoose) {
+    Object.assign(this, { workspace, types, onChoose });
     byId("types").onmousedown = (event) => event.preventDefault();
     byId("types").replaceChildren(...types.map((type, at) =>
       make("li", { id: `type-${at}`, role: "option", onclick: () => onChoose(type) },
         make("span", {}, type.title), at < 9 && make("kbd", { "aria-hidden": "true" }, String(at + 1)))));
-    this.button.onfocus = this.button.onclick = () => desk.place === TYPE || desk.focus(TYPE);
+    this.button.onfocus = this.button.onclick = () => workspace.place === TYPE || workspace.focus(TYPE);
     this.button.onkeydown = (event) => this.#onKey(event);
   }
 
   focus() {
-    this.#marked = Math.max(0, this.types.findIndex((type) => type.name === this.desk.form.type));
+    this.#marked = Math.max(0, this.types.findIndex((type) => type.name === this.workspace.form.type));
     this.button.focus();
   }
 
   draw() {
-    const focused = this.desk.place === TYPE;
-    setText(this.button, this.desk.form.type ? this.desk.draft.schema.title : "Choose a type");
+    const focused = this.workspace.place === TYPE;
+    setText(this.button, this.workspace.form.type ? this.workspace.draft.schema.title : "Choose a type");
     this.button.parentNode.classList.toggle("focused", focused);
     this.button.setAttribute("aria-expanded", String(focused));
     this.button.setAttribute("aria-activedescendant", focused ? `type-${this.#marked}` : "");
     byId("types").hidden = !focused;
     for (const [at, option] of [...byId("types").children].entries()) option.setAttribute("aria-selected", String(at === this.#marked));
-    drawFlag(byId("type-flag"), this.desk, TYPE);
+    drawFlag(byId("type-flag"), this.workspace, TYPE);
   }
 
   #onKey(event) {

@@ -7,8 +7,8 @@ import { merging, parseCopied, pasting, splittingLines, splittingText } from "./
 const PAGE_OF_ROWS = 10;
 
 /** Listens to the grid's input, and returns the commands that work on its rows. */
-export function tableActions(desk, mostRows) {
-  const { grid, editor } = desk;
+export function tableActions(workspace, mostRows) {
+  const { grid, editor } = workspace;
   const { input } = grid;
   const allSelected = () => input.selectionStart === 0 && input.selectionEnd === input.value.length;
   const selectedRows = () => grid.rows.slice(grid.selection.top, grid.selection.bottom + 1);
@@ -20,7 +20,7 @@ export function tableActions(desk, mostRows) {
 
   function change(edits, row) {
     const [at, column] = grid.position;
-    desk.draft.commit(edits);
+    workspace.draft.commit(edits);
     grid.move(row ?? at, column);
   }
 
@@ -48,7 +48,7 @@ export function tableActions(desk, mostRows) {
 
   input.addEventListener("copy", (event) => {
     if (!grid.anchor) return;
-    const text = (place) => editable(desk.draft.definition(place), desk.draft.value(place), desk.draft.schema.locale).replace(/\s+/g, " ");
+    const text = (place) => editable(workspace.draft.definition(place), workspace.draft.value(place), workspace.draft.schema.locale).replace(/\s+/g, " ");
     event.clipboardData.setData("text/plain", selectedCells().map((cells) => cells.map(text).join("\t")).join("\n"));
     event.preventDefault();
   });
@@ -59,50 +59,50 @@ export function tableActions(desk, mostRows) {
     event.preventDefault();
     const { top, left } = grid.selection;
     const room = grid.table.columns.length - left;
-    if (top + copied.length > mostRows) return desk.tell(`Nothing was pasted: a table holds at most ${counted(mostRows, "row")}.`, "error");
+    if (top + copied.length > mostRows) return workspace.tell(`Nothing was pasted: a table holds at most ${counted(mostRows, "row")}.`, "error");
     if (copied.some((texts) => texts.slice(room).some(Boolean))) {
-      return desk.tell(`Nothing was pasted: there is room for ${counted(room, "column")} from this cell on, and more were copied.`, "error");
+      return workspace.tell(`Nothing was pasted: there is room for ${counted(room, "column")} from this cell on, and more were copied.`, "error");
     }
     editor.revert();
-    change(pasting(desk.draft, grid.table, top, left, copied));
+    change(pasting(workspace.draft, grid.table, top, left, copied));
   });
 
   const inTable = (action) => () => {
-    if (!grid.isFocused) return desk.tell("Go to a row of the table first.");
+    if (!grid.isFocused) return workspace.tell("Go to a row of the table first.");
     editor.commit();
     action();
   };
 
   return {
-    "go-to-table": () => grid.table && desk.focus(desk.attention.firstCell(grid.table)),
+    "go-to-table": () => grid.table && workspace.focus(workspace.checks.firstCell(grid.table)),
     "add-row": () => {
       if (!grid.table) return;
       editor.commit();
       const position = Math.min(grid.rows.length, grid.isFocused ? grid.position[0] + 1 : Infinity);
-      if (position < grid.rows.length) desk.draft.commit([addingRow(grid.table, newId(), position)]);
+      if (position < grid.rows.length) workspace.draft.commit([addingRow(grid.table, newId(), position)]);
       grid.move(position, 0);
     },
     "delete-rows": inTable(() => change(selectedRows().map((row) => deletingRow(grid.table, row._id)), grid.selection.top)),
     "merge-rows": inTable(() => {
       const { top, bottom } = grid.selection;
       const rows = grid.rows.slice(top, Math.max(bottom, top + 1) + 1);
-      if (rows.length < 2) return desk.tell("There is no row below to merge with.");
+      if (rows.length < 2) return workspace.tell("There is no row below to merge with.");
       change(merging(grid.table, rows), top);
     }),
     "split-row": () => {
       const [text, caret] = [input.value, input.selectionStart === input.selectionEnd ? input.selectionStart : 0];
       inTable(() => {
-        const row = desk.draft.row(grid.table, desk.place.row);
+        const row = workspace.draft.row(grid.table, workspace.place.row);
         const edits = !row ? []
-          : caret > 0 && caret < text.length ? splittingText(desk.draft, desk.place, text.slice(0, caret), text.slice(caret))
-          : splittingLines(desk.draft, grid.table, row, desk.pages);
+          : caret > 0 && caret < text.length ? splittingText(workspace.draft, workspace.place, text.slice(0, caret), text.slice(caret))
+          : splittingLines(workspace.draft, grid.table, row, workspace.pages);
         if (edits.length) change(edits);
-        else desk.tell("This row is one printed line. Press F2 and put the cursor where the text should break.");
+        else workspace.tell("This row is one printed line. Press F2 and put the cursor where the text should break.");
       })();
     },
-    ...(!desk.blind && {
-      "accept-proposal": () => desk.proposals.accept(grid.isFocused ? grid.table : null),
-      "decline-proposal": () => desk.proposals.decline(),
+    ...(!workspace.blind && {
+      "accept-proposal": () => workspace.proposals.accept(grid.isFocused ? grid.table : null),
+      "decline-proposal": () => workspace.proposals.decline(),
     }),
   };
 }

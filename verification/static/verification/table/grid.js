@@ -14,11 +14,11 @@ export class Grid {
   // The other corner of a selection that reaches beyond the focused cell, as [row, column].
   anchor = null;
 
-  constructor(desk) {
-    this.desk = desk;
+  constructor(workspace) {
+    this.workspace = workspace;
     this.scroller.addEventListener("scroll", () => this.#drawRows(), { passive: true });
     new ResizeObserver(() => this.draw()).observe(this.scroller);
-    this.input.onfocus = () => this.isFocused || desk.focus(desk.attention.firstCell(this.table));
+    this.input.onfocus = () => this.isFocused || workspace.focus(workspace.checks.firstCell(this.table));
     byId("grid-rows").onmousedown = (event) => {
       const cell = event.target.closest("[data-column]");
       event.preventDefault();
@@ -28,16 +28,16 @@ export class Grid {
   }
 
   get rows() {
-    return this.desk.draft.rows(this.table);
+    return this.workspace.draft.rows(this.table);
   }
 
   get isFocused() {
-    return Boolean(this.table) && this.desk.draft.tableOf(this.desk.place) === this.table;
+    return Boolean(this.table) && this.workspace.draft.tableOf(this.workspace.place) === this.table;
   }
 
   /** The focused cell as [row, column]. The blank row comes after the last. */
   get position() {
-    const { place, draft } = this.desk;
+    const { place, draft } = this.workspace;
     const at = this.rows.findIndex((row) => row._id === place.row);
     return [at < 0 ? this.rows.length : at, this.table.columns.indexOf(draft.definition(place))];
   }
@@ -48,28 +48,28 @@ export class Grid {
   }
 
   placeAt(row, column) {
-    const id = this.rows[Math.max(0, row)]?._id ?? this.desk.draft.spareRow(this.table);
+    const id = this.rows[Math.max(0, row)]?._id ?? this.workspace.draft.spareRow(this.table);
     return cellOf(this.table, id, this.table.columns[clamp(column, 0, this.table.columns.length - 1)]);
   }
 
   move(row, column, extending = false) {
     const anchor = extending && this.isFocused ? (this.anchor ?? this.position) : null;
-    this.desk.editor.commit();
-    this.desk.focus(this.placeAt(row, column));
+    this.workspace.editor.commit();
+    this.workspace.focus(this.placeAt(row, column));
     if (!anchor) return;
     this.anchor = anchor;
     this.draw();
   }
 
   open() {
-    const [table] = this.desk.draft.tables;
+    const [table] = this.workspace.draft.tables;
     byId("tables").hidden = !table;
     this.table = null;
     if (table) this.#show(table);
   }
 
   focus(place) {
-    const { draft, editor } = this.desk;
+    const { draft, editor } = this.workspace;
     if (draft.tableOf(place) !== this.table) this.#show(draft.tableOf(place));
     this.anchor = null;
     this.#placeInput();
@@ -91,7 +91,7 @@ export class Grid {
   }
 
   #sizeRows() {
-    const lines = this.rows.length + 1 + this.desk.proposals.newRows(this.table).length;
+    const lines = this.rows.length + 1 + this.workspace.proposals.newRows(this.table).length;
     byId("grid-rows").style.height = `${lines * ROW}px`;
     byId("grid").setAttribute("aria-rowcount", lines + 1);
     byId("tables").style.setProperty("--lines", lines);
@@ -122,7 +122,7 @@ export class Grid {
 
   #drawRows() {
     if (!this.table) return;
-    const ids = [...this.rows.map((row) => row._id), this.desk.draft.spareRow(this.table), ...this.desk.proposals.newRows(this.table)];
+    const ids = [...this.rows.map((row) => row._id), this.workspace.draft.spareRow(this.table), ...this.workspace.proposals.newRows(this.table)];
     const first = Math.max(0, Math.floor(this.scroller.scrollTop / ROW) - OVERSCAN);
     const count = Math.ceil(this.scroller.clientHeight / ROW) + 2 * OVERSCAN;
     const selection = this.isFocused && this.anchor ? this.selection : null;
@@ -132,7 +132,7 @@ export class Grid {
   #row(id, at, selection) {
     const number = at < this.rows.length ? String(at + 1) : at === this.rows.length ? "+" : "new";
     const selected = (column) => selection && at >= selection.top && at <= selection.bottom && column >= selection.left && column <= selection.right;
-    const row = make("div", { role: "row", "aria-rowindex": at + 2, "data-row": at, class: this.desk.place?.row === id && "current" },
+    const row = make("div", { role: "row", "aria-rowindex": at + 2, "data-row": at, class: this.workspace.place?.row === id && "current" },
       make("div", { role: "rowheader" }, number),
       ...this.table.columns.map((column, across) => this.#cell(cellOf(this.table, id, column), across, selected(across))));
     row.style.top = `${at * ROW}px`;
@@ -140,14 +140,14 @@ export class Grid {
   }
 
   #cell(place, across, selected) {
-    const { draft, attention, proposals } = this.desk;
+    const { draft, checks, proposals } = this.workspace;
     const [column, value, proposed] = [draft.definition(place), draft.value(place), proposals.at(place)];
-    const [reason] = attention.reasons(place);
+    const [reason] = checks.reasons(place);
     const text = (shown) => editable(column, shown?.value ? shown : null, draft.schema.locale);
-    const edited = !attention.blind && value?.source === "review";
+    const edited = !checks.blind && value?.source === "review";
     const classes = [isNumeric(column) && "number", reason && (reason.grave ? "grave" : "doubt"), edited && "edited", selected && "selected"];
     const attributes = { role: "cell", "data-column": across, class: classes.filter(Boolean).join(" "), title: reason?.message };
-    if (!proposed || samePlace(place, this.desk.place)) return make("div", attributes, text(value));
+    if (!proposed || samePlace(place, this.workspace.place)) return make("div", attributes, text(value));
     return make("div", attributes, make("ins", {}, text(proposed)), value && make("del", {}, text(value)));
   }
 }

@@ -11,8 +11,8 @@ export class Proposals {
   #declined = new Set();
   #asked = 0;
 
-  constructor(desk) {
-    this.desk = desk;
+  constructor(workspace) {
+    this.workspace = workspace;
   }
 
   open() {
@@ -29,36 +29,36 @@ export class Proposals {
     this.#asked++;
     this.#offer = null;
     byId("proposal").hidden = true;
-    this.desk.viewer.mark("proposed", []);
+    this.workspace.viewer.mark("proposed", []);
   }
 
   afterEdit = debounced(async (table) => {
     // The server must have parsed what was typed before it can serve as an example.
-    await this.desk.outbox.flush();
+    await this.workspace.autosave.flush();
     if (!this.#declined.has(table)) this.#ask(table);
   }, 350);
 
   decline() {
     this.#declined.add(this.#offer?.table);
     this.withdraw();
-    this.desk.draw();
+    this.workspace.draw();
   }
 
   /** Takes what is on offer. With nothing on offer it asks, by the example of the focused row too. */
   async accept(table) {
-    const { desk } = this;
-    desk.editor.commit();
+    const { workspace } = this;
+    workspace.editor.commit();
     if (this.#offer) {
       const { edits, table: offered } = this.#offer;
       this.#declined.add(offered);
-      return desk.draft.commit(edits);
+      return workspace.draft.commit(edits);
     }
-    await desk.outbox.flush();
-    if (table && !(await this.#ask(table, desk.place.row))) desk.tell("Nothing to propose. Fill one row from the page first.");
+    await workspace.autosave.flush();
+    if (table && !(await this.#ask(table, workspace.place.row))) workspace.tell("Nothing to propose. Fill one row from the page first.");
   }
 
   async #ask(table, focusedRow) {
-    const { draft, pages, form } = this.desk;
+    const { draft, pages, form } = this.workspace;
     if (!form || !draft.tables.includes(table)) return false;
     const isExample = (row) => row._id === focusedRow || cellsOf(table, row).some((cell) => cell.source === "review");
     const examples = draft.rows(table).filter(isExample);
@@ -80,8 +80,8 @@ export class Proposals {
     const parts = [added.length && counted(added.length, "more row"), changed && counted(changed, "changed cell")];
     setText(byId("proposal-text"), `Proposed: ${parts.filter(Boolean).join(" and ")}`);
     byId("proposal").hidden = false;
-    this.desk.viewer.mark("proposed", sets);
-    this.desk.draw();
+    this.workspace.viewer.mark("proposed", sets);
+    this.workspace.draw();
   }
 }
 

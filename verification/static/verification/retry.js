@@ -13,9 +13,9 @@ function showTrouble(kind) {
   byId("signed-out").hidden = kind !== "signed-out";
 }
 
-/** What is `precious` goes on past a closing tab, and is repeated through internal errors too. */
-export async function insist(url, data = {}, { precious = false } = {}) {
-  const keepalive = precious && JSON.stringify(data).length < KEEPALIVE_LETTERS;
+/** What is `mustArrive` goes on past a closing tab, and is repeated through internal errors too. */
+export async function postWithRetry(url, data = {}, { mustArrive = false } = {}) {
+  const keepalive = mustArrive && JSON.stringify(data).length < KEEPALIVE_LETTERS;
   for (let tries = 1; ; tries++) {
     try {
       const answer = await call("POST", url, data, { keepalive, signal: AbortSignal.timeout(GIVE_UP_AFTER) });
@@ -23,7 +23,7 @@ export async function insist(url, data = {}, { precious = false } = {}) {
       return answer;
     } catch (error) {
       const signedOut = error.status === 401 || error.status === 403;
-      const failing = error.status === 500 && (precious || tries < SERVER_ERROR_TRIES);
+      const failing = error.status === 500 && (mustArrive || tries < SERVER_ERROR_TRIES);
       const passing = !error.status || error.status === 429 || error.status > 500 || failing;
       showTrouble(signedOut ? "signed-out" : passing ? "offline" : null);
       if (!signedOut && !passing) throw error;

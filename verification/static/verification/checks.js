@@ -16,7 +16,7 @@ const LABELS = {
 };
 const GRAVE = new Set(["invalid", "required", "rule", "duplicate", "changed_iban"]);
 
-export class Attention {
+export class Checks {
   #accepted = new Set();
   #byPlace = new Map();
 

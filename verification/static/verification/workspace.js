@@ -1,5 +1,5 @@
 // The open document: its pages, form and table, and the one place that has the focus.
-import { Attention, TYPE } from "./attention.js";
+import { Checks, TYPE } from "./checks.js";
 import { byId, make, setText } from "./dom.js";
 import { Draft, keyOf, samePlace } from "./draft.js";
 import { isParsed } from "./form/display.js";
@@ -16,7 +16,7 @@ import { bandOf, cellsOf, fillingColumn } from "./table/rows.js";
 const MOST_NOTICES = 4;
 const TOLD_FOR = 7000;
 
-export class Desk {
+export class Workspace {
   form = null;
   place = null;
   // Settles once what was last clicked or dragged is in the draft.
@@ -36,19 +36,19 @@ export class Desk {
     addEventListener("focusout", (event) => event.target !== document.activeElement && event.target === this.editor.input && this.editor.commit());
   }
 
-  open(form, outbox) {
+  open(form, autosave) {
     const samePages = form.document === this.form?.document;
-    Object.assign(this, { form, outbox, place: null });
+    Object.assign(this, { form, autosave, place: null });
     this.draft = new Draft(form, (edits) => this.#committed(edits));
-    this.attention = new Attention(this.draft, { blind: this.blind, reopened: form.reopened });
-    this.attention.receive(form);
+    this.checks = new Checks(this.draft, { blind: this.blind, reopened: form.reopened });
+    this.checks.receive(form);
     for (const part of [this.editor, this.fields, this.grid, this.proposals]) part.open();
     setText(byId("file"), form.file);
     byId("file").title = form.file;
     if (!this.blind) byId("file").href = `/documents/${form.document}/`;
     if (!samePages) this.viewer.open((this.pages = new Pages(form)));
     this.#drawValues();
-    this.focus(this.attention.next() ?? this.draft.places()[0] ?? TYPE);
+    this.focus(this.checks.next() ?? this.draft.places()[0] ?? TYPE);
   }
 
   close() {
@@ -59,7 +59,7 @@ export class Desk {
 
   /** Takes the server's word on the draft: parsed values, and what it holds against them. */
   receive(state, unsent) {
-    this.attention.receive(state);
+    this.checks.receive(state);
     this.draft.receive(state, unsent);
     this.#changed();
   }
@@ -68,7 +68,7 @@ export class Desk {
   focus(place) {
     this.editor.commit();
     const table = this.draft.definitions.get(place?.field);
-    if (table?.type === "table") place = this.attention.firstCell(table);
+    if (table?.type === "table") place = this.checks.firstCell(table);
     this.place = place && (place.field === TYPE.field ? TYPE : { field: place.field, row: place.row });
     if (!place || this.place === TYPE) this.editor.end();
     if (!place) byId("approve").focus();
@@ -91,8 +91,8 @@ export class Desk {
 
   accept() {
     this.editor.commit();
-    this.attention.accept(this.place);
-    this.focus(this.attention.next(this.place) ?? null);
+    this.checks.accept(this.place);
+    this.focus(this.checks.next(this.place) ?? null);
   }
 
   /** Goes to what an undo or redo changed. Its row may be gone. */
@@ -113,13 +113,13 @@ export class Desk {
   }
 
   draw() {
-    const open = this.attention.open();
+    const open = this.checks.open();
     this.types.draw();
     this.fields.draw(open);
     this.grid.draw();
     setText(byId("to-check"), this.blind ? "Key in what the page says" : open.length ? `${open.length} to check` : "Nothing left to check");
     byId("to-check").classList.toggle("done", !open.length && !this.blind);
-    setText(byId("saved"), this.outbox.unsent.length ? "Saving…" : "Saved");
+    setText(byId("saved"), this.autosave.unsent.length ? "Saving…" : "Saved");
   }
 
   tell(message, kind = "", ...more) {
@@ -131,8 +131,8 @@ export class Desk {
   }
 
   #committed(edits) {
-    this.outbox.add(edits);
-    for (const edit of edits) this.attention.accept(edit);
+    this.autosave.add(edits);
+    for (const edit of edits) this.checks.accept(edit);
     this.proposals.withdraw();
     const table = this.draft.tableOf(edits.findLast((edit) => !edit.operation));
     // An audit checks the machine, so it must not start from the machine's reading of the rows.
@@ -153,9 +153,9 @@ export class Desk {
   }
 
   #drawValues() {
-    const { form, draft, attention } = this;
+    const { form, draft, checks } = this;
     this.viewer.mark("values", draft.places().map((place) => draft.value(place)));
-    const concerns = attention.concerns.filter(({ kind }) => ["rule", "duplicate", "changed_iban"].includes(kind));
+    const concerns = checks.concerns.filter(({ kind }) => ["rule", "duplicate", "changed_iban"].includes(kind));
     const note = (text) => text && make("li", { class: "note" }, make("span", {}, text));
     byId("notices").replaceChildren(...[
       note(form.comment && `${form.comment.by} passed this on: ${form.comment.text}`),
@@ -174,13 +174,13 @@ export class Desk {
     if (box && (rereads || !words.length)) {
       this.viewer.mark("reading", [{ page, box, label: "Reading…" }]);
       words = await pages.recognise(page, box).catch((error) => this.tell(`The box could not be read. ${error.message}`, "error"));
-      if (draft !== this.draft || this.outbox.closed) return;
+      if (draft !== this.draft || this.autosave.closed) return;
       this.viewer.mark("reading", []);
       if (!words?.length) return words && this.tell("No print was found in that box.");
     }
     if (!box && !adds && isParsed(draft.definition(place))) {
       words = await wholeValue(this.form, place, pages, page, words[0]);
-      if (draft !== this.draft || this.outbox.closed) return;
+      if (draft !== this.draft || this.autosave.closed) return;
     }
     if (adds) editor.commit();
     else if (place === editor.place) editor.revert();

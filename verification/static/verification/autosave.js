@@ -1,13 +1,13 @@
 // Edits on their way to the server. They stay in the browser's storage until it has them.
-import { stopwatch } from "./clock.js";
-import { insist } from "./connection.js";
+import { stopwatch } from "./active-time.js";
+import { postWithRetry } from "./retry.js";
 import { newId } from "./dom.js";
 
 const EDITS_AT_ONCE = 2000;
 // Two frames, so that an edit is on screen before the browser, and a server beside it, work on saving it.
 const SEND_AFTER = 35;
 
-export class Outbox {
+export class Autosave {
   // `sending` is the request under way, kept whole so that a repeat is recognised as one.
   #state;
   #running = null;
@@ -15,9 +15,9 @@ export class Outbox {
   #uncounted = 0;
   #elapsed = stopwatch();
 
-  /** `onSaved(answer, unsent)` and `onRefused(error, outbox)` are told of each outcome. */
+  /** `onSaved(answer, unsent)` and `onRefused(error, autosave)` are told of each outcome. */
   constructor(settings, id, state, { onSaved = () => {}, onRefused }) {
-    Object.assign(this, { id, onSaved, onRefused, url: `${settings.api}${id}/`, key: Outbox.#prefix(settings) + id });
+    Object.assign(this, { id, onSaved, onRefused, url: `${settings.api}${id}/`, key: Autosave.#prefix(settings) + id });
     this.#state = { sending: null, queued: [], ...state };
   }
 
@@ -25,7 +25,7 @@ export class Outbox {
 
   /** What a closed tab left unsent, as [id, state]. */
   static leftBehind(settings) {
-    const prefix = Outbox.#prefix(settings);
+    const prefix = Autosave.#prefix(settings);
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
     return keys.map((key) => [key.slice(prefix.length), JSON.parse(localStorage.getItem(key))]);
   }
@@ -80,7 +80,7 @@ export class Outbox {
 
   // A repeat that overtakes its original looks stale. Asked once more, it is known for a repeat.
   #post(route, data, options) {
-    const send = () => insist(`${this.url}${route}/`, data, options);
+    const send = () => postWithRetry(`${this.url}${route}/`, data, options);
     return send().catch((error) => (error.body?.cause === "stale" ? send() : Promise.reject(error)));
   }
 
@@ -98,7 +98,7 @@ export class Outbox {
       this.#store();
       let answer;
       try {
-        answer = await this.#post("edits", state.sending, { precious: true });
+        answer = await this.#post("edits", state.sending, { mustArrive: true });
       } catch (error) {
         return this.#refuse(error);
       }
