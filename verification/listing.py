@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from documents.models import Document, DocumentType, State
+from documents.models.search import SearchEntry  # noqa: F401
 from scoring import records
 from verification.access import readable_documents
 from verification.api.serializers import LARGEST_ID
