@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, PasswordChangeForm
 
-from accounts.models import User
+from accounts.models import MOST_TOKEN_DAYS, User
 from accounts.throttling import SIGN_IN_WINDOW, record_failed_sign_in, sign_in_blocked
 
 USERNAME_HELP = "One word, such as maria.lopez, or an email address."
@@ -49,3 +49,9 @@ class OwnPasswordForm(PasswordChangeForm):
         del self.fields["old_password"].widget.attrs["autofocus"]
         self.fields["new_password1"].help_text = PASSWORD_HELP
         self.fields["new_password2"].help_text = ""
+
+
+class TokenForm(forms.Form):
+    label = forms.CharField(max_length=100, required=False)
+    days = forms.IntegerField(min_value=1, max_value=MOST_TOKEN_DAYS, required=False)
+    request = forms.UUIDField(required=False)

@@ -3,6 +3,8 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
 
+MOST_TOKEN_DAYS = 3650
+
 
 class Role(models.TextChoices):
     UPLOADER = "uploader"

@@ -47,5 +47,9 @@ def record_failed_sign_in(name: str, address: str) -> None:
     FailedSignIn.objects.create(name_digest=_name_digest(name), address=address)
 
 
+def lift_sign_in_block(name: str) -> None:
+    FailedSignIn.objects.filter(name_digest=_name_digest(name)).delete()
+
+
 def _name_digest(name: str) -> str:
     return digest(settings.SECRET_KEY + name.casefold())

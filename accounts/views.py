@@ -1,10 +1,13 @@
 """Signing in, and a person's own password and tokens."""
 
+from uuid import uuid4
+
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.views import LoginView
+from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,7 +17,7 @@ from django.views.decorators.http import require_POST
 from accounts import first_admin, tokens
 from accounts.access import ADMINS, EVERYONE, SignedInRequest, allow, public
 from accounts.changes import log_change
-from accounts.forms import FirstAdminForm, OwnPasswordForm, SignInForm
+from accounts.forms import FirstAdminForm, OwnPasswordForm, SignInForm, TokenForm
 from accounts.models import Change, Role, Token, User
 
 
@@ -45,13 +48,16 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @allow(EVERYONE)
+@never_cache
 def account(request: SignedInRequest) -> HttpResponse:
     form = OwnPasswordForm(request.user, request.POST or None)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed.")
         return redirect("account")
-    return render(request, "accounts/account.html", {"form": form, "person": request.user})
+    return render(
+        request, "accounts/account.html", {"form": form, "person": request.user, "nonce": uuid4}
+    )
 
 
 @allow(EVERYONE)
@@ -62,8 +68,13 @@ def new_token(request: SignedInRequest, pk: int) -> HttpResponse:
     if request.user.role != Role.ADMIN:
         people = people.filter(pk=request.user.pk)
     person = get_object_or_404(people, pk=pk)
-    label = request.POST.get("label", "").strip()[:100]
-    secret = tokens.issue_token(person, label=label, author=request.user)
+    form = TokenForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    try:
+        secret = tokens.issue_token(person, author=request.user, **form.cleaned_data)
+    except IntegrityError:
+        secret = ""
     return render(request, "accounts/new_token.html", {"secret": secret, "person": person})
 
 

@@ -15,7 +15,8 @@ from rest_framework.views import APIView
 
 from accounts.access import MANAGERS, UPLOADERS, caller
 from delivery import exports
-from delivery.models import Export
+from delivery.layouts.editing import named_layout
+from delivery.models import Export, ExportLayout
 from documents.api.pages import AnyAccept
 from documents.api.strict import StrictSerializer
 from documents.api.types import named_type
@@ -35,7 +36,27 @@ class TypeFilterSerializer(StrictSerializer):
         return name and named_type(caller(self.context["request"]), name).name
 
 
-class BatchFilterSerializer(TypeFilterSerializer):
+class LayoutChoiceSerializer(StrictSerializer):
+    layout = serializers.CharField(
+        required=False, allow_blank=True, help_text="An export layout's name."
+    )
+    year = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=9999,
+        help_text="With a layout: only this year's documents, by issue date.",
+    )
+
+    def validate_layout(self, name: str) -> ExportLayout | None:
+        return named_layout(name) if name else None
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if "year" in given and not given.get("layout"):
+            raise serializers.ValidationError({"year": "This goes with a `layout`."})
+        return given
+
+
+class BatchFilterSerializer(TypeFilterSerializer, LayoutChoiceSerializer):
     stage = serializers.ChoiceField([Stage.FINAL.value, Stage.MACHINE.value], default="final")
     state = serializers.ChoiceField(State.choices, required=False)
     reviewer = serializers.CharField(required=False, help_text="A user name.")
@@ -68,7 +89,7 @@ class ExportSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Export
-        fields = ("id", "document_type", "documents", "created_at")
+        fields = ("id", "document_type", "documents", "replaced", "withdrawn", "created_at")
 
 
 def checked(form: type[serializers.Serializer], request: Request, data: Any = None) -> dict:
@@ -81,6 +102,11 @@ class Download(APIView):
     roles = UPLOADERS
     content_negotiation_class = AnyAccept
 
+    def selection(self, wanted: dict[str, Any], extension: str, name: str) -> StreamingHttpResponse:
+        user = caller(self.request)
+        shape = {key: wanted.pop(key, None) for key in ("layout", "year")}
+        return exports.download(user, exports.choose(user, **wanted), extension, name, **shape)
+
 
 class BatchExport(Download):
     @extend_schema(
@@ -92,8 +118,8 @@ class BatchExport(Download):
     def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
         batch = get_object_or_404(visible_batches(caller(request)), pk=pk)
         wanted = checked(BatchFilterSerializer, request)
-        chosen = exports.choose(caller(request), batch=batch.pk, **wanted)
-        return exports.download(chosen, extension, f"batch-{batch.pk}-{wanted['stage']}")
+        name = f"batch-{batch.pk}-{wanted['stage']}"
+        return self.selection(wanted | {"batch": batch.pk}, extension, name)
 
 
 class FilteredExport(Download):
@@ -111,7 +137,7 @@ class FilteredExport(Download):
         if "batch" in wanted:
             get_object_or_404(visible_batches(caller(request)), pk=wanted["batch"])
         name = f"documents-{wanted['stage']}-{timezone.localdate()}"
-        return exports.download(exports.choose(caller(request), **wanted), extension, name)
+        return self.selection(wanted, extension, name)
 
 
 class BlankSheet(Download):
@@ -158,10 +184,13 @@ class ExportFile(Download):
     @extend_schema(
         summary="Download one of your exports",
         operation_id="exports_download",
-        parameters=[EXTENSION],
+        parameters=[LayoutChoiceSerializer, EXTENSION],
         responses=FILE,
     )
     def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
         export = get_object_or_404(caller(request).exports, pk=pk)
         name = f"new-{timezone.localdate(export.created_at)}-{export.pk}"
-        return exports.download(exports.contents(export), extension, name)
+        shape = checked(LayoutChoiceSerializer, request)
+        return exports.download(
+            export.user, exports.contents(export), extension, name, is_news=True, **shape
+        )

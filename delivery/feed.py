@@ -1,5 +1,6 @@
 """The record of what there is to deliver, which pollers, exports and webhooks all draw on."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,31 +9,29 @@ from django.db.models import Exists, F, Max, Min, OuterRef, QuerySet, prefetch_r
 
 from accounts.models import User
 from delivery import outbox
-from delivery.models import Event, FeedEntry
+from delivery.models import Event, FeedEntry, FeedGap
 from delivery.stored import load_entries
+from documents.errors import Conflict
 from documents.locks import take_turns
 from documents.models import Document, State
 from documents.visibility import visible_documents
 
 
 def publish(document: Document) -> None:
-    """Call in the transaction that approves, repairs or rejects the document."""
+    """Call in the transaction that makes a new revision, or rejects or withdraws the document."""
     if not document.batch.is_real_work:
         return
     if document.state == State.REJECTED:
         event, values = Event.REJECTED, None
     else:
-        assert document.final is not None
-        approvals = document.feed_entries.filter(event=Event.APPROVED)
-        delivered = document.final.revision > 1 and approvals.exists()
-        event, values = Event.REPAIRED if delivered else Event.APPROVED, document.final_id
+        last = document.feed_entries.order_by("pk").values_list("value_set", flat=True).last()
+        event, values = Event.REPAIRED if last else Event.APPROVED, document.final_id
     entry = FeedEntry.objects.create(event=event, document=document, value_set_id=values)
     outbox.enqueue(entry, document)
 
 
 def deliverable() -> QuerySet[FeedEntry]:
-    """Gold attached later makes a batch a test set, and nothing more of it goes out."""
-    return FeedEntry.objects.filter(document__batch__is_test=False, document__erased_at=None)
+    return FeedEntry.objects.filter(document__isnull=False, document__erased_at=None)
 
 
 def visible_entries(user: User) -> QuerySet[FeedEntry]:
@@ -46,7 +45,26 @@ def entries_after(cursor: int, entries: QuerySet[FeedEntry], limit: int) -> list
 
 
 def last_position() -> int:
-    return FeedEntry.objects.aggregate(last=Max("position"))["last"] or 0
+    given = FeedEntry.objects.aggregate(last=Max("position"))["last"] or 0
+    return max(given, FeedGap.objects.aggregate(last=Max("until"))["last"] or 0)
+
+
+def leave_gap() -> None:
+    """After a restore: go on from above any position that the lost installation can have given."""
+    last = last_position()
+    FeedGap.objects.create(after=last, until=max(last, int(time.time() * 1000)))
+
+
+def check_cursor(cursor: int) -> None:
+    gap = FeedGap.objects.filter(after__lt=cursor, until__gte=cursor).first()
+    if gap:
+        raise Conflict(
+            "Touchpoint was restored from a backup that is older than this cursor. What you got "
+            f"after {gap.after} is no longer here, and may come again. Go on from {gap.after}.",
+            cursor=gap.after,
+        )
+    if cursor > last_position():
+        raise Conflict("The cursor is past the end of the feed. Start again from 0.", cursor=0)
 
 
 def payloads(entries: Sequence[FeedEntry]) -> list[dict[str, Any]]:

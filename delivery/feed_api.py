@@ -13,7 +13,7 @@ from accounts.access import UPLOADERS, caller
 from delivery import feed
 from delivery.exports_api import LARGEST_ID, TypeFilterSerializer, checked
 from delivery.models import Event
-from documents.errors import Conflict
+from delivery.receipts import record_download
 
 
 class FeedFilterSerializer(TypeFilterSerializer):
@@ -49,11 +49,7 @@ class Feed(APIView):
     def get(self, request: Request) -> HttpResponse:
         wanted = checked(FeedFilterSerializer, request)
         cursor, limit = wanted["cursor"], wanted["limit"]
-        if cursor > feed.last_position():
-            raise Conflict(
-                "The cursor is past the end of the feed, as after a restore from a backup. "
-                "Start again from 0."
-            )
+        feed.check_cursor(cursor)
         entries = feed.visible_entries(caller(request))
         if name := wanted.get("document_type"):
             entries = entries.filter(document__document_type__name__iexact=name)
@@ -63,6 +59,8 @@ class Feed(APIView):
             {"cursor": entry.position} | payload
             for entry, payload in zip(page, feed.payloads(page), strict=True)
         ]
+        given = [(entry.document_id, entry.value_set_id) for entry in page if entry.document_id]
+        record_download(caller(request), given, is_whole=True)
         last = page[-1].position if page else cursor
         answer = {"results": results, "cursor": last, "more": len(found) > limit}
         # DRF's encoder would take longer than all the rest.

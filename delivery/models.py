@@ -36,7 +36,10 @@ class Export(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="exports")
     entries = models.ManyToManyField(FeedEntry, related_name="exports")
     type_name = models.CharField(max_length=64, blank=True)
-    documents = models.PositiveIntegerField()
+    documents = models.PositiveIntegerField(default=0)
+    # How many of those replace or withdraw what an earlier export of this person held.
+    replaced = models.PositiveIntegerField(default=0)
+    withdrawn = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
 
@@ -62,10 +65,45 @@ class Download(models.Model):
     is_whole = models.BooleanField()
 
 
+class BookingStatus(models.TextChoices):
+    BOOKED = "booked"
+    REFUSED = "refused"
+
+
+class Booking(models.Model):
+    """What the accounting system answered to one revision of a document."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="bookings")
+    # Erasure deletes the values, and so this with its text.
+    value_set = models.OneToOneField(ValueSet, models.CASCADE, related_name="booking")
+    status = models.CharField(max_length=8, choices=BookingStatus)
+    reference = models.CharField(max_length=255, blank=True)
+    message = models.TextField(blank=True)
+    # None: a webhook's receiver.
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    at = models.DateTimeField(default=timezone.now)
+
+
+class ExportLayout(models.Model):
+    """The file that an accounting package imports. `delivery.layouts.spec` describes `spec`."""
+
+    name = models.CharField(max_length=64, unique=True)
+    spec = models.JSONField()
+    version = models.PositiveIntegerField(default=1)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Webhook(models.Model):
     url = models.CharField("address", max_length=2000)
     # Empty: every type.
     document_types = models.JSONField(default=list, blank=True)
+    layout = models.ForeignKey(
+        ExportLayout, models.PROTECT, null=True, blank=True, related_name="webhooks"
+    )
     allow_private = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     # Signing needs the secret itself, so it cannot be stored hashed.
@@ -79,6 +117,7 @@ class MessageStatus(models.TextChoices):
     WAITING = "waiting"
     DELIVERED = "delivered"
     FAILED = "failed"
+    REFUSED = "refused"
     WITHDRAWN = "withdrawn"
 
 
@@ -100,8 +139,6 @@ class Message(models.Model):
 
 
 class Attempt(models.Model):
-    """The answer's body is not kept: it may repeat the document's values."""
-
     message = models.ForeignKey(Message, models.CASCADE, related_name="attempts")
     at = models.DateTimeField(default=timezone.now)
     status_code = models.PositiveSmallIntegerField(null=True)
@@ -109,3 +146,11 @@ class Attempt(models.Model):
 
     class Meta:
         ordering = ["pk"]
+
+
+class AnswerText(models.Model):
+    """What a receiver said with a 4xx. It may repeat the values, so it is erased with them."""
+
+    attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True, related_name="answer")
+    value_set = models.ForeignKey(ValueSet, models.CASCADE, null=True, related_name="+")
+    text = models.TextField()

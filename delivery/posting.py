@@ -22,6 +22,7 @@ class Tried(NamedTuple):
 
     attempt: Attempt
     wait_asked: timedelta = timedelta(0)
+    said: str = ""
 
 
 def signature(secret: str, message_id: str, timestamp: int, body: bytes) -> str:
@@ -57,7 +58,7 @@ def post_message(message: Message, body: bytes) -> Tried:
         attempt.problem = f"It answered {answer.status}."
     asked = answer.retry_after.strip()
     wait = timedelta(seconds=int(asked[:9]) if asked.isdecimal() else 0)
-    return Tried(attempt, min(wait, LONGEST_WAIT_ASKED))
+    return Tried(attempt, min(wait, LONGEST_WAIT_ASKED), answer.text)
 
 
 def _describe(error: Exception) -> str:

@@ -7,21 +7,29 @@ a thread, and until it comes the worker holds back that webhook's messages and s
 import random
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from datetime import timedelta
 
 import msgspec
 from django.db import connection, transaction
+from django.db.models import Exists, OuterRef
 
 from accounts.changes import log_change
 from delivery import feed, outbox
-from delivery.models import Message, MessageStatus, Webhook
+from delivery.bookings import record_booking
+from delivery.changes import Shipment, standing
+from delivery.layouts.editing import spec_of
+from delivery.layouts.rendering import named_rows, postings
+from delivery.models import AnswerText, BookingStatus, FeedEntry, Message, MessageStatus, Webhook
 from delivery.posting import Tried, post_message
 from delivery.webhooks import MOST_WEBHOOKS
+from documents.errors import Conflict, Refused
 from documents.leases import Lease
+from documents.locks import lock_family
 from documents.models import Job
 
 BACK_OFF_SECONDS = (5, 60, 300, 1800, *(hours * 3600 for hours in (2, 5, 10, 14, 20, 24)))
-GONE = 410
+GONE, UNPROCESSABLE = 410, 422
 PATIENCE_SECONDS = 0.25
 # Longer than any try. After it, a message whose worker died while awaiting the answer goes again.
 LONGEST_TRY = timedelta(seconds=60)
@@ -42,7 +50,13 @@ def send_message(lease: Lease) -> None:
             with lease.finishing():
                 outbox.hold_back(message, LONGEST_TRY)
             return
-    body = _body(message)
+    try:
+        body = _body(message)
+    except Refused as refusal:
+        with lease.finishing():
+            give_up(lease.job, str(refusal))
+            outbox.release_next(message.webhook_id)
+        return
     if body is None:
         with lease.finishing():
             waiting.update(status=MessageStatus.WITHDRAWN, next_try_at=None)
@@ -73,16 +87,30 @@ def _record_late(message: Message, trying: Future[Tried]) -> None:
 
 def _record(message: Message, tried: Tried) -> None:
     row, attempt = Message.objects.filter(pk=message.pk), tried.attempt
+    is_kept = not tried.said or _hold_document(message)
     # It does not match if it has been deleted meanwhile, or sent afresh.
     if row.filter(next_try_at=message.next_try_at).update(next_try_at=None):
         outbox.cancel_tries(message)
         attempt.save()
+        values = message.entry.value_set if message.entry and tried.said and is_kept else None
+        if tried.said and (values or not message.entry):
+            AnswerText.objects.create(attempt=attempt, value_set=values, text=tried.said)
         message.failures += 1
         if not attempt.problem:
             row.update(status=MessageStatus.DELIVERED)
         elif attempt.status_code == GONE:
             Webhook.objects.filter(pk=message.webhook_id).update(is_active=False)
             log_change(None, f"Paused webhook {message.webhook_id}: its address answered 410 Gone")
+        elif attempt.status_code == UNPROCESSABLE and values:
+            row.update(status=MessageStatus.REFUSED)
+            # A later revision or a withdrawal may have overtaken it.
+            with suppress(Conflict):
+                record_booking(
+                    values.document,
+                    BookingStatus.REFUSED,
+                    revision=values.revision,
+                    message=tried.said,
+                )
         elif message.entry_id is None or message.failures > len(BACK_OFF_SECONDS):
             row.update(status=MessageStatus.FAILED)
         else:
@@ -90,6 +118,15 @@ def _record(message: Message, tried: Tried) -> None:
             seconds = BACK_OFF_SECONDS[message.failures - 1] * random.uniform(1, 1.1)
             outbox.send_later(message, max(timedelta(seconds=seconds), tried.wait_asked))
     outbox.release_next(message.webhook_id)
+
+
+def _hold_document(message: Message) -> bool:
+    """Keep erasure from passing an answer that is about to be stored. False if it came first."""
+    with suppress(Conflict):
+        if message.entry and message.entry.document:
+            lock_family(message.entry.document)
+        return True
+    return False
 
 
 def give_up(job: Job, cause: str) -> None:
@@ -104,4 +141,18 @@ def _body(message: Message) -> bytes | None:
         at = message.created_at.isoformat()
         return msgspec.json.encode({"type": "webhook.test", "timestamp": at, "data": {}})
     entry = feed.deliverable().filter(pk=message.entry_id).first()
-    return msgspec.json.encode(feed.payloads([entry])[0]) if entry else None
+    if entry is None:
+        return None
+    (payload,) = feed.payloads([entry])
+    if layout := message.webhook.layout:
+        got = FeedEntry.objects.filter(document=entry.document_id, pk__lt=entry.pk)
+        # What is still on its way counts as got: it is tried until it arrives.
+        sent = message.webhook.messages.filter(entry=OuterRef("pk")).exclude(
+            status=MessageStatus.FAILED
+        )
+        shipment = Shipment(
+            entry.document_id or 0, entry.value_set_id, standing(got.filter(Exists(sent))).first()
+        )
+        payload["data"].pop("fields", None)
+        payload["data"]["rows"] = named_rows(spec_of(layout), postings([shipment]))
+    return msgspec.json.encode(payload)

@@ -8,6 +8,7 @@ from django.db.models.functions import Cast
 
 from documents.models import Definition, State, ValueSet
 from scoring.formats.writers import Entry
+from scoring.schema import Schema
 
 ABOUT = (
     "document", "batch", "reference", "stage", "source", "revision", "recorded_at", "auto_approved",
@@ -38,3 +39,13 @@ def load_entries(ids: Sequence[int]) -> Iterator[tuple[int, Entry]]:
             about += at.isoformat(timespec="seconds"), state in UNSEEN
             details = dict(zip(ABOUT, about, strict=True))
             yield pk, Entry(name, schema, msgspec.json.decode(fields), details, confidence)
+
+
+def schemas_of(ids: Sequence[int]) -> list[Schema]:
+    """The versions of types that these value sets are stored under, each type's latest first."""
+    used: set[int] = set()
+    for start in range(0, len(ids), 10 * CHUNK):
+        chunk = ValueSet.objects.filter(pk__in=ids[start : start + 10 * CHUNK])
+        used.update(chunk.values_list("definition", flat=True).distinct())
+    definitions = Definition.objects.filter(pk__in=used).order_by("document_type", "-version")
+    return [each.schema for each in definitions]

@@ -19,8 +19,21 @@ MOST_ADDRESSES = 4
 _PORTS = {"http": 80, "https": 443}
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
-# Cloud machines get their credentials from link-local addresses, and from these two ranges.
-_CREDENTIAL_SERVICES = (ip_network("fd00:ec2::/32"), ip_network("100.100.100.0/24"))
+# Cloud machines get their credentials from link-local addresses, and from these.
+_CREDENTIAL_SERVICES = [
+    ip_network(network)
+    for network in (
+        "168.63.129.16/32",  # Azure
+        "192.0.0.0/24",  # Oracle, in a block that is reserved for protocols
+        "100.100.100.0/24",  # Alibaba
+        "fd00:ec2::/32",  # Amazon
+        "fd20:ce::/32",  # Google
+        "fd00:c1::a9fe:a9fe/128",  # Oracle
+        "fd00:42::42/128",  # Scaleway
+        "fd00:a9fe:a9fe::1/128",  # Akamai
+    )
+]
+MOST_ANSWER_BYTES = 2000
 
 
 class Endpoint(NamedTuple):
@@ -33,6 +46,8 @@ class Endpoint(NamedTuple):
 class Answer(NamedTuple):
     status: int
     retry_after: str
+    # The start of the body, where the request was refused.
+    text: str = ""
 
 
 def parse_url(url: str) -> Endpoint:
@@ -122,4 +137,6 @@ def _exchange(
     with line:
         connection.request("POST", endpoint.target, body, headers)
         with connection.getresponse() as response:
-            return Answer(response.status, response.getheader("Retry-After", ""))
+            said = response.read(MOST_ANSWER_BYTES) if response.status // 100 == 4 else b""
+            text = said.decode(errors="replace").replace("\0", "").strip()
+            return Answer(response.status, response.getheader("Retry-After", ""), text)

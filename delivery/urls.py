@@ -1,8 +1,9 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from delivery import exports_api, feed_api, views, webhooks_api
+from delivery import bookings_api, exports_api, feed_api, views, webhooks_api, webhooks_views
 from delivery.exports import MEDIA_TYPES
+from delivery.layouts import api as layouts_api
 
 
 class Extension(StringConverter):
@@ -21,6 +22,11 @@ api = [
         exports_api.BlankSheet.as_view(),
         name="api-blank-sheet",
     ),
+    path("export-layouts/", layouts_api.ExportLayoutList.as_view()),
+    path("export-layouts/preview/", layouts_api.ExportLayoutPreview.as_view()),
+    path("export-layouts/<int:pk>/", layouts_api.ExportLayoutDetail.as_view()),
+    path("bookings/", bookings_api.BookingList.as_view()),
+    path("documents/<int:pk>/booking/", bookings_api.DocumentBooking.as_view()),
     path("feed/", feed_api.Feed.as_view()),
     path("webhooks/", webhooks_api.WebhookList.as_view()),
     path("webhooks/<int:pk>/", webhooks_api.WebhookDetail.as_view(), name="api-webhook"),
@@ -33,9 +39,13 @@ api = [
 
 pages = [
     path("exports/", views.exports_page, name="exports"),
-    path("webhooks/", views.webhook_list, name="webhooks"),
-    path("webhooks/new/", views.webhook_form, name="new-webhook"),
-    path("webhooks/<int:pk>/", views.webhook_log, name="webhook"),
-    path("webhooks/<int:pk>/edit/", views.webhook_form, name="edit-webhook"),
-    path("webhooks/<int:pk>/delete/", views.delete_webhook, name="delete-webhook"),
+    path("exports/<int:pk>/", views.export_page, name="export"),
+    path("exports/bookings/", views.bookings_page, name="bookings"),
+    path("exports/layouts/new/", views.layout_page, name="new-layout"),
+    path("exports/layouts/<int:pk>/", views.layout_page, name="layout"),
+    path("webhooks/", webhooks_views.webhook_list, name="webhooks"),
+    path("webhooks/new/", webhooks_views.webhook_form, name="new-webhook"),
+    path("webhooks/<int:pk>/", webhooks_views.webhook_log, name="webhook"),
+    path("webhooks/<int:pk>/edit/", webhooks_views.webhook_form, name="edit-webhook"),
+    path("webhooks/<int:pk>/delete/", webhooks_views.delete_webhook, name="delete-webhook"),
 ]

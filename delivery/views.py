@@ -1,61 +1,55 @@
-"""The Exports page and the Webhooks pages."""
+"""The pages of exports, their layouts and bookings."""
 
-from typing import Any
+from collections import Counter
 
-from django import forms
+import msgspec
+from babel.dates import format_timedelta
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 
-from accounts.access import ADMINS, MANAGERS, SignedInRequest, allow
-from delivery import exports, webhooks
-from delivery.models import MessageStatus, Webhook
+from accounts.access import MANAGERS, SignedInRequest, allow
+from delivery import bookings, exports
+from delivery.layouts.editing import spec_of
+from delivery.layouts.rendering import layout_file, postings, year_of
+from delivery.layouts.spec import ABOUT_A_DOCUMENT, LayoutSpec
+from delivery.layouts.templates import TEMPLATES
+from delivery.models import ExportLayout
 from documents.errors import Refused
-from documents.visibility import visible_batches, visible_types
+from documents.visibility import visible_batches, visible_documents, visible_types
+from scoring.formats.writers import Entry
 
 FORMATS = {"xlsx": "Excel", "csv": "CSV", "jsonl": "JSON Lines"}
 BATCHES_OFFERED = 200
-
-
-class WebhookForm(forms.ModelForm):
-    document_types = forms.MultipleChoiceField(
-        required=False, widget=forms.CheckboxSelectMultiple, help_text="Tick none for every type."
-    )
-
-    class Meta:
-        model = Webhook
-        fields = ("url", "document_types", "allow_private", "is_active")
-        widgets = {"url": forms.URLInput(attrs={"placeholder": "https://example.com/hook"})}
-        labels = {"allow_private": "Allow private addresses", "is_active": "Active"}
-        help_texts = {
-            "allow_private": "Needed for a system on this machine or inside your own network.",
-            "is_active": "While it is paused, messages are kept. They go when it is active again.",
-        }
-
-    def __init__(self, request: SignedInRequest, instance: Webhook) -> None:
-        super().__init__(request.POST if request.method == "POST" else None, instance=instance)
-        types: Any = self.fields["document_types"]
-        types.choices = [(kind.name, kind.schema.title) for kind in visible_types(request.user)]
+CHANGES_LISTED = 200
 
 
 @allow(MANAGERS)
 def exports_page(request: SignedInRequest) -> HttpResponse:
     user, types = request.user, list(visible_types(request.user))
     if request.method == "POST":
-        if exports.export_new(user, request.POST.get("document_type", "").replace("\0", "")):
-            return redirect(f"{request.path}?made")
+        if made := exports.export_new(
+            user, request.POST.get("document_type", "").replace("\0", "")
+        ):
+            return redirect("export", made.pk)
         messages.info(request, "Nothing is new since your last export.")
         return redirect("exports")
-    by_type = exports.new_entries(user).values_list("document__document_type")
+    new = exports.news(user)
+    by_type = (
+        exports.unexported(user)
+        .filter(value_set__isnull=False)
+        .values_list("document__document_type")
+    )
     counts = dict(by_type.annotate(Count("document", distinct=True)))
     page = Paginator(user.exports.order_by("-pk"), 10).get_page(request.GET.get("page"))
     context = {
         "new": [(kind, counts[kind.pk]) for kind in types if kind.pk in counts],
-        "new_count": sum(counts.values()),
-        "made": page[0] if page and page.number == 1 and "made" in request.GET else None,
+        "new_count": len(new),
+        "effects": Counter(each.effect.value for each in new).most_common(),
+        "layouts": ExportLayout.objects.order_by("name"),
+        "templates": {key: title for key, (title, _) in TEMPLATES.items()},
         "page": page,
         "types": types,
         "batches": visible_batches(user).order_by("-pk")[:BATCHES_OFFERED],
@@ -64,37 +58,73 @@ def exports_page(request: SignedInRequest) -> HttpResponse:
     return render(request, "delivery/exports.html", context)
 
 
-@allow(ADMINS)
-def webhook_list(request: SignedInRequest) -> HttpResponse:
-    return render(request, "delivery/webhooks.html", {"webhooks": webhooks.with_counts()})
+@allow(MANAGERS)
+def export_page(request: SignedInRequest, pk: int) -> HttpResponse:
+    """Says what an export replaces or withdraws, and whether each layout can hold it."""
+    export = get_object_or_404(request.user.exports, pk=pk)
+    shipments = exports.contents(export)
+    changed = {each.document: each.effect.value for each in shipments if each.undoes}
+    documents = visible_documents(request.user).filter(pk__in=list(changed)[:CHANGES_LISTED])
+    layouts = list(ExportLayout.objects.order_by("name"))
+    entries = list(postings(shipments)) if layouts else []
+    context = {
+        "export": export,
+        "formats": FORMATS,
+        "changes": [(document, changed[document.pk]) for document in documents.order_by("pk")],
+        "layouts": [(layout, *_offers(spec_of(layout), entries)) for layout in layouts],
+    }
+    return render(request, "delivery/export.html", context)
 
 
-@allow(ADMINS)
-def webhook_form(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
-    webhook = Webhook() if pk is None else get_object_or_404(Webhook, pk=pk)
-    form = WebhookForm(request, webhook)
-    if form.is_valid():
-        try:
-            webhooks.save(webhook, request.user)
-        except Refused as error:
-            form.add_error("url", str(error))
-        else:
-            return redirect("webhook", webhook.pk)
-    return render(request, "delivery/webhook_form.html", {"form": form, "webhook": webhook})
+@allow(MANAGERS)
+def bookings_page(request: SignedInRequest) -> HttpResponse:
+    user, status = request.user, request.GET.get("status", "")
+    status = status if status in bookings.STANDINGS else bookings.WAITING
+    median = bookings.median_time_to_book(user)
+    context = {
+        "status": status,
+        "counts": {name: bookings.with_standing(user, name).count() for name in bookings.STANDINGS},
+        "median": None if median is None else format_timedelta(median, locale="en"),
+        "page": Paginator(bookings.with_standing(user, status), 50).get_page(
+            request.GET.get("page")
+        ),
+    }
+    return render(request, "delivery/bookings.html", context)
 
 
-@allow(ADMINS)
-def webhook_log(request: SignedInRequest, pk: int) -> HttpResponse:
-    webhook = get_object_or_404(webhooks.with_counts(), pk=pk)
-    status = request.GET.get("status", "")
-    log = webhooks.log_of(webhook, status if status in MessageStatus.values else "")
-    page = Paginator(log, 50).get_page(request.GET.get("page"))
-    context = {"webhook": webhook, "page": page, "status": status}
-    return render(request, "delivery/webhook.html", context)
+@allow(MANAGERS)
+def layout_page(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
+    if pk is None:
+        title, spec = TEMPLATES.get(request.GET.get("from", ""), TEMPLATES["plain"])
+        layout = ExportLayout(name=title)
+    else:
+        layout = get_object_or_404(ExportLayout, pk=pk)
+        spec = spec_of(layout)
+    schemas = [kind.schema for kind in visible_types(request.user)]
+    context = {
+        "layout": layout,
+        "spec": msgspec.to_builtins(msgspec.structs.asdict(spec)),
+        "fields": sorted(
+            {
+                path
+                for schema in schemas
+                for path, field in schema.paths.items()
+                if not field.is_table
+            }
+        ),
+        "tables": sorted(
+            {table.name for schema in schemas for table in schema.tables} - {"items", "taxes"}
+        ),
+        "about": ABOUT_A_DOCUMENT,
+    }
+    return render(request, "delivery/layout.html", context)
 
 
-@allow(ADMINS)
-@require_POST
-def delete_webhook(request: SignedInRequest, pk: int) -> HttpResponse:
-    webhooks.delete(get_object_or_404(Webhook, pk=pk), request.user)
-    return redirect("webhooks")
+def _offers(spec: LayoutSpec, entries: list[Entry]) -> tuple[list[int | None], str]:
+    """The year of each file to offer, or why there is none."""
+    years = sorted(filter(None, set(map(year_of, entries)))) if spec.one_year else []
+    try:
+        layout_file(msgspec.structs.replace(spec, one_year=False), entries)
+    except Refused as refusal:
+        return [], str(refusal)
+    return [*years] if len(years) > 1 else [None], ""

@@ -4,13 +4,13 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.changes import log_change
 from accounts.models import User
 from delivery import outbox, transport
-from delivery.models import Message, MessageStatus, Webhook
+from delivery.models import Attempt, Message, MessageStatus, Webhook
 from documents.errors import Conflict, Refused
 from documents.models import DocumentType
 from documents.models.delivery import new_secret
@@ -24,11 +24,17 @@ def with_counts() -> QuerySet[Webhook]:
         status: Count("messages", filter=Q(messages__status=status))
         for status in (MessageStatus.WAITING, MessageStatus.DELIVERED, MessageStatus.FAILED)
     }
-    return Webhook.objects.annotate(**counts).order_by("pk")
+    tries = Attempt.objects.filter(message__webhook=OuterRef("pk")).order_by("-pk")
+    answered = tries.exclude(message__status=MessageStatus.REFUSED)
+    return Webhook.objects.annotate(
+        **counts, last_problem=Subquery(answered.values("problem")[:1])
+    ).order_by("pk")
 
 
 def log_of(webhook: Webhook, status: str = "") -> QuerySet[Message]:
-    messages = webhook.messages.select_related("entry__document").prefetch_related("attempts")
+    messages = webhook.messages.select_related("entry__document").prefetch_related(
+        "attempts__answer"
+    )
     return (messages.filter(status=status) if status else messages).order_by("-pk")
 
 

@@ -18,7 +18,7 @@ from rest_framework.views import APIView
 
 from accounts.access import ADMINS, caller
 from delivery import webhooks
-from delivery.models import Attempt, Message, MessageStatus, Webhook
+from delivery.models import Attempt, ExportLayout, Message, MessageStatus, Webhook
 from documents.api.strict import StrictSerializer
 from documents.errors import Refused
 
@@ -30,16 +30,26 @@ class WebhookSerializer(StrictSerializer, serializers.ModelSerializer):
         child=serializers.CharField(), required=False, help_text="Empty: every type."
     )
 
+    layout = serializers.SlugRelatedField(
+        "name",
+        queryset=ExportLayout.objects.all(),
+        required=False,
+        allow_null=True,
+        help_text="Send rows in this export layout.",
+    )
+
     class Meta:
         model = Webhook
-        fields = ("id", "url", "document_types", "allow_private", "is_active", "secret")
+        fields = ("id", "url", "document_types", "layout", "allow_private", "is_active", "secret")
         read_only_fields = ("secret",)
 
 
 class AttemptSerializer(serializers.ModelSerializer):
+    answer = serializers.CharField(source="answer.text", allow_null=True, help_text="Of a 4xx.")
+
     class Meta:
         model = Attempt
-        fields = ("at", "status_code", "problem")
+        fields = ("at", "status_code", "problem", "answer")
 
 
 class MessageSerializer(serializers.ModelSerializer):

@@ -47,6 +47,7 @@ QUEUES: dict[str, Queue] = {
     "train": Queue.TRAINING,
     "judge": Queue.TRAINING,
     "compare": Queue.TRAINING,
+    "return_refused": Queue.DELIVERY,
     "send_webhook": Queue.DELIVERY,
     "delete_files": Queue.DELIVERY,
     "apply_retention": Queue.DELIVERY,

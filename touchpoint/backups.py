@@ -6,6 +6,7 @@ and then migrates it forward.
 
 import json
 import logging
+import os
 import shutil
 import zipfile
 from collections.abc import Iterator
@@ -26,6 +27,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import JSONField, Model, TextField
 from django.db.models.functions import Cast
 
+from delivery.feed import leave_gap
+from documents.models import Document
 from touchpoint.commands import CommandError
 
 logger = logging.getLogger(__name__)
@@ -35,15 +38,30 @@ MANIFEST = "touchpoint-backup.json"
 ROWS_IN_A_PART = 2000
 # Storing a file is mostly waiting, for the disk or for S3.
 FILES_AT_ONCE = 8
-# Page pictures are drawn again from the originals.
-DERIVED_FOLDERS = {"pages"}
+# Page pictures are drawn again, and only the originals that a document names are wanted.
+UNLISTED_FOLDERS = {"pages", "originals"}
 
 
 def write_backup(target: IO[bytes]) -> None:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with _snapshot():
-            migrations = MigrationExecutor(connection).loader.graph.leaf_nodes()
-            tables = {_table(model): _write_table(archive, model) for model in _models(apps)}
+        # Copying takes long, so it is done first, and then again for what changed meanwhile.
+        copied = {name for name in _originals() if _write_file(archive, name)}
+        absent: set[str] = set()
+        while True:
+            with _snapshot():
+                wanted = _originals()
+                copied |= {name for name in wanted - copied if _write_file(archive, name)}
+                # A file is deleted only after its row, so one that two views name is truly lost.
+                if wanted - copied <= absent:
+                    migrations = MigrationExecutor(connection).loader.graph.leaf_nodes()
+                    tables = {
+                        _table(model): _write_table(archive, model) for model in _models(apps)
+                    }
+                    break
+            absent = wanted - copied
+        for name in wanted - copied:
+            logger.warning("%s is missing from the file store, and so from the backup.", name)
+        _blank_out(archive, {f"files/{name}" for name in copied - wanted})
         # After the tables: a file is stored before the row that names it.
         for name in _stored_files(""):
             _write_file(archive, name)
@@ -60,6 +78,11 @@ def restore_backup(source: IO[bytes]) -> None:
     with zipfile.ZipFile(source) as archive:
         manifest = _read_manifest(archive)
         _require_empty()
+        if os.environ.get("TOUCHPOINT_SECRET_KEY") not in (None, "", manifest["secret_key"]):
+            raise CommandError(
+                "This backup was made under another TOUCHPOINT_SECRET_KEY, which its confirmed "
+                f"bank accounts and stored passwords need. Use the key in its {MANIFEST}."
+            )
         models = _migrate_to([(app, name) for app, name in manifest["migrations"]])
         _restore_files(archive)
         with transaction.atomic(), connection.cursor() as cursor:
@@ -72,7 +95,10 @@ def restore_backup(source: IO[bytes]) -> None:
     key = settings.DATA_DIR / "secret-key"
     if key.exists():
         key.write_text(manifest["secret_key"])
+    # Migrations make keyed hashes, and must make them with the key that will be in use.
+    settings.SECRET_KEY = manifest["secret_key"]
     call_command("migrate", verbosity=0)
+    leave_gap()
 
 
 @contextmanager
@@ -147,18 +173,34 @@ def _stored_files(folder: str) -> Iterator[str]:
         return
     yield from (folder + name for name in files if not name.startswith("."))
     for name in folders:
-        if folder + name not in DERIVED_FOLDERS:
+        if folder + name not in UNLISTED_FOLDERS:
             yield from _stored_files(f"{folder}{name}/")
 
 
-def _write_file(archive: zipfile.ZipFile, name: str) -> None:
+def _originals() -> set[str]:
+    return set(Document.objects.exclude(file="").values_list("file", flat=True).iterator())
+
+
+def _blank_out(archive: zipfile.ZipFile, names: set[str]) -> None:
+    """Take back the files of documents that were erased after they were copied."""
+    assert archive.fp
+    ends = [*(entry.header_offset for entry in archive.filelist[1:]), archive.start_dir]
+    for entry, end in zip(archive.filelist, ends, strict=False):
+        if entry.filename in names:
+            archive.fp.seek(entry.header_offset)
+            archive.fp.write(bytes(end - entry.header_offset))
+    archive.filelist = [entry for entry in archive.filelist if entry.filename not in names]
+
+
+def _write_file(archive: zipfile.ZipFile, name: str) -> bool:
     try:
         # Stored as it is: scans and PDFs are compressed already.
         entry = zipfile.ZipInfo(f"files/{name}")
         with default_storage.open(name) as file, archive.open(entry, "w", force_zip64=True) as copy:
             shutil.copyfileobj(file, copy)
     except FileNotFoundError:
-        logger.warning("%s was erased while the backup ran, and is left out.", name)
+        return False
+    return True
 
 
 def _read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The Celery app. Its one task wakes a worker; the job table says what there is to do."""
 
 import os
+import ssl
 
 from celery import Celery
 from django.conf import settings
@@ -22,6 +23,9 @@ app.conf.update(
 )
 if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL
+    if settings.REDIS_URL.lower().startswith("rediss:"):
+        # Without this, kombu accepts any certificate.
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     app.conf.broker_transport_options = {
         "socket_timeout": 2,
         "socket_connect_timeout": 1,

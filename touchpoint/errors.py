@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import TooManyFilesSent
 from django.db import DataError
 from django.db.models import BigIntegerField
@@ -31,16 +32,20 @@ _PLAIN_ANSWERS = {
 }
 
 
-def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
+def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     if isinstance(error, TooManyFilesSent):
         error = Refused(f"A batch holds at most {settings.LIMITS.batch_files:,} files.")
     if isinstance(error, RecursionError):
         error = Refused("The request is nested too deeply.")
     if isinstance(error, Refused):
         return Response({"detail": str(error), **error.details}, status=error.status)
+    request = context["request"]
+    if isinstance(error, exceptions.NotAuthenticated) and "text/html" in request.headers.get(
+        "Accept", ""
+    ):
+        return redirect_to_login(request.get_full_path())
     _reword(error, context["view"])
     # The OpenAPI file is YAML, but its errors are like any others.
-    request = context["request"]
     request.accepted_renderer, request.accepted_media_type = JSONRenderer(), "application/json"
     return exception_handler(error, context)
 
@@ -50,6 +55,8 @@ def _reword(error: Exception, view: Any) -> None:
     match error:
         case Http404() if str(error).endswith("matches the given query."):
             error.args = (NOT_FOUND,)
+        case exceptions.NotAuthenticated() if "X-CSRFToken" in view.request.headers:
+            error.detail = exceptions.ErrorDetail("Your session has ended. Sign in again.")
         case exceptions.NotAuthenticated():
             error.detail = exceptions.ErrorDetail(NO_TOKEN)
         case exceptions.UnsupportedMediaType():

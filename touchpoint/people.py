@@ -1,6 +1,7 @@
 """The admin's pages for people. They join accounts to document types, so they live above both."""
 
 from typing import Any
+from uuid import uuid4
 
 from django import forms
 from django.contrib import messages
@@ -14,6 +15,8 @@ from accounts.access import ADMINS, SignedInRequest, allow
 from accounts.changes import log_change
 from accounts.forms import PASSWORD_HELP, USERNAME_HELP
 from accounts.models import Role, User
+from accounts.throttling import lift_sign_in_block
+from accounts.tokens import end_access
 from documents.models import DocumentType
 
 
@@ -33,10 +36,12 @@ class PersonForm(forms.ModelForm):
 
     class Meta:
         model = User
-        fields = ["username", "role", "only_types", "is_active"]
+        fields = ["username", "email", "role", "only_types", "is_active"]
         labels = {"is_active": "May sign in and use tokens"}
         help_texts = {
             "username": USERNAME_HELP,
+            "email": "For reports, reminders and a forgotten password.",
+            "is_active": "Unticking this revokes their tokens and ends their sessions.",
             "role": "Uploaders send batches and see only their own. Reviewers check documents. "
             "Managers do both, define types and read reports. Admins also manage people.",
         }
@@ -75,6 +80,10 @@ class PersonForm(forms.ModelForm):
         if password or not person.pk:
             person.set_password(password or None)
         person.save()
+        if password:
+            lift_sign_in_block(person.username)
+        if not person.is_active:
+            end_access(person)
         facts = [person.role, f"types: {', '.join(person.only_types) or 'all'}"]
         facts += ["new password"] * bool(password) + ["deactivated"] * (not person.is_active)
         log_change(self.author, f"{verb} the user {person} ({'; '.join(facts)})")
@@ -110,4 +119,6 @@ def _person_page(request: SignedInRequest, person: User) -> HttpResponse:
         else:
             messages.warning(request, f"Saved {person}, who has no password and cannot sign in.")
         return redirect("people")
-    return render(request, "person.html", {"form": form, "person": person, "name": saved_name})
+    return render(
+        request, "person.html", {"form": form, "person": person, "name": saved_name, "nonce": uuid4}
+    )

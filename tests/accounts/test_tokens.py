@@ -3,9 +3,10 @@ from types import SimpleNamespace
 import pytest
 from django.core.cache import cache
 from django.test import Client
+from django.utils import timezone
 
 from accounts import throttling
-from accounts.models import Token
+from accounts.models import Token, User
 from accounts.tokens import issue_token
 
 
@@ -53,3 +54,37 @@ def test_each_token_has_its_own_rate_limit(manager, secret, settings, monkeypatc
 
     assert [status_with(secret) for _ in range(4)] == [200, 200, 200, 429]
     assert status_with(issue_token(manager.user)) == 200
+
+
+def test_reactivating_a_person_revives_no_token_or_session(client_as, manager, secret):
+    for active in ({}, {"is_active": "on"}):
+        form = {"username": "manager", "role": "manager", **active}
+        client_as("admin").post(f"/people/{manager.user.pk}/", form, format="multipart")
+
+    assert User.objects.get(username="manager").is_active
+    assert (status_with(secret), manager.get("/api/v1/batches/").status_code) == (401, 401)
+
+
+def test_reloading_the_new_token_page_makes_no_second_token(manager):
+    form = {"request": manager.get("/account/").context["nonce"]()}
+    pages = [
+        manager.post(f"/people/{manager.user.pk}/tokens/", form, format="multipart") for _ in "12"
+    ]
+
+    assert [b"tp_" in page.content for page in pages] == [True, False]
+    assert Token.objects.count() == 1
+
+
+def test_a_token_expires(manager):
+    secret = issue_token(manager.user, days=1)
+    assert status_with(secret) == 200
+    Token.objects.update(expires_at=timezone.now())
+    assert status_with(secret) == 401
+
+
+def test_an_ended_session_asks_for_sign_in_and_not_for_a_token(db):
+    script = Client().get("/api/v1/batches/", headers={"X-CSRFToken": "x"})
+    link = Client().get("/api/v1/export.csv", headers={"Accept": "text/html,*/*"})
+
+    assert "Sign in again" in script.json()["detail"]
+    assert link["Location"] == "/sign-in/?next=/api/v1/export.csv"

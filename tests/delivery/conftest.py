@@ -43,3 +43,30 @@ def receiver(monkeypatch):
     monkeypatch.setattr("delivery.sending.PATIENCE_SECONDS", 60)
     with receiving() as server:
         yield server
+
+
+@pytest.fixture
+def withdraw():
+    from delivery.feed import publish
+    from documents.models import Document
+
+    def reject(name):
+        Document.objects.filter(name=name).update(state="rejected", problem="Not ours")
+        publish(Document.objects.get(name=name))
+
+    return reject
+
+
+@pytest.fixture
+def export_new(manager):
+    """`export_new(extension, **query)` makes an export of what is new, and gives its bytes."""
+
+    def fetch(extension="jsonl", **query):
+        made = manager.post("/api/v1/exports/", {})
+        if made.status_code == 204:
+            return b""
+        file = manager.get(f"/api/v1/exports/{made.json()['id']}.{extension}", query)
+        assert file.status_code == 200, file.content
+        return b"".join(file.streaming_content)
+
+    return fetch

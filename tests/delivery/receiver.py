@@ -18,11 +18,12 @@ def receiving():
             server.bodies.append(json.loads(body))
             if self.path == "/slow":
                 server.speak.wait()
-            status, headers = server.answers.pop(0) if server.answers else (200, {})
+            status, headers, *text = server.answers.pop(0) if server.answers else (200, {})
             self.send_response(status)
             for name, value in headers.items():
                 self.send_header(name, value)
             self.end_headers()
+            self.wfile.write("".join(text).encode())
 
         def log_message(self, *arguments):
             pass

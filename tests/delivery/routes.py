@@ -3,6 +3,15 @@
 from tests.roles import ADMINS, MANAGERS, UPLOADERS
 
 ROUTES = {
+    "api/v1/export-layouts/": (UPLOADERS, MANAGERS),
+    "api/v1/export-layouts/preview/": MANAGERS,
+    "api/v1/export-layouts/<int:pk>/": (UPLOADERS, MANAGERS),
+    "api/v1/bookings/": UPLOADERS,
+    "api/v1/documents/<int:pk>/booking/": UPLOADERS,
+    "exports/<int:pk>/": MANAGERS,
+    "exports/bookings/": MANAGERS,
+    "exports/layouts/new/": MANAGERS,
+    "exports/layouts/<int:pk>/": MANAGERS,
     "api/v1/batches/<int:pk>/export.<export:extension>": UPLOADERS,
     "api/v1/export.<export:extension>": MANAGERS,
     "api/v1/exports/": MANAGERS,

@@ -1,4 +1,4 @@
-from delivery.feed import publish
+from delivery.feed import leave_gap, publish
 from delivery.models import FeedEntry
 from documents.models import Document
 
@@ -46,6 +46,18 @@ def test_a_rejection_gives_its_reason_and_no_values(approve, manager):
     assert (entry["type"], entry["data"]["reason"]) == ("document.rejected", "Not ours")
     assert "fields" not in entry["data"]
     assert manager.post("/api/v1/exports/", {}).status_code == 204
+
+
+def test_a_cursor_from_after_the_backup_is_refused_however_far_the_feed_has_got(approve, manager):
+    approve("a.pdf")
+    kept = poll(manager)[1]["cursor"]
+    leave_gap()
+    approve("b.pdf"), approve("c.pdf"), approve("d.pdf"), poll(manager)
+
+    refused = manager.get("/api/v1/feed/", {"cursor": kept + 2})
+
+    assert (refused.status_code, refused.json()["cursor"]) == (409, kept)
+    assert [file for _, file in poll(manager, kept)[0]] == ["b.pdf", "c.pdf", "d.pdf"]
 
 
 def test_a_test_set_is_not_delivered(approve, manager):

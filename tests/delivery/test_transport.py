@@ -52,7 +52,10 @@ def test_one_private_address_among_public_ones_is_refused(network, address):
     assert dialled == []
 
 
-@pytest.mark.parametrize("address", ["169.254.7.7", "fe80::7", "0.0.0.0", "224.0.0.9"])
+@pytest.mark.parametrize("address",
+    ["169.254.7.7", "fe80::7", "0.0.0.0", "224.0.0.9", "168.63.129.16", "192.0.0.192",
+     "fd20:ce::254", "::ffff:168.63.129.16"],
+)  # fmt: skip
 def test_some_addresses_are_refused_even_where_private_ones_are_allowed(network, address):
     dialled = network([address])
 

@@ -1,14 +1,19 @@
+import io
 import json
 import zipfile
 
 import boto3
 import msgspec
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from moto.server import ThreadedMotoServer
 
+from documents.models import Document
 from tests.samples import invoice_pdf, zip_of
 from tests.servers import free_port
 from tests.service import Api, Service
+from touchpoint import backups
 
 FILES = {f"{number}.pdf": invoice_pdf(number=f"INV-{number}") for number in range(6)}
 VIEWS = [
@@ -127,3 +132,33 @@ def test_restore_names_a_file_that_is_cut_short(laptop, backed_up, tmp_path):
 
     assert laptop.spawn("restore", str(tmp_path / "cut.zip")).wait() == 2
     assert "cut.zip is damaged" in laptop.log.read_text()
+
+
+@pytest.mark.parametrize("erased", ["0.pdf", "1.pdf"], ids=["once copied", "before it is copied"])
+def test_a_backup_that_overlaps_an_erasure_is_whole(
+    transactional_db, upload, manager, work, monkeypatch, erased
+):
+    upload({name: FILES[name] for name in ("0.pdf", "1.pdf")}, document_type="invoice")
+    default_storage.save("originals/00/of-a-killed-upload", ContentFile(b"orphan"))
+    files = dict(Document.objects.values_list("name", "file"))
+    copy, originals = backups._write_file, backups._originals
+
+    def copy_then_erase(archive, name):
+        written = copy(archive, name)
+        if name == files["0.pdf"]:
+            for document in Document.objects.filter(name=erased):
+                manager.delete(f"/api/v1/documents/{document.pk}/"), work()
+        return written
+
+    order = iter([list(files.values())])
+    monkeypatch.setattr(backups, "_originals", lambda: next(order, None) or originals())
+    monkeypatch.setattr(backups, "_write_file", copy_then_erase)
+    backups.write_backup(target := io.BytesIO())
+
+    (kept,) = files.keys() - {erased}
+    with zipfile.ZipFile(target) as archive:
+        assert archive.testzip() is None
+        assert [name for name in archive.namelist() if "originals" in name] == [
+            f"files/{files[kept]}"
+        ]
+    assert FILES[erased] not in target.getvalue()

@@ -39,6 +39,7 @@ def run(args: argparse.Namespace) -> int:
 
     from accounts.changes import log_change
     from accounts.models import User
+    from accounts.throttling import lift_sign_in_block
 
     adding = args.action == "add"
     if adding and User.objects.filter(username__iexact=args.name).exists():
@@ -55,6 +56,7 @@ def run(args: argparse.Namespace) -> int:
     done = f"Added the user {user} ({user.role})" if adding else f"Set the password of {user}"
     with transaction.atomic():
         user.save()
+        lift_sign_in_block(user.username)
         log_change(None, done)
     print(f"{done}." if password else f"{done}, with no password: only its tokens work.")
     return 0

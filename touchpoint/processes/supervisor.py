@@ -16,6 +16,7 @@ from django.utils import timezone
 from documents.jobs import wake
 from documents.leases import worker_name
 from documents.models import WorkerPulse
+from touchpoint.processes.lifetime import stop_requests
 from workflow.runner import release_jobs, worker_died
 
 logger = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ WORKER_ENVIRONMENT = {
 class Supervisor:
     def __init__(self, queues: Sequence[str]) -> None:
         """Start one worker for each entry of `queues`."""
+        stop_requests()
         self.workers = {_start(queue): queue for queue in queues}
         self._next_pulse = 0.0
 

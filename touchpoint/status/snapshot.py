@@ -4,8 +4,10 @@ from datetime import datetime, timedelta
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
+from accounts.models import User
 from documents.jobs import Queue
-from documents.models import Document, Job, State, StepTotals, WorkerPulse
+from documents.models import Job, State, StepTotals, WorkerPulse
+from documents.visibility import visible_documents
 from touchpoint.processes.supervisor import PULSE_SECONDS
 
 
@@ -34,11 +36,15 @@ class Snapshot:
     steps: list[StepTotals]
 
 
-def take_snapshot() -> Snapshot:
+def take_snapshot(user: User) -> Snapshot:
+    """Someone who is limited to some types gets the figures of those alone."""
+    documents = visible_documents(user)
     now = timezone.now()
     alive = WorkerPulse.objects.filter(seen_at__gt=now - timedelta(seconds=2.5 * PULSE_SECONDS))
     # A retry that waits for its time is not late.
     due = Job.objects.filter(Q(free_at__lte=now) | ~Q(holder=""))
+    if user.type_limit:
+        due = due.filter(document__in=documents)
     backlog = {"count": Count("pk"), "oldest": Min("created_at")}
     return Snapshot(
         queues=[
@@ -49,9 +55,7 @@ def take_snapshot() -> Snapshot:
             )
             for queue in Queue
         ],
-        review=Backlog(
-            **Document.objects.filter(state=State.REVIEW, erased_at=None).aggregate(**backlog)
-        ),
-        failed_documents=Document.objects.filter(state=State.FAILED, erased_at=None).count(),
-        steps=list(StepTotals.objects.order_by("-seconds")),
+        review=Backlog(**documents.filter(state=State.REVIEW).aggregate(**backlog)),
+        failed_documents=documents.filter(state=State.FAILED).count(),
+        steps=[] if user.type_limit else list(StepTotals.objects.order_by("-seconds")),
     )

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import connection
@@ -11,15 +12,15 @@ from prometheus_client.registry import Collector
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from accounts.access import MANAGERS, SignedInRequest, allow
+from accounts.access import MANAGERS, SignedInRequest, allow, caller
 from documents.api.pages import AnyAccept
-from touchpoint.status.snapshot import take_snapshot
+from touchpoint.status.snapshot import Snapshot, take_snapshot
 
 
 @allow(MANAGERS)
 def status_page(request: SignedInRequest) -> HttpResponse:
     context = {
-        "status": take_snapshot(),
+        "status": take_snapshot(request.user),
         "database": connection.display_name,
         "broker": "Redis" if settings.REDIS_URL else "the built-in broker",
     }
@@ -32,12 +33,17 @@ class Metrics(APIView):
 
     @extend_schema(summary="Prometheus metrics", responses={(200, "text/plain"): str})
     def get(self, request: Request) -> HttpResponse:
-        return HttpResponse(generate_latest(_Collector()), CONTENT_TYPE_PLAIN_0_0_4)
+        return HttpResponse(
+            generate_latest(_Collector(take_snapshot(caller(request)))), CONTENT_TYPE_PLAIN_0_0_4
+        )
 
 
+@dataclass(eq=False)
 class _Collector(Collector):
+    status: Snapshot
+
     def collect(self) -> Iterator[Metric]:
-        status = take_snapshot()
+        status = self.status
         for name, meaning, value in (
             ("review_backlog", "Documents waiting for review", status.review.count),
             ("review_backlog_age_seconds", "Age of the oldest of them", status.review.age_seconds),

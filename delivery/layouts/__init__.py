@@ -1,0 +1,1 @@
+"""Export layouts: the files that accounting packages import."""

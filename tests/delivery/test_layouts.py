@@ -1,0 +1,153 @@
+import csv
+import io
+import re
+
+import msgspec
+import pytest
+
+from delivery.layouts.templates import DATEV, XERO
+from tests.samples import text_pdf
+
+INVOICE = {
+    "supplier": "Müller & Łoś; GmbH",
+    "invoice_number": "RE 2026/7_ä",
+    "issue_date": "2026-03-05",
+    "currency": "EUR",
+    "subtotal": "100.00",
+    "tax": "19.00",
+    "total": "119.00",
+    "items": [{"description": "=Paper", "amount": "80"}, {"description": "Ink", "amount": "20.00"}],
+}
+CREDIT = {"kind": "credit_note", "invoice_number": "G-1", "items": []}
+
+
+@pytest.fixture
+def invoice(upload, manager):
+    def approve(name, **fields):
+        predictions = [{"file": name, "fields": INVOICE | fields}]
+        upload({name: text_pdf([name])}, document_type="invoice", predictions=predictions)
+        review = manager.post("/api/v1/reviews/next/").json()
+        answer = {"version": review["version"], "fields": {}, "reason": "Checked"}
+        assert manager.post(f"/api/v1/reviews/{review['id']}/submit/", answer).status_code == 200
+
+    return approve
+
+
+@pytest.fixture
+def add_layout(manager):
+    def add(spec, **constants):
+        spec = msgspec.json.decode(msgspec.json.encode(spec))
+        for column in (*spec["columns"], *spec.get("first_line", ())):
+            if (name := column["name"].split()[0]) in constants:
+                column["value"] = constants[name]
+        return manager.post("/api/v1/export-layouts/", {"name": "Books", "spec": spec})
+
+    return add
+
+
+@pytest.fixture
+def datev(add_layout):
+    add_layout(DATEV, Beraternummer="1001", Mandantennummer="7", Konto="70000", Gegenkonto="4900")
+
+
+def test_xero_gets_a_row_for_each_line_and_credit_notes_negative(invoice, add_layout, export_new):
+    add_layout(XERO)
+    invoice("a.pdf"), invoice("b.pdf", **CREDIT)
+
+    rows = list(csv.DictReader(io.StringIO(export_new("csv", layout="books").decode())))
+
+    shown = ("*InvoiceNumber", "*DueDate", "Total", "Description", "*UnitAmount")
+    assert [[row[name] for name in shown] for row in rows] == [
+        ["RE 2026/7_ä", "05/03/2026", "119.00", "'=Paper", "80.00"],
+        ["RE 2026/7_ä", "05/03/2026", "119.00", "Ink", "20.00"],
+        ["G-1", "05/03/2026", "-119.00", "b.pdf", "-100.00"],
+    ]
+    assert len(rows[0]) == 26
+
+
+def test_datev_gets_its_header_marks_and_encoding(invoice, datev, export_new):
+    invoice("a.pdf"), invoice("b.pdf", **CREDIT, total="-119.00", issue_date="2026-04-01")
+
+    first, _, bill, credit, _ = export_new("csv", layout="Books").decode("cp1252").split("\r\n")
+
+    assert re.match(
+        r'"EXTF";700;21;"Buchungsstapel";13;\d{17};;"RE";"Touchpoint";"";1001;7;20260101;4;20260305;20260401;',
+        first,
+    )
+    assert first.count(";") == 30
+    assert bill.startswith('119,00;"H";"EUR";;;"";70000;4900;"";0503;"RE2026/7a";"";;"Müller & ')
+    assert credit.startswith('119,00;"S";')
+
+
+def test_a_layout_reverses_what_is_replaced_or_withdrawn(
+    invoice, add_layout, repair, withdraw, export_new
+):
+    add_layout(
+        {
+            "header": False,
+            "encoding": "utf-8",
+            "columns": [{"name": "A", "value": "{file} {change} {total}"}],
+        }
+    )
+    invoice("a.pdf"), invoice("b.pdf", invoice_number="2"), export_new()
+    repair("a.pdf", "120"), withdraw("b.pdf")
+
+    assert export_new("csv", layout="Books").decode().splitlines() == [
+        "a.pdf reversal -119.00",
+        "a.pdf replaced 120.00",
+        "b.pdf reversal -119.00",
+    ]
+
+
+def test_dates_with_no_year_are_never_mixed_across_years(invoice, datev, manager):
+    invoice("a.pdf"), invoice("b.pdf", invoice_number="2", issue_date="2025-12-30")
+
+    refused = manager.get("/api/v1/export.csv", {"layout": "Books"})
+    one = manager.get("/api/v1/export.csv", {"layout": "Books", "year": 2025})
+
+    assert (refused.status_code, refused.json()["years"]) == (400, [2025, 2026])
+    assert b"".join(one.streaming_content).count(b";70000;") == 1
+
+
+def test_a_required_cell_that_is_empty_stops_the_file_and_names_the_document(
+    invoice, add_layout, manager
+):
+    add_layout(DATEV)
+    invoice("a.pdf")
+
+    refused = manager.get("/api/v1/export.csv", {"layout": "Books"})
+
+    assert re.fullmatch(r"Document \d+ has nothing for the column Konto.", refused.json()["detail"])
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"),
+    [
+        ({"value": "{totl}"}, "no type has"),
+        ({"date_format": "DD/MM/YYYY"}, "dd/MM/yyyy"),
+        ({"sing": 1}, "sing"),
+    ],
+)
+def test_a_slip_in_a_layout_is_named(add_layout, column, cause):
+    assert cause in add_layout({"columns": [{"name": "A", **column}]}).json()["detail"]
+
+
+def test_a_stale_change_is_refused(add_layout, manager):
+    layout = add_layout(XERO).json()
+    statuses = [
+        manager.put(f"/api/v1/export-layouts/{layout['id']}/", layout).status_code for _ in "12"
+    ]
+
+    assert statuses == [200, 409]
+
+
+def test_a_webhook_sends_a_layouts_rows(invoice, add_layout, client_as, receiver, repair, work):
+    add_layout({"columns": [{"name": "Sum", "value": "{total}"}], "decimal_mark": ","})
+    hook = {"url": receiver.url, "allow_private": True, "layout": "Books"}
+    assert client_as("admin").post("/api/v1/webhooks/", hook).status_code == 201
+    invoice("a.pdf"), work(), repair("a.pdf", "120"), work()
+
+    assert [body["data"]["rows"] for body in receiver.bodies] == [
+        [{"Sum": "119,00"}],
+        [{"Sum": "-119,00"}, {"Sum": "120,00"}],
+    ]
