@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any
 
 import xlsxwriter
+from anyascii import anyascii
 from babel.dates import format_datetime
 from django.utils import timezone
 
@@ -18,7 +19,6 @@ from delivery.stored import CHUNK, load_entries
 from documents.errors import Refused
 from scoring.formats.cells import quote_text
 from scoring.formats.writers import Entry
-from scoring.parsing.characters import fold_accents
 from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import is_day, is_decimal
 
@@ -174,7 +174,7 @@ def _cell(column: LayoutColumn, look_up: Callable[[str], str]) -> str:
 
     text = PLACEHOLDER.sub(lambda match: first_filled(match[1]), column.value).strip()
     if (only := column.only) is not None:
-        text = "".join(c for c in fold_accents(text) if (c.isascii() and c.isalnum()) or c in only)
+        text = "".join(c for c in anyascii(text) if c.isalnum() or c in only)
     return text[: column.max_length or None]
 
 
@@ -215,8 +215,8 @@ def _line(spec: LayoutSpec, columns: Sequence[LayoutColumn], cells: Sequence[str
 
 def _transliterate(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    plain = fold_accents(error.object[error.start : error.end])
-    return plain.encode("ascii", "replace").decode(), error.end
+    # Letters only, because a spelling such as that of a quotation mark could end the cell.
+    return "".join(filter(str.isalnum, anyascii(error.object[error.start : error.end]))), error.end
 
 
 codecs.register_error("transliterate", _transliterate)

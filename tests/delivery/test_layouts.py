@@ -75,7 +75,9 @@ def test_datev_gets_its_header_marks_and_encoding(invoice, datev, export_new):
         first,
     )
     assert first.count(";") == 30
-    assert bill.startswith('119,00;"H";"EUR";;;"";70000;4900;"";0503;"RE2026/7a";"";;"Müller & ')
+    assert bill.startswith(
+        '119,00;"H";"EUR";;;"";70000;4900;"";0503;"RE2026/7a";"";;"Müller & Los; GmbH"'
+    )
     assert credit.startswith('119,00;"S";')
 
 

@@ -26,7 +26,9 @@ def test_an_approval_reaches_a_webhook_and_a_spreadsheet(service, page, receiver
     page.get_by_role("button", name="Save").click()
     receiver.answers.append((500, {}))
     page.get_by_role("button", name="Send a test").click()
-    expect(page.get_by_text("It answered 500.")).to_be_visible(timeout=60_000)
+    expect(page.locator("#log").get_by_text("It answered 500.")).to_be_visible(timeout=60_000)
+    page.reload()
+    expect(page.get_by_text("This receiver is failing.")).to_be_visible()
 
     api.upload({"a.pdf": invoice_pdf()}, document_type="invoice")
     review = api.post("reviews/next/").json()
