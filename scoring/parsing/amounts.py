@@ -4,6 +4,10 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+from babel import Locale, numbers
+from babel.core import get_global
+
+from scoring.languages import phrases
 from scoring.parsing.characters import plain
 
 MAX_LENGTH = 64
@@ -15,13 +19,13 @@ _NO_CENTS = re.compile(r"^ ?(?:[.,:/] ?(?:-{1,2}|=)|\.(?!\w))")
 _LEDGER_SIDE = re.compile(r"(?<![a-z])(cr|dr)\.?$")
 _UNIT = re.compile(r"[%‰×@]|°?[^\W\d_]{1,12}(?:\(s\)|/[^\W\d_]{1,6})?")
 
-# Abbreviations in everyday use that are neither an ISO code nor a currency sign.
-_CURRENCY_WORDS = frozenset(
-    "rs rp rm r kr dkr nkr skr zł zl kč kc ft lei лв руб р грн tl fr sfr s/ ksh dh dhs "  # noqa: SIM905
-    "euro euros dollar dollars pound pounds rupee rupees rupiah ringgit yen yuan rmb baht "
-    "円 元 원 đ บาท".split()
+# CLDR gives some of these cents, which nobody prints. Yuan have cents, but never three digits.
+_WHOLE_CURRENCIES = frozenset(
+    {"rp", "rupiah", "idr", "cop", "huf", "ft", "¥", "円", "₩", "원", "₫", "đ"}
 )
-_WHOLE_CURRENCY_WORDS = frozenset({"rp", "rupiah", "idr", "jpy", "円", "krw", "₩", "vnd", "₫"})
+_YEN = re.compile("[¥円]|jpy")
+_JAPANESE_FRAME = re.compile(r"^金|也$")
+_JAPANESE_SIGNS = str.maketrans("▲△ー", "---")
 
 
 @lru_cache(maxsize=65_536)
@@ -41,6 +45,7 @@ def _parse(text: str, locale: str, *, money: bool) -> str | None:
         return None
     if not text.isascii():
         text = text.replace("m²", "m").replace("m³", "m")
+        text = _JAPANESE_FRAME.sub("", text).translate(_JAPANESE_SIGNS)
         # Normalising would turn 12² into 122, and 1½ into 11/2.
         if any(unicodedata.category(sign) == "No" for sign in text):
             return None
@@ -50,7 +55,11 @@ def _parse(text: str, locale: str, *, money: bool) -> str | None:
     before, digits, after = parts.groups()
     negative, currency = False, ""
     if before or after:
-        surroundings = _read_surroundings(before.lower(), after.lower(), locale, money=money)
+        before, after = before.lower(), after.lower()
+        is_yen = _YEN.search(before + after) or locale.startswith("ja")
+        if money and is_yen and digits[-3:-2] != ".":
+            after = after.rstrip("-")  # It closes the amount, so that no digit can be added.
+        surroundings = _read_surroundings(before, after, locale, money=money)
         if surroundings is None:
             return None
         negative, currency = surroundings
@@ -94,8 +103,6 @@ def _is_unit(word: str, words: str, *, follows: bool) -> bool:
 
 
 def _is_currency(word: str, locale: str) -> bool:
-    if word in _CURRENCY_WORDS:
-        return True
     if any(unicodedata.category(sign) == "Sc" for sign in (word[0], word[-1])):
         return len(word) <= 4 and sum(not letter.isalpha() for letter in word) == 1
     return word in _currency_names(locale)
@@ -127,31 +134,29 @@ def _split_decimal(digits: str, locale: str, currency: str | None) -> tuple[str,
 def _marks_decimals(mark: str, locale: str, currency: str | None) -> bool:
     """Settle `1,234`. Money that has no cents is never written to three decimal places."""
     decimal_mark, has_cents = _conventions(locale)
-    if currency in _WHOLE_CURRENCY_WORDS or (currency in ("", "$", "¥") and not has_cents):
+    if not has_cents and currency in ("", "$"):
         return False
-    return mark == decimal_mark
+    places = _decimal_places(currency.rstrip("$")) if currency else 2
+    return places > 0 and (mark == decimal_mark or (places == 3 and mark == "."))
+
+
+def _decimal_places(currency: str) -> int:
+    return 0 if currency in _WHOLE_CURRENCIES else numbers.get_currency_precision(currency.upper())
 
 
 @cache
 def _conventions(locale: str) -> tuple[str, bool]:
     """The locale's decimal mark, and whether its currency is written with cents."""
-    from babel import Locale, numbers
-    from babel.core import get_global
-
     known = Locale.parse(locale)
     likely = get_global("likely_subtags").get(known.language, "")
     currencies = numbers.get_territory_currencies(known.territory or likely.rpartition("_")[2])
-    has_cents = not any(
-        code.lower() in _WHOLE_CURRENCY_WORDS or numbers.get_currency_precision(code) == 0
-        for code in currencies
-    )
+    has_cents = all(_decimal_places(code.lower()) for code in currencies)
     return numbers.get_decimal_symbol(known), has_cents
 
 
 @cache
 def _currency_names(locale: str) -> frozenset[str]:
-    """ISO codes, and the locale's own abbreviations."""
-    from babel import Locale, numbers
-
+    """ISO codes, the locale's own abbreviations, and those in everyday use."""
     names = [*numbers.list_currencies(), *Locale.parse(locale).currency_symbols.values()]
+    names += (*phrases("words.currencies"), *_WHOLE_CURRENCIES, "บาท")
     return frozenset(plain(name).lower().rstrip(".") for name in names)

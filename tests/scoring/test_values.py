@@ -7,6 +7,7 @@ from babel.numbers import format_currency
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scoring.languages import LANGUAGES
 from scoring.schema import Field, FieldType
 from scoring.values import (
     match_key,
@@ -152,3 +153,59 @@ def test_a_choice_takes_the_schemas_spelling():
 )
 def test_matching(field, a, b, same):
     assert (match_key(field, a) == match_key(field, b)) is same
+
+
+@pytest.mark.parametrize(
+    ("locale", "text", "value"),
+    [
+        ("en_US", "¥110,000-", "110000"),
+        ("de_DE", "￥110,000ー", "110000"),
+        ("ja_JP", "110,000-", "110000"),
+        ("en_US", "金110,000円也", "110000"),
+        ("en_US", "-¥500-", "-500"),
+        ("ja_JP", "▲1,200", "-1200"),
+        ("zh_CN", "¥75.00-", "-75.00"),
+        ("en_US", "$110,000-", "-110000"),
+        ("en_US", "CLP 15.000", "15000"),
+        ("en_US", "15.000 ISK", "15000"),
+        ("en_US", "15.000 Ft", "15000"),
+        ("es_CL", "$15.000", "15000"),
+        ("de_DE", "KWD 15.250", "15.250"),
+    ],
+)
+def test_an_amount_is_read_as_its_currency_is_written(locale, text, value):
+    assert parse_amount(text, locale) == value
+
+
+@pytest.mark.parametrize("language", [*LANGUAGES, "ko", "th", "vi", "eu", "fa", "cy"])
+def test_cldr_dates_read_back_in_their_own_locale_and_written_out_in_any(language):
+    for month in range(1, 13):
+        day = date(2024, month, month + 3)
+        for style in ("full", "long", "medium"):
+            assert parse_date(format_date(day, style, language), language) == day.isoformat()
+        # Croatian's October is Polish's November.
+        if language in LANGUAGES and (language, month) != ("hr", 10):
+            assert parse_date(format_date(day, "long", language), "en_GB") == day.isoformat()
+
+
+@pytest.mark.parametrize(
+    ("locale", "text", "value"),
+    [
+        ("en_US", "令和元年5月1日", "2019-05-01"),
+        ("en_US", "R6.3.4", "2024-03-04"),
+        ("en_US", "二〇二四年十二月二十一日", "2024-12-21"),
+        ("en_US", "中華民國113年3月4日", "2024-03-04"),
+        ("zh_Hant_TW", "113/03/04", "2024-03-04"),
+        ("en_US", "4 มีนาคม พ.ศ. 2567", "2024-03-04"),
+        ("th_TH", "04/03/67", "2024-03-04"),
+        ("fa_IR", "۱۴۰۳/۰۱/۰۱", "2024-03-20"),
+        ("fa_IR", "1403/12/30", "2025-03-20"),
+        ("fa_IR", "1402/12/30", None),
+        ("en_US", "۱۴ اسفند ۱۴۰۲", "2024-03-04"),
+        ("ar_SA", "1445/09/01", "2024-03-11"),
+        ("en_US", "1 رمضان 1445 هـ", "2024-03-11"),
+        ("en_US", "1445/09/01", None),
+    ],
+)
+def test_other_calendars_give_gregorian_days(locale, text, value):
+    assert parse_date(text, locale) == value
