@@ -75,7 +75,11 @@ def read_records(
             yield place, data
 
     return read_placed_records(
-        respelled() if files else placed(), schemas, strict=strict, name=name
+        respelled() if files else placed(),
+        schemas,
+        strict=strict,
+        name=name,
+        places=reader.notes.places,
     )
 
 

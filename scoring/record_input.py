@@ -106,21 +106,29 @@ def read_fields(data: Any, schema: Schema, *, strict: bool) -> Record:
 
 
 def read_placed_records(
-    items: Iterable[tuple[str, Any]], schemas: Sequence[Schema], *, strict: bool, name: str
+    items: Iterable[tuple[str, Any]],
+    schemas: Sequence[Schema],
+    *,
+    strict: bool,
+    name: str,
+    places: dict[str, str],
 ) -> Iterator[Record]:
-    """Check the decoded records of the file `name`, each given with its place, as "line 3"."""
-    seen: dict[str, str] = {}
+    """Check the decoded records of the file `name`, each given with its place, as "line 3".
+
+    `places` is filled with each document's place.
+    """
+    places.clear()
     for place, data in items:
         try:
             record = read_record(data, schemas, strict=strict)
         except RecordError as error:
             raise RecordError(f"{name}, {place}: {error}", error.field) from error
-        if record.file in seen:
+        if record.file in places:
             raise RecordError(
                 f"{name}, {place}: The file {record.file!r} is repeated; "
-                f"it is also on {seen[record.file]}."
+                f"it is also on {places[record.file]}."
             )
-        seen[record.file] = place
+        places[record.file] = place
         yield record
 
 

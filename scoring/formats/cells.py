@@ -14,6 +14,8 @@ from scoring.values import NUMERIC, parse_date, parse_value
 
 EXCEL_EPOCH = date(1899, 12, 30)
 EXCEL_DIGITS = 15
+NOT_CALCULATED = "#NOT CALCULATED"
+"""Stands in a cell whose formula was saved without its result."""
 
 # A leading apostrophe marks text. One that is part of the text is doubled, so nothing is lost.
 _NEEDS_QUOTING = re.compile(r"['\s]*[=+\-@＝＋－＠]|'*[\t\r]|'+[0-9]+\Z")
@@ -95,13 +97,21 @@ def read_cell(cell: Any, field: Field, locale: str, habits: Habits) -> tuple[str
         value = _day(cell, text, locale, habits)
     elif field.type in NUMERIC:
         value = _number(cell, text, field, locale, habits)
-    elif field.type is FieldType.CHOICE:
+    elif field.options:
         value = parse_value(field, text, locale)
     else:
         return text.replace("\r\n", "\n").replace("\xa0", " "), True
     if value is None and text.casefold() in _NOTHING:
         return "", True
     return (text, False) if value is None else (value, True)
+
+
+def refuse_uncalculated(cell: Any) -> None:
+    if cell == NOT_CALCULATED:
+        raise RecordError(
+            "The cell holds a formula with no stored result. "
+            "Open the workbook in a spreadsheet and save it again."
+        )
 
 
 def refuse_damage(cell: Any, field: Field) -> None:

@@ -35,6 +35,8 @@ class Notes:
     """The vendor ("textract", "azure" or "google") by document, for saved responses."""
     problems: list[tuple[str, str]] = field(default_factory=list)
     """The place and the reason of what was passed over, such as a failed job or a column."""
+    places: dict[str, str] = field(default_factory=dict, compare=False)
+    """Where each document's record starts, as "row 7" or "line 3"."""
 
 
 def check_size(size: int, name: str, limit: int | None = None) -> None:

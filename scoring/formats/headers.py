@@ -190,6 +190,9 @@ def _choose(header: str, meanings: list[Target], own: str | None) -> Target:
     named = [target for target in meanings if target.path == header]
     owned = [target for target in meanings if target.table and target.table.name == own]
     best = [target for target in named if target.table] or owned or named or meanings
+    items = [each for each in best if each.table and each.table.role is FieldRole.LINE_ITEMS]
+    if best[0].table and items:
+        return items[0]
     if best[0].table and len({target.table for target in best}) > 1:
         paths = " or ".join(repr(target.path) for target in best)
         raise RecordError(f"The column {header!r} could be {paths}. Name it as one of those.")

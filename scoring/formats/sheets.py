@@ -10,10 +10,12 @@ from scoring.formats.cells import Habits, cell_text
 from scoring.formats.common import Notes, name_key
 from scoring.formats.grids import HEADER_WITHIN, Grid
 from scoring.formats.headers import JOINER, Headers, Layout, Target, joined_table
-from scoring.record_input import find_schema, read_fields
+from scoring.record_input import find_schema, read_fields, read_record
 from scoring.records import RecordError
 from scoring.schema import Field, FieldType, Schema
 from scoring.values import NUMERIC, parse_date, parse_number, same_value
+
+MAX_ERRORS = 100
 
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}\Z")
 _PLAIN_NAME = re.compile(r"[\w./\\-]+")
@@ -31,6 +33,7 @@ class _Document:
     schema: Schema
     data: dict[str, Any]
     given_on: dict[str, str] = field(default_factory=dict)
+    is_touched: bool = False
 
 
 @dataclass
@@ -56,6 +59,7 @@ class SheetReader:
         self.schemas, self.strict, self.name, self.notes = schemas, strict, name, notes
         self.headers = Headers(schemas)
         self._documents: dict[tuple[str, str], _Document] = {}
+        self._errors: list[RecordError] = []
 
     def read(self, grids: list[Grid]) -> Iterator[tuple[str, Any]]:
         """Each document's place and its data in the record format."""
@@ -71,7 +75,31 @@ class SheetReader:
         listed = any(not sheet.only_tables for sheet in sheets)
         for sheet in sorted(sheets, key=lambda sheet: sheet.only_tables):
             self._read_sheet(sheet, may_add=not (listed and sheet.only_tables))
-        return ((document.place, document.data) for document in self._documents.values())
+        if self._errors:
+            raise self._all_errors()
+        return ((document.place, document.data) for document in self._touched())
+
+    def _touched(self) -> list[_Document]:
+        """A row with a file's name and nothing else is one that nobody has filled in yet."""
+        documents = list(self._documents.values())
+        untouched = [each for each in documents if self.strict and not each.is_touched]
+        if not untouched:
+            return documents
+        if len(untouched) == len(documents):
+            raise RecordError(f"{self.name}: No row has a value beside its file's name.")
+        others = f" Rows like it: {len(untouched):,}." if untouched[1:] else ""
+        self._note(untouched[0].place, f"The row has only a file's name, and is not gold.{others}")
+        return [each for each in documents if each.is_touched]
+
+    def _fail(self, place: str, error: RecordError) -> None:
+        """Reading goes on, so that a person can mend every error in one sitting."""
+        self._errors.append(RecordError(f"{self.name}, {place}: {error}", error.field))
+
+    def _all_errors(self) -> RecordError:
+        lines = list(map(str, self._errors[:MAX_ERRORS]))
+        if len(self._errors) > MAX_ERRORS:
+            lines.append(f"Only the first {MAX_ERRORS} errors are listed.")
+        return RecordError("\n".join(lines), self._errors[0].field)
 
     def _open(self, grid: Grid, *, follows: bool) -> _Sheet | None:
         rows = [(number, row) for number, row in enumerate(grid.rows, 1) if _filled(row)]
@@ -121,25 +149,32 @@ class SheetReader:
         return rows
 
     def _read_sheet(self, sheet: _Sheet, *, may_add: bool) -> None:
-        layout, document = sheet.layout, None
+        layout, document, is_named = sheet.layout, None, False
         width = len(layout.headers)
         for number, row in sheet.rows:
+            if len(self._errors) > MAX_ERRORS:
+                return
             place = f"{sheet.grid.place}row {number}"
             try:
-                if len(row) > width and _filled(row[width:]):
+                if sheet.grid.separator and len(row) > width and _filled(row[width:]):
                     raise RecordError(
                         f"The row has {len(row)} cells and the header {width}. "
                         f"Put quotation marks around a value that holds {sheet.grid.separator!r}."
                     )
                 row += [""] * (width - len(row))
+                cells.refuse_uncalculated(row[layout.file])
                 if file := cell_text(row[layout.file]):
+                    document, is_named = None, True
                     document = self._document(file, row, sheet, place, may_add=may_add)
-                elif document is None:
+                elif not is_named:
                     raise RecordError("The row names no file.")
+                if document is None:
+                    continue  # The row that it continues has failed.
                 self._read_row(row, sheet, document, place, continued=not file)
             except RecordError as error:
-                raise RecordError(f"{self.name}, {place}: {error}", error.field) from error
-        if not may_add:
+                self._fail(place, error)
+        # A table's sheet that nobody has begun says nothing of the table.
+        if not may_add and (sheet.rows or layout.document is not None):
             for document in self._documents.values():
                 for target in layout.targets[document.schema.name].values():
                     assert target.table
@@ -166,6 +201,9 @@ class SheetReader:
             data["auto_approved"] = cell_text(row[layout.auto_approved]).lower() == "true"
         schema = named or max(self.schemas, key=lambda each: len(layout.targets[each.name]))
         document = self._documents[key] = _Document(place, schema, data)
+        document.is_touched = bool(label) or layout.document is not None
+        if self.strict and not named and (label or _has_values(row, layout, schema)):
+            read_record(data, self.schemas, strict=True)  # It refuses an unknown or missing type.
         return document
 
     def _schema(self, label: str) -> Schema | None:
@@ -184,23 +222,15 @@ class SheetReader:
         for index, target in targets.items():
             if joined and target.table == joined:
                 continue
-            value = None if row[index] == "" else self._value(row, index, sheet, schema)
-            name = target.field.name
-            if target.table:
-                lines.setdefault(target.table.name, {})[name] = value
-            elif value is None:
-                fields.setdefault(name, None)
-            elif continued and fields.get(name) is None:
-                raise RecordError(f"The row has a value for {name!r} but names no file.", name)
-            elif fields.get(name) is None:
-                fields[name], document.given_on[name] = value, place
-            elif not same_value(target.field, fields[name]["value"], value["value"]):
-                whose = "names no file, and" if continued else "repeats a file, but"
-                raise RecordError(
-                    f"The row {whose} its {name!r} differs from that of "
-                    f"{document.data['file']!r} on {document.given_on[name]}.",
-                    name,
-                )
+            try:
+                value = None if row[index] == "" else self._value(row, index, sheet, schema)
+                if target.table:
+                    lines.setdefault(target.table.name, {})[target.field.name] = value
+                else:
+                    _set_field(document, target.field, value, place, continued=continued)
+            except RecordError as error:
+                self._fail(place, error)
+        document.is_touched = document.is_touched or _has_values(row, sheet.layout, schema)
         for table, line in lines.items():
             fields.setdefault(table, []).extend([line] if any(line.values()) else [])
         if len(self.schemas) > 1:
@@ -225,6 +255,7 @@ class SheetReader:
         layout, cell = sheet.layout, row[index]
         target = layout.targets[schema.name][index]
         try:
+            cells.refuse_uncalculated(cell)
             if self.strict:
                 cells.refuse_damage(cell, target.field)
             habits = _habits(sheet, schema)[index]
@@ -248,6 +279,29 @@ class SheetReader:
 
     def _note(self, place: str, reason: str) -> None:
         self.notes.problems.append((f"{self.name}, {place}".rstrip(", "), reason))
+
+
+def _set_field(
+    document: _Document, scalar: Field, value: Any, place: str, *, continued: bool
+) -> None:
+    fields, name = document.data["fields"], scalar.name
+    if value is None:
+        fields.setdefault(name, None)
+    elif continued and fields.get(name) is None:
+        raise RecordError(f"The row has a value for {name!r} but names no file.", name)
+    elif fields.get(name) is None:
+        fields[name], document.given_on[name] = value, place
+    elif not same_value(scalar, fields[name]["value"], value["value"]):
+        whose = "names no file, and" if continued else "repeats a file, but"
+        raise RecordError(
+            f"The row {whose} its {name!r} differs from that of "
+            f"{document.data['file']!r} on {document.given_on[name]}.",
+            name,
+        )
+
+
+def _has_values(row: list[Any], layout: Layout, schema: Schema) -> bool:
+    return _filled([row[index] for index in layout.targets[schema.name]])
 
 
 def _filled(row: list[Any]) -> bool:

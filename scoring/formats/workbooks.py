@@ -11,9 +11,14 @@ import resource
 import subprocess
 import sys
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
 
+import python_calamine as calamine
+from lxml import etree
+
 from scoring.formats import common
+from scoring.formats.cells import NOT_CALCULATED
 from scoring.formats.grids import Grid
 from scoring.records import RecordError
 
@@ -23,8 +28,10 @@ BASE_BYTES, BASE_SECONDS = 512 << 20, 20
 
 _CELL_COLUMN = re.compile(rb'<(?:\w+:)?c [^<>]*?r="([A-Z]{1,3})')
 _ROW_NUMBER = re.compile(rb' r="[A-Z]*(\d{1,9})"')
-_TELLING_FORMAT = re.compile(rb'formatCode="[^"]*(?:%|00")|numFmtId="(?:9|10)"')
-_PADDED = re.compile(r"0{2,}")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_ADDRESS = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
+_TELLING_FORMAT = re.compile(r"0{2,}|.*(?<!\\)%")
+_BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 
 
 def read_workbook(data: bytes, name: str) -> list[Grid]:
@@ -58,10 +65,10 @@ def _main() -> None:
 
 def workbook_grids(data: bytes, name: str) -> list[Grid]:
     """The visible sheets of an .xlsx or .xls file."""
-    import python_calamine as calamine
-
     try:
-        telling = zipfile.is_zipfile(io.BytesIO(data)) and _inspect(data, name)
+        archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+        if archive:
+            _check_extent(archive, name)
         grids, cells = [], 0
         with calamine.load_workbook(io.BytesIO(data)) as book:
             for about in book.sheets_metadata:
@@ -79,8 +86,8 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
                     for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 ]
                 grids.append(Grid(about.name, f"sheet {about.name!r}, ", rows))
-        if telling:
-            _show_formats(data, grids)
+        if archive:
+            _as_shown(archive, {grid.title: grid for grid in grids})
     except RecordError:
         raise
     except calamine.PasswordError as error:
@@ -90,50 +97,83 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
     return grids
 
 
-def _inspect(data: bytes, name: str) -> bool:
-    """Refuse what would fill the memory, and tell whether any number format changes a meaning."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise RecordError(f"{name}: This is not an Excel workbook. Save it as .xlsx or CSV.")
-        common.check_size(sum(part.file_size for part in archive.infolist()), name)
-        for part in archive.namelist():
-            if "worksheets/" in part and part.endswith(".xml"):
-                # The reader allocates the whole rectangle, however few of its cells are filled.
-                xml = re.sub(rb"<(?:\w+:)?(?:c|row) [^<>]*/>", b"", archive.read(part))
-                height = max(map(int, set(_ROW_NUMBER.findall(xml))), default=0)
-                width = max(map(_column_number, set(_CELL_COLUMN.findall(xml))), default=0)
-                rows = xml.split(b"</row>")  # Cells need not say where they are.
-                height, width = max(height, len(rows)), max(width, *(r.count(b"<c ") for r in rows))
-                common.check_cells(height * width, name)
-        styles = archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else b""
-    return bool(_TELLING_FORMAT.search(styles.replace(b'.00"', b"")))
+def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
+    """Refuse what would fill the memory."""
+    if "xl/workbook.xml" not in archive.namelist():
+        raise RecordError(f"{name}: This is not an Excel workbook. Save it as .xlsx or CSV.")
+    common.check_size(sum(part.file_size for part in archive.infolist()), name)
+    for part in archive.namelist():
+        if "worksheets/" in part and part.endswith(".xml"):
+            # The reader allocates the whole rectangle, however few of its cells are filled.
+            xml = re.sub(rb"<(?:\w+:)?(?:c|row) [^<>]*/>", b"", archive.read(part))
+            height = max(map(int, set(_ROW_NUMBER.findall(xml))), default=0)
+            width = max(map(_column_number, set(_CELL_COLUMN.findall(xml))), default=0)
+            rows = xml.split(b"</row>")  # Cells need not say where they are.
+            height, width = max(height, len(rows)), max(width, *(r.count(b"<c ") for r in rows))
+            common.check_cells(height * width, name)
 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
-def _show_formats(data: bytes, grids: list[Grid]) -> None:
-    """Give 123 formatted as 00123, and 0.2 as 20%, the way they show. Calamine sees no formats."""
-    import warnings
+def _as_shown(archive: zipfile.ZipFile, grids: dict[str, Grid]) -> None:
+    """Add what calamine does not report: number formats, and formulas that have no result.
 
-    import openpyxl
+    123 formatted as 00000 becomes 00123, and 0.2 shown as a percentage becomes 20.
+    """
+    formats = _telling_formats(archive)
+    book = _parsed(archive.read("xl/workbook.xml"))
+    # Libraries that cannot calculate store 0 as each result, and ask for a calculation on opening.
+    is_stale = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
+    for title, xml in _sheets(archive, book):
+        if title not in grids or not (formats or _FORMULA.search(xml)):
+            continue
+        rows = grids[title].rows
+        for _, cell in etree.iterparse(io.BytesIO(xml), tag="{*}c", resolve_entities=False):
+            shape, stored = formats.get(cell.get("s")), cell.findtext("{*}v")
+            lacks_result = stored == "0" and is_stale if stored else cell.get("t") != "str"
+            is_missing = lacks_result and cell.find("{*}f") is not None
+            address = _ADDRESS.fullmatch(cell.get("r", "")) if is_missing or shape else None
+            if address and int(address[2]) <= len(rows):
+                row, at = rows[int(address[2]) - 1], _column_number(address[1].encode()) - 1
+                if is_missing:
+                    row += [""] * (at + 1 - len(row))
+                    row[at] = NOT_CALCULATED
+                elif shape and at < len(row) and type(row[at]) in (int, float):
+                    row[at] = _formatted(row[at], shape)
+            cell.clear()
 
-    with warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for grid in grids:
-            if not grid.rows:
-                continue
-            styled = book[grid.title].iter_rows(max_row=len(grid.rows), max_col=len(grid.rows[0]))
-            for row, cells in zip(grid.rows, styled, strict=False):
-                for index, (number, cell) in enumerate(zip(row, cells, strict=False)):
-                    if type(number) not in (int, float):
-                        continue
-                    shape = cell.number_format or ""
-                    if _PADDED.fullmatch(shape) and number % 1 == 0:
-                        row[index] = f"{number:.0f}".zfill(len(shape))
-                    elif shape.endswith("%") and not shape.endswith("\\%"):
-                        row[index] = number * 100
+
+def _formatted(number: float, shape: str) -> float | str:
+    if shape.endswith("%"):
+        return number * 100
+    return f"{number:.0f}".zfill(len(shape)) if number % 1 == 0 else number
+
+
+def _telling_formats(archive: zipfile.ZipFile) -> dict[str, str]:
+    """The number formats that change a cell's meaning, by the index of their style."""
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    styles = _parsed(archive.read("xl/styles.xml"))
+    own = styles.iterfind("{*}numFmts/{*}numFmt")
+    codes = _BUILT_IN_FORMATS | {each.get("numFmtId"): each.get("formatCode", "") for each in own}
+    shapes = (codes.get(each.get("numFmtId"), "") for each in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(at): shape for at, shape in enumerate(shapes) if _TELLING_FORMAT.fullmatch(shape)}
+
+
+def _sheets(archive: zipfile.ZipFile, book: etree._Element) -> Iterator[tuple[str, bytes]]:
+    links = _parsed(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    for sheet in book.iterfind("{*}sheets/{*}sheet"):
+        for link in sheet.xpath("@*[local-name()='id']"):
+            part = "xl/" + targets.get(link, "").removeprefix("/xl/")
+            if part in archive.namelist():
+                yield sheet.get("name"), archive.read(part)
+
+
+def _parsed(xml: bytes) -> etree._Element:
+    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
 
 
 if __name__ == "__main__":

@@ -48,6 +48,10 @@ class _Field(Part):
     # The version 3 SDKs put any kind of value under one key.
     value_type: str = ""
     value: Any = None
+    # The JavaScript SDK does too, but for arrays and objects.
+    kind: str = ""
+    values: list["_Field"] = []
+    properties: dict[str, "_Field"] = {}
 
 
 class _Document(Part):
@@ -64,7 +68,7 @@ class _Page(Part):
 _SDK_KINDS = {
     "string": "valuestring", "date": "valuedate", "float": "valuenumber",
     "integer": "valueinteger", "currency": "valuecurrency", "list": "valuearray",
-    "dictionary": "valueobject",
+    "dictionary": "valueobject", "number": "valuenumber",
 }  # fmt: skip
 
 
@@ -92,8 +96,14 @@ def read(top: dict[str, Any]) -> Response:
         response.failure = f"The Azure model {result['modelid']} gives no fields"
     pages = convert(result.get("pages", []), list[_Page], skip=("words", "lines"))
     sizes = {page.page_number: (page.width, page.height) for page in pages}
-    for document in convert(result.get("documents", []), list[_Document]):
-        response.kind = response.kind or document.doc_type.rpartition(":")[2].partition(".")[0]
+    documents = convert(result.get("documents", []), list[_Document])
+    if documents[1:]:
+        response.warnings.append(
+            f"Azure found {len(documents)} documents in the file. Only the first one's values "
+            "are used: split the file to have the others'."
+        )
+    for document in documents[:1]:
+        response.kind = document.doc_type.rpartition(":")[2].partition(".")[0]
         for name, given in document.fields.items():
             field = _as_rest(given)
             response.fields += _found(name, field, sizes)
@@ -104,9 +114,11 @@ def read(top: dict[str, Any]) -> Response:
 
 
 def _as_rest(field: _Field) -> _Field:
-    if field.value is None or field.value_type not in _SDK_KINDS:
+    if field.values or field.properties:
+        return _Field(value_array=field.values, value_object=field.properties)
+    key = _SDK_KINDS.get(field.value_type or field.kind)
+    if field.value is None or key is None:
         return field
-    key = _SDK_KINDS[field.value_type]
     typed = msgspec.convert({key: field.value}, _Field)
     typed.content, typed.confidence = field.content, field.confidence
     typed.bounding_regions = field.bounding_regions
@@ -119,7 +131,8 @@ def _found(name: str, field: _Field, sizes: dict[int, tuple[float, float]]) -> I
     if field.value_object or field.value_array:
         return
     numbers = field.value_number, field.value_integer, (field.value_currency or _Money()).amount
-    normal = next((decimal_text(n) for n in numbers if n is not None), field.value_date)
+    day = field.value_date and field.value_date[:10]  # JavaScript adds midnight in UTC.
+    normal = next((decimal_text(n) for n in numbers if n is not None), day)
     found = Found(name, field.value_string or field.content, normal, field.confidence)
     for region in field.bounding_regions[:1]:
         flat = [

@@ -17,69 +17,45 @@ from scoring.values import NUMERIC, is_day, is_decimal, parse_value
 
 MAX_ALTERNATIVES = 5
 
-# By the built-in types' names. The first of the vendor's names that has a value is taken.
-DEFAULTS = {
-    "textract": {
-        "supplier": "VENDOR_NAME",
-        "merchant": "VENDOR_NAME",
-        "invoice_number": "INVOICE_RECEIPT_ID",
-        "issue_date": "INVOICE_RECEIPT_DATE",
-        "date": "INVOICE_RECEIPT_DATE",
-        "due_date": "DUE_DATE",
-        "order_number": "PO_NUMBER",
-        "supplier_tax_id": "VENDOR_VAT_NUMBER VENDOR_GST_NUMBER VENDOR_ABN_NUMBER TAX_PAYER_ID",
-        "iban": "label:IBAN",
-        "currency": "Currency",
-        "subtotal": "SUBTOTAL",
-        "tax": "TAX",
-        "total": "TOTAL AMOUNT_DUE",
-        "items.description": "LineItems.ITEM",
-        "items.quantity": "LineItems.QUANTITY",
-        "items.unit_price": "LineItems.UNIT_PRICE",
-        "items.amount": "LineItems.PRICE",
-    },
-    "azure": {
-        "supplier": "VendorName MerchantName",
-        "merchant": "MerchantName VendorName",
-        "invoice_number": "InvoiceId",
-        "issue_date": "InvoiceDate TransactionDate",
-        "date": "TransactionDate InvoiceDate",
-        "due_date": "DueDate",
-        "order_number": "PurchaseOrder",
-        "supplier_tax_id": "VendorTaxId",
-        "iban": "PaymentDetails.IBAN",
-        "currency": "Currency",
-        "subtotal": "SubTotal",
-        "tax": "TotalTax",
-        "total": "InvoiceTotal Total AmountDue",
-        "items.description": "Items.Description",
-        "items.quantity": "Items.Quantity",
-        "items.unit_price": "Items.UnitPrice Items.Price",
-        "items.amount": "Items.Amount Items.TotalPrice",
-    },
-    "google": {
-        "supplier": "supplier_name",
-        "merchant": "supplier_name",
-        "invoice_number": "invoice_id",
-        "issue_date": "invoice_date receipt_date",
-        "date": "receipt_date invoice_date",
-        "due_date": "due_date",
-        "order_number": "purchase_order",
-        "supplier_tax_id": "supplier_tax_id",
-        "iban": "supplier_iban",
-        "currency": "currency Money.Currency",
-        "subtotal": "net_amount",
-        "tax": "total_tax_amount",
-        "total": "total_amount",
-        "items.description": "line_item/description",
-        "items.quantity": "line_item/quantity",
-        "items.unit_price": "line_item/unit_price",
-        "items.amount": "line_item/amount",
-    },
-}
-
-VENDORS = tuple(DEFAULTS)
+VENDORS = ("textract", "azure", "google")
 """The `source` of each vendor's values."""
+
+# Each vendor's names for a role, in the order of VENDORS. The first that has a value is taken.
+DEFAULTS = {
+    "supplier": ("VENDOR_NAME", "VendorName MerchantName", "supplier_name"),
+    "supplier_tax_id": (
+        "VENDOR_VAT_NUMBER VENDOR_GST_NUMBER VENDOR_ABN_NUMBER TAX_PAYER_ID",
+        "VendorTaxId",
+        "supplier_tax_id",
+    ),
+    "buyer": ("RECEIVER_NAME", "CustomerName", "receiver_name"),
+    "document_number": ("INVOICE_RECEIPT_ID", "InvoiceId", "invoice_id"),
+    "issue_date": (
+        "INVOICE_RECEIPT_DATE",
+        "InvoiceDate TransactionDate",
+        "invoice_date receipt_date",
+    ),
+    "due_date": ("DUE_DATE", "DueDate", "due_date"),
+    "order_number": ("PO_NUMBER", "PurchaseOrder", "purchase_order"),
+    "bank_account": ("label:IBAN", "PaymentDetails.IBAN", "supplier_iban"),
+    "payment_reference": ("", "", "supplier_payment_ref"),
+    "currency": ("Currency", "Currency", "currency Money.Currency"),
+    "subtotal": ("SUBTOTAL", "SubTotal", "net_amount"),
+    "tax": ("TAX", "TotalTax", "total_tax_amount"),
+    "total": ("TOTAL AMOUNT_DUE", "InvoiceTotal Total AmountDue", "total_amount"),
+    "amount_due": ("AMOUNT_DUE", "AmountDue", "amount_due"),
+    "line_items.item_code": ("PRODUCT_CODE", "Items.ProductCode", "line_item/product_code"),
+    "line_items.description": ("ITEM", "Items.Description", "line_item/description"),
+    "line_items.quantity": ("QUANTITY", "Items.Quantity", "line_item/quantity"),
+    "line_items.unit_price": ("UNIT_PRICE", "Items.UnitPrice Items.Price", "line_item/unit_price"),
+    "line_items.line_amount": ("PRICE", "Items.Amount Items.TotalPrice", "line_item/amount"),
+    "tax_lines.tax_rate": ("", "TaxDetails.Rate", "vat/tax_rate"),
+    "tax_lines.tax_base": ("", "TaxDetails.NetAmount", "vat/amount"),
+    "tax_lines.tax_amount": ("", "TaxDetails.Amount", "vat/tax_amount"),
+    # No vendor gives these, so it is no slip that nothing is mapped to them.
+    "document_kind": ("", "", ""),
+    "supplier_id": ("", "", ""),
+}
 
 _Names = str | list[str] | None
 
@@ -116,7 +92,7 @@ class Mapping:
             fields[table.name] = [line for line in lines if any(line.values())]
         for target, wanted in names.items():
             key = (response.source, schema.name, target.path)
-            chosen = target.path in DEFAULTS[response.source] or self._has(schema, target)
+            chosen = _role_path(target) in DEFAULTS or self._has(schema, target)
             self._filled[key] = (
                 self._filled.get(key) or chosen or not pool.keys().isdisjoint(wanted)
             )
@@ -162,10 +138,15 @@ class Mapping:
         if self._has(schema, target):
             names = self._given[schema.name][target.path]
         else:
-            names = [*DEFAULTS[response.source].get(target.path, "").split(), target.path]
+            usual = dict(zip(VENDORS, DEFAULTS.get(_role_path(target), ()), strict=False))
+            names = [*usual.get(response.source, "").split(), target.path]
         if target.table and response.source == "textract":
             names = [*names, *(f"LineItems.{name}" for name in names)]
         return list(dict.fromkeys(map(name_key, names)))
+
+
+def _role_path(target: Target) -> str:
+    return f"{target.table.role}.{target.field.role}" if target.table else str(target.field.role)
 
 
 def _flat(data: dict[str, Any]) -> dict[str, _Names]:

@@ -31,6 +31,8 @@ class Response:
     """The vendor's word for the type of document."""
     uri: str = ""
     failure: str | None = None
+    warnings: list[str] = field(default_factory=list)
+    """What the values lack, though they can be used."""
     is_numbered: bool = False
     """The vendor saved it with a number after the document's name."""
     is_part: bool = False
@@ -39,6 +41,7 @@ class Response:
     def extend(self, later: "Response") -> None:
         self.fields += later.fields
         self.rows += later.rows
+        self.warnings += [each for each in later.warnings if each not in self.warnings]
         self.failure = self.failure or later.failure
         self.is_cut_short = later.is_cut_short
 

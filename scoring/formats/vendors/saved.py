@@ -39,9 +39,11 @@ def saved_records(
     for file, (place, _, _, response) in whole:
         if response.is_cut_short:
             response.failure = "The response has a NextToken: save its further parts in one list"
+        where = f"{name}, {place}".rstrip(", ")
         if response.failure:
-            failures.append((f"{name}, {place}".rstrip(", "), response.failure.rstrip(".") + "."))
+            failures.append((where, response.failure.rstrip(".") + "."))
         else:
+            notes.problems += ((where, warning) for warning in response.warnings)
             notes.sources[file] = response.source
             yield place or "the response", mapping.record(response, file)
     if failures and len(failures) == len(whole):

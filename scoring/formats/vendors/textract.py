@@ -51,6 +51,10 @@ class _Expense(Part):
     line_item_groups: list[_Group] = []
 
 
+class _Warning(Part):
+    pages: list[int] = []
+
+
 def recognises(top: dict[str, Any]) -> bool:
     return bool({"expensedocuments", "jobstatus", "documentmetadata"} & top.keys())
 
@@ -63,6 +67,11 @@ def read(top: dict[str, Any]) -> Response:
         response.failure = f"The Textract job is {status}: {top.get('statusmessage', 'no result')}"
     elif "expensedocuments" not in top:
         response.failure = "This Textract response is not from AnalyzeExpense"
+    if status == "PARTIAL_SUCCESS":
+        warnings = convert(top.get("warnings", []), list[_Warning])
+        pages = ", ".join(str(page) for warning in warnings for page in warning.pages)
+        lost = f"these pages: {pages}" if pages else "some pages"
+        response.warnings.append(f"The Textract job is PARTIAL_SUCCESS, and lacks {lost}.")
     # Textract gives each page of a long invoice as an expense of its own.
     for expense in convert(top.get("expensedocuments", []), list[_Expense], skip=("blocks",)):
         for field in expense.summary_fields:

@@ -1,10 +1,12 @@
 import io
 from datetime import date, datetime
 
+import openpyxl
 import pytest
 import xlsxwriter
 
 from scoring.formats import common
+from scoring.formats.writers import blank_sheet
 from scoring.record_files import Notes, read_records
 from scoring.records import RecordError
 from scoring.schema import parse_schema
@@ -95,7 +97,7 @@ LINES = {
 
 @pytest.mark.parametrize("lead", ["a.pdf,5", "a.pdf,", ","])
 def test_line_items_are_repeated_rows(tmp_path, lead):
-    text = f"file,total,Description,Line items: Amount\na.pdf,5,Nut,2\n{lead},Bolt,3\nb.pdf,,,\n"
+    text = f"file,total,Description,Line items: Amount\na.pdf,5,Nut,2\n{lead},Bolt,3\nb.pdf,-,,\n"
 
     assert read(saved(tmp_path, text)) == LINES
 
@@ -103,7 +105,7 @@ def test_line_items_are_repeated_rows(tmp_path, lead):
 @pytest.mark.parametrize("title", ["Line_items", "Sheet2"])
 def test_line_items_are_a_second_sheet(tmp_path, title):
     lines = [["file", "description", "amount"], ["a.pdf", "Nut", 2], ["a.pdf", "Bolt", 3]]
-    documents = [["file", "total"], ["a.pdf", 5], ["b.pdf"]]
+    documents = [["file", "total"], ["a.pdf", 5], ["b.pdf", "-"]]
     content = workbook(Read_me=[["Fill in both sheets."]], Documents=documents, **{title: lines})
 
     assert read(saved(tmp_path, content, "no-extension")) == LINES
@@ -112,7 +114,7 @@ def test_line_items_are_a_second_sheet(tmp_path, title):
 def test_line_items_are_a_second_csv_in_a_zip(tmp_path):
     files = {
         "gold/items.csv": b"file,description,amount\na.pdf,Nut,2\na.pdf,Bolt,3",
-        "gold/totals.csv": b"file,total\na.pdf,5\nb.pdf,",
+        "gold/totals.csv": b"file,total\na.pdf,5\nb.pdf,n/a",
         "__MACOSX/gold/._items.csv": b"\0\5",
     }
 
@@ -237,3 +239,68 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path, monkeypatch):
 
     with pytest.raises(RecordError, match="over 1 MB, the limit"):
         read(saved(tmp_path, zip_of({"a.csv": b" " * (2 << 20)}), "gold.zip"))
+
+
+def filled_in(*totals):
+    """The blank sheet for three files, with these totals entered."""
+    blank = b"".join(blank_sheet([bill()], ["a.pdf", "b.pdf", "c.pdf"]))
+    book, buffer = openpyxl.load_workbook(io.BytesIO(blank)), io.BytesIO()
+    for row, total in enumerate(totals, 2):
+        book["Documents"].cell(row, 5, total)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def test_untouched_rows_and_sheets_of_the_blank_sheet_are_not_gold(tmp_path):
+    notes = Notes()
+
+    values = read(saved(tmp_path, filled_in(None, 5)), notes=notes)
+
+    empty = dict.fromkeys(("supplier", "invoice_number", "issue_date"))
+    assert values == {"b.pdf": empty | {"total": "5"}}
+    assert notes.places == {"b.pdf": "sheet 'Documents', row 3"}
+    assert notes.problems == [
+        (
+            "gold.csv, sheet 'Documents', row 2",
+            "The row has only a file's name, and is not gold. Rows like it: 2.",
+        )
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (filled_in(), "No row has a value"),
+        (filled_in(1, "=2+3"), "row 3: Column 'total': The cell holds a formula with no stored"),
+        (workbook(A=[["file", "total"], ["a.pdf", "=2+3"]]), "a formula with no stored result"),
+    ],
+    ids=["blank", "no result", "zero for a result"],
+)
+def test_a_sheet_that_only_seems_empty_is_refused(tmp_path, content, cause):
+    with pytest.raises(RecordError, match=cause):
+        read(saved(tmp_path, content))
+
+
+def test_a_formulas_stored_result_is_its_value(tmp_path):
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["file", "total"])
+        sheet.write(1, 0, "a.pdf")
+        sheet.write_formula(1, 1, "=2+3", None, 5)
+
+    assert read(saved(tmp_path, buffer.getvalue())) == {"a.pdf": {"total": "5"}}
+
+
+def test_all_of_a_sheets_errors_come_at_once(tmp_path):
+    text = "file,type,total,issue_date\na,bill,five,soon\nb,bill,1,\nc,memo,2,\n,,,\nb,bill,3,"
+
+    with pytest.raises(RecordError) as refusal:
+        read(saved(tmp_path, text))
+
+    assert [line[:29] for line in str(refusal.value).splitlines()] == [
+        "gold.csv, row 2: Column 'tota",
+        "gold.csv, row 2: Column 'issu",
+        "gold.csv, row 4: The type 'me",
+        "gold.csv, row 6: The row repe",
+    ]

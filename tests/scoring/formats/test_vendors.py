@@ -138,3 +138,39 @@ def test_a_refusal_names_the_cause(tmp_path, content, mapping, cause):
 
     with pytest.raises(RecordError, match=rf"^a\.json.*{cause}"):
         read(path, DELIVERY_NOTE, strict=False, mapping=mapped)
+
+
+def test_azures_javascript_dump_keeps_the_vendors_own_parsing(tmp_path):
+    line = {"kind": "object", "properties": {"Quantity": {"kind": "number", "value": 1.5}}}
+    fields = {
+        "InvoiceDate": {"kind": "date", "value": "2024-03-01T00:00:00.000Z", "content": "01/03/24"},
+        "InvoiceTotal": {"kind": "currency", "value": {"amount": 2500}, "content": "2.500 €"},
+        "Items": {"kind": "array", "values": [line]},
+    }
+    dump = responses.azure(sdk=True) | {"documents": [{"docType": "invoice", "fields": fields}]}
+
+    assert read(saved(tmp_path, dump, "a.json"), RECEIPT, strict=False)["a"] == {
+        "merchant": None,
+        "date": "2024-03-01",
+        "total": "2500",
+        "items": [{"quantity": "1.5"}],
+    }
+
+
+def test_two_azure_documents_are_never_mixed(tmp_path):
+    response, notes = responses.azure(sdk=True), Notes()
+    surer = {"value_type": "float", "value": 9, "content": "9", "confidence": 1}
+    response["documents"].append({"fields": {"InvoiceTotal": surer, "SubTotal": surer}})
+
+    [values] = read(saved(tmp_path, response), INVOICE, strict=False, notes=notes).values()
+
+    assert (values["total"], values["subtotal"]) == ("1200.50", None)
+    assert "Azure found 2 documents" in notes.problems[0][1]
+
+
+def test_a_textract_job_that_lost_pages_says_so(tmp_path):
+    partial = {"JobStatus": "PARTIAL_SUCCESS", "Warnings": [{"ErrorCode": "X", "Pages": [3, 4]}]}
+    notes = Notes()
+
+    assert read(saved(tmp_path, responses.textract() | partial), INVOICE, strict=False, notes=notes)
+    assert notes.problems[0][1].endswith("PARTIAL_SUCCESS, and lacks these pages: 3, 4.")

@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scoring.builtin_types import BUILTIN_TYPES
 from scoring.formats import xlsx
 from scoring.formats.writers import Entry, blank_sheet, write_csv, write_json_lines, write_xlsx
 from scoring.record_files import read_records
-from scoring.record_input import read_record
+from scoring.record_input import read_fields, read_record
 from scoring.records import dump_fields
 from scoring.schema import parse_schema
 from tests.scoring.formats.reading import bill, plain, read, saved
@@ -153,3 +154,17 @@ def test_the_blank_sheet_reads_once_it_is_filled_in(tmp_path):
             "items": [{"description": "Nut", "quantity": "2"}],
         }
     }
+
+
+def test_a_csv_has_one_row_for_each_item_and_its_taxes_read_back(tmp_path):
+    invoice = BUILTIN_TYPES["invoice"]
+    tables = {
+        "items": [{"amount": "1"}, {"amount": "2"}],
+        "taxes": [{"rate": "19", "amount": "-0.19"}, {"rate": "7"}, {"rate": "0", "amount": "0"}],
+    }
+    fields = dump_fields(read_fields(tables, invoice, strict=True))
+
+    content = b"".join(write_csv([Entry("a.pdf", invoice, fields, {"document": 1})], [invoice]))
+
+    assert len(content.splitlines()) == 3
+    assert read(saved(tmp_path, content), invoice)["a.pdf"].items() >= tables.items()
