@@ -1,5 +1,7 @@
 """What reading a file gives: pages, and the words on them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 import msgspec
@@ -56,3 +58,14 @@ class Page(msgspec.Struct, frozen=True):
 
 class UnreadableFile(Exception):
     """A file that cannot be read. The message is the cause, in words that a user can act on."""
+
+
+@contextmanager
+def refusing_damage(cause: str) -> Iterator[None]:
+    """Around a parser that has no error of its own, and fails in any way on a damaged file."""
+    try:
+        yield
+    except (UnreadableFile, MemoryError):
+        raise
+    except Exception as error:
+        raise UnreadableFile(cause) from error

@@ -4,18 +4,19 @@ import math
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.resources import files
-from itertools import accumulate, zip_longest
+from itertools import accumulate, chain, zip_longest
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFont
 
 from reading.limits import Limits
 from reading.lines import fractions
 from reading.pages import Page, Word
 from reading.upright import fit_scale
-from scoring.records import Box
+from scoring.records import Box, Notice
 
 WIDTH, HEIGHT, MARGIN = 595, 842, 40
 ROOM = WIDTH - 2 * MARGIN
@@ -56,13 +57,28 @@ class Grid:
     rows: Sequence[Sequence["Block | Merged"]]
     ruled: bool = False
 
+    @cached_property
+    def column_widths(self) -> tuple[list[float], list[float]]:
+        """The least that each column needs and the most that it can use, with the gap after it."""
+        spans = sorted((s for row in self.rows for s in _spans(row)), key=lambda s: s[2] - s[1])
+        columns = max((stop for _, _, stop in spans), default=0)
+        least, most = [0.0] * columns, [0.0] * columns
+        for content, first, stop in spans:
+            for widths, needed in zip((least, most), _extent(content), strict=True):
+                if needed:
+                    widths[stop - 1] += max(0, needed + COLUMN_GAP - sum(widths[first:stop]))
+        return least, list(map(max, least, most))
+
 
 class PageBreak:
     """What follows starts a new page."""
 
 
-Block = str | Paragraph | Grid | PageBreak | list["Block"]
-"""An empty string is an empty line, and a list is blocks one under another."""
+Block = str | Paragraph | Grid | PageBreak | Notice | list["Block"]
+"""An empty string is an empty line, and a list is blocks one under another.
+
+A notice takes no room, and goes on the first page.
+"""
 
 
 class Typeset(NamedTuple):
@@ -92,10 +108,10 @@ class _Line:
 
 def typeset(blocks: Iterable[Block], limits: Limits) -> Typeset:
     """At least one page, A4 unless a table needs it wider."""
-    result = Typeset([], {})
+    result, blocks = Typeset([], {}), list(blocks)
     lines: list[_Line] = []
     used = 0.0
-    for line in (line for block in blocks for line in _lines(block, 0, ROOM)):
+    for line in _lines(blocks, 0, ROOM):
         if lines and (line.starts_page or used + line.height > HEIGHT - 2 * MARGIN):
             _add_page(result, lines, limits)
             lines, used = [], 0.0
@@ -104,7 +120,15 @@ def typeset(blocks: Iterable[Block], limits: Limits) -> Typeset:
             used += line.height
     if lines or not result.pages:
         _add_page(result, lines, limits)
+    notices = dict.fromkeys(leaf for leaf in _leaves(blocks) if isinstance(leaf, Notice))
+    result.pages[0] = replace(result.pages[0], notices=tuple(notices))
     return result
+
+
+def text_of(block: Block) -> str:
+    """The text without its layout: a line for each paragraph."""
+    texts = (leaf.text if isinstance(leaf, Paragraph) else leaf for leaf in _leaves(block))
+    return "\n".join(text for text in texts if isinstance(text, str))
 
 
 def draw_page(content: bytes, page: Page, longest_side: int) -> Image.Image:
@@ -123,6 +147,16 @@ def draw_page(content: bytes, page: Page, longest_side: int) -> Image.Image:
             image.paste(0, (round(left) - margin, top), glyph)
             left += _width(character, size) * scale
     return image
+
+
+def _leaves(block: Block | Merged) -> Iterator[Block]:
+    if isinstance(block, Merged):
+        yield from _leaves(block.content)
+    elif isinstance(block, Grid | list):
+        for each in block if isinstance(block, list) else chain.from_iterable(block.rows):
+            yield from _leaves(each)
+    else:
+        yield block
 
 
 def _add_page(result: Typeset, lines: list[_Line], limits: Limits) -> None:
@@ -163,7 +197,7 @@ def _lines(block: Block, left: float, room: float) -> Iterator[_Line]:
         yield from _table_lines(block, left, room)
     elif isinstance(block, PageBreak):
         yield _Line(starts_page=True)
-    else:
+    elif not isinstance(block, Notice):
         paragraph = Paragraph(block) if isinstance(block, str) else block
         for text in _text_lines(paragraph):
             for words in _wrap(text, paragraph, room):
@@ -207,7 +241,7 @@ def _pieces(word: str, size: int, room: float) -> Iterator[str]:
 
 
 def _table_lines(table: Grid, left: float, room: float) -> Iterator[_Line]:
-    least, most = _column_widths(table)
+    least, most = table.column_widths
     slack = sum(most) - sum(least)
     share = min(1, max(0, room + COLUMN_GAP - sum(least)) / slack) if slack else 0
     widths = (low + share * (high - low) for low, high in zip(least, most, strict=True))
@@ -237,24 +271,12 @@ def _spans(row: Sequence[Block | Merged]) -> Iterator[tuple[Block, int, int]]:
         first += columns
 
 
-def _column_widths(table: Grid) -> tuple[list[float], list[float]]:
-    """The least that each column needs and the most that it can use, with the gap after it."""
-    spans = sorted((span for row in table.rows for span in _spans(row)), key=lambda s: s[2] - s[1])
-    columns = max((stop for _, _, stop in spans), default=0)
-    least, most = [0.0] * columns, [0.0] * columns
-    for content, first, stop in spans:
-        for widths, needed in zip((least, most), _extent(content), strict=True):
-            if needed:
-                widths[stop - 1] += max(0, needed + COLUMN_GAP - sum(widths[first:stop]))
-    return least, list(map(max, least, most))
-
-
 def _extent(block: Block) -> tuple[float, float]:
     """The least width that a block needs, and the most that it can use."""
-    if isinstance(block, PageBreak):
+    if isinstance(block, PageBreak | Notice):
         return 0, 0
     if isinstance(block, Grid):
-        least, most = (max(0, sum(widths) - COLUMN_GAP) for widths in _column_widths(block))
+        least, most = (max(0, sum(widths) - COLUMN_GAP) for widths in block.column_widths)
         return least, most
     if isinstance(block, list):
         least, most = map(max, zip((0, 0), *map(_extent, block), strict=True))

@@ -1,34 +1,36 @@
-"""Finds the documents in an uploaded file, which may be an archive or an email.
+"""Finds the documents in an uploaded file, which may be an archive, an email or a portfolio.
 
-This runs inside the upload request, so it reads no page and decodes no picture.
+This runs inside the upload request, so it decodes no picture and only skims text.
 """
 
 import io
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from mimetypes import guess_type
-from typing import BinaryIO
+from enum import Enum, auto
+from itertools import chain
+from typing import BinaryIO, NamedTuple
 
-from reading.containers import archives, mail
+from reading.containers import archives, enclosures
+from reading.containers.archives import is_litter
+from reading.containers.parts import Attachment, Parcel
+from reading.containers.signed import signed_content
 from reading.limits import Limits, describe_size
-from reading.media import (
-    EMAIL,
-    HEAD_BYTES,
-    HEIC,
-    JPEG,
-    PDF,
-    PNG,
-    TIFF,
-    WEBP,
-    ZIP,
-    identify,
-)
+from reading.media import HTML, PDF, SIGNED, TEXT, ZIP, format_of, identify, identify_file
 from reading.pages import UnreadableFile
 
 NAME_CHARACTERS = 255
-PICTURES = (JPEG, PNG, TIFF, WEBP, HEIC)
-OFFICE_ENDINGS = (".doc", ".docx", ".xls", ".xlsx", ".odt", ".ods", ".msg")
+COVER_NOTE = "cover-note.txt"
+ORPHANED = "It is terms or a note, and the file that it came with could not be read."
+UNKNOWN_TYPE = "application/octet-stream"
+
+
+class Enclosure(NamedTuple):
+    """A file that came with a document and is not one itself."""
+
+    name: str
+    content: bytes
+    media_type: str
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Found:
     media_type: str
     sender: str = ""
     subject: str = ""
+    enclosures: tuple[Enclosure, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,20 @@ class Problem:
 
 def unpack(name: str, file: BinaryIO, limits: Limits) -> Iterator[Found | Problem]:
     """Every document in a seekable file, and every file that is none, with the cause."""
-    return _Unpacking(limits).open(name, file, depth=0)
+    return iter(()) if is_litter(name) else _Unpacking(limits).open(name, file, depth=0)
+
+
+class _Standing(Enum):
+    DOCUMENT = auto()
+    UNREADABLE = auto()
+    SUPPORTING = auto()
+    """Terms or a letter, which is a document only where it comes with no other."""
+    INCIDENTAL = auto()
 
 
 @dataclass
 class _Unpacking:
-    """The opening of one upload. Its totals run across all archives inside one another."""
+    """The opening of one upload. Its totals run across all containers inside one another."""
 
     limits: Limits
     files: int = 0
@@ -64,22 +75,20 @@ class _Unpacking:
     def open(self, name: str, file: BinaryIO, depth: int) -> Iterator[Found | Problem]:
         name = _tidy(name)
         try:
-            size = file.seek(0, io.SEEK_END)
-            file.seek(0)
-            media_type = identify(file.read(HEAD_BYTES))
-            file.seek(0)
-            if media_type in (ZIP, EMAIL) and depth >= self.limits.nesting:
-                raise UnreadableFile(
-                    f"The file is nested deeper than the limit of {self.limits.nesting}."
-                )
+            media_type = identify_file(file, name, self.limits)
             if media_type == ZIP:
-                yield from self._archive(file, depth)
+                yield from self._archive(file, self._deeper(depth))
                 return
-            self._check_size(size)
-            if media_type == EMAIL:
-                yield from self._email(name, file.read(), depth)
+            self.limits.check_size(file.seek(0, io.SEEK_END))
+            file.seek(0)
+            whole = Found(name, file.read(), media_type)
+            opener = format_of(media_type).open
+            if media_type == SIGNED:
+                yield from self._signed(whole, self._deeper(depth))
+            elif opener and (parcel := opener(whole.content, self.limits)):
+                yield from self._parcel(whole, parcel, self._deeper(depth))
             else:
-                yield Found(name, file.read(), media_type)
+                yield whole
         except UnreadableFile as error:
             yield Problem(name, str(error))
 
@@ -92,39 +101,114 @@ class _Unpacking:
             self._spend(len(sizes), sum(s for s in sizes if s <= self.limits.file_bytes))
             for path, entry in members:
                 try:
-                    self._check_size(entry.file_size)
+                    self.limits.check_size(entry.file_size)
                     content = archives.read_member(archive, entry)
                 except UnreadableFile as error:
                     yield Problem(_tidy(path), str(error))
                 else:
-                    yield from self.open(path, io.BytesIO(content), depth + 1)
+                    yield from self.open(path, io.BytesIO(content), depth)
 
-    def _email(self, name: str, content: bytes, depth: int) -> Iterator[Found | Problem]:
-        message = mail.parse_email(content, self.limits)
-        sender, subject = (mail.header(message, h)[:NAME_CHARACTERS] for h in ("From", "Subject"))
-        attached = list(filter(_matters, mail.attachments(message)))
-        self._spend(len(attached), sum(len(attachment.content) for attachment in attached))
-        carries_documents = False
-        for attachment in attached:
-            inside = depth + 1 + attachment.depth
-            for result in self.open(attachment.name, io.BytesIO(attachment.content), inside):
-                if isinstance(result, Found):
-                    carries_documents = True
-                    yield replace(result, sender=sender, subject=subject)
-                else:
-                    carries_documents |= guess_type(result.name)[0] in (PDF, *PICTURES)
-                    yield result
-        if not carries_documents:
-            yield Found(name, content, EMAIL, sender, subject)
+    def _signed(self, whole: Found, depth: int) -> Iterator[Found | Problem]:
+        """A document that was signed by itself keeps its signature."""
+        content = signed_content(whole.content)
+        name = whole.name[:-4] if whole.name.lower().endswith(".p7m") else whole.name
+        results = self.open(name, io.BytesIO(content), depth)
+        for result in results:
+            if isinstance(result, Found) and result.content == content:
+                result = replace(result, name=whole.name, content=whole.content, media_type=SIGNED)
+            yield result
 
-    def _check_size(self, size: int) -> None:
-        if size > self.limits.file_bytes:
-            limit = describe_size(self.limits.file_bytes)
-            raise UnreadableFile(f"The file is larger than the size limit of {limit}.")
+    def _parcel(self, whole: Found, parcel: Parcel, depth: int) -> Iterator[Found | Problem]:
+        attached = [each for each in parcel.attachments if not is_litter(each.name)]
+        self._spend(len(attached), sum(len(each.content) for each in attached))
+        parts: dict[_Standing, list[Attachment]] = {standing: [] for standing in _Standing}
+        for each in attached:
+            parts[self._standing(each, depth)].append(each)
+        documents, unreadable, supporting, incidental = parts.values()
+        note, is_mail = parcel.note or "", whole.media_type != PDF
+        if not is_mail:
+            is_document = parcel.note is None or enclosures.has_amounts(note)
+        elif unreadable or supporting:
+            is_document = not documents and not enclosures.is_cover_note(note)
+        else:
+            is_document = not documents
+        if not (is_document or documents):
+            if unreadable:
+                yield from (Problem(_tidy(each.name), ORPHANED) for each in supporting)
+            else:
+                documents, supporting = supporting, []
+        enclosed = [_enclosure(each) for each in (*supporting, *incidental)]
+        if is_mail and not is_document and note.strip():
+            enclosed.insert(0, Enclosure(COVER_NOTE, note.encode("utf-8", "replace"), TEXT))
+        results = chain(
+            [whole] if is_document or not (documents or unreadable) else [],
+            *(self.open(a.name, io.BytesIO(a.content), depth) for a in (*documents, *unreadable)),
+        )
+        yield from self._sent_with(results, parcel, enclosed)
+
+    def _sent_with(
+        self, results: Iterator[Found | Problem], parcel: Parcel, enclosed: Sequence[Enclosure]
+    ) -> Iterator[Found | Problem]:
+        """Each document gets a copy of the enclosures, until the copies fill one file's limit."""
+        size, copied = sum(len(each.content) for each in enclosed), 0
+        for result in results:
+            if isinstance(result, Found):
+                copies = enclosed if not copied or copied + size <= self.limits.file_bytes else ()
+                copied += size
+                result = replace(
+                    result,
+                    sender=parcel.sender[:NAME_CHARACTERS] or result.sender,
+                    subject=parcel.subject[:NAME_CHARACTERS] or result.subject,
+                    enclosures=(*result.enclosures, *copies),
+                )
+            yield result
+
+    def _standing(self, attachment: Attachment, depth: int) -> _Standing:
+        try:
+            media_type = identify(attachment.content, attachment.name)
+        except UnreadableFile:
+            is_ornament = attachment.embedded and attachment.declared_type.startswith("image/")
+            is_incidental = is_ornament or enclosures.is_routine(attachment)
+            return _Standing.INCIDENTAL if is_incidental else _Standing.UNREADABLE
+        if media_type.startswith("image/"):
+            is_incidental = enclosures.is_decoration(attachment)
+            return _Standing.INCIDENTAL if is_incidental else _Standing.DOCUMENT
+        if enclosures.is_routine(attachment) and media_type != PDF:
+            return _Standing.INCIDENTAL
+        try:
+            return self._standing_by_text(attachment, media_type, depth)
+        except UnreadableFile:
+            # Opening or reading it gives the cause.
+            return _Standing.DOCUMENT
+
+    def _standing_by_text(self, attachment: Attachment, media_type: str, depth: int) -> _Standing:
+        kind = format_of(media_type)
+        if kind.skim is None:
+            return _Standing.DOCUMENT
+        parcel = kind.open(attachment.content, self.limits) if kind.open else None
+        if parcel:
+            inner = {self._standing(each, self._deeper(depth)) for each in parcel.attachments}
+            is_slight = inner <= {_Standing.INCIDENTAL} and parcel.note is not None
+            if is_slight and not enclosures.has_amounts(parcel.note or ""):
+                return _Standing.SUPPORTING
+            return _Standing.DOCUMENT
+        pages = kind.skim(attachment.content, self.limits)
+        is_note = media_type in (TEXT, HTML) and not enclosures.has_amounts(pages[0])
+        if (
+            is_note
+            or enclosures.is_cover_letter(pages)
+            or enclosures.is_terms(attachment.name, pages)
+        ):
+            return _Standing.SUPPORTING
+        return _Standing.DOCUMENT
+
+    def _deeper(self, depth: int) -> int:
+        if depth >= self.limits.nesting:
+            raise self.limits.too_deep()
+        return depth + 1
 
     def _spend(self, files: int, size: int) -> None:
-        if self.files + files > self.limits.batch_files:
-            raise archives.too_many_files(self.limits)
+        self.limits.check_files(self.files + files)
         if self.unpacked_bytes + size > self.limits.unpacked_bytes:
             limit = describe_size(self.limits.unpacked_bytes)
             raise UnreadableFile(f"Unpacked, it is larger than the limit of {limit}.")
@@ -132,20 +216,12 @@ class _Unpacking:
         self.unpacked_bytes += size
 
 
-def _matters(attachment: mail.Attachment) -> bool:
-    """Whether it is a document or was meant as one, unlike logos, calendars and signatures."""
+def _enclosure(attachment: Attachment) -> Enclosure:
     try:
-        media_type = identify(attachment.content)
+        media_type = identify(attachment.content, attachment.name)
     except UnreadableFile:
-        claims = {attachment.declared_type, guess_type(attachment.name)[0]}
-        return (
-            bool(claims & {PDF, ZIP, HEIC})
-            or (bool(claims & set(PICTURES)) and not attachment.embedded)
-            or attachment.name.lower().endswith(OFFICE_ENDINGS)
-        )
-    if media_type == EMAIL:
-        return attachment.name.lower().endswith(".eml") or attachment.declared_type == EMAIL
-    return media_type not in PICTURES or not mail.is_decoration(attachment)
+        media_type = UNKNOWN_TYPE
+    return Enclosure(_tidy(attachment.name), attachment.content, media_type)
 
 
 def _tidy(name: str) -> str:

@@ -22,31 +22,25 @@ DAMAGE = (
 ENCRYPTED = 0x1
 UTF8_NAME = 0x800
 UNICODE_PATH_FIELD = 0x7075
-LITTER = frozenset([".ds_store", "thumbs.db", "desktop.ini", "icon\r", ".localized"])
+LITTER = frozenset(
+    [".ds_store", "thumbs.db", "ehthumbs.db", ".directory", "desktop.ini", "icon\r", ".localized"]
+)
 # Room in an archive's directory for each file allowed, with its folder and its macOS twin.
 DIRECTORY_BYTES_A_FILE = 1024
 
 
 def open_archive(file: BinaryIO, limits: Limits) -> zipfile.ZipFile:
-    if _directory_bytes(file) > DIRECTORY_BYTES_A_FILE * (limits.batch_files + 100):
-        raise too_many_files(limits)
+    limits.check_files(_directory_bytes(file) // DIRECTORY_BYTES_A_FILE - 100)
     try:
-        archive = zipfile.ZipFile(file)
+        return zipfile.ZipFile(file)
     except DAMAGE as error:
         raise UnreadableFile("The ZIP archive is damaged or incomplete.") from error
-    if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()):
-        raise UnreadableFile("Office documents cannot be read. Save it as a PDF.")
-    return archive
-
-
-def too_many_files(limits: Limits) -> UnreadableFile:
-    return UnreadableFile(f"It holds more than the limit of {limits.batch_files:,} files.")
 
 
 def members(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
     """Files with their paths, leaving out folders and what file managers drop in them."""
     named = ((_path(entry), entry) for entry in archive.infolist())
-    return [(path, entry) for path, entry in named if not _is_litter(path)]
+    return [(path, entry) for path, entry in named if not (path.endswith("/") or is_litter(path))]
 
 
 def read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
@@ -91,6 +85,9 @@ def _unicode_path(extra: bytes) -> bytes:
     return b""
 
 
-def _is_litter(path: str) -> bool:
-    *folders, name = path.split("/")
-    return not name or "__MACOSX" in folders or name.startswith("._") or name.lower() in LITTER
+def is_litter(path: str) -> bool:
+    """Whether it is what file managers and office programs leave beside people's own files."""
+    *folders, name = path.replace("\\", "/").split("/")
+    return (
+        "__MACOSX" in folders or name.startswith(("._", "~$", ".~lock.")) or name.lower() in LITTER
+    )

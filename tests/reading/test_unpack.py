@@ -1,4 +1,3 @@
-import io
 import struct
 import zipfile
 from email import message_from_bytes, policy
@@ -7,19 +6,11 @@ from email.message import EmailMessage
 import pytest
 from PIL import Image
 
-from reading.limits import Limits
-from reading.unpack import Found, Problem, unpack
+from reading.unpack import Enclosure, Found, Problem
+from tests.reading.checks import names, opened
 from tests.samples import email, encode, invoice_pdf, scan, zip_of
 
 PDF = invoice_pdf()
-
-
-def opened(content, name="upload", **limits):
-    return list(unpack(name, io.BytesIO(content), Limits(**limits)))
-
-
-def names(results):
-    return [result.name for result in results]
 
 
 def blank(size, kind="PNG"):
@@ -34,7 +25,7 @@ def forwarded(content):
     return message.as_bytes()
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF"])
 def test_an_image_is_known_by_its_content_and_not_its_name(kind):
     content = blank((20, 20), kind)
 
@@ -50,11 +41,11 @@ def test_a_pdf_may_have_something_before_its_header():
     [
         (b"", "empty"),
         (b"Date: today\nBuy milk", "not supported"),
-        (zip_of({"[Content_Types].xml": b"", "word/document.xml": b""}), "Save it as a PDF"),
+        (zip_of({"[Content_Types].xml": b"", "ppt/presentation.xml": b""}), "Save it as a PDF"),
         (zip_of({"a.pdf": PDF})[:-30], "damaged"),
         (zip_of({"folder/": b""}), "no files"),
     ],
-    ids=["empty", "text", "word", "cut-short", "no-files"],
+    ids=["empty", "text", "slides", "cut-short", "no-files"],
 )
 def test_what_is_no_document_is_reported_with_its_cause(content, cause):
     (problem,) = opened(content, "thing")
@@ -130,8 +121,10 @@ def test_attachments_carry_the_sender_and_subject():
         sender="Zoë <z@example.com>", subject="Facture n° 7", attachments={"é.pdf": PDF}
     )
 
+    note = Enclosure("cover-note.txt", b"Please find our invoice attached.", "text/plain")
+
     assert opened(content) == [
-        Found("é.pdf", PDF, "application/pdf", "Zoë <z@example.com>", "Facture n° 7")
+        Found("é.pdf", PDF, "application/pdf", "Zoë <z@example.com>", "Facture n° 7", (note,))
     ]
 
 
@@ -163,3 +156,9 @@ def test_an_attachment_that_only_claims_to_be_a_pdf_is_reported():
     (problem,) = opened(email(attachments={"bill.pdf": b"Not found"}))
 
     assert (type(problem), problem.name) == (Problem, "bill.pdf")
+
+
+@pytest.mark.parametrize("name", ["Thumbs.db", "May/.DS_Store", "May\\desktop.ini", "~$bill.docx"])
+def test_litter_is_passed_over_wherever_it_arrives(name):
+    assert opened(b"\0", name) == []
+    assert names(opened(email(attachments={name: b"\0", "a.pdf": PDF}))) == ["a.pdf"]
