@@ -1,11 +1,25 @@
 """Storing a document's machine, final and true values. Call these inside a transaction."""
 
+from enum import StrEnum
+
 import msgspec
 from django.utils import timezone
 
 from accounts.models import User
 from documents.models import BUILT_IN, Definition, Document, Stage, ValueSet
+from documents.search.index import index_documents
 from scoring.records import Record, dump_fields
+
+
+class RevisionSource(StrEnum):
+    """How final values came about. The last two mend what was delivered, and earn no points."""
+
+    REVIEW = "review"
+    AUTO = "auto"
+    # From an audit.
+    REPAIR = "repair"
+    # By someone other than its reviewer, or after its audit.
+    CORRECTION = "correction"
 
 
 def store_machine(
@@ -37,6 +51,7 @@ def store_machine(
     document.machine.save()
     if stored is None:
         document.save(update_fields=["machine"])
+    index_documents([document])
     return True
 
 
@@ -72,4 +87,6 @@ def add_revision(
     )
     setattr(document, stage, values)
     document.save(update_fields=[stage.value])
+    if stage == Stage.FINAL:
+        index_documents([document])
     return values

@@ -1,26 +1,24 @@
-"""The one way by which values become final: approval, auto-approval and repair alike."""
+"""The one way by which values become final: approval, auto-approval, repair and correction."""
 
-from enum import StrEnum
+from collections.abc import Sequence
 
 import msgspec
 
 from accounts.models import User
 from delivery.feed import publish
-from documents.lifecycle import advance, mark_changed
-from documents.models import Definition, Document, Stage, State, ValueSet
-from documents.values import add_revision
+from documents.lifecycle import DELIVERED, Move, check_move, complete_move
+from documents.models import Definition, Document, Stage, Truth, ValueSet
+from documents.values import RevisionSource, add_revision
 from extraction.learning import learn_from
+from lists.duplicates import note_keys
+from lists.senders import confirm_accounts
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Schema
 from verification.audits.sampling import draw_for_audit
+from verification.auto_approval.evidence import record_evidence
+from verification.models import SecondApproval
+from verification.reviewing.concerns import Concern, ConcernKind
 from verification.reviewing.edits import name_rows
-from verification.suppliers import note_supplier
-
-
-class Source(StrEnum):
-    REVIEW = "review"
-    AUTO = "auto"
-    REPAIR = "repair"
 
 
 def name_machine_rows(document: Document) -> None:
@@ -30,40 +28,72 @@ def name_machine_rows(document: Document) -> None:
         machine.save(update_fields=["fields"])
 
 
+def finish_or_ask(
+    document: Document,
+    definition: Definition,
+    record: Record,
+    concerns: Sequence[Concern],
+    *,
+    source: RevisionSource,
+    person: User,
+    seconds: float | None = None,
+) -> None:
+    """Finish with the values that a person approved, unless a second must approve them first."""
+    asking = next((each for each in concerns if each.kind == ConcernKind.SECOND_APPROVAL), None)
+    if asking is None:
+        finish(document, definition, record, source=source, person=person, seconds=seconds)
+        return
+    check_move(document, Move.REQUEST_APPROVAL, person)
+    SecondApproval(
+        document=document,
+        definition=definition,
+        fields=dump_fields(record),
+        source=source,
+        seconds=seconds,
+        because=asking.message,
+        requested_by=person,
+    ).save()
+    note_keys(document, definition.schema, record)
+    complete_move(document, Move.REQUEST_APPROVAL)
+
+
 def finish(
     document: Document,
     definition: Definition,
     record: Record,
     *,
-    source: Source,
+    source: RevisionSource,
     person: User | None = None,
     seconds: float | None = None,
 ) -> ValueSet:
     """Store the values as the next final revision, deliver them and learn from them.
 
-    Call it inside a transaction. Rows keep the ids of the machine's rows. A repair leaves the
-    document's state, reviewer and review time as they are.
+    Call it within a move that has begun. Rows keep the ids of the machine's rows. A document that
+    was delivered before keeps its state, its reviewer and its approval day.
     """
-    schema = definition.schema
-    final = add_revision(
-        document, Stage.FINAL, definition, _delivered(record, schema), source=source, author=person
-    )
-    if source != Source.AUTO:
+    schema, is_auto = definition.schema, source == RevisionSource.AUTO
+    values = _delivered(record, schema)
+    final = add_revision(document, Stage.FINAL, definition, values, source=source, author=person)
+    truth = document.truth
+    if source == RevisionSource.CORRECTION and truth and truth.source == Truth.AUDIT:
+        # The audit missed this error as well.
+        add_revision(document, Stage.TRUTH, definition, values, source=Truth.AUDIT, author=person)
+    if not is_auto:
         # First, because it may rename the sender under which the outcomes are counted.
         learn_from(document)
-    if source == Source.REPAIR:
-        if document.document_type_id != definition.document_type_id:
-            document.document_type = definition.document_type
-            document.save(update_fields=["document_type"])
-        mark_changed(document)
-    elif source == Source.AUTO:
-        advance(document, State.AUTO_APPROVED)
+    changes: dict[str, object] = {"document_type_id": definition.document_type_id}
+    if source == RevisionSource.REVIEW:
+        changes |= {"reviewer": person, "review_seconds": seconds, "type_unsure": False}
+    if document.state in DELIVERED:
+        SecondApproval.objects.filter(document=document).delete()
+        complete_move(document, Move.REVISE, **changes)
     else:
-        advance(
-            document, State.APPROVED, reviewer=person, review_seconds=seconds, type_unsure=False
-        )
+        complete_move(document, Move.AUTO_APPROVE if is_auto else Move.APPROVE, **changes)
+    record_evidence(document)
     if document.batch.is_real_work:
-        note_supplier(document, schema, record, confirmed=source != Source.AUTO)
+        note_keys(document, schema, values)
+        if not is_auto:
+            confirm_accounts(document, schema, values)
         publish(document)
         draw_for_audit(document, final)
     return final
@@ -88,3 +118,6 @@ def _delivered(record: Record, schema: Schema) -> Record:
             for table in schema.tables
         },
     )
+
+
+Source = RevisionSource

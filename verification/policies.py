@@ -1,4 +1,4 @@
-"""A type's audit rate and auto-approval settings."""
+"""A type's settings for audits, auto-approval and the second approval."""
 
 from typing import Any
 
@@ -9,7 +9,8 @@ from accounts.changes import log_change
 from accounts.models import User
 from documents.errors import Refused
 from documents.models import DocumentType
-from scoring.schema import Schema
+from scoring.rules import check_condition
+from scoring.schema import Schema, SchemaError
 from verification.models import AutoApproval, TypePolicy
 
 
@@ -41,14 +42,20 @@ def change_policy(
     changes = {name: value for name, value in changes.items() if getattr(policy, name) != value}
     for name, value in changes.items():
         setattr(policy, name, value)
-    known = {TypePolicy.ANY_FIELD, *document_type.schema.paths}
-    for path in changes.get("thresholds", {}).keys() - known:
+    known = document_type.schema.paths.keys()
+    named = changes.get("thresholds", {}).keys() - {TypePolicy.ANY_FIELD}
+    for path in {*named, *changes.get("target_fields", ())} - known:
         raise Refused(f"The field {path!r} is not in the type {document_type.name!r}.")
+    if condition := changes.get("second_approval"):
+        try:
+            check_condition(condition, document_type.schema)
+        except SchemaError as error:
+            raise Refused(str(error)) from error
     if policy.approves and not policy.audit_rate:
         raise Refused("Auto-approval needs audits: they are its only check. Raise the audit rate.")
     if policy.auto_approval == AutoApproval.FIXED and not policy.thresholds:
         raise Refused("Fixed thresholds need a least confidence for at least one field.")
-    if policy.approves and "auto_approval" in changes:
+    if policy.approves and changes.keys() & {"auto_approval", "trust_e_invoices"}:
         policy.turned_on_at, policy.stopped_because = timezone.now(), ""
     policy.save()
     if changes:

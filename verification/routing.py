@@ -1,59 +1,54 @@
-"""Where a document goes once the machine has its values."""
+"""Where a document goes once the machine has its values: through unseen, or to a person."""
 
-from datetime import date
+from typing import NamedTuple
 
 from documents.leases import Lease
 from documents.lifecycle import advance
-from documents.models import Document, Mode, State, ValueSet
-from scoring.schema import FieldType
-from scoring.values import parse_date
+from documents.models import Document, Mode, State
+from lists.duplicates import note_keys
+from lists.senders import confirm_accounts
 from verification.auto_approval.deciding import auto_approve, weigh_evidence
-from verification.models import Review, ReviewDate
+from verification.auto_approval.evidence import Assessment, record_evidence
 from verification.policies import policy_of
-from verification.reviewing.queue import reuse_definition
-from verification.suppliers import note_supplier
+from verification.reviewing.queue import enqueue, reuse_definition
+
+
+class RoutingPlan(NamedTuple):
+    may_pass: bool = False
+    assessment: Assessment | None = None
+
+
+def prepare_routing(document: Document) -> RoutingPlan:
+    """The slow part, which writes nothing."""
+    reuse_definition(document)
+    if not (document.machine and document.batch.is_real_work):
+        return RoutingPlan()
+    policy = policy_of(document.machine.definition.document_type_id)
+    return RoutingPlan(policy.approves, weigh_evidence(document.machine, policy))
+
+
+def route(document: Document, plan: RoutingPlan) -> None:
+    """Call in a transaction that has locked the document's family."""
+    if document.truth_id:
+        record_evidence(document)
+    if document.batch.mode == Mode.MACHINE_ONLY:
+        advance(document, State.EXTRACTED)
+    elif not (plan.may_pass and auto_approve(document, plan.assessment)):
+        enqueue(document)
+        if (machine := document.machine) and document.batch.is_real_work:
+            note_keys(document, machine.schema, machine.record)
+        advance(document, State.REVIEW)
 
 
 def route_document(lease: Lease) -> None:
-    document = lease.document
-    reuse_definition(document)
-    machine, may_pass, standing = document.machine, False, None
-    if machine and document.batch.is_real_work:
-        policy = policy_of(machine.definition.document_type_id)
-        may_pass, standing = policy.approves, weigh_evidence(machine, policy)
+    plan = prepare_routing(lease.document)
     with lease.finishing():
-        if document.batch.mode == Mode.MACHINE_ONLY:
-            advance(document, State.EXTRACTED)
-        elif not (may_pass and auto_approve(document, standing)):
-            _enqueue(document)
+        route(lease.document, plan)
 
 
-def _enqueue(document: Document) -> None:
-    Review.objects.bulk_create(
-        [
-            Review(
-                document=document, priority=document.batch.priority, queued_at=document.created_at
-            )
-        ],
-        update_conflicts=True,
-        unique_fields=["document"],
-        update_fields=["priority", "queued_at", "is_open"],
-    )
-    if machine := document.machine:
-        ReviewDate.objects.bulk_create(
-            ReviewDate(review_id=document.pk, field=name, day=day)
-            for name, day in _dates(machine).items()
-        )
-        if document.batch.is_real_work:
-            note_supplier(document, machine.schema, machine.record, confirmed=False)
-    advance(document, State.REVIEW)
-
-
-def _dates(machine: ValueSet) -> dict[str, date]:
-    return {
-        field.name: date.fromisoformat(day)
-        for field in machine.schema.scalars
-        if field.type is FieldType.DATE
-        and (value := machine.record.fields.get(field.name))
-        and (day := parse_date(value.value, machine.schema.locale))
-    }
+def confirm_taught_sender(lease: Lease) -> None:
+    """A job: a manager vouches for the gold that they teach with, its accounts included."""
+    with lease.finishing():
+        if truth := lease.document.truth:
+            note_keys(lease.document, truth.schema, truth.record)
+            confirm_accounts(lease.document, truth.schema, truth.record)

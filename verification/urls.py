@@ -1,34 +1,36 @@
 from django.urls import path
 
-from verification.api import aids, reviews, touch_points
-from verification.api import documents as documents_api
-from verification.views import documents, screen
+from verification.api import moves, reviews, touch_points
+from verification.approvals.api import SecondApprovalList
+from verification.approvals.views import approvals
+from verification.moves import OFFERS
+from verification.views import urls as screens
+from verification.views.moves import move_documents
 
 api = [
-    path("reviews/next/", reviews.Next.as_view(), name="api-review-next"),
-    path("reviews/queue/", reviews.Queue.as_view()),
-    path("reviews/skips/", reviews.Skips.as_view()),
-    path("reviews/<int:pk>/claim/", reviews.Claim.as_view()),
-    path("reviews/<int:pk>/edits/", reviews.Edits.as_view()),
-    path("reviews/<int:pk>/type/", reviews.ChangeType.as_view()),
-    path("reviews/<int:pk>/submit/", reviews.Submit.as_view()),
-    path("reviews/<int:pk>/release/", reviews.Release.as_view()),
-    path("reviews/<int:pk>/skip/", reviews.Skip.as_view()),
-    path("reviews/<int:pk>/pass/", reviews.Pass.as_view()),
-    path("reviews/<int:pk>/reject/", reviews.Reject.as_view()),
+    path("reviews/next/", reviews.NextReview.as_view(), name="api-review-next"),
+    path("reviews/queue/", reviews.ReviewQueue.as_view()),
+    path("reviews/skips/", reviews.ReviewSkips.as_view()),
+    path("reviews/<int:pk>/claim/", reviews.ClaimReview.as_view()),
+    path("reviews/<int:pk>/edits/", reviews.EditReview.as_view()),
+    path("reviews/<int:pk>/type/", reviews.ChangeReviewType.as_view()),
+    path("reviews/<int:pk>/submit/", reviews.SubmitReview.as_view()),
+    path("reviews/<int:pk>/release/", reviews.ReleaseReview.as_view()),
+    path("reviews/<int:pk>/skip/", reviews.SkipReview.as_view()),
+    path("reviews/<int:pk>/pass/", reviews.PassReview.as_view()),
+    path("reviews/<int:pk>/reject/", reviews.RejectReview.as_view()),
     path("reviews/<int:pk>/split/", reviews.Split.as_view()),
-    path("reviews/<int:pk>/reopen/", reviews.Reopen.as_view()),
+    path("reviews/<int:pk>/reopen/", reviews.ReopenReview.as_view()),
+    path("reviews/<int:pk>/suggestions/", reviews.SuggestEdits.as_view()),
+    path("reviews/<int:pk>/suggestions/<int:suggestion>/", reviews.DismissSuggestion.as_view()),
+    path("documents/moves/", moves.MoveDocuments.as_view()),
+    *(path(f"documents/<int:pk>/{it}/", moves.MoveDocument.as_view(move=it)) for it in OFFERS),
     path("touch-points/", touch_points.TouchPointList.as_view()),
-    path("documents/", documents_api.DocumentList.as_view()),
-    path("documents/<int:pk>/history/", documents_api.DocumentHistory.as_view()),
-    path("documents/<int:pk>/search/", aids.Search.as_view()),
-    path("documents/<int:pk>/rows/", aids.ProposeRows.as_view()),
-    path("documents/<int:pk>/pages/<int:number>/read/", aids.ReadRegion.as_view()),
-    path("document-types/<str:name>/understand/", aids.Understand.as_view()),
+    path("approvals/", SecondApprovalList.as_view()),
+    *screens.api,
 ]
 pages = [
-    path("review/", screen.review, name="review"),
-    path("documents/", documents.document_list, name="documents"),
-    path("documents/<int:pk>/", documents.document_page, name="document"),
-    path("documents/<int:pk>/reopen/", documents.reopen_document, name="reopen-document"),
+    path("documents/moves/", move_documents, name="move-documents"),
+    path("approvals/", approvals, name="approvals"),
+    *screens.pages,
 ]

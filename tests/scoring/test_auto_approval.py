@@ -2,55 +2,109 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
-from scoring.measures.auto_approval import Checked, choose_threshold, shows_target_missed
+from scoring.measures.auto_approval import (
+    CheckedDocument,
+    SenderRecords,
+    Target,
+    choose_threshold,
+    replay_auto_approval,
+    shows_target_missed,
+    weigh,
+)
 
 
 def perfect(count, confidence=0.99, **options):
-    return [Checked(8, 0, confidence, **options)] * count
+    return [CheckedDocument(8, 0, confidence, **options)] * count
 
 
 def test_299_flawless_documents_show_99_percent_and_298_do_not():
-    assert choose_threshold(perfect(299), [], 0.99).threshold == 0.99
-    assert choose_threshold(perfect(298), [], 0.99).threshold is None
+    assert choose_threshold(perfect(299), 0.99).threshold == 0.99
+    assert choose_threshold(perfect(298), 0.99).threshold is None
 
 
 def test_with_one_value_a_document_the_bound_is_clopper_pearsons():
-    choice = choose_threshold([Checked(1, 0)] * 195 + [Checked(1, 1)] * 5, [], 0.9)
+    choice = choose_threshold([CheckedDocument(1, 0)] * 195 + [CheckedDocument(1, 1)] * 5, 0.9)
 
     assert choice.lower_bound == pytest.approx(1 - beta.ppf(0.95, 6, 195))
 
 
 def test_it_says_about_how_much_more_evidence_it_needs():
-    assert choose_threshold([], [], 0.99).more_needed == 299
-    assert 199 <= choose_threshold(perfect(100), [], 0.99).more_needed <= 210
-    assert choose_threshold([Checked(8, 1, 0.99)] * 500, [], 0.99).more_needed is None
+    assert choose_threshold([], 0.99).more_needed == 299
+    assert 199 <= choose_threshold(perfect(100), 0.99).more_needed <= 210
+    assert choose_threshold([CheckedDocument(8, 1, 0.99)] * 500, 0.99).more_needed is None
 
 
 def test_fields_empty_on_both_sides_are_no_evidence():
-    assert choose_threshold([Checked(0, 0, 1.0)] * 1000, [], 0.99).threshold is None
+    assert choose_threshold([CheckedDocument(0, 0, 1.0)] * 1000, 0.99).threshold is None
 
 
 def test_the_threshold_stops_above_the_documents_that_are_wrong():
-    evidence = perfect(400) + perfect(100, 0.9) + [Checked(8, 4, 0.6)] * 100
+    evidence = perfect(400) + perfect(100, 0.9) + [CheckedDocument(8, 4, 0.6)] * 100
 
-    choice = choose_threshold(evidence, [], 0.99)
+    choice = choose_threshold(evidence, 0.99)
 
     assert (choice.threshold, choice.documents, choice.share) == (0.9, 500, 500 / 600)
 
 
-def test_reviews_count_only_with_audits_and_with_what_those_found():
-    reviews = perfect(2000, by_review=True)
-    careful, careless = perfect(100), [Checked(8, 1)] * 100
+def test_reviews_count_only_as_far_as_audits_show_reviewers_to_catch_errors():
+    reviews = perfect(600, by_review=True)
 
-    assert choose_threshold(reviews, [], 0.95).threshold is None
-    assert choose_threshold(reviews, careful, 0.95).threshold == 0.99
-    assert choose_threshold(reviews, careless, 0.95).threshold is None
-    assert choose_threshold(reviews, careless, 0.8).right == pytest.approx(7 / 8)
+    def audits(missed):
+        return [CheckedDocument(8, 2, 0.5, missed=missed)] * 20
+
+    assert choose_threshold(reviews, 0.99).threshold is None
+    assert choose_threshold(reviews + perfect(100, missed=0), 0.99).threshold is None
+    assert choose_threshold(reviews + audits(0), 0.99).threshold == 0.99
+    assert choose_threshold(reviews + audits(1), 0.99).threshold is None
+    assert choose_threshold(reviews + audits(2), 0.99).catch_rate is None
+
+
+def test_a_clean_record_divides_the_doubt_until_an_error_or_a_changed_layout():
+    records = SenderRecords()
+    for document in perfect(9, 0.9, sender="acme"):
+        records.note(document)
+
+    assert records.credited("acme", 0.9) == pytest.approx(0.99)
+    assert records.credited("stranger", 0.9) == 0.9
+    assert records.credited("acme", 0.7) == 0.7
+    records.note(CheckedDocument(8, 1, 0.9, sender="acme"))
+    assert records.credited("acme", 0.9) == 0.9
+
+
+def test_evidence_carries_to_a_version_whose_own_sure_documents_bear_it_out():
+    earlier, wrong = perfect(2000, version=1), [CheckedDocument(8, 1, 0.99, version=2)] * 2
+
+    def choice(own):
+        return weigh(earlier + own, 0.99, version=2)[0]
+
+    assert (choice([]).threshold, choice([]).more_needed) == (None, 20)
+    assert choice(perfect(19, version=2) + perfect(50, 0.5, version=1)).threshold is None
+    assert choice(perfect(20, version=2)).threshold == 0.99
+    assert choice(perfect(18, version=2) + wrong).threshold is None
+
+
+def test_a_target_counts_its_own_fields_or_whole_documents():
+    counts = {"total": (1, 0), "note": (1, 1), "items.amount": (10, 2)}
+
+    assert Target(0.99).count(counts) == (12, 3)
+    assert Target(0.99, frozenset({"total", "items"})).count(counts) == (11, 2)
+    assert Target(0.99, whole_documents=True).count(counts) == (1, 1)
+    assert Target(0.99, frozenset({"total"}), whole_documents=True).count(counts) == (1, 0)
+    assert Target(0.99, frozenset({"total"})).lowest({"total": 0.9, "note": None}) == 0.9
+
+
+def test_a_replay_passes_sure_documents_once_the_evidence_allows():
+    documents = [*perfect(3), CheckedDocument(8, 4, 0.5)] * 100
+
+    replayed = replay_auto_approval(documents, Target(0.95), audit_rate=1)
+
+    # 59 sure ones have been checked after 78 documents, and it weighs them after each 11.
+    assert replayed == (400, 234, 89, 1.0)
 
 
 def test_audits_show_a_missed_target_only_beyond_chance():
-    assert not shows_target_missed([*perfect(9), Checked(8, 1)], 0.99)
-    assert shows_target_missed([*perfect(6), *[Checked(8, 2)] * 4], 0.99)
+    assert not shows_target_missed([*perfect(9), CheckedDocument(8, 1)], 0.99)
+    assert shows_target_missed([*perfect(6), *[CheckedDocument(8, 2)] * 4], 0.99)
 
 
 def draw(random, count, world):
@@ -83,11 +137,19 @@ def test_in_200_simulations_the_target_is_missed_no_more_than_one_time_in_twenty
         audited = random.random(len(values)) < (0.25 if with_reviews else 1)
         overlooked = random.binomial(errors, 0.3)
         seen = np.where(audited, errors, errors - overlooked)
-        evidence = list(
-            map(Checked, values.tolist(), seen.tolist(), confidence.tolist(), (~audited).tolist())
+        rows = zip(
+            values.tolist(),
+            seen.tolist(),
+            confidence.tolist(),
+            overlooked.tolist(),
+            audited,
+            strict=True,
         )
-        let_through = list(map(Checked, values[audited].tolist(), overlooked[audited].tolist()))
-        threshold = choose_threshold(evidence, let_through, target).threshold
+        evidence = [
+            CheckedDocument(*row, by_review=not is_audited, missed=through if is_audited else None)
+            for *row, through, is_audited in rows
+        ]
+        threshold = choose_threshold(evidence, target).threshold
         if threshold is not None:
             passes = all_confidence >= threshold
             approved += 1

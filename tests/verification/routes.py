@@ -16,6 +16,24 @@ ROUTES = {
     "api/v1/reviews/<int:pk>/reject/": REVIEWERS,
     "api/v1/reviews/<int:pk>/split/": REVIEWERS,
     "api/v1/reviews/<int:pk>/reopen/": REVIEWERS,
+    "api/v1/reviews/<int:pk>/suggestions/": REVIEWERS,
+    "api/v1/reviews/<int:pk>/suggestions/<int:suggestion>/": REVIEWERS,
+    "api/v1/documents/moves/": MANAGERS,
+    **{
+        f"api/v1/documents/<int:pk>/{move}/": REVIEWERS
+        for move in (
+            "second-approve",
+            "send-back",
+            "return",
+            "unpass",
+            "discard",
+            "reject",
+            "withdraw",
+        )
+    },
+    "api/v1/approvals/": MANAGERS,
+    "approvals/": MANAGERS,
+    "documents/moves/": REVIEWERS,
     "api/v1/touch-points/": REVIEWERS,
     "api/v1/documents/": EVERYONE,
     "api/v1/documents/<int:pk>/history/": REVIEWERS,

@@ -7,6 +7,7 @@ from documents.jobs import schedule
 from documents.models import Batch, Document, State
 from tests.samples import invoice_pdf
 from verification.auto_approval import evidence
+from verification.models import Evidence
 
 BILL = {
     "name": "bill",
@@ -28,6 +29,8 @@ def send(manager, upload, monkeypatch):
     """Send documents whose predictions have this confidence, and return the last."""
     monkeypatch.setattr(evidence, "REUSE_FACTOR", 0)
     manager.post("/api/v1/document-types/", BILL)
+    confirmed = [{"file": "old.pdf", "fields": {"supplier": "Acme", "iban": "DE01"}}]
+    upload({"old.pdf": invoice_pdf()}, document_type="bill", mode="teach", gold=confirmed)
     numbers = itertools.count()
 
     def run(count=1, confidence=0.95, gold=(), **changes):
@@ -183,7 +186,7 @@ def test_it_cannot_run_without_audits(manager, send):
     assert manager.get(POLICY).json()["auto_approval"] == "off"
 
 
-def test_a_new_model_starts_without_evidence_and_is_run_on_the_test_set(manager, upload, work):
+def test_a_new_model_is_run_on_the_test_set_and_each_file_counts_once(manager, upload, work):
     def batch(prefix, mode):
         files = {f"{prefix}{n}.pdf": invoice_pdf(number=f"{prefix}-{n}0{n}") for n in range(6)}
         gold = [{"file": name, "fields": {"total": "120.00"}} for name in files]
@@ -197,7 +200,7 @@ def test_a_new_model_starts_without_evidence_and_is_run_on_the_test_set(manager,
     batch("T", "machine_only")
     assert standing() == (None, 6)
     batch("L", "teach")
-    assert standing() == (1, 0)
+    assert standing() == (1, 6)
 
     for _ in range(2):
         schedule("recheck_models")
@@ -205,6 +208,7 @@ def test_a_new_model_starts_without_evidence_and_is_run_on_the_test_set(manager,
 
     assert standing() == (1, 6)
     assert Batch.objects.exclude(rerun_of=None).count() == 1
+    assert Evidence.objects.filter(model_version=1).count() == 6
 
 
 def test_the_page_saves_percentages_as_shares(manager, send):

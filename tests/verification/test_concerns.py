@@ -1,10 +1,5 @@
-import pytest
-
 from documents.models import Document
-from scoring.builtin_types import BUILTIN_TYPES
-from scoring.schema import parse_schema
 from tests.samples import invoice_pdf, text_pdf
-from verification.suppliers import supplier_fields
 
 OLD_IBAN, NEW_IBAN = "GB82 WEST 1234 5698 7654 32", "DE89370400440532013000"
 
@@ -32,7 +27,7 @@ def test_another_supplier_or_a_rejected_document_makes_no_duplicate(send_bills, 
     ann.next()
     ann.submit()
 
-    assert (ann.next(), ann.concerns()) == ("c.pdf", [])
+    assert (ann.next(), ann.concerns()) == ("c.pdf", ["rejected_before"])
 
 
 def test_a_known_supplier_s_new_iban_is_flagged(send_bills, ann):
@@ -41,9 +36,9 @@ def test_a_known_supplier_s_new_iban_is_flagged(send_bills, ann):
     seen = []
     while ann.next():
         seen.append(ann.concerns())
-        ann.submit()
+        ann.submit(reason="Phoned them")
 
-    assert seen == [[], [], ["changed_iban"]]
+    assert seen == [["new_account"], [], ["changed_iban"]]
 
 
 def test_a_taught_supplier_is_a_known_one(send_bills, upload, ann):
@@ -62,27 +57,3 @@ def test_a_document_like_nothing_known_goes_to_a_person_to_confirm(upload, ann):
     assert "unsure_type" in ann.concerns()
     assert ann.submit().status_code == 200
     assert not Document.objects.get().type_unsure
-
-
-def custom(**kinds):
-    fields = [{"name": name, "type": kind} for name, kind in kinds.items()]
-    return parse_schema({"name": "custom", "fields": fields})
-
-
-@pytest.mark.parametrize(
-    ("schema", "names"),
-    [
-        (BUILTIN_TYPES["invoice"], ["supplier", "invoice_number", "iban"]),
-        (BUILTIN_TYPES["receipt"], ["merchant", None, None]),
-        (
-            custom(note="text", Lieferant="text", Steuernummer="code", Rechnungsnummer="code"),
-            ["Lieferant", "Rechnungsnummer", None],
-        ),
-        (
-            custom(po_no="code", vendor_id="code", vendor="text", bill_no="text", bank_iban="text"),
-            ["vendor", "bill_no", "bank_iban"],
-        ),
-    ],
-)
-def test_a_type_s_supplier_fields_are_known_by_their_names(schema, names):
-    assert [field and field.name for field in supplier_fields(schema)] == names

@@ -3,9 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
-from documents.models import Document
-from extraction.models import Profile
+from documents.models import Document, WorkerPulse
+from extraction.models import ExtractionContext
 from extraction.refresh import refresh_queue_head
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.desk import Desk, let_claims_lapse
@@ -215,18 +216,32 @@ def test_only_those_who_review_a_type_reach_its_reviews(send_bills, ann, client_
     assert ann.submit().status_code == 200
 
 
-def test_a_correction_reaches_the_next_similar_document_that_was_already_waiting(upload, ann):
+@pytest.fixture
+def corrected(upload, ann):
+    """Ann has corrected 1.pdf. 2.pdf is like it and waits, and 3.pdf is of another type."""
     files = {
         f"{number}.pdf": invoice_pdf(number=f"N-{number}", extra=[f"Cost centre ZQ-{number}7"])
         for number in (1, 2)
     }
     upload(files, document_type="invoice")
+    upload({"3.pdf": text_pdf(["Corner Shop", "Total 3.00"])}, document_type="receipt")
     ann.next()
     assert ann.value("order_number") != "ZQ-17"
-    ann.client.get("/api/v1/reviews/queue/")
     ann.submit({"order_number": "ZQ-17"})
 
+
+def test_a_correction_reaches_a_similar_document_while_another_goes_first(corrected, ann, work):
+    WorkerPulse.objects.create(name="worker", queue="reading", seen_at=timezone.now())
+
+    assert ann.next() == "3.pdf"
+    ann.submit(reason="As printed")
+    work()
+
     assert (ann.next(), ann.value("order_number")) == ("2.pdf", "ZQ-27")
+
+
+def test_with_no_worker_a_claim_neither_waits_nor_extracts(corrected, ann):
+    assert (ann.next(), ann.value("order_number")) == ("2.pdf", None)
 
 
 def test_a_submit_can_claim_the_next_document(send_bills, ann, bob):
@@ -243,12 +258,12 @@ def test_the_worker_leaves_refining_confidences_to_the_latest_study(upload, ann,
     upload({f"{n}.pdf": invoice_pdf(number=f"N-{n}") for n in (1, 2)}, document_type="invoice")
     ann.next()
     ann.submit()
-    waiting = Profile.objects.filter(document__name="2.pdf")
+    waiting = ExtractionContext.objects.filter(document__name="2.pdf")
 
     refresh_queue_head(queue_head(), lambda: None)
-    assert waiting.get().last_lesson == 0
+    assert waiting.get().last_confirmed == 0
     work()
-    assert waiting.get().last_lesson > 0
+    assert waiting.get().last_confirmed > 0
 
 
 def test_routing_a_document_reads_its_type_s_policy_once(send_bills):

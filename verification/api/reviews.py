@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,12 +10,14 @@ from rest_framework.views import APIView
 
 from accounts.access import REVIEWERS, caller
 from documents.errors import Refused
-from documents.models import DocumentType
+from documents.models import DocumentType, State
 from scoring.schema import Schema
+from verification.access import readable_documents
 from verification.api import serializers as shapes
 from verification.api.serializers import checked, read_edits, read_turn
-from verification.models import Review
-from verification.reviewing import handoffs, queue, reviews
+from verification.models import Review, SecondApproval
+from verification.reviewing import handoffs, queue, reopening, retyping, reviews, suggestions
+from verification.reviewing.edits import Edit
 from verification.reviewing.forms import preview, review_form, review_state
 
 UPCOMING = 3
@@ -32,7 +35,7 @@ class ReviewView(APIView):
         return super().handle_exception(Http404("There is no such review.") if missing else error)
 
 
-class Next(ReviewView):
+class NextReview(ReviewView):
     @extend_schema(
         summary="Claim the next document",
         parameters=[shapes.QueueSerializer],
@@ -45,7 +48,7 @@ class Next(ReviewView):
         return Response(review_form(review)) if review else Response(status=204)
 
 
-class Queue(ReviewView):
+class ReviewQueue(ReviewView):
     @extend_schema(
         summary="See what is waiting for you",
         parameters=[shapes.QueueSerializer],
@@ -61,17 +64,19 @@ class Queue(ReviewView):
             "waiting": queue.waiting(person, batch=batch).count(),
             "skipped": queue.skipped(person, batch=batch).count(),
         }
+        if person.manages:
+            counts["passed"] = queue.passed(person, batch=batch).count()
         return Response({**counts, "upcoming": upcoming})
 
 
-class Skips(ReviewView):
+class ReviewSkips(ReviewView):
     @extend_schema(summary="Bring back the documents that you skipped", responses={204: None})
     def delete(self, request: Request) -> Response:
         queue.forget_skips(caller(request))
         return Response(status=204)
 
 
-class Claim(ReviewView):
+class ClaimReview(ReviewView):
     @extend_schema(
         summary="Claim one document, or renew your claim",
         request=None,
@@ -81,7 +86,7 @@ class Claim(ReviewView):
         return Response(review_form(queue.claim(self.review(pk), caller(request))))
 
 
-class Edits(ReviewView):
+class EditReview(ReviewView):
     @extend_schema(
         summary="Save edits and active time",
         request=shapes.EditsSerializer,
@@ -89,11 +94,32 @@ class Edits(ReviewView):
     )
     def post(self, request: Request, pk: int) -> Response:
         review = self.review(pk)
-        reviews.save_edits(review, *read_edits(request))
-        return Response(review_state(review))
+        turn, edits, is_brief = read_edits(request)
+        record = reviews.save_edits(review, turn, edits)
+        return Response(review_state(review, record, edits if is_brief else None))
 
 
-class ChangeType(ReviewView):
+class SuggestEdits(ReviewView):
+    @extend_schema(
+        summary="Hand over edits that you made before you lost the claim",
+        request=shapes.SuggestionSerializer,
+        responses={204: None},
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        review, given = self.review(pk), checked(shapes.SuggestionSerializer, request.data)
+        edits = [Edit(**edit) for edit in given["edits"]]
+        suggestions.suggest(review, caller(request), edits, given["request"])
+        return Response(status=204)
+
+
+class DismissSuggestion(ReviewView):
+    @extend_schema(summary="Dismiss a suggestion", responses={204: None})
+    def delete(self, request: Request, pk: int, suggestion: int) -> Response:
+        suggestions.dismiss(self.review(pk), caller(request), suggestion)
+        return Response(status=204)
+
+
+class ChangeReviewType(ReviewView):
     @extend_schema(
         summary="Change the document's type",
         description="204 if you may not see the new type, and so no longer hold the document.",
@@ -103,11 +129,11 @@ class ChangeType(ReviewView):
     def post(self, request: Request, pk: int) -> Response:
         review = self.review(pk)
         turn, given = read_turn(shapes.TypeChangeSerializer, request)
-        keeps = reviews.change_type(review, turn, any_type(given["type"]))
+        keeps = retyping.change_type(review, turn, any_type(given["type"]))
         return Response(review_form(review)) if keeps else Response(status=204)
 
 
-class Submit(ReviewView):
+class SubmitReview(ReviewView):
     @extend_schema(
         summary="Approve the document",
         request=shapes.SubmitSerializer,
@@ -116,15 +142,17 @@ class Submit(ReviewView):
     def post(self, request: Request, pk: int) -> Response:
         review = self.review(pk)
         turn, given = read_turn(shapes.SubmitSerializer, request)
-        refuse_other_type(request, reviews.schema_of(review.document))
+        refuse_other_type(request, reviews.draft_schema(review))
         points = reviews.approve(review, turn, given.get("fields"), reason=given["reason"] or "")
         answer: dict[str, Any] = points._asdict()
+        if SecondApproval.objects.filter(pk=pk).exists():
+            answer["state"] = State.SECOND_APPROVAL
         if "next" in given and (following := queue.claim_next(turn.person, **given["next"])):
             answer["next"] = review_form(following)
         return Response(answer)
 
 
-class Release(ReviewView):
+class ReleaseReview(ReviewView):
     @extend_schema(
         summary="Give up your claim", request=shapes.TurnSerializer, responses={204: None}
     )
@@ -133,7 +161,7 @@ class Release(ReviewView):
         return Response(status=204)
 
 
-class Skip(ReviewView):
+class SkipReview(ReviewView):
     @extend_schema(
         summary="Leave the document to others", request=shapes.TurnSerializer, responses={204: None}
     )
@@ -142,7 +170,7 @@ class Skip(ReviewView):
         return Response(status=204)
 
 
-class Pass(ReviewView):
+class PassReview(ReviewView):
     @extend_schema(
         summary="Pass the document to a manager",
         request=shapes.PassSerializer,
@@ -155,7 +183,7 @@ class Pass(ReviewView):
         return Response(status=204)
 
 
-class Reject(ReviewView):
+class RejectReview(ReviewView):
     @extend_schema(
         summary="Reject the document", request=shapes.RejectSerializer, responses={204: None}
     )
@@ -181,16 +209,15 @@ class Split(ReviewView):
         return Response({"parts": [part.pk for part in parts]})
 
 
-class Reopen(ReviewView):
+class ReopenReview(ReviewView):
     @extend_schema(
-        summary="Claim an approved document again",
+        summary="Claim a delivered document, to change it",
         request=None,
         responses=shapes.ReviewFormSerializer,
     )
     def post(self, request: Request, pk: int) -> Response:
-        review = self.review(pk)
-        handoffs.reopen(review, caller(request))
-        return Response(review_form(review))
+        document = get_object_or_404(readable_documents(caller(request)), pk=pk)
+        return Response(review_form(reopening.reopen(document, caller(request))))
 
 
 def refuse_other_type(request: Request, schema: Schema) -> None:

@@ -10,7 +10,7 @@ from accounts.access import caller
 from documents.api.strict import StrictSerializer
 from scoring.record_input import MAX_TEXT
 from scoring.records import Box
-from verification.reviewing.concerns import Kind
+from verification.reviewing.concerns import ConcernKind
 from verification.reviewing.drafts import Turn
 from verification.reviewing.edits import Edit, Operation
 
@@ -75,7 +75,7 @@ class TurnSerializer(StrictSerializer):
     passed_over = (
         *("id", "document", "batch", "file", "type", "schema", "shape", "pages", "first_image"),
         *("sender", "subject", "table_confidence", "concerns", "lease_seconds"),
-        *("reopened", "stopped", "comment"),
+        *("reopened", "stopped", "comment", "suggestions", "cuts", "split_from", "enclosures"),
     )
 
     version = serializers.IntegerField(help_text="As last given. A stale one gets 409.")
@@ -107,6 +107,16 @@ class EditSerializer(StrictSerializer):
 
 class EditsSerializer(TurnSerializer):
     edits = serializers.ListField(child=EditSerializer(), default=list, max_length=MOST_EDITS)
+    brief = serializers.BooleanField(
+        default=False, help_text="Answer with only those rows that these edits name."
+    )
+
+
+class SuggestionSerializer(StrictSerializer):
+    edits = serializers.ListField(child=EditSerializer(), min_length=1, max_length=MOST_EDITS)
+    request = serializers.CharField(
+        default="", max_length=40, help_text="Repeated with the same name, it adds nothing."
+    )
 
 
 class SubmitSerializer(TurnSerializer):
@@ -116,7 +126,7 @@ class SubmitSerializer(TurnSerializer):
         allow_blank=True,
         allow_null=True,
         max_length=MOST_NOTE,
-        help_text="Why a failed rule or an empty required field is approved.",
+        help_text="Why it is approved in spite of the concerns that need a reason.",
     )
 
     def get_fields(self) -> dict[str, serializers.Field]:
@@ -148,7 +158,10 @@ class SplitSerializer(TurnSerializer):
 
 
 class ConcernSerializer(serializers.Serializer):
-    kind = serializers.CharField(help_text=f"One of: {', '.join(Kind)}.")
+    kind = serializers.CharField(help_text=f"A notice's, or: {', '.join(ConcernKind)}.")
+    label = serializers.CharField(help_text="The concern in a word or two.")
+    needs_reason = serializers.BooleanField(help_text="Approving takes a `reason`.")
+    blocks = serializers.BooleanField(help_text="It cannot be approved.")
     message = serializers.CharField()
     cells = serializers.ListField(help_text="Each is a table, a row's position and a column.")
     document = serializers.IntegerField(allow_null=True, help_text="The earlier document.")
@@ -189,11 +202,18 @@ class ReviewFormSerializer(DraftFormSerializer):
         child=serializers.CharField(), help_text="Why auto-approval left it to a person."
     )
     comment = serializers.DictField(required=False, help_text="From the person who passed it on.")
+    suggestions = serializers.ListField(
+        child=serializers.DictField(), help_text="Late edits of others: `id`, `by`, `at`, `edits`."
+    )
+    cuts = serializers.ListField(help_text="Pages on which another document may begin.")
+    enclosures = serializers.ListField(help_text="Files that came with it: `id` and `name`.")
+    split_from = serializers.IntegerField(allow_null=True)
 
 
 class QueueStateSerializer(serializers.Serializer):
     waiting = serializers.IntegerField(help_text="Documents that you hold or could claim.")
     skipped = serializers.IntegerField()
+    passed = serializers.IntegerField(required=False, help_text="For managers: passed to them.")
     upcoming = serializers.ListField(
         child=serializers.DictField(), help_text="The next few: `document` and `first_image`."
     )
@@ -202,6 +222,9 @@ class QueueStateSerializer(serializers.Serializer):
 class PointsSerializer(serializers.Serializer):
     spp = serializers.IntegerField()
     htp = serializers.IntegerField()
+    state = serializers.CharField(
+        required=False, help_text="`second_approval`, if a manager must still approve."
+    )
     next = ReviewFormSerializer(required=False, help_text="If it was asked for, and there is one.")
 
 
@@ -216,6 +239,7 @@ def read_turn(serializer: type[TurnSerializer], request: Request) -> tuple[Turn,
     return Turn(caller(request), given["version"], given.get("seconds"), given["request"]), given
 
 
-def read_edits(request: Request) -> tuple[Turn, list[Edit]]:
+def read_edits(request: Request) -> tuple[Turn, list[Edit], bool]:
+    """The last says whether the answer is to be brief."""
     turn, given = read_turn(EditsSerializer, request)
-    return turn, [Edit(**edit) for edit in given["edits"]]
+    return turn, [Edit(**edit) for edit in given["edits"]], given["brief"]

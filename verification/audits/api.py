@@ -35,7 +35,7 @@ class AuditView(APIView):
         return get_object_or_404(keying.auditable_by(caller(self.request)), pk=pk)
 
 
-class Next(AuditView):
+class NextAudit(AuditView):
     @extend_schema(
         summary="Claim the next audit, as an empty form", request=None, responses=FORM_OR_NOTHING
     )
@@ -44,7 +44,7 @@ class Next(AuditView):
         return Response(_form(audit)) if audit else Response(status=204)
 
 
-class Queue(AuditView):
+class AuditQueue(AuditView):
     @extend_schema(
         summary="See the audits that wait for you", responses=shapes.QueueStateSerializer
     )
@@ -58,20 +58,20 @@ class Queue(AuditView):
         return Response({"waiting": waiting.count(), "skipped": skipped, "upcoming": upcoming})
 
 
-class Skips(AuditView):
+class AuditSkips(AuditView):
     @extend_schema(summary="Bring back the audits that you skipped", responses={204: None})
     def delete(self, request: Request) -> Response:
         keying.forget_skips(caller(request))
         return Response(status=204)
 
 
-class Claim(AuditView):
+class ClaimAudit(AuditView):
     @extend_schema(summary="Claim one audit", request=None, responses=shapes.DraftFormSerializer)
     def post(self, request: Request, pk: int) -> Response:
         return Response(_form(keying.claim(self.audit(pk), caller(request))))
 
 
-class Edits(AuditView):
+class EditAudit(AuditView):
     @extend_schema(
         summary="Save keyed values and active time",
         request=shapes.EditsSerializer,
@@ -79,12 +79,16 @@ class Edits(AuditView):
     )
     def post(self, request: Request, pk: int) -> Response:
         audit = self.audit(pk)
-        keying.save_edits(audit, *read_edits(request))
+        turn, edits, is_brief = read_edits(request)
+        keying.save_edits(audit, turn, edits)
         schema, record = audit.definition.schema, keying.draft_of(audit)
-        return Response(forms.state(audit, schema, record, faults_in(schema, record)))
+        shown = forms.rows_of(record, edits if is_brief else None)
+        return Response(
+            forms.state(audit, schema, shown, faults_in(audit.document, schema, record))
+        )
 
 
-class ChangeType(AuditView):
+class ChangeAuditType(AuditView):
     @extend_schema(
         summary="Key the document as another type",
         request=shapes.TypeChangeSerializer,
@@ -97,7 +101,7 @@ class ChangeType(AuditView):
         return Response(_form(audit))
 
 
-class Skip(AuditView):
+class SkipAudit(AuditView):
     @extend_schema(
         summary="Leave the audit to others", request=shapes.TurnSerializer, responses={204: None}
     )
@@ -106,7 +110,7 @@ class Skip(AuditView):
         return Response(status=204)
 
 
-class Submit(AuditView):
+class SubmitAudit(AuditView):
     @extend_schema(
         summary="Hand the audit in",
         request=shapes.SubmitSerializer,
@@ -142,10 +146,16 @@ class RulingsSerializer(StrictSerializer):
     rulings = serializers.DictField(
         help_text='By each key: "delivered", "audit", or {"value": ...} if both are wrong.'
     )
+    reason = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=shapes.MOST_NOTE,
+        help_text="Why a repair is delivered in spite of the concerns that need a reason.",
+    )
 
 
 @extend_schema_view(get=extend_schema(summary="List the audits that wait for a manager"))
-class Disputed(generics.ListAPIView):
+class DisputedAudits(generics.ListAPIView):
     roles = MANAGERS
     serializer_class = DisputedAuditSerializer
     queryset = Audit.objects.none()
@@ -154,7 +164,7 @@ class Disputed(generics.ListAPIView):
         return keying.disputed(caller(self.request))
 
 
-class Settle(APIView):
+class SettleAudit(APIView):
     roles = MANAGERS
 
     @extend_schema(
@@ -164,10 +174,12 @@ class Settle(APIView):
     )
     def post(self, request: Request, pk: int) -> Response:
         audit = get_object_or_404(keying.visible_audits(caller(request)), pk=pk)
-        rulings = checked(RulingsSerializer, request.data)["rulings"]
-        return Response({"repaired": settle(audit, rulings, manager=caller(request))})
+        given = checked(RulingsSerializer, request.data)
+        return Response({"repaired": settle(audit, manager=caller(request), **given)})
 
 
 def _form(audit: Audit) -> dict[str, Any]:
     schema, record = audit.definition.schema, keying.draft_of(audit)
-    return forms.form(audit, audit.document, schema, record, faults_in(schema, record))
+    return forms.form(
+        audit, audit.document, schema, record, faults_in(audit.document, schema, record)
+    )

@@ -7,20 +7,22 @@ from django.utils import timezone
 
 from accounts.access import REVIEWERS
 from accounts.models import User
+from delivery.models import Download
 from documents.models import Document, Mode
-from verification.models import Audit, Event, Recusal
+from verification.models import Audit, Recusal, ReviewEvent
 
 
 def has_seen(person: User) -> Q:
     """Documents, or their audits, whose values the person has had before them."""
-    worked_on = Event.objects.filter(document=OuterRef("pk"), person=person)
+    worked_on = ReviewEvent.objects.filter(document=OuterRef("pk"), person=person)
     looked_at = Recusal.objects.filter(document=OuterRef("pk"), person=person, saw_values=True)
-    return Q(Exists(worked_on)) | Q(Exists(looked_at))
+    downloaded = Download.objects.filter(document=OuterRef("pk"), user=person)
+    return Q(Exists(worked_on)) | Q(Exists(looked_at)) | Q(Exists(downloaded))
 
 
 def withheld_from(person: User) -> QuerySet[Audit]:
     """Managers need every document, so only one that they are keying is kept from them."""
-    waiting = Audit.objects.filter(settled_at=None, is_open=True, document__batch__is_test=False)
+    waiting = Audit.objects.filter(settled_at=None, is_open=True)
     if person.manages:
         return waiting.filter(holder=person, held_until__gt=timezone.now())
     return waiting.exclude(has_seen(person))

@@ -9,7 +9,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from documents.errors import Conflict
-from documents.models import DocumentType, State
+from documents.lifecycle import mark_changed
+from documents.locks import lock_family
+from documents.models import DocumentType
 from documents.visibility import visible_documents
 from scoring.records import Record, dump_fields, load_fields
 from verification.audits.blindness import has_seen
@@ -17,13 +19,13 @@ from verification.audits.disputes import disputes_in
 from verification.audits.settling import settle
 from verification.models import Audit, Recusal
 from verification.reviewing import drafts
+from verification.reviewing.concerns import faults_in, refuse_unanswered
 from verification.reviewing.drafts import Turn
 from verification.reviewing.edits import Edit, apply_edit, with_fields
-from verification.reviewing.reviews import refuse_faults
 
 
 def visible_audits(person: User) -> QuerySet[Audit]:
-    documents = visible_documents(person).filter(pk=OuterRef("pk"), batch__is_test=False)
+    documents = visible_documents(person).filter(pk=OuterRef("pk"))
     return Audit.objects.filter(Exists(documents)).select_related("definition", "document")
 
 
@@ -32,14 +34,13 @@ def auditable_by(person: User) -> QuerySet[Audit]:
 
 
 def waiting(person: User, *, skipped: bool = False) -> QuerySet[Audit]:
-    """Oldest first. A document that was reopened waits until it is approved again."""
+    """Oldest first."""
     skips = Exists(Recusal.objects.filter(document=OuterRef("pk"), person=person))
     return (
         auditable_by(person)
         .filter(
             drafts.free_for(person), skips if skipped else ~skips, is_open=True, settled_at=None
         )
-        .exclude(document__state=State.REVIEW)
         .order_by("pk")
     )
 
@@ -102,18 +103,15 @@ def hand_in(audit: Audit, turn: Turn, fields: Any = None, *, reason: str = "") -
     """Finish keying. If it agrees with what was delivered, that settles it."""
     if drafts.is_repeat(audit, turn):
         return
+    lock_family(audit.document)
     schema = audit.definition.schema
     record = with_fields(draft_of(audit), schema, fields) if fields else draft_of(audit)
     closed = {"is_open": False, "holder": None, "held_until": None, "keyed_at": timezone.now()}
     drafts.write(audit, turn, fields=dump_fields(record), auditor=turn.person, **closed)
-    refuse_faults(schema, record, reason)
-    audit.document.refresh_from_db()
-    if audit.document.state == State.REVIEW:
-        raise Conflict(
-            "This document was reopened. Its audit resumes afterwards.", cause="finished"
-        )
+    refuse_unanswered(faults_in(audit.document, schema, record), reason)
     if disputes_in(audit):
         audit.disputed = True
         audit.save(update_fields=["disputed"])
+        mark_changed(audit.document)
     else:
         settle(audit, {}, manager=None)

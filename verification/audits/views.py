@@ -9,10 +9,11 @@ from accounts.access import MANAGERS, REVIEWERS, SignedInRequest, allow
 from accounts.models import User
 from documents.errors import Refused
 from documents.page_images import page_image_url
+from verification.api.serializers import MOST_NOTE
 from verification.audits import keying
 from verification.audits.disputes import Dispute, disputes_in
 from verification.audits.settling import settle
-from verification.models import Audit
+from verification.models import Audit, SecondApproval
 from verification.views.screen import render_screen
 
 DISPUTES_LISTED = 50
@@ -54,21 +55,31 @@ def settle_audit(request: SignedInRequest, pk: int) -> HttpResponse:
         }
         for each in disputes
     ]
+    reason, concerns = request.POST.get("reason", "")[:MOST_NOTE], []
     if request.method == "POST":
         rulings = {
             each.key: {"value": row["typed"]} if row["ruling"] == OTHER else row["ruling"]
             for each, row in zip(disputes, rows, strict=True)
         }
         try:
-            repaired = settle(audit, rulings, manager=request.user)
+            repaired = settle(audit, rulings, manager=request.user, reason=reason)
         except Refused as refusal:
-            messages.error(request, str(refusal))
+            concerns = refusal.details.get("concerns", [])
+            messages.error(request, "Nothing is settled yet." if concerns else str(refusal))
         else:
             outcome = "is repaired and delivered again" if repaired else "was delivered right"
+            if repaired and SecondApproval.objects.filter(pk=pk).exists():
+                outcome = "is repaired, and waits for another manager's approval"
             messages.success(request, f"{audit.document.name} {outcome}.")
             following = keying.disputed(request.user).first()
             return redirect("settle-audit", following.pk) if following else redirect("audits")
-    context = {"audit": audit, "rows": rows, "pages": _pages(audit, disputes)}
+    context = {
+        "audit": audit,
+        "rows": rows,
+        "pages": _pages(audit, disputes),
+        "concerns": concerns,
+        "reason": reason,
+    }
     return render(request, "audits/settle.html", context)
 
 

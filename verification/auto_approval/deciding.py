@@ -4,137 +4,183 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from documents.lifecycle import Move, check_move
 from documents.locks import take_turns
 from documents.models import Document, ValueSet
-from scoring.measures.sureness import lowest_confidence
-from scoring.printers.display import percent
-from scoring.records import filled_values
+from documents.values import RevisionSource
+from lists.senders import has_confirmed_account, sender_of
+from scoring.measures.auto_approval import confidences_by_path
+from scoring.printers.display import counted, percent
+from scoring.records import E_INVOICE, filled_values
 from scoring.schema import FieldType
 from scoring.values import is_decimal
-from verification.auto_approval.evidence import Extractor, Standing, recent_standing
-from verification.finishing import Source, finish, name_machine_rows
+from verification.auto_approval.evidence import (
+    Assessment,
+    Predictor,
+    is_e_invoice,
+    recent_assessment,
+)
+from verification.finishing import finish, name_machine_rows
 from verification.models import AutoApproval, Decision, TypePolicy
 from verification.policies import path_titles, policy_of
-from verification.reviewing.concerns import Kind, concerns_about
+from verification.reviewing.concerns import concerns_about
 
-# The concerns' own messages quote values, which a decision must outlive.
-_CONCERNS = {
-    Kind.INVALID: "A value does not parse.",
-    Kind.REQUIRED: "A required field is empty.",
-    Kind.RULE: "A rule fails.",
-    Kind.UNSURE_TYPE: "Its type is unsure.",
-    Kind.DUPLICATE: "It is likely a duplicate.",
-    Kind.CHANGED_IBAN: "The supplier's bank details have changed.",
-}
 # The kind of reason that says the target is not shown to be met.
 TOO_LITTLE_EVIDENCE = "evidence"
+PASSED = "passed"
 
 
-class Reason(NamedTuple):
+class DecisionReason(NamedTuple):
     kind: str
     message: str
 
 
-def weigh_evidence(machine: ValueSet, policy: TypePolicy) -> Standing | None:
+def weigh_evidence(machine: ValueSet, policy: TypePolicy) -> Assessment | None:
     """The slow part of deciding, for before the transaction. None where no target is set."""
     if policy.auto_approval != AutoApproval.TARGET:
         return None
-    extractor = Extractor(machine.definition, machine.source, machine.model_version)
-    return recent_standing(extractor, policy.target, policy.turned_on_at)
+    predictor = Predictor(machine.definition, machine.source, machine.model_version)
+    return recent_assessment(predictor, policy.goal, policy.turned_on_at)
 
 
-def auto_approve(document: Document, standing: Standing | None) -> bool:
-    """Finish the document if it passes. Call it inside a transaction."""
+def auto_approve(document: Document, assessment: Assessment | None) -> bool:
+    """Finish the document if it passes. Call it in a transaction that has locked its family."""
+    check_move(document, Move.AUTO_APPROVE, None)
     # Two copies of an invoice must not each find itself the first.
     take_turns("auto-approval")
-    # Since the evidence was weighed, gold may have been attached or auto-approval turned off.
-    document.batch.refresh_from_db(fields=["is_test"])
     machine = document.machine
     assert machine
+    # It may have been turned off since the evidence was weighed.
     policy = policy_of(machine.definition.document_type_id)
-    if not policy.approves or not document.batch.is_real_work:
+    is_trusted = policy.trust_e_invoices and is_e_invoice(machine)
+    if policy.auto_approval == AutoApproval.OFF and not is_trusted:
         return False
-    found = [*_hard_stops(document, machine, policy), *_doubts(machine, policy, standing)]
-    stops = list(dict.fromkeys(found))
-    reasons = stops or [_why_it_passed(machine, policy, standing)]
-    recorded = {"passed": not stops, "reasons": [reason._asdict() for reason in reasons]}
+    grounds = list(_as_e_invoice(machine)) if is_trusted else []
+    if policy.auto_approval != AutoApproval.OFF and not (grounds and grounds[0].kind == PASSED):
+        grounds = list(_by_confidence(machine, policy, assessment))
+    found = [*_hard_stops(document, machine, policy), *grounds]
+    stops = [reason for reason in dict.fromkeys(found) if reason.kind != PASSED]
+    recorded = {"passed": not stops, "reasons": [each._asdict() for each in stops or grounds]}
     Decision.objects.update_or_create(document=document, defaults=recorded)
     if stops:
         return False
     name_machine_rows(document)
-    finish(document, machine.definition, machine.record, source=Source.AUTO)
+    finish(document, machine.definition, machine.record, source=RevisionSource.AUTO)
     return True
 
 
-def describe_shortfall(standing: Standing, target: float) -> str:
-    choice = standing.choice
+def describe_shortfall(assessment: Assessment, policy: TypePolicy) -> str:
+    choice, target = assessment.choice, percent(policy.target)
+    if choice.on_probation and choice.more_needed:
+        return (
+            f"The model version is new. Its predecessors' evidence counts after "
+            f"{counted(choice.more_needed, 'more sure document')} of its own."
+        )
+    if choice.on_probation:
+        return f"This model version's own sure documents miss the target of {target}."
     if choice.more_needed is None:
         return (
-            f"Even among the surest documents {percent(choice.right)} of values are right, "
-            f"and the target is {percent(target)}."
+            f"Even among the surest documents {percent(choice.right)} of {policy.unit} are right, "
+            f"and the target is {target}."
         )
+    checks = "reviewed documents" if choice.catch_rate else "documents with gold or an audit"
     return (
-        f"There is too little evidence for {percent(target)}. It needs about "
-        f"{choice.more_needed:,} more documents with gold or an audit."
+        f"There is too little evidence for {target}. "
+        f"It needs about {choice.more_needed:,} more {checks}."
     )
 
 
-def _hard_stops(document: Document, machine: ValueSet, policy: TypePolicy) -> Iterator[Reason]:
-    for concern in concerns_about(document, machine.schema, machine.record):
-        yield Reason(concern.kind, _CONCERNS[concern.kind])
+def _hard_stops(
+    document: Document, machine: ValueSet, policy: TypePolicy
+) -> Iterator[DecisionReason]:
+    for concern in concerns_about(document, machine.schema, machine.record, policy):
+        # A concern's own message may quote values, which a decision must outlive.
+        yield DecisionReason(concern.kind, f"{concern.label}.")
     filled, ceiling = list(filled_values(machine.record)), policy.amount_ceiling
     if not filled:
-        yield Reason("empty", "The machine found no values.")
+        yield DecisionReason("empty", "The machine found no values.")
     if ceiling is None:
         return
     for path, value in filled:
         field = machine.schema.paths[path]
         is_amount = field.type is FieldType.AMOUNT and is_decimal(value.value)
         if is_amount and abs(Decimal(value.value)) > ceiling:
-            yield Reason("ceiling", f"{field.title} is above the ceiling of {ceiling:,}.")
+            yield DecisionReason("ceiling", f"{field.title} is above the ceiling of {ceiling:,}.")
 
 
-def _doubts(machine: ValueSet, policy: TypePolicy, standing: Standing | None) -> Iterator[Reason]:
-    titles, thresholds = path_titles(machine.schema), policy.thresholds
-    filled = [(path, value.confidence) for path, value in filled_values(machine.record)]
-    filled_paths = {path for path, _ in filled}
-    if policy.auto_approval == AutoApproval.TARGET:
-        if standing is None:
-            yield Reason(TOO_LITTLE_EVIDENCE, "It had just been turned on.")
-            return
-        if standing.choice.threshold is None:
-            yield Reason(TOO_LITTLE_EVIDENCE, describe_shortfall(standing, policy.target))
-            return
-        thresholds = {TypePolicy.ANY_FIELD: standing.choice.threshold}
-        for path in sorted(standing.unproven & filled_paths):
-            yield Reason("coverage", f"The gold does not cover {titles[path]}.")
-    for path, confidence in [*filled, *machine.record.empty_confidence.items()]:
-        title, least = titles.get(path, path), _threshold_for(path, thresholds)
-        if least is None:
-            if path in filled_paths:
-                yield Reason("confidence", f"{title} has no threshold.")
-        elif confidence is None:
-            yield Reason("confidence", f"{title} came with no confidence.")
-        elif confidence < least:
-            yield Reason("confidence", f"{title} is less sure than its threshold.")
+def _as_e_invoice(machine: ValueSet) -> Iterator[DecisionReason]:
+    """Its sums and its own account are concerns, and are checked with the others."""
+    titles = path_titles(machine.schema)
+    read = [path for path, value in filled_values(machine.record) if value.source != E_INVOICE]
+    if not has_confirmed_account(sender_of(machine.schema, machine.record)):
+        yield DecisionReason("sender", "No account has been confirmed for this e-invoice's sender.")
+    elif read:
+        yield DecisionReason("confidence", f"{titles[read[0]]} is not in the e-invoice's data.")
+    else:
+        message = "It is an e-invoice whose sums hold, from a sender whose account is confirmed."
+        yield DecisionReason(PASSED, message)
 
 
-def _threshold_for(path: str, thresholds: dict[str, float]) -> float | None:
-    """Its own, or else its table's, or else the one for any field."""
-    keys = (path, path.partition(".")[0], TypePolicy.ANY_FIELD)
-    return next((thresholds[key] for key in keys if key in thresholds), None)
+def _by_confidence(
+    machine: ValueSet, policy: TypePolicy, assessment: Assessment | None
+) -> Iterator[DecisionReason]:
+    """Why it is not sure enough, or else the one reason why it is."""
+    if policy.auto_approval == AutoApproval.FIXED:
+        doubts = list(_below_thresholds(machine, policy.thresholds))
+        yield from doubts or [DecisionReason(PASSED, "Every value met its fixed threshold.")]
+    elif assessment is None:
+        yield DecisionReason(TOO_LITTLE_EVIDENCE, "It had just been turned on.")
+    elif assessment.choice.threshold is None:
+        yield DecisionReason(TOO_LITTLE_EVIDENCE, describe_shortfall(assessment, policy))
+    else:
+        yield from _against_target(machine, policy, assessment)
 
 
-def _why_it_passed(machine: ValueSet, policy: TypePolicy, standing: Standing | None) -> Reason:
-    lowest = percent(lowest_confidence(machine.record))
-    if standing is None or policy.auto_approval == AutoApproval.FIXED:
-        return Reason(
-            "passed", f"Every value met its fixed threshold; the least sure was {lowest}."
+def _against_target(
+    machine: ValueSet, policy: TypePolicy, assessment: Assessment
+) -> Iterator[DecisionReason]:
+    choice, titles = assessment.choice, path_titles(machine.schema)
+    sender = sender_of(machine.schema, machine.record).pk
+    credited = {
+        path: confidence and assessment.senders.credited(sender, confidence)
+        for path, confidence in confidences_by_path(machine.record).items()
+        if policy.goal.covers(path)
+    }
+    uncovered = assessment.unproven & {path for path, _ in filled_values(machine.record)}
+    doubts = [
+        DecisionReason("coverage", f"The gold does not cover {titles[path]}.")
+        for path in sorted(uncovered)
+    ]
+    if not credited:
+        doubts.append(DecisionReason("empty", "The target's fields are all empty."))
+    for path, confidence in credited.items():
+        doubts += _doubt(titles.get(path, path), confidence, choice.threshold)
+    yield from doubts or [
+        DecisionReason(
+            PASSED,
+            f"With its sender's record it is {percent(policy.goal.lowest(credited))} sure, which "
+            f"meets the threshold of {percent(choice.threshold)}. {choice.documents:,} checked "
+            f"documents show at least {percent(choice.lower_bound)} of such {policy.unit} to be "
+            f"right, against a target of {percent(policy.target)}.",
         )
-    choice = standing.choice
-    return Reason(
-        "passed",
-        f"Its least sure value, at {lowest}, met the threshold of {percent(choice.threshold)}. "
-        f"{choice.documents:,} checked documents show at least {percent(choice.lower_bound)} of "
-        f"such values to be right, against a target of {percent(policy.target)}.",
-    )
+    ]
+
+
+def _below_thresholds(machine: ValueSet, thresholds: dict[str, float]) -> Iterator[DecisionReason]:
+    titles = path_titles(machine.schema)
+    filled = {path for path, _ in filled_values(machine.record)}
+    for path, confidence in confidences_by_path(machine.record).items():
+        # Its own, or else its table's, or else the one for any field.
+        keys = (path, path.partition(".")[0], TypePolicy.ANY_FIELD)
+        least = next((thresholds[key] for key in keys if key in thresholds), None)
+        if least is not None or path in filled:
+            yield from _doubt(titles.get(path, path), confidence, least)
+
+
+def _doubt(title: str, confidence: float | None, least: float | None) -> Iterator[DecisionReason]:
+    if least is None:
+        yield DecisionReason("confidence", f"{title} has no threshold.")
+    elif confidence is None:
+        yield DecisionReason("confidence", f"{title} came with no confidence.")
+    elif confidence < least:
+        yield DecisionReason("confidence", f"{title} is less sure than its threshold.")

@@ -6,12 +6,10 @@ from django.db.models import QuerySet
 
 from documents.errors import Refused
 from documents.leases import Lease
-from documents.models import Batch
+from documents.models import Batch, Document
 from extraction.models import ModelVersion
 from extraction.versioning.reruns import rerun
 from extraction.versioning.versions import published
-from metrics.models import Outcome
-from metrics.outcomes import catch_up
 from verification.models import AutoApproval, TypePolicy
 
 TEST_SETS_RUN = 5
@@ -38,5 +36,5 @@ def _is_due(batch: Batch, version: ModelVersion) -> bool:
     runs = [batch, *batch.reruns.all()]
     if any(run.pinned_version == version.pk or run.jobs.exists() for run in runs):
         return False
-    catch_up()
-    return not Outcome.objects.filter(batch__in=runs, model_version=version.number).exists()
+    made = Document.objects.filter(batch__in=runs, machine__model_version=version.number)
+    return not made.exists()

@@ -11,7 +11,7 @@ from documents.errors import Refused
 from documents.visibility import visible_types
 from scoring.schema import Schema
 from verification.auto_approval.deciding import TOO_LITTLE_EVIDENCE
-from verification.auto_approval.overview import evidence_by_extractor
+from verification.auto_approval.overview import evidence_by_extractor, status_of
 from verification.models import AutoApproval, Decision, TypePolicy
 from verification.policies import change_policy, path_titles, policy_of
 
@@ -50,13 +50,32 @@ class PolicyForm(forms.Form):
                 "Fixed thresholds apply at once, on your word.",
             ),
             "target": PercentField(
-                "Target: auto-approved values that must be right",
+                "Target: the share that must be right",
                 policy.target,
                 min_value=50,
                 max_value=99.99,
-                help_text="It counts values, not documents: at 20 values each, 99% allows 20 wrong "
-                "values in 100 documents. Auto-approval switches itself off when audits show "
-                "the target missed.",
+                help_text="Auto-approval switches itself off when audits show the target missed.",
+            ),
+            "whole_documents": forms.BooleanField(
+                label="Count whole documents, not values",
+                initial=policy.whole_documents,
+                required=False,
+                help_text="At 20 values each, 99% of values allows 20 wrong values in 100 "
+                "documents. 99% of documents allows errors in one.",
+            ),
+            "target_fields": forms.MultipleChoiceField(
+                label="The target is about these fields only",
+                choices=[*path_titles(schema).items()],
+                initial=policy.target_fields,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+                help_text="With none ticked, it is about all. Others may then be wrong unseen.",
+            ),
+            "trust_e_invoices": forms.BooleanField(
+                label="Approve e-invoices with no further evidence",
+                initial=policy.trust_e_invoices,
+                required=False,
+                help_text="Those whose sums hold, from a sender whose account has been confirmed.",
             ),
             "amount_ceiling": forms.DecimalField(
                 label="Amounts above this always go to a person",
@@ -64,6 +83,17 @@ class PolicyForm(forms.Form):
                 min_value=0,
                 max_digits=15,
                 decimal_places=2,
+                required=False,
+            ),
+            "second_approval": forms.CharField(
+                label="A manager must approve as well when",
+                initial=policy.second_approval,
+                required=False,
+                help_text="A condition, written like a rule: total > 10000. Empty: never.",
+            ),
+            "second_approval_for_new_accounts": forms.BooleanField(
+                label="And whenever a bank account is new",
+                initial=policy.second_approval_for_new_accounts,
                 required=False,
             ),
         }
@@ -103,7 +133,7 @@ def type_policy(request: SignedInRequest, name: str) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, "Saved. It applies to documents that arrive from now on.")
+            messages.success(request, "Saved. It applies from now on.")
             return redirect("type-policy", name)
     recent = list(
         Decision.objects.filter(document__document_type=kind).order_by("-pk")[:RECENT_DECISIONS]
@@ -114,13 +144,17 @@ def type_policy(request: SignedInRequest, name: str) -> HttpResponse:
         if not each.passed
         for reason in each.reasons
     )
+    evidence = evidence_by_extractor(policy)
+    thresholds = [field for field in form if field.name.startswith(THRESHOLD)]
     context = {
+        "status": status_of(policy, evidence),
         "kind": kind,
         "policy": policy,
         "form": form,
         "settings": [field for field in form if not field.name.startswith(THRESHOLD)],
-        "thresholds": [field for field in form if field.name.startswith(THRESHOLD)],
-        "evidence": evidence_by_extractor(kind, policy.target),
+        "thresholds": thresholds,
+        "threshold_is_wrong": any(field.errors for field in thresholds),
+        "evidence": evidence,
         "decided": len(recent),
         "passed": sum(each.passed for each in recent),
         "stops": stops.most_common(8),

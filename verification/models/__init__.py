@@ -1,23 +1,30 @@
+from verification.models.approvals import ApprovalReminder, SecondApproval
 from verification.models.audits import Audit, Recusal
-from verification.models.log import Action, Event, TouchPoint
-from verification.models.policies import AutoApproval, Decision, TypePolicy
+from verification.models.log import ReviewAction, ReviewEvent, TouchPoint
+from verification.models.policies import AutoApproval, Decision, Evidence, TypePolicy
 from verification.models.retention import Retention
-from verification.models.reviews import Draft, Review, ReviewDate, Skip
-from verification.models.suppliers import SupplierEntry
+from verification.models.reviews import Draft, Review, ReviewDate, Skip, Suggestion
 
 __all__ = [
-    "Action",
+    "ApprovalReminder",
     "Audit",
     "AutoApproval",
     "Decision",
     "Draft",
-    "Event",
+    "Evidence",
     "Recusal",
     "Retention",
     "Review",
+    "ReviewAction",
     "ReviewDate",
+    "ReviewEvent",
+    "SecondApproval",
     "Skip",
-    "SupplierEntry",
+    "Suggestion",
     "TouchPoint",
     "TypePolicy",
 ]
+
+from lists.models import DocumentKeys as SupplierEntry  # noqa: F401
+
+Action, Event = ReviewAction, ReviewEvent

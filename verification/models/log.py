@@ -30,7 +30,7 @@ class TouchPoint(models.Model):
     at = models.DateTimeField(default=timezone.now)
 
 
-class Action(models.TextChoices):
+class ReviewAction(models.TextChoices):
     CLAIMED = "claimed", "Opened"
     RELEASED = "released", "Put back"
     SKIPPED = "skipped", "Skipped"
@@ -39,13 +39,25 @@ class Action(models.TextChoices):
     REOPENED = "reopened", "Reopened"
     REJECTED = "rejected", "Rejected"
     SPLIT = "split", "Split"
+    JOINED = "joined", "Joined again"
+    UNPASSED = "unpassed", "Returned to the reviewers"
+    WITHDRAWN = "withdrawn", "Withdrawn"
+    RETURNED = "returned", "Returned to the queue"
+    DISCARDED = "discarded", "Left as it was delivered"
+    SUGGESTED = "suggested", "Suggested edits"
+    SECOND_APPROVED = "second_approved", "Gave the second approval"
+    SENT_BACK = "sent_back", "Sent back"
+    REFUSED = "refused", "Refused by the receiving system"
 
 
-class Event(models.Model):
+class ReviewEvent(models.Model):
     """One step of a review, with the reason or comment that the person gave."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="review_events")
-    action = models.CharField(max_length=16, choices=Action)
+    action = models.CharField(max_length=16, choices=ReviewAction)
     note = models.TextField(blank=True)
-    person = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    # None: the system that it was delivered to.
+    person = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
     at = models.DateTimeField(default=timezone.now)

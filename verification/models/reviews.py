@@ -3,7 +3,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from documents.models import Document
+from documents.models import Document, DocumentType
+from verification.models.log import ReviewEvent
 
 
 class Draft(models.Model):
@@ -38,8 +39,13 @@ class Review(Draft):
         Document, models.CASCADE, primary_key=True, related_name="review"
     )
     priority = models.SmallIntegerField(default=0)
-    queued_at = models.DateTimeField()
+    # None while a delivered document is reopened and unchanged: it is then offered to nobody.
+    queued_at = models.DateTimeField(null=True)
     for_manager = models.BooleanField(default=False)
+    # The type chosen for a delivered document, which keeps its own until the change is approved.
+    new_type = models.ForeignKey(DocumentType, models.PROTECT, null=True, related_name="+")
+    # The refusal or the approver's comment with which it came back.
+    returned_by = models.ForeignKey(ReviewEvent, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         indexes = [
@@ -66,3 +72,14 @@ class Skip(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="skips")
     person = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     until = models.DateTimeField()
+
+
+class Suggestion(models.Model):
+    """Edits that arrived after their author had lost the claim."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="suggestions")
+    person = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    # The client's name for the request, so that repeating it adds nothing.
+    request = models.CharField(max_length=64, blank=True)
+    edits = models.JSONField()
+    at = models.DateTimeField(default=timezone.now)

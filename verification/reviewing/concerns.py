@@ -1,71 +1,184 @@
-"""Why a document's values need a person."""
+"""Why a document's values need a person, and what approving them takes.
 
-from collections.abc import Iterator
+The review screen, the API, settling, corrections and auto-approval all ask here.
+"""
+
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
 import msgspec
 
+from documents.errors import Refused
 from documents.models import Document
+from lists.duplicates import earlier_copies
+from lists.senders import unconfirmed_accounts
 from scoring.records import Record, Value
-from scoring.rules import Cell, failed_rules
-from scoring.schema import Field, FieldType, Schema
+from scoring.rules import Cell, condition_holds, failed_rules
+from scoring.schema import Field, FieldRole, FieldType, Schema, SchemaError
+from scoring.sums import check_sums
 from scoring.values import record_value
-from verification.suppliers import last_with_other_iban, likely_original, supplier_fields
+from verification.models import TypePolicy
+from verification.policies import policy_of
 
 _EXPECTED = {
     FieldType.DATE: "a date",
     FieldType.AMOUNT: "an amount",
     FieldType.NUMBER: "a number",
     FieldType.CHOICE: "one of the choices",
+    FieldType.FLAG: "yes or no",
 }
 
 
-class Kind(StrEnum):
+class ConcernKind(StrEnum):
+    """A notice from reading or extraction is a concern too, of its own kind."""
+
     INVALID = "invalid"
     REQUIRED = "required"
     RULE = "rule"
+    SUMS = "sums"
     UNSURE_TYPE = "unsure_type"
     DUPLICATE = "duplicate"
+    REJECTED_BEFORE = "rejected_before"
+    NEW_ACCOUNT = "new_account"
     CHANGED_IBAN = "changed_iban"
+    SECOND_APPROVAL = "second_approval"
+    SENT_BACK = "sent_back"
+    REFUSED = "refused"
+    BOOKED = "booked"
 
 
-TAKE_A_REASON = (Kind.REQUIRED, Kind.RULE)
+_LABELS: dict[str, str] = {
+    ConcernKind.INVALID: "Not valid",
+    ConcernKind.REQUIRED: "Required",
+    ConcernKind.RULE: "Rule fails",
+    ConcernKind.SUMS: "Sums differ",
+    ConcernKind.DUPLICATE: "Likely duplicate",
+    ConcernKind.CHANGED_IBAN: "Changed account",
+}
+_NEED_A_REASON = (ConcernKind.REQUIRED, ConcernKind.RULE, ConcernKind.CHANGED_IBAN)
 
 
-class Concern(msgspec.Struct, frozen=True):
-    """`document` is the earlier document that the concern points at."""
+class Concern(msgspec.Struct):
+    """Each stops auto-approval. One that `blocks` stops a person too.
 
-    kind: Kind
+    `document` is the earlier document that it points at.
+    """
+
+    kind: str
     message: str
     fields: tuple[str, ...] = ()
     cells: tuple[Cell, ...] = ()
     document: int | None = None
+    label: str = ""
+    needs_reason: bool = False
+    blocks: bool = False
+
+    def __post_init__(self) -> None:
+        self.label = _LABELS.get(self.kind) or self.kind.replace("_", " ").capitalize()
+        self.needs_reason = self.kind in _NEED_A_REASON
+        self.blocks = self.kind == ConcernKind.INVALID
 
 
-def concerns_about(document: Document, schema: Schema, record: Record) -> list[Concern]:
-    """All that must not pass unseen, whatever the values' confidence."""
-    concerns = faults_in(schema, record)
+def concerns_about(
+    document: Document, schema: Schema, record: Record, policy: TypePolicy | None = None
+) -> list[Concern]:
+    """All that must not pass unseen, whatever the values' confidence.
+
+    Give the `policy` of the values' type where that is not the document's, or is at hand.
+    """
+    concerns = faults_in(document, schema, record)
     if document.type_unsure or not document.document_type_id:
-        concerns.append(Concern(Kind.UNSURE_TYPE, "The machine is unsure of this document's type."))
-    if not document.batch.is_real_work:
-        return concerns
-    _, number, iban = supplier_fields(schema)
-    if number and (other := likely_original(document, schema, record)):
-        message = "Likely a duplicate: another document has the same supplier and number."
-        concerns.append(Concern(Kind.DUPLICATE, message, (number.name,), document=other))
-    if iban and (other := last_with_other_iban(document, schema, record)):
-        message = "This supplier's approved documents have a different IBAN."
-        concerns.append(Concern(Kind.CHANGED_IBAN, message, (iban.name,), document=other))
+        message = "The machine is unsure of this document's type."
+        concerns.append(Concern(ConcernKind.UNSURE_TYPE, message))
+    if document.machine:
+        concerns += (
+            Concern(notice["kind"], notice["message"], tuple(notice.get("fields", ())))
+            for notice in document.machine.notices
+        )
+    if document.batch.is_real_work and document.document_type_id:
+        accounts = list(_accounts(schema, record))
+        concerns += [*_copies(document, schema, record), *accounts]
+        policy = policy or policy_of(document.document_type_id)
+        if because := _why_second_approval(policy, schema, record, has_new_account=bool(accounts)):
+            concerns.append(Concern(ConcernKind.SECOND_APPROVAL, because))
     return concerns
 
 
-def faults_in(schema: Schema, record: Record) -> list[Concern]:
-    """The concerns that rest on these values alone, and so reveal nothing about any others."""
-    broken = (
-        Concern(Kind.RULE, failure.message, failure.fields, failure.cells)
+def faults_in(document: Document, schema: Schema, record: Record) -> list[Concern]:
+    """The concerns that rest on these values and the pages alone, and so suit a blind audit."""
+    broken = [
+        Concern(ConcernKind.RULE, failure.message, failure.fields, failure.cells)
         for failure in failed_rules(schema, record)
-    )
-    return [*_unusable(schema, record), *broken]
+    ]
+    sums = [
+        Concern(ConcernKind.SUMS, notice.message, notice.fields)
+        for notice in check_sums(schema, record, _printed_words(document))
+    ]
+    return [*_unusable(schema, record), *broken, *sums]
+
+
+def refuse_unanswered(concerns: Sequence[Concern], reason: str) -> None:
+    """Raise unless a person may approve in spite of these concerns, with this reason."""
+    stopping = [concern for concern in concerns if concern.blocks]
+    advice = "Correct or empty it."
+    if not stopping and not reason.strip():
+        stopping = [concern for concern in concerns if concern.needs_reason]
+        advice = "Correct that, or give a `reason` for approving anyway."
+    if stopping:
+        told = " ".join(concern.message for concern in stopping[:5])
+        raise Refused(f"{told} {advice}", concerns=msgspec.to_builtins(stopping))
+
+
+def _printed_words(document: Document) -> Iterator[str]:
+    """Of the first and the last pages, where charges and discounts stand."""
+    ends = (1, document.page_count - 1, document.page_count)
+    for stored in document.stored_pages.filter(number__in=ends):
+        yield from (word.text for word in stored.page.words)
+
+
+def _accounts(schema: Schema, record: Record) -> Iterator[Concern]:
+    for field, is_changed, other in unconfirmed_accounts(schema, record):
+        if is_changed:
+            message = (
+                "This sender's approved documents have a different bank account. "
+                "Confirm the change with them, by a contact that is not on this document."
+            )
+            yield Concern(ConcernKind.CHANGED_IBAN, message, (field.name,), document=other)
+        else:
+            message = "Nobody has confirmed this bank account for this sender. Approving does."
+            yield Concern(ConcernKind.NEW_ACCOUNT, message, (field.name,))
+
+
+def _copies(document: Document, schema: Schema, record: Record) -> Iterator[Concern]:
+    for other, is_rejected, has_same_number in earlier_copies(document, schema, record):
+        field = schema.field_with(FieldRole.DOCUMENT_NUMBER if has_same_number else FieldRole.TOTAL)
+        fields = (field.name,) if field else ()
+        if is_rejected:
+            message = "A document very like this one was rejected."
+            yield Concern(ConcernKind.REJECTED_BEFORE, message, fields, document=other)
+        else:
+            same = " and number" if has_same_number else ", date and total"
+            message = f"Likely a duplicate: another document has the same sender{same}."
+            yield Concern(ConcernKind.DUPLICATE, message, fields, document=other)
+
+
+def _why_second_approval(
+    policy: TypePolicy, schema: Schema, record: Record, *, has_new_account: bool
+) -> str | None:
+    asked = "A manager must approve it as well"
+    if has_new_account and policy.second_approval_for_new_accounts:
+        return f"{asked}: its bank account is new."
+    if not (condition := policy.second_approval):
+        return None
+    try:
+        holds = condition_holds(condition, schema, record)
+    except SchemaError:
+        # The type has lost a field that the condition names.
+        holds = None
+    # Otherwise emptying the total would be a way round the approval.
+    if holds is None:
+        return f"{asked}: it cannot be told whether {condition}."
+    return f"{asked}: {condition}." if holds else None
 
 
 def _unusable(schema: Schema, record: Record) -> Iterator[Concern]:
@@ -75,7 +188,8 @@ def _unusable(schema: Schema, record: Record) -> Iterator[Concern]:
     for table in schema.tables:
         rows = record.tables.get(table.name, [])
         if table.required and not any(row.cells for row in rows):
-            yield Concern(Kind.REQUIRED, f"{table.title} needs at least one row.", (table.name,))
+            message = f"{table.title} needs at least one row."
+            yield Concern(ConcernKind.REQUIRED, message, (table.name,))
         for at, row in enumerate(rows):
             for column in table.columns if row.cells else ():
                 if fault := _fault(column, row.cells.get(column.name), schema.locale):
@@ -83,9 +197,9 @@ def _unusable(schema: Schema, record: Record) -> Iterator[Concern]:
                     yield Concern(fault[0], message, cells=(Cell(table.name, at, column.name),))
 
 
-def _fault(field: Field, value: Value | None, locale: str) -> tuple[Kind, str] | None:
+def _fault(field: Field, value: Value | None, locale: str) -> tuple[ConcernKind, str] | None:
     if value is None:
-        return (Kind.REQUIRED, "is required") if field.required else None
+        return (ConcernKind.REQUIRED, "is required") if field.required else None
     if field.type in _EXPECTED and record_value(field, value.value, locale) != value.value:
-        return Kind.INVALID, f"is not {_EXPECTED[field.type]}"
+        return ConcernKind.INVALID, f"is not {_EXPECTED[field.type]}"
     return None

@@ -42,12 +42,19 @@ def is_repeat(draft: Draft, turn: Turn) -> bool:
     return named_alike and draft.version == turn.version + 1
 
 
-def write(draft: Draft, turn: Turn, **changes: Any) -> None:
-    """Save these columns and renew the claim. A lapsed claim holds until someone else's begins."""
+def check_turn(draft: Draft, turn: Turn) -> None:
+    """A lapsed claim holds until someone else's begins."""
     if not draft.is_open:
         raise Conflict("This document is already finished.", cause="finished")
     if draft.holder_id != turn.person.pk:
         raise Conflict("You do not hold this document. Someone else may.", cause="not_yours")
+    if turn.version != draft.version:
+        raise _stale()
+
+
+def write(draft: Draft, turn: Turn, **changes: Any) -> None:
+    """Save these columns and renew the claim."""
+    check_turn(draft, turn)
     renewed: dict[str, Any] = {
         "version": draft.version + 1,
         "held_until": timezone.now() + LEASE,
@@ -55,8 +62,12 @@ def write(draft: Draft, turn: Turn, **changes: Any) -> None:
     }
     if turn.seconds is not None:
         renewed["seconds"] = (draft.seconds or 0) + turn.seconds
-    if turn.version != draft.version or not _update(draft, Q(), renewed | changes):
-        raise Conflict("This document has changed since you loaded it.", cause="stale")
+    if not _update(draft, Q(), renewed | changes):
+        raise _stale()
+
+
+def _stale() -> Conflict:
+    return Conflict("This document has changed since you loaded it.", cause="stale")
 
 
 def _request_name(turn: Turn) -> str:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -13,13 +14,16 @@ from documents.errors import Refused
 from scoring.comparison import EDITED, compare_records
 from scoring.measures.touches import Change, Kind
 from scoring.record_input import read_fields
-from scoring.records import Box, Record, RecordError, Row, Value
-from scoring.schema import Field, Schema
-from scoring.values import parse_value, record_value, same_value
+from scoring.records import Box, Record, RecordError, Row, Value, filled_values, load_fields
+from scoring.schema import Field, FieldType, Schema
+from scoring.values import NUMERIC, parse_value, record_value, same_value
 
 # The `source` of a value that a person entered or accepted.
 BY_A_PERSON = "review"
 MOST_WORDS_SEARCHED = 12
+# Day first, month first, and a decimal comma.
+_WAYS_TO_READ = ("en_GB", "en_US", "de_DE")
+_VALUES_COMPARED = 40
 
 
 class Operation(StrEnum):
@@ -48,22 +52,29 @@ class Edit:
     seconds: float | None = None
 
 
-def apply_edit(record: Record, schema: Schema, edit: Edit) -> list[Change]:
-    """Make one edit in place. A value that does not parse is kept as given, to be flagged."""
+def apply_edit(
+    record: Record, schema: Schema, edit: Edit, machine: Record | None = None
+) -> list[Change]:
+    """Make one edit in place. A value that does not parse is kept as given, to be flagged.
+
+    Print is read in the way that the `machine` read the rest of the document.
+    """
     field, column = field_at(schema, edit.field)
-    name = field.name
+    name, locale = field.name, schema.locale
+    if machine and edit.typed and edit.box:
+        locale = print_locale(column or field, machine, schema)
     if edit.operation != Operation.SET:
         if not field.is_table or column or not edit.row:
             raise Refused(f"To {edit.operation}, give a table as `field` and an id as `row`.")
         return _edit_rows(record.tables.setdefault(name, []), field, edit)
     if not field.is_table:
-        old, new = record.fields.get(name), _entered(field, edit, schema.locale)
+        old, new = record.fields.get(name), _entered(field, edit, locale)
         record.fields[name] = new
         return _changes(field, edit.field, None, old, new)
     if column is None:
         raise Refused(f"{name!r} is a table. Name a cell like {name}.{field.columns[0].name}.")
     cells = _row(record.tables.get(name, []), edit).cells
-    old, new = cells.pop(column.name, None), _entered(column, edit, schema.locale)
+    old, new = cells.pop(column.name, None), _entered(column, edit, locale)
     if new:
         cells[column.name] = new
     return _changes(column, edit.field, edit.row, old, new)
@@ -79,7 +90,25 @@ def field_at(schema: Schema, path: str) -> tuple[Field, Field | None]:
     return field, column
 
 
-def restore_undone(record: Record, machine: Record) -> None:
+def print_locale(field: Field, machine: Record, schema: Schema) -> str:
+    """The locale under which the document's values of this kind read as the machine read them."""
+    kinds = (FieldType.DATE,) if field.type is FieldType.DATE else NUMERIC
+    printed = (
+        (other, value.text, value.value)
+        for path, value in filled_values(machine)
+        if value.text and (other := schema.paths.get(path)) and other.type in kinds
+    )
+    seen = list(islice(printed, _VALUES_COMPARED))
+
+    def agreeing(locale: str) -> int:
+        return sum(same_value(it, parse_value(it, text, locale), read) for it, text, read in seen)
+
+    return max((schema.locale, *_WAYS_TO_READ), key=agreeing)
+
+
+def restore_undone(
+    record: Record, machine_fields: dict[str, Any], schema: Schema, edits: Sequence[Edit]
+) -> None:
     """A value put back just as the machine had it is the machine's again, with its confidence."""
 
     def restore(values: dict[str, Any], originals: dict[str, Any]) -> None:
@@ -88,11 +117,19 @@ def restore_undone(record: Record, machine: Record) -> None:
             if value and original and (value.value, value.box) == (original.value, original.box):
                 values[name] = original
 
+    # Only the edited rows are loaded, since a table may have thousands.
+    edited = {edit.row for edit in edits}
+    stored = {
+        name: [row for row in each if row.get("_id") in edited] if isinstance(each, list) else each
+        for name, each in machine_fields.items()
+    }
+    machine = load_fields(stored, schema)
     restore(record.fields, machine.fields)
-    for name, rows in record.tables.items():
-        originals = {row.id: row.cells for row in machine.tables.get(name, [])}
-        for row in rows:
-            restore(row.cells, originals.get(row.id, {}))
+    for name, rows in machine.tables.items():
+        originals = {row.id: row.cells for row in rows}
+        for row in record.tables.get(name, []):
+            if row.id in originals:
+                restore(row.cells, originals[row.id])
 
 
 def understand(field: Field, text: str, locale: str, *, from_page: bool = False) -> str | None:

@@ -7,37 +7,57 @@ from typing import Any
 
 import msgspec
 
+from documents.lifecycle import DELIVERED
 from documents.models import Document
 from documents.page_images import page_image_url
 from scoring.records import Record, dump_record
 from scoring.schema import Field, Schema
-from verification.auto_approval.deciding import TOO_LITTLE_EVIDENCE
-from verification.models import Action, Draft, Review
-from verification.reviewing.concerns import Concern, Kind, concerns_about
+from verification.models import Draft, Review, ReviewAction
+from verification.reviewing.concerns import Concern
 from verification.reviewing.drafts import LEASE
-from verification.reviewing.reviews import draft_of, schema_of
+from verification.reviewing.edits import Edit
+from verification.reviewing.reviews import draft_concerns, draft_of, draft_schema
+from verification.reviewing.suggestions import suggestions_for
 
 # Concerns are given as they stand now, and a want of evidence is a manager's matter.
-_NOT_TOLD = {*Kind, TOO_LITTLE_EVIDENCE}
+_STOPS_TOLD = ("confidence", "coverage", "ceiling", "empty", "sender")
 
 
 def review_form(review: Review) -> dict[str, Any]:
-    document = review.document
-    schema, record = schema_of(document), draft_of(review)
-    described = form(review, document, schema, record, concerns_about(document, schema, record))
-    described |= {"batch": document.batch_id, "reopened": document.final_id is not None}
+    document, record = review.document, draft_of(review)
+    described = form(review, document, draft_schema(review), record, draft_concerns(review, record))
     decision = getattr(document, "decision", None)
     reasons = decision.reasons if decision and not decision.passed else []
-    described["stopped"] = [each["message"] for each in reasons if each["kind"] not in _NOT_TOLD]
-    if review.for_manager:
-        passed = document.review_events.filter(action=Action.PASSED).latest("pk")
-        described["comment"] = {"by": passed.person.username, "text": passed.note}
+    described |= {
+        "batch": document.batch_id,
+        "reopened": document.state in DELIVERED,
+        "stopped": [each["message"] for each in reasons if each["kind"] in _STOPS_TOLD],
+        "suggestions": suggestions_for(review),
+        "enclosures": list(document.enclosures.order_by("pk").values("id", "name")),
+        "cuts": document.proposed_cuts,
+        "split_from": document.split_from_id,
+    }
+    passes = document.review_events.filter(action=ReviewAction.PASSED)
+    if review.for_manager and (passed := passes.last()):
+        described["comment"] = {"by": str(passed.person), "text": passed.note}
     return described
 
 
-def review_state(review: Review) -> dict[str, Any]:
-    schema, record = schema_of(review.document), draft_of(review)
-    return state(review, schema, record, concerns_about(review.document, schema, record))
+def review_state(review: Review, record: Record, only: Sequence[Edit] | None) -> dict[str, Any]:
+    concerns = draft_concerns(review, record)
+    described = state(review, draft_schema(review), rows_of(record, only), concerns)
+    return described | {"suggestions": suggestions_for(review)}
+
+
+def rows_of(record: Record, edits: Sequence[Edit] | None) -> Record:
+    """The record with only the rows that these edits name. With None, all of it."""
+    if edits is None:
+        return record
+    named = {edit.row for edit in edits}
+    tables = {
+        name: [row for row in rows if row.id in named] for name, rows in record.tables.items()
+    }
+    return msgspec.structs.replace(record, tables=tables)
 
 
 def form(
@@ -97,7 +117,9 @@ def _layout(schema: Schema) -> dict[str, Any]:
             "title": field.title,
             "type": field.type,
             "required": field.required,
-            "choices": field.choices,
+            "role": field.role,
+            "description": field.description,
+            "choices": field.options,
             "columns": [describe(column) for column in field.columns],
         }
 

@@ -1,29 +1,25 @@
-"""The ways out of a review other than approval, and the way back in."""
+"""The ways out of a review other than approval."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import PurePosixPath
-from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from delivery.feed import publish
-from documents.errors import Conflict, Refused
-from documents.lifecycle import advance, state_after_reading
+from documents.errors import Refused
+from documents.lifecycle import DELIVERED, Move, advance, check_move, state_after_reading
+from documents.locks import lock_family
 from documents.models import Document, State
 from documents.pages import load_pages, store_pages
-from extraction.learning import forget
-from verification.finishing import Source
-from verification.models import Action, Audit, Review, Skip, SupplierEntry
-from verification.reviewing import drafts
+from verification.models import Review, ReviewAction, Skip
+from verification.moves import end_delivery
+from verification.reviewing import drafts, reopening
 from verification.reviewing.drafts import Turn
-from verification.reviewing.queue import SKIPPED_FOR, record_event
+from verification.reviewing.queue import SKIPPED_FOR, UNCLAIMED, URGENT, record_event
 from verification.reviewing.reviews import close
 
-# Above any batch's priority, so that a manager meets these first.
-PASSED_PRIORITY = 1000
 _SHARED_BY_PARTS = ("reference", "sender", "subject", "file", "sha256", "media_type", "size")
 
 
@@ -31,31 +27,36 @@ _SHARED_BY_PARTS = ("reference", "sender", "subject", "file", "sha256", "media_t
 def release(review: Review, turn: Turn) -> None:
     """Put the document back at its place in the queue, with its draft."""
     if not drafts.is_repeat(review, turn):
-        _let_go(review, turn, Action.RELEASED)
+        _let_go(review, turn, ReviewAction.RELEASED)
 
 
 @transaction.atomic
 def skip(review: Review, turn: Turn) -> None:
     """Leave the document to others for a while."""
     if not drafts.is_repeat(review, turn):
-        _let_go(review, turn, Action.SKIPPED)
+        _let_go(review, turn, ReviewAction.SKIPPED)
         _keep_from(review, turn.person)
 
 
 @transaction.atomic
 def pass_to_manager(review: Review, turn: Turn, comment: str) -> None:
     if not drafts.is_repeat(review, turn):
-        _let_go(review, turn, Action.PASSED, comment, for_manager=True, priority=PASSED_PRIORITY)
+        _begin(review, turn, Move.PASS)
+        passed = {"for_manager": True, "priority": URGENT}
+        queued_at = review.queued_at or timezone.now()
+        drafts.write(review, turn, queued_at=queued_at, **passed, **UNCLAIMED)
+        record_event(review.document, turn.person, ReviewAction.PASSED, comment)
         _keep_from(review, turn.person)
 
 
 @transaction.atomic
 def reject(review: Review, turn: Turn, reason: str) -> None:
+    """A delivered document is withdrawn. Any other keeps its draft, in case it is returned."""
     if not drafts.is_repeat(review, turn):
-        document = review.document
-        _end(review, turn, State.REJECTED, problem=reason)
-        record_event(document, turn.person, Action.REJECTED, reason)
-        publish(document)
+        is_delivered = review.document.state in DELIVERED
+        _begin(review, turn, Move.WITHDRAW if is_delivered else Move.REJECT)
+        close(review, turn, fields=None if is_delivered else review.fields)
+        end_delivery(review.document, turn.person, reason, review_seconds=review.seconds)
 
 
 @transaction.atomic
@@ -75,7 +76,9 @@ def split(review: Review, turn: Turn, starts: Sequence[int]) -> list[Document]:
             if whole.page_count > 1
             else "A document of one page cannot be split."
         )
-    _end(review, turn, State.SPLIT)
+    _begin(review, turn, Move.SPLIT)
+    close(review, turn)
+    advance(whole, State.SPLIT, reviewer=turn.person, review_seconds=review.seconds)
     pages, parts = load_pages(whole), []
     for first, after in pairwise([*bounds, whole.page_count + 1]):
         part = Document.objects.create(
@@ -91,57 +94,28 @@ def split(review: Review, turn: Turn, starts: Sequence[int]) -> list[Document]:
         store_pages(part, pages[first - 1 : after - 1])
         advance(part, state_after_reading(part))
         parts.append(part)
-    record_event(whole, turn.person, Action.SPLIT, f"Into {len(parts)} documents.")
+    record_event(whole, turn.person, ReviewAction.SPLIT, f"Into {len(parts)} documents.")
     return parts
 
 
-@transaction.atomic
-def reopen(review: Review, person: User) -> None:
-    """Claim an approved document again. Approving it once more delivers a new revision."""
-    document = review.document
-    if review.is_open and review.holder_id == person.pk:
-        return
-    if refusal := why_not_reopen(document, person):
-        raise Conflict(refusal, cause="finished")
-    assert document.final
-    closed = Review.objects.filter(pk=review.pk, version=review.version, is_open=False)
-    opened = closed.update(is_open=True, fields=document.final.fields, for_manager=False)
-    review.refresh_from_db(fields=["is_open", "fields", "for_manager"])
-    if not opened or not drafts.take(review, person):
-        raise Conflict("Someone else is reviewing this document.", cause="not_yours")
-    advance(document, State.REVIEW)
-    record_event(document, person, Action.REOPENED)
+def _begin(review: Review, turn: Turn, move: Move) -> None:
+    lock_family(review.document)
+    drafts.check_turn(review, turn)
+    check_move(review.document, move, turn.person, author=review.holder_id)
 
 
-def why_not_reopen(document: Document, person: User) -> str | None:
-    if document.state != State.APPROVED or document.final is None:
-        return "Only an approved document can be reopened."
-    if document.reviewer_id != person.pk and not person.manages:
-        return "Only the person who approved a document, or a manager, can reopen it."
-    # A repair holds the truth, which reviewers never see, and a later edit would falsify the audit.
-    keyed = Audit.objects.filter(document=document, is_open=False)
-    if document.final.source != Source.REVIEW or keyed.exists():
-        return "This document has been audited, so it can no longer be reopened."
-    return None
-
-
-def _let_go(review: Review, turn: Turn, action: Action, note: str = "", **changes: Any) -> None:
-    drafts.write(review, turn, holder=None, held_until=None, **changes)
-    record_event(review.document, turn.person, action, note)
+def _let_go(review: Review, turn: Turn, action: ReviewAction) -> None:
+    if review.queued_at:
+        drafts.write(review, turn, **UNCLAIMED)
+    else:
+        # It was reopened and not changed, so there is nothing for anyone to finish.
+        close(review, turn)
+    record_event(review.document, turn.person, action)
 
 
 def _keep_from(review: Review, person: User) -> None:
-    Skip.objects.create(review=review, person=person, until=timezone.now() + SKIPPED_FOR)
-
-
-def _end(review: Review, turn: Turn, state: State, **changes: Any) -> None:
-    close(review, turn)
-    SupplierEntry.objects.filter(document=review.document).delete()
-    if review.document.final_id:
-        forget(review.document)
-        # What was delivered is withdrawn, and an audit of it would deliver it again as a repair.
-        Audit.objects.filter(document=review.document, is_open=True).delete()
-    advance(review.document, state, reviewer=turn.person, review_seconds=review.seconds, **changes)
+    if review.is_open:
+        Skip.objects.create(review=review, person=person, until=timezone.now() + SKIPPED_FOR)
 
 
 def _part_name(whole: Document, first: int, last: int) -> str:
@@ -152,3 +126,10 @@ def _part_name(whole: Document, first: int, last: int) -> str:
     if whole.batch.documents.filter(name=name + suffix).exists():
         name += f" of document {whole.pk}"
     return name + suffix
+
+
+why_not_reopen = reopening.why_not_reopen
+
+
+def reopen(review: Review, person: User) -> None:
+    reopening.reopen(review.document, person)

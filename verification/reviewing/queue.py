@@ -1,25 +1,70 @@
 """Who reviews which document next."""
 
-from datetime import timedelta
+from datetime import date, timedelta
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from documents.errors import Conflict
-from documents.models import Document
+from documents.locks import lock_families
+from documents.models import Document, ValueSet
 from documents.values import fix_machine
 from documents.visibility import visible_documents
-from extraction.refresh import refresh_if_stale
+from scoring.schema import FieldType
+from scoring.values import parse_date
 from verification.access import readable_documents
 from verification.finishing import name_machine_rows
-from verification.models import Action, Event, Review, Skip
-from verification.reviewing import drafts
-from verification.reviewing.crowding import joins_a_crowd
+from verification.models import Review, ReviewAction, ReviewDate, ReviewEvent, Skip
+from verification.reviewing import drafts, freshness
 
 SKIPPED_FOR = timedelta(hours=8)
+# How far down the queue a claim looks for a document that no correction has yet to reach.
+LOOK_AHEAD = 4
+# Above any batch's priority, so that what was passed on or came back is met first.
+URGENT = 1000
+UNCLAIMED: dict[str, Any] = {"holder": None, "held_until": None}
+CLOSED = UNCLAIMED | {"is_open": False, "fields": None, "new_type": None, "returned_by": None}
 _READ_WITH_A_REVIEW = ("review", "batch", "machine", "document_type__current", "decision")
+
+
+def enqueue(document: Document, **columns: Any) -> None:
+    """Open the document's review, at its place by age. A draft that it had is kept."""
+    columns = {
+        "is_open": True,
+        "for_manager": False,
+        "priority": document.batch.priority,
+        "queued_at": document.created_at,
+    } | columns
+    Review.objects.bulk_create(
+        [Review(document=document, **columns)],
+        update_conflicts=True,
+        unique_fields=["document"],
+        update_fields=columns,
+    )
+    if values := document.final or document.machine:
+        ReviewDate.objects.bulk_create(
+            ReviewDate(review_id=document.pk, field=name, day=day)
+            for name, day in _dates(values).items()
+        )
+
+
+def take_out(document: Document, *, keep_draft: bool = False) -> None:
+    """Close the document's review, whoever holds it. Their next write is refused."""
+    columns = {name: value for name, value in CLOSED.items() if name != "fields" or not keep_draft}
+    if Review.objects.filter(pk=document.pk, is_open=True).update(**columns, **_new_version()):
+        clear_places(document.pk)
+
+
+def release_claim(reviews: QuerySet[Review]) -> None:
+    reviews.update(**UNCLAIMED, **_new_version())
+
+
+def clear_places(pk: int) -> None:
+    ReviewDate.objects.filter(review=pk).delete()
+    Skip.objects.filter(review=pk).delete()
 
 
 def load(person: User, pk: int) -> Review:
@@ -28,11 +73,14 @@ def load(person: User, pk: int) -> Review:
         document = visible_documents(person).select_related(*_READ_WITH_A_REVIEW).get(pk=pk)
     except Document.DoesNotExist as error:
         raise Review.DoesNotExist from error
+    review = document.review
     # Values are withheld for the sake of an audit, which only a delivered document can have.
-    if document.final_id and not readable_documents(person).filter(pk=pk).exists():
+    # One that is back in the queue cannot wait for that, and claiming it rules the person out.
+    may_be_withheld = document.final_id and not (review.is_open and review.queued_at)
+    if may_be_withheld and not readable_documents(person).filter(pk=pk).exists():
         raise Review.DoesNotExist
     reuse_definition(document)
-    return document.review
+    return review
 
 
 def reuse_definition(document: Document) -> None:
@@ -52,6 +100,10 @@ def skipped(person: User, *, batch: int | None = None) -> QuerySet[Review]:
     """What the person could claim, had they not skipped it lately."""
     lately = {"skips__person": person, "skips__until__gt": timezone.now()}
     return _open_to(person, batch).filter(drafts.free_for(person), **lately).distinct()
+
+
+def passed(manager: User, *, batch: int | None = None) -> QuerySet[Review]:
+    return _open_to(manager, batch).filter(for_manager=True)
 
 
 def heads(reviews: QuerySet[Review], order: str, count: int) -> list[Review]:
@@ -74,32 +126,31 @@ def upcoming(
     person: User, count: int, *, batch: int | None = None, order: str = ""
 ) -> list[Review]:
     """What the person is likely to get next. Nothing is claimed or fixed."""
-    free = waiting(person, batch=batch).exclude(holder=person).select_related("document")
-    found = heads(free, order, count)
-    # Workers refresh only the head of the whole queue, and may be busy. Now nobody waits for it.
-    if found and not joins_a_crowd(person):
-        refresh_if_stale(found[0].document)
+    found = heads(waiting(person, batch=batch).exclude(holder=person), order, count)
+    # By themselves, workers refresh only the head of the whole queue.
+    if found:
+        freshness.needs_refresh(found[0])
     return found
 
 
 def claim_next(person: User, *, batch: int | None = None, order: str = "") -> Review | None:
-    """Claim the document that the person already holds, or else the first that is free."""
+    """Claim the document that the person opened last and still holds, or else the first free."""
     held = _open_to(person, batch).filter(holder=person, held_until__gt=timezone.now())
-    found = list(held.order_by("-held_until")[:1])
+    first, may_wait = held.order_by("-held_until").first(), True
     unreadable: list[int] = []
     while True:
-        if not found:
-            free = waiting(person, batch=batch)
-            found = heads(free.exclude(pk__in=unreadable) if unreadable else free, order, 1)
-        if not found:
-            return None
-        first = found.pop()
+        if first is None:
+            free = waiting(person, batch=batch).exclude(pk__in=unreadable)
+            if not (found := heads(free, order, LOOK_AHEAD if may_wait else 1)):
+                return None
+            first, may_wait = freshness.freshest(found) if may_wait else found[0], False
         try:
-            return claim(first, person)
+            return _claim(first, person)
         except Review.DoesNotExist:
             unreadable.append(first.pk)
         except Conflict:
-            continue
+            pass
+        first = None
 
 
 def claim(review: Review, person: User) -> Review:
@@ -107,24 +158,25 @@ def claim(review: Review, person: User) -> Review:
 
     Raises Review.DoesNotExist if it is not, or after a refresh is no longer, theirs to read.
     """
-    if not review.is_open:
+    if not review.is_open or not (review.queued_at or review.holder_id == person.pk):
         raise Conflict("This document is already finished.", cause="finished")
     if review.for_manager and not person.manages:
         raise Conflict("This document was passed to a manager.", cause="not_yours")
-    is_first, changes_hands = review.version == 0, review.holder_id != person.pk
-    # In a crowd, refreshing is left to the workers.
-    if is_first and not joins_a_crowd(person):
-        refresh_if_stale(Document(pk=review.pk))
-    with transaction.atomic():
-        if not drafts.take(review, person):
-            raise Conflict("Someone else is reviewing this document.", cause="not_yours")
-        if is_first:
-            fix_machine(Document(pk=review.pk))
-        review = load(person, review.pk)
-        if is_first:
-            name_machine_rows(review.document)
-        if changes_hands:
-            record_event(review.document, person, Action.CLAIMED)
+    return _claim(freshness.freshest([review]), person)
+
+
+@transaction.atomic
+def _claim(review: Review, person: User) -> Review:
+    changes_hands, document = review.holder_id != person.pk, review.document
+    lock_families([document])
+    if not drafts.take(review, person):
+        raise Conflict("Someone else is reviewing this document.", cause="not_yours")
+    if not document.machine_fixed_at:
+        fix_machine(document)
+    review = load(person, review.pk)
+    if changes_hands:
+        name_machine_rows(review.document)
+        record_event(review.document, person, ReviewAction.CLAIMED)
     return review
 
 
@@ -132,13 +184,30 @@ def forget_skips(person: User) -> None:
     Skip.objects.filter(person=person).delete()
 
 
-def record_event(document: Document, person: User, action: Action, note: str = "") -> None:
-    Event.objects.create(document=document, person=person, action=action, note=note)
+def record_event(
+    document: Document, person: User | None, action: ReviewAction, note: str = ""
+) -> ReviewEvent:
+    return ReviewEvent.objects.create(document=document, person=person, action=action, note=note)
+
+
+def _new_version() -> dict[str, Any]:
+    return {"version": F("version") + 1, "last_request": ""}
+
+
+def _dates(values: ValueSet) -> dict[str, date]:
+    return {
+        field.name: date.fromisoformat(day)
+        for field in values.schema.scalars
+        if field.type is FieldType.DATE
+        and (value := values.record.fields.get(field.name))
+        and (day := parse_date(value.value, values.schema.locale))
+    }
 
 
 def _open_to(person: User, batch: int | None) -> QuerySet[Review]:
     """Only narrows the search. What a person may read is settled by `load`."""
-    reviews = Review.objects.filter(is_open=True).order_by("-priority", "queued_at", "pk")
+    reviews = Review.objects.filter(is_open=True, queued_at__isnull=False).defer("fields")
+    reviews = reviews.select_related("document").order_by("-priority", "queued_at", "pk")
     if person.type_limit:
         reviews = reviews.filter(Exists(visible_documents(person).filter(pk=OuterRef("pk"))))
     if not person.manages:

@@ -1,34 +1,35 @@
-"""Working on a claimed document: editing its draft, changing its type and approving it."""
+"""Working on a claimed document: editing its draft, and approving it."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any
 
-import msgspec
 from django.db import transaction
+from django.utils import timezone
 
 from accounts.models import User
 from documents.errors import Conflict, Refused
+from documents.lifecycle import DELIVERED, Move, check_move
+from documents.locks import lock_family
 from documents.models import Document, DocumentType
-from extraction.proposals import propose
+from documents.values import RevisionSource
 from scoring.measures.outcomes import Points
 from scoring.measures.touches import Change, count_touches
 from scoring.records import Record, dump_fields, load_fields
 from scoring.schema import Schema
-from verification.finishing import Source, finish
-from verification.models import Action, Review, TouchPoint
-from verification.reviewing import drafts
-from verification.reviewing.concerns import TAKE_A_REASON, Kind, faults_in
-from verification.reviewing.drafts import Turn
-from verification.reviewing.edits import (
-    BY_A_PERSON,
-    Edit,
-    apply_edit,
-    name_rows,
-    restore_undone,
-    with_fields,
-    with_row_ids_of,
+from verification.finishing import finish_or_ask
+from verification.models import Review, ReviewAction, SecondApproval, TouchPoint
+from verification.policies import policy_of
+from verification.reviewing import drafts, queue
+from verification.reviewing.concerns import (
+    Concern,
+    ConcernKind,
+    concerns_about,
+    refuse_unanswered,
 )
-from verification.reviewing.queue import record_event
+from verification.reviewing.drafts import Turn
+from verification.reviewing.edits import Edit, apply_edit, restore_undone, with_fields
+from verification.reviewing.reopening import booked_as, is_own_work, queueing_of_a_change
 
 NO_TYPE = Schema("")
 
@@ -37,129 +38,133 @@ def schema_of(document: Document) -> Schema:
     return document.document_type.schema if document.document_type else NO_TYPE
 
 
+def draft_type(review: Review) -> DocumentType | None:
+    return review.new_type or review.document.document_type
+
+
+def draft_schema(review: Review) -> Schema:
+    return kind.schema if (kind := draft_type(review)) else NO_TYPE
+
+
 def draft_of(review: Review) -> Record:
     """The values as they stand, under the type's present definition. The caller's own copy."""
-    machine = review.document.machine
-    fields = machine.fields if review.fields is None and machine else review.fields
-    return load_fields(fields, schema_of(review.document))
+    fields = review.fields
+    if fields is None and (start := review.document.final or review.document.machine):
+        fields = start.fields
+    return load_fields(fields, draft_schema(review))
+
+
+def draft_concerns(review: Review, record: Record) -> list[Concern]:
+    policy = policy_of(review.new_type_id) if review.new_type_id else None
+    concerns = concerns_about(review.document, draft_schema(review), record, policy)
+    if event := review.returned_by:
+        concerns.insert(0, Concern(event.action, f"{event.get_action_display()}: {event.note}"))
+    if (reference := booked_as(review.document)) is not None:
+        message = f"It is already booked{reference and f' as {reference}'}. Change it there too."
+        concerns.insert(0, Concern(ConcernKind.BOOKED, message))
+    return concerns
 
 
 @transaction.atomic
-def save_edits(review: Review, turn: Turn, edits: Sequence[Edit]) -> None:
+def save_edits(review: Review, turn: Turn, edits: Sequence[Edit]) -> Record:
     """Commit edits to the draft and log each. With none, this saves time and renews the claim."""
     if drafts.is_repeat(review, turn):
-        return
-    drafts.write(review, turn)
+        return draft_of(review)
+    drafts.check_turn(review, turn)
+    document, schema, record = review.document, draft_schema(review), draft_of(review)
     if not edits:
-        return
-    schema, record = schema_of(review.document), draft_of(review)
-    TouchPoint.objects.bulk_create(
-        _touch_point(review.document, turn.person, change, edit.seconds)
+        drafts.write(review, turn)
+        return record
+    machine, now = document.machine, timezone.now()
+    printed = machine.record if machine and any(edit.box for edit in edits) else None
+    points = [
+        _touch_point(document, turn.person, change, now, edit.seconds)
         for edit in edits
-        for change in apply_edit(record, schema, edit)
-    )
-    if machine := review.document.machine:
-        restore_undone(record, machine.record)
-    review.fields = dump_fields(record)
-    review.save(update_fields=["fields"])
-
-
-def change_type(review: Review, turn: Turn, new_type: DocumentType) -> bool:
-    """Give the document another type, and propose that type's fields as the person's edits.
-
-    False if they may not see that type, and so have lost the document.
-    """
-    document = review.document
-    keeps = not turn.person.type_limit or new_type.name in turn.person.type_limit
-    if drafts.is_repeat(review, turn):
-        return keeps
-    old_type, before = document.document_type, draft_of(review)
-    after = before if new_type == old_type else _proposed(document, new_type, before)
-    with transaction.atomic():
-        letting_go: dict[str, Any] = {} if keeps else {"holder": None, "held_until": None}
-        drafts.write(review, turn, fields=dump_fields(after), **letting_go)
-        document.document_type, document.type_unsure = new_type, False
-        document.save(update_fields=["document_type", "type_unsure"])
-        if new_type != old_type:
-            old = old_type.name if old_type else None
-            retyped = Change(
-                TouchPoint.TYPE_FIELD, None, "update" if old else "add", old, new_type.name
-            )
-            changes = count_touches(before, after, new_type.schema).changes
-            _log(document, turn.person, [retyped, *changes])
-    return keeps
+        for change in apply_edit(record, schema, edit, printed)
+    ]
+    if machine:
+        restore_undone(record, machine.fields, schema, edits)
+    queueing = queueing_of_a_change(review, turn.person)
+    drafts.write(review, turn, fields=dump_fields(record), **queueing)
+    TouchPoint.objects.bulk_create(points)
+    return record
 
 
 @transaction.atomic
 def approve(review: Review, turn: Turn, fields: Any = None, *, reason: str = "") -> Points:
     """Finish the review with its draft, changed by a record's `fields` object if one is given."""
     document = review.document
-    if not drafts.is_repeat(review, turn):
-        schema, draft = schema_of(document), draft_of(review)
-        close(review, turn)
-        if document.document_type is None:
-            raise Refused("Choose this document's type before approving it.")
-        final = draft if fields is None else with_fields(draft, schema, fields)
-        refuse_faults(schema, final, reason)
-        if fields:
-            _log(document, turn.person, count_touches(draft, final, schema).changes)
-        finish(
-            document,
-            document.document_type.definition,
-            final,
-            source=Source.REVIEW,
-            person=turn.person,
-            seconds=review.seconds,
-        )
-        record_event(document, turn.person, Action.APPROVED, reason)
-    if review.is_open or document.final is None:
-        raise Conflict("This `request` and `version` were used for another request.", cause="stale")
-    machine = document.machine.record if document.machine else None
-    return count_touches(machine, document.final.record, document.final.schema).points
-
-
-def refuse_faults(schema: Schema, record: Record, reason: str) -> None:
-    """A value that does not parse never passes. A failed rule or an empty field takes a reason."""
-    faults = faults_in(schema, record)
-    stopping = [fault for fault in faults if fault.kind is Kind.INVALID]
-    advice = "Correct or empty it."
-    if not stopping and not reason.strip():
-        stopping = [fault for fault in faults if fault.kind in TAKE_A_REASON]
-        advice = "Correct that, or give a `reason` for approving anyway."
-    if stopping:
-        told = " ".join(fault.message for fault in stopping[:5])
-        raise Refused(f"{told} {advice}", concerns=msgspec.to_builtins(stopping))
-
-
-def close(review: Review, turn: Turn) -> None:
-    """Take a review out of the queue, in the transaction that finishes its document."""
-    drafts.write(review, turn, is_open=False, fields=None, holder=None, held_until=None)
-    review.dates.all().delete()
-    review.skips.all().delete()
-
-
-def _proposed(document: Document, new_type: DocumentType, draft: Record) -> Record:
-    schema, machine = new_type.schema, document.machine
-    if machine and machine.definition.document_type_id == new_type.pk:
-        record = load_fields(machine.fields, schema)
+    if drafts.is_repeat(review, turn):
+        approved = SecondApproval.objects.filter(document=document).first() or document.final
+        if review.is_open or approved is None:
+            message = "This `request` and `version` were used for another request."
+            raise Conflict(message, cause="stale")
+        schema = approved.definition.schema
+        record = load_fields(approved.fields, schema)
     else:
-        record = with_row_ids_of(draft, propose(document, new_type), schema)
-        name_rows(record)
-    # What the person has already corrected outranks a proposal.
-    old_schema = schema_of(document)
-    for field in schema.scalars:
-        value, old_field = draft.fields.get(field.name), old_schema.field(field.name)
-        if value and value.source == BY_A_PERSON and old_field and old_field.type is field.type:
-            record.fields[field.name] = value
+        schema = draft_schema(review)
+        record = _approve(review, turn, fields, reason)
+    machine = document.machine.record if document.machine else None
+    return count_touches(machine, record, schema).points
+
+
+def close(review: Review, turn: Turn, **changes: Any) -> None:
+    """Take a review out of the queue, in the move that ends it."""
+    drafts.write(review, turn, **(queue.CLOSED | changes))
+    queue.clear_places(review.pk)
+
+
+def log_changes(document: Document, person: User, changes: Iterable[Change]) -> None:
+    now = timezone.now()
+    TouchPoint.objects.bulk_create(_touch_point(document, person, it, now) for it in changes)
+
+
+def _approve(review: Review, turn: Turn, fields: Any, reason: str) -> Record:
+    document, person = review.document, turn.person
+    lock_family(document)
+    drafts.check_turn(review, turn)
+    is_delivered = document.state in DELIVERED
+    check_move(document, Move.REVISE if is_delivered else Move.APPROVE, person)
+    if (kind := draft_type(review)) is None:
+        raise Refused("Choose this document's type before approving it.")
+    draft = draft_of(review)
+    record = draft if fields is None else with_fields(draft, kind.schema, fields)
+    concerns = draft_concerns(review, record)
+    close(review, turn)
+    if fields:
+        log_changes(document, person, count_touches(draft, record, kind.schema).changes)
+    if is_delivered and _is_as_delivered(document, kind, record):
+        if not any(concern.kind == ConcernKind.REFUSED for concern in concerns):
+            queue.record_event(document, person, ReviewAction.DISCARDED, reason)
+            return record
+        # It is delivered again just as it was approved.
+        concerns = []
+    refuse_unanswered(concerns, reason)
+    is_review = not is_delivered or is_own_work(document, person)
+    finish_or_ask(
+        document,
+        kind.definition,
+        record,
+        concerns,
+        source=RevisionSource.REVIEW if is_review else RevisionSource.CORRECTION,
+        person=person,
+        seconds=review.seconds,
+    )
+    queue.record_event(document, person, ReviewAction.APPROVED, reason)
     return record
 
 
-def _log(document: Document, person: User, changes: Iterable[Change]) -> None:
-    TouchPoint.objects.bulk_create(_touch_point(document, person, change) for change in changes)
+def _is_as_delivered(document: Document, kind: DocumentType, record: Record) -> bool:
+    final = document.final
+    assert final
+    if final.definition.document_type_id != kind.pk:
+        return False
+    delivered = load_fields(final.fields, kind.schema)
+    return not count_touches(delivered, record, kind.schema, follow_ids=False).changes
 
 
 def _touch_point(
-    document: Document, person: User, change: Change, seconds: float | None = None
+    document: Document, person: User, change: Change, at: datetime, seconds: float | None = None
 ) -> TouchPoint:
     return TouchPoint(
         document=document,
@@ -170,4 +175,11 @@ def _touch_point(
         new=change.new,
         kind=change.kind,
         seconds=seconds,
+        at=at,
     )
+
+
+def change_type(review: Review, turn: Turn, new_type: DocumentType) -> bool:
+    from verification.reviewing import retyping
+
+    return retyping.change_type(review, turn, new_type)

@@ -1,0 +1,1 @@
+"""The second approval: a manager, who is not the reviewer, approves before delivery."""

@@ -1,0 +1,51 @@
+"""Letting a correction reach the documents that wait, without extracting in the web process."""
+
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from documents.jobs import Queue, schedule
+from documents.models import Job, State, WorkerPulse
+from extraction.refresh import is_stale
+from verification.models import Review
+
+MOST_WAIT_SECONDS = 0.5
+_POLL_SECONDS = 0.005
+_PULSE = timedelta(minutes=1)
+
+
+def needs_refresh(review: Review) -> bool:
+    """Whether a worker could improve its values with what has been learned. If so, one is asked."""
+    if review.document.machine_fixed_at or not is_stale(review.pk):
+        return False
+    if not Job.objects.filter(step="refresh", document=review.pk).exists():
+        with transaction.atomic():
+            schedule("refresh", document=review.document)
+    alive = WorkerPulse.objects.filter(queue=Queue.READING, seen_at__gt=timezone.now() - _PULSE)
+    return alive.exists()
+
+
+def freshest(heads: Sequence[Review]) -> Review:
+    """The first of the queue, unless a correction has yet to reach it and another is as urgent."""
+    first, *following = heads
+    if not needs_refresh(first):
+        return first
+    for other in following:
+        if other.priority == first.priority and not needs_refresh(other):
+            return other
+    _await_refresh(first)
+    return first
+
+
+def _await_refresh(review: Review) -> None:
+    """Waiting a moment is quicker than making the same correction twice."""
+    # A worker that is reading scans would take longer than that.
+    if Job.objects.filter(step=State.READING).exists():
+        return
+    deadline = time.monotonic() + MOST_WAIT_SECONDS
+    job = Job.objects.filter(step="refresh", document=review.pk)
+    while job.exists() and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
