@@ -1,33 +1,12 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, PasswordChangeForm
+from django.contrib.auth.forms import BaseUserCreationForm, PasswordChangeForm
 
 from accounts.models import MOST_TOKEN_DAYS, User
-from accounts.throttling import SIGN_IN_WINDOW, record_failed_sign_in, sign_in_blocked
 
 USERNAME_HELP = "One word, such as maria.lopez, or an email address."
 PASSWORD_HELP = "At least 8 characters, and not a common password."
-
-
-class SignInForm(AuthenticationForm):
-    error_messages = {
-        **AuthenticationForm.error_messages,
-        "invalid_login": "That name and password do not match.",
-    }
-
-    def clean(self) -> dict[str, Any]:
-        assert self.request is not None
-        attempt = (self.cleaned_data.get("username", ""), self.request.META.get("REMOTE_ADDR", ""))
-        if sign_in_blocked(*attempt):
-            minutes = SIGN_IN_WINDOW.seconds // 60
-            message = f"Too many failed attempts. Try again in {minutes} minutes."
-            raise forms.ValidationError(message, code="throttled")
-        try:
-            return super().clean()
-        except forms.ValidationError:
-            record_failed_sign_in(*attempt)
-            raise
 
 
 class FirstAdminForm(BaseUserCreationForm):

@@ -3,6 +3,8 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
 
+from accounts.secrets import EncryptedTextField
+
 MOST_TOKEN_DAYS = 3650
 
 
@@ -23,7 +25,10 @@ class User(AbstractBaseUser):
         max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
     )
     email = models.EmailField(blank=True)
-    role = models.CharField(max_length=16, choices=Role)
+    # Empty for someone who signed on through a provider, and has been given none.
+    role = models.CharField(max_length=16, choices=Role, blank=True)
+    # A provider's groups gave the role, and so can take it away.
+    role_is_mapped = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     # Names of the document types that this person may see. Empty means all.
     only_types = models.JSONField(default=list, blank=True)
@@ -71,11 +76,30 @@ class Token(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
 
-class FailedSignIn(models.Model):
-    # A hash, because people type passwords into the name box.
-    name_digest = models.CharField(max_length=64)
-    address = models.CharField(max_length=64)
-    at = models.DateTimeField(auto_now_add=True, db_index=True)
+class SignInPolicy(models.Model):
+    """There is one row, or none for the defaults."""
+
+    needs_second_factor = models.BooleanField(default=False)
+
+
+class IdentityProvider(models.Model):
+    """An OpenID Connect provider that people sign in through."""
+
+    name = models.CharField(max_length=40, unique=True)
+    issuer = models.CharField(max_length=500)
+    client_id = models.CharField("client ID", max_length=191)
+    client_secret = EncryptedTextField()
+    groups_claim = models.CharField(max_length=100, default="groups")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class GroupMapping(models.Model):
+    provider = models.ForeignKey(IdentityProvider, models.CASCADE, related_name="mappings")
+    group = models.CharField(max_length=300)
+    role = models.CharField(max_length=16, choices=Role)
+    only_types = models.JSONField(default=list, blank=True)
 
 
 class Change(models.Model):

@@ -12,13 +12,21 @@ class EncryptedTextField(models.TextField):
     """Stored under a key made from SECRET_KEY. Under another key it reads as empty."""
 
     def get_prep_value(self, value: Any) -> str:
-        return _cipher().encrypt(value.encode()).decode() if value else ""
+        return encrypt(value) if value else ""
 
     def from_db_value(self, value: str | None, *context: Any) -> str:
-        try:
-            return _cipher().decrypt(value).decode() if value else ""
-        except InvalidToken:
-            return ""
+        return decrypt(value) if value else ""
+
+
+def encrypt(text: str) -> str:
+    return _cipher().encrypt(text.encode()).decode()
+
+
+def decrypt(stored: str) -> str:
+    try:
+        return _cipher().decrypt(stored).decode()
+    except InvalidToken:
+        return ""
 
 
 def _cipher() -> Fernet:

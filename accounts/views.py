@@ -1,14 +1,12 @@
-"""Signing in, and a person's own password and tokens."""
+"""The first admin, and a person's own password and tokens."""
 
 from uuid import uuid4
 
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.views import LoginView
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db import IntegrityError, transaction
-from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -17,18 +15,8 @@ from django.views.decorators.http import require_POST
 from accounts import first_admin, tokens
 from accounts.access import ADMINS, EVERYONE, SignedInRequest, allow, public
 from accounts.changes import log_change
-from accounts.forms import FirstAdminForm, OwnPasswordForm, SignInForm, TokenForm
-from accounts.models import Change, Role, Token, User
-
-
-class SignIn(LoginView):
-    form_class = SignInForm
-    template_name = "accounts/sign_in.html"
-    extra_context = {"no_admin_yet": lambda: not first_admin.admin_exists()}
-
-    def form_invalid(self, form: BaseForm) -> HttpResponse:
-        status = 429 if form.has_error("__all__", "throttled") else 200
-        return self.render_to_response(self.get_context_data(form=form), status=status)
+from accounts.forms import FirstAdminForm, OwnPasswordForm, TokenForm
+from accounts.models import Change, IdentityProvider, Role, Token, User
 
 
 @public
@@ -56,7 +44,14 @@ def account(request: SignedInRequest) -> HttpResponse:
         messages.success(request, "Your password is changed.")
         return redirect("account")
     return render(
-        request, "accounts/account.html", {"form": form, "person": request.user, "nonce": uuid4}
+        request,
+        "accounts/account.html",
+        {
+            "form": form,
+            "person": request.user,
+            "nonce": uuid4,
+            "has_providers": IdentityProvider.objects.exists,
+        },
     )
 
 

@@ -20,6 +20,7 @@ SETTINGS = {
     "auto-approval": "Auto-approval and audits",
     "retention": "Retention",
     "people": "People",
+    "sign-in-settings": "Sign-in",
     "webhooks": "Webhooks",
     "status": "Status",
     "changes": "Change log",

@@ -3,6 +3,8 @@
 from typing import Any
 from uuid import uuid4
 
+from allauth.mfa.utils import is_mfa_enabled
+from allauth.socialaccount.models import SocialAccount
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
@@ -15,23 +17,38 @@ from accounts.access import ADMINS, SignedInRequest, allow
 from accounts.changes import log_change
 from accounts.forms import PASSWORD_HELP, USERNAME_HELP
 from accounts.models import Role, User
-from accounts.throttling import lift_sign_in_block
+from accounts.sign_in.second_factor import remove_second_factors
 from accounts.tokens import end_access
 from documents.models import DocumentType
 
 
+def _type_choices() -> list[tuple[str, str]]:
+    types = DocumentType.objects.select_related("current").order_by("name")
+    return [(kind.name, kind.schema.title) for kind in types]
+
+
+class TypeLimitField(forms.MultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(choices=_type_choices, required=False, **options)
+
+
 class PersonForm(forms.ModelForm):
-    only_types = forms.MultipleChoiceField(
+    only_types = TypeLimitField(
         label="Limit to these document types",
         help_text="With none ticked, they see every type. An admin always does.",
-        widget=forms.CheckboxSelectMultiple,
-        required=False,
     )
     new_password = forms.CharField(
         label="Password",
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
         required=False,
         strip=False,
+    )
+    remove_second_factors = forms.BooleanField(
+        label="Remove their second factors",
+        help_text="For someone who has lost their phone or key.",
+        required=False,
     )
 
     class Meta:
@@ -51,8 +68,8 @@ class PersonForm(forms.ModelForm):
     def __init__(self, *args: Any, author: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.author = author
-        types = DocumentType.objects.select_related("current").order_by("name")
-        self.fields["only_types"].choices = [(kind.name, kind.schema.title) for kind in types]  # type: ignore[attr-defined]
+        if not (self.instance.pk and is_mfa_enabled(self.instance)):
+            del self.fields["remove_second_factors"]
         self.fields["new_password"].help_text = (
             f"{PASSWORD_HELP} Leave empty to keep the current one."
             if self.instance.pk
@@ -79,12 +96,13 @@ class PersonForm(forms.ModelForm):
         password = self.cleaned_data["new_password"]
         if password or not person.pk:
             person.set_password(password or None)
+        person.role_is_mapped &= "role" not in self.changed_data
         person.save()
-        if password:
-            lift_sign_in_block(person.username)
+        if self.cleaned_data.get("remove_second_factors"):
+            remove_second_factors(person, author=self.author)
         if not person.is_active:
             end_access(person)
-        facts = [person.role, f"types: {', '.join(person.only_types) or 'all'}"]
+        facts = [person.role or "no role", f"types: {', '.join(person.only_types) or 'all'}"]
         facts += ["new password"] * bool(password) + ["deactivated"] * (not person.is_active)
         log_change(self.author, f"{verb} the user {person} ({'; '.join(facts)})")
         return person
@@ -114,7 +132,7 @@ def _person_page(request: SignedInRequest, person: User) -> HttpResponse:
     if form.is_valid():
         if form.apply() == request.user:
             update_session_auth_hash(request, person)
-        if person.has_usable_password():
+        if person.has_usable_password() or SocialAccount.objects.filter(user=person).exists():
             messages.success(request, f"Saved {person}.")
         else:
             messages.warning(request, f"Saved {person}, who has no password and cannot sign in.")

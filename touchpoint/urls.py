@@ -5,7 +5,7 @@ from delivery import urls as delivery
 from documents import urls as documents
 from extraction import urls as extraction
 from metrics import urls as metrics
-from touchpoint import api_docs, people, views
+from touchpoint import api_docs, people, sign_in_settings, views
 from touchpoint.status import views as status
 from verification import urls as verification
 from verification.audits import urls as audits
@@ -40,6 +40,9 @@ urlpatterns = [
     path("people/", people.people, name="people"),
     path("people/new/", people.add_person, name="add-person"),
     path("people/<int:pk>/", people.edit_person, name="edit-person"),
+    path("people/sign-in/", sign_in_settings.sign_in_settings, name="sign-in-settings"),
+    path("people/sign-in/new/", sign_in_settings.provider_page, name="new-provider"),
+    path("people/sign-in/<int:pk>/", sign_in_settings.provider_page, name="provider"),
     path("api/v1/", include(api)),
     *(route for app in APPS for route in app.pages),
 ]

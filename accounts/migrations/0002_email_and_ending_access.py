@@ -7,6 +7,9 @@ class Migration(migrations.Migration):
         ('accounts', '0001_initial'),
     ]
 
+    # Its migrations read the email address.
+    run_before = [('account', '0001_initial')]
+
     operations = [
         migrations.AddField(
             model_name='token',

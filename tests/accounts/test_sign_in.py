@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.test import Client
 
@@ -99,3 +101,36 @@ def test_an_admin_cannot_lock_themselves_out(client_as):
 
     assert b"cannot remove your own admin access" in response.content
     assert User.objects.get().role == "admin"
+
+
+def test_a_new_password_lifts_the_block(client_as, ada):
+    assert [sign_in("ada", "wrong").status_code for _ in range(11)][-1] == 429
+    form = {
+        "username": "Ada",
+        "role": "reviewer",
+        "is_active": "on",
+        "new_password": "another long one",
+    }
+
+    client_as("admin").post(f"/people/{ada.pk}/", form, format="multipart")
+
+    assert sign_in("ada", "another long one").status_code == 302
+
+
+def test_a_password_is_reset_by_email_at_the_fixed_address(ada, settings, mailoutbox):
+    assert Client().get("/sign-in/reset/").status_code == 404
+    settings.SENDS_EMAIL, settings.PUBLIC_URL = True, "http://touchpoint.example"
+    User.objects.update(email="Ada@example.com")
+    User.objects.create(username="by-provider", email="sso@example.com", password="!")
+    for address in ("ada@example.com", "sso@example.com", "nobody@example.com"):
+        assert Client().post("/sign-in/reset/", {"email": address}).status_code == 302
+    (mail,) = mailoutbox
+    link, browser = re.search(r"http://touchpoint.example(/\S+)", mail.body)[1], Client()
+
+    browser.post(
+        browser.get(link)["Location"],
+        {"password1": "another long one", "password2": "another long one"},
+    )
+
+    assert sign_in("ada", "another long one").status_code == 302
+    assert "Bad Token" in Client().get(link, follow=True).text

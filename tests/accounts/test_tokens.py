@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.test import Client
 from django.utils import timezone
 
@@ -50,7 +50,7 @@ def test_only_admins_handle_other_peoples_tokens(client_as, manager, secret):
 def test_each_token_has_its_own_rate_limit(manager, secret, settings, monkeypatch):
     settings.API_REQUESTS_PER_MINUTE = 3
     monkeypatch.setattr(throttling, "time", SimpleNamespace(time=lambda: 30.0))
-    cache.clear()
+    caches["process"].clear()
 
     assert [status_with(secret) for _ in range(4)] == [200, 200, 200, 429]
     assert status_with(issue_token(manager.user)) == 200

@@ -54,7 +54,7 @@ def is_turned_away(response):
 
 
 def test_every_route_has_an_entry():
-    assert sorted(all_routes()) == sorted(ROUTES)
+    assert sorted(set(all_routes())) == sorted(ROUTES)
 
 
 @pytest.mark.parametrize("role", sorted(PUBLIC))

@@ -21,6 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         help="a manager also uploads and reviews, and an admin also manages people and webhooks",
     )
+    actions.add_parser(
+        "remove-second-factor", help="Let in a user who has lost theirs"
+    ).add_argument("name")
     for action in (add, actions.add_parser("password", help="Set a user's password")):
         action.add_argument("name", help="the name to sign in with")
         action.add_argument(
@@ -39,8 +42,12 @@ def run(args: argparse.Namespace) -> int:
 
     from accounts.changes import log_change
     from accounts.models import User
-    from accounts.throttling import lift_sign_in_block
+    from accounts.sign_in.second_factor import remove_second_factors
 
+    if args.action == "remove-second-factor":
+        remove_second_factors(find_user(args.name), author=None)
+        print(f"Removed the second factors of {args.name}.")
+        return 0
     adding = args.action == "add"
     if adding and User.objects.filter(username__iexact=args.name).exists():
         raise CommandError(f"There is a user named {args.name!r} already.")
@@ -56,7 +63,6 @@ def run(args: argparse.Namespace) -> int:
     done = f"Added the user {user} ({user.role})" if adding else f"Set the password of {user}"
     with transaction.atomic():
         user.save()
-        lift_sign_in_block(user.username)
         log_change(None, done)
     print(f"{done}." if password else f"{done}, with no password: only its tokens work.")
     return 0
