@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from delivery.models import Booking, BookingStatus, FeedEntry
-from delivery.receipts import DELIVERED
 from documents.errors import Conflict
 from documents.jobs import schedule
+from documents.lifecycle import DELIVERED
 from documents.locks import lock_family
 from documents.models import Document
 from documents.visibility import visible_documents

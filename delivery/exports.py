@@ -18,8 +18,9 @@ from delivery.layouts.editing import spec_of
 from delivery.layouts.rendering import layout_file, layout_workbook, named_rows, postings, year_of
 from delivery.layouts.spec import LayoutSpec
 from delivery.models import Export, ExportLayout, FeedEntry
-from delivery.receipts import DELIVERED, record_download
+from delivery.receipts import record_download
 from delivery.stored import ABOUT, load_entries, schemas_of
+from documents.lifecycle import DELIVERED
 from documents.locks import take_turns
 from documents.models import Document, Mode, Stage, State
 from documents.visibility import visible_documents

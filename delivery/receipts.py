@@ -7,9 +7,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from delivery.models import Download, Event, FeedEntry, MessageStatus
+from documents.lifecycle import DELIVERED
 from documents.models import Document, Mode, State
 
-DELIVERED = (State.APPROVED, State.AUTO_APPROVED)
 _CHUNK = 2000
 
 Given = tuple[int, int | None]

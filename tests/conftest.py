@@ -21,9 +21,6 @@ def pytest_runtest_makereport():
 @pytest.fixture
 def installation(db, settings, tmp_path):
     """A database and an empty file store: ids come round again, so files must go too."""
-    from verification.reviewing.crowding import recent_claims
-
-    recent_claims.clear()
     # Audits are drawn at random.
     random.seed(0)
     store = {**settings.STORAGES["default"], "OPTIONS": {"location": tmp_path / "files"}}

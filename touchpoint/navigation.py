@@ -9,6 +9,7 @@ from django.urls import resolve, reverse
 MAIN = {
     "review": "Review",
     "audits": "Audits",
+    "approvals": "Approvals",
     "batches": "Batches",
     "documents": "Documents",
     "reports": "Reports",

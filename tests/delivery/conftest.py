@@ -25,14 +25,15 @@ def repair():
     from django.db import transaction
 
     from documents.models import Document
+    from documents.values import RevisionSource
     from scoring.records import Record, Value
-    from verification.finishing import Source, finish
+    from verification.finishing import finish
 
     @transaction.atomic
     def change(name, total):
         document = Document.objects.get(name=name)
         record = Record(fields={"total": Value(total)})
-        finish(document, document.final.definition, record, source=Source.REPAIR)
+        finish(document, document.final.definition, record, source=RevisionSource.REPAIR)
 
     return change
 
