@@ -9,9 +9,9 @@ from operator import attrgetter
 from statistics import median
 from typing import Literal
 
-from extraction.engine.tables.words import phrases
 from extraction.engine.text import fold, terms
 from reading.pages import Page, Word
+from scoring.languages import phrases
 
 PageKind = Literal["content", "blank", "separator", "terms", "cover"]
 
@@ -57,13 +57,20 @@ class PageSummary:
 @cache
 def _pattern(key: str) -> re.Pattern[str]:
     """Matches any of the phrases in folded words. Scripts without spaces need no word boundary."""
-    folded = sorted({" ".join(terms(phrase)) for phrase in phrases(key)}, key=len, reverse=True)
+    folded = sorted(
+        {" ".join(terms(phrase)) for phrase in phrases(f"words.{key}" if "." not in key else key)},
+        key=len,
+        reverse=True,
+    )
     return re.compile(f"(?<![a-zа-яα-ω])(?:{'|'.join(folded)})(?![a-zа-яα-ω])")
 
 
 @cache
 def _page_number() -> re.Pattern[str]:
-    page, of = ("|".join(map(re.escape, phrases(key))) for key in ("page", "page_of"))
+    page, of = (
+        "|".join(map(re.escape, phrases(f"words.{key}" if "." not in key else key)))
+        for key in ("page", "of")
+    )
     return re.compile(
         rf"(?<!\w)({page})[.: ]*(\d{{1,3}})(?: ?(?:/|0f|{of}) ?(\d{{1,3}}))?(?![\d.,/-]\d|\d)",
         re.IGNORECASE,
@@ -85,15 +92,19 @@ def summarise(page: Page) -> PageSummary:
         count,
         has_title=any(map(_is_title, head)),
         has_display_type=any(_height(run[0]) > 1.35 * usual_height for run in head),
-        has_addressee=any(_pattern("addressee").match(_folded(run)) for run in head),
+        has_addressee=any(_pattern("labels.buyer").match(_folded(run)) for run in head),
         has_address=any(_ADDRESS.search(_text(run)) for run in head),
         has_date=any(_ANY_DATE.search(_text(run)) for run in head),
-        has_total=any(_says("total", line) for line in lines if _ends_in_a_figure(line)),
+        has_total=any(_says("totals", line) for line in lines if _ends_in_a_figure(line)),
         is_carried=any(_says("carried", run) for run in runs if len(run) <= 8),
         numbers=frozenset(_document_numbers(lines)),
         identifiers=frozenset(filter(None, map(_identifier, page.words))),
         margins=frozenset(term for word in edges for term in terms(word.text) if len(term) > 2),
     )
+
+
+def page_kind(page: Page) -> PageKind:
+    return summarise(page).kind
 
 
 def _runs(line: list[Word], page: Page) -> Iterator[list[Word]]:
@@ -127,7 +138,7 @@ def _is_title(run: list[Word]) -> bool:
 
 @cache
 def _long_titles() -> tuple[str, ...]:
-    return tuple(title for title in map(fold, phrases("titles")) if len(title) > 5)
+    return tuple(title for title in map(fold, phrases("words.titles")) if len(title) > 5)
 
 
 def _folded(words: Sequence[Word]) -> str:
@@ -149,7 +160,7 @@ def _kind(page: Page, runs: list[list[Word]], priced_lines: int) -> PageKind:
         if _says("blank", words) or not (legible or page.facts):
             return "blank"
     prose = sum(len(run) for run in runs if len(run) >= 7) / max(len(words), 1)
-    is_titled = any(_says("terms", run) for run in runs[:8] if len(run) <= 10)
+    is_titled = any(_says("terms_titles", run) for run in runs[:8] if len(run) <= 10)
     if priced_lines <= 3 and (prose > 0.5 if is_titled else prose > 0.85 and len(words) > 400):
         return "terms"
     if priced_lines <= 1 and len(words) <= _MOST_COVER_WORDS and _says("enclosure", words):
@@ -197,7 +208,10 @@ def _document_numbers(lines: list[list[Word]]) -> Iterator[str]:
 
 @cache
 def _number_labels() -> frozenset[str]:
-    titles, numbers = (["".join(terms(p)) for p in phrases(key)] for key in ("titles", "number"))
+    titles, numbers = (
+        ["".join(terms(p)) for p in phrases(f"words.{key}" if "." not in key else key)]
+        for key in ("titles", "number")
+    )
     # Compounds take a linking "s", and some languages put the number first.
     joined = [(t + n, f"{t}s{n}", n + t, f"{n}de{t}") for t in titles for n in numbers]
     return frozenset(titles).union(*joined)

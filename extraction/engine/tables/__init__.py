@@ -1,9 +1,10 @@
-"""Line items: reading tables, and learning from the ones that people confirmed."""
+"""TokenLine items: reading tables, and learning from the ones that people confirmed."""
 
 from extraction.engine.tables.extraction import ExtractedTable, extract_table
 from extraction.engine.tables.layouts import TableLayout
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.proposals import propose_rows
+from extraction.engine.tables.taxes import TaxBreakdown, tax_breakdown
 from extraction.engine.tables.teaching import learn_layout
 from extraction.engine.tables.training import TableExample, train_tables
 
@@ -12,8 +13,10 @@ __all__ = [
     "TableExample",
     "TableLayout",
     "TableModel",
+    "TaxBreakdown",
     "extract_table",
     "learn_layout",
     "propose_rows",
+    "tax_breakdown",
     "train_tables",
 ]

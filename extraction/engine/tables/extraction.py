@@ -1,36 +1,42 @@
 """From pages to a table's rows, each cell with its place and its confidence."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 
-from extraction.engine.tables.choosing import ranked_readings
-from extraction.engine.tables.confidence import CELL_WEIGHTS, ROWS_WEIGHTS, Features, chance
-from extraction.engine.tables.evidence import adds_up, multiplies
-from extraction.engine.tables.gaps import count_in_name, fill_gaps
-from extraction.engine.tables.items import Cell, Reading
+from extraction.engine.tables.arithmetic import multiplies, sum_of
+from extraction.engine.tables.candidates import FoundCell, FoundRow
+from extraction.engine.tables.coding import code_rows
+from extraction.engine.tables.completion import Spellings, count_in_name, fill_gaps
 from extraction.engine.tables.layouts import TableLayout
-from extraction.engine.tables.model import TableModel
-from extraction.engine.tables.spelling import Spellings
-from extraction.engine.tables.vocabulary import FIGURES, Role, column_roles
-from extraction.engine.text import union
+from extraction.engine.tables.model import Features, TableModel, base_weights, chance
+from extraction.engine.tables.own_columns import heading_fit
+from extraction.engine.tables.ranking import RankedTable, ranked_candidates
+from extraction.engine.tables.taxes import read_taxes
+from extraction.engine.tables.tokens import read_lines
+from extraction.engine.tables.vocabulary import FIGURES, Meaning, column_meanings
 from reading.pages import Page
 from scoring.records import Row, Value
-from scoring.schema import Field
+from scoring.schema import Field, FieldRole
 from scoring.values import NUMERIC
+
+# A table of the user's own is only taken where something speaks for it.
+_LEAST_MERIT_OF_OWN_TABLE = 5.0
+_RIVALS = 3
 
 
 @dataclass(frozen=True)
 class ExtractedTable:
     """`confidence` is the chance that no row is missing and none is one too many.
 
-    The features are what each confidence was worked out from, for training.
+    `sum` is that of the rows' amounts. The features are what each confidence came from.
     """
 
     rows: list[Row]
     confidence: float
-    features: Features
-    cell_features: list[dict[str, Features]]
+    sum: Decimal | None = None
+    features: Features = field(default_factory=dict)
+    cell_features: Sequence[dict[str, Features]] = ()
 
 
 def extract_table(
@@ -38,96 +44,100 @@ def extract_table(
     pages: Sequence[Page],
     locale: str,
     layouts: Sequence[TableLayout] = (),
-    totals: Sequence[Decimal] = (),
+    totals: Collection[Decimal] = (),
     model: TableModel | None = None,
+    *,
+    senders_own: Sequence[TableLayout] = (),
 ) -> ExtractedTable:
-    """`layouts` are those of similar confirmed documents, the most similar first.
+    """`totals` are amounts that the rows may add up to.
 
-    `totals` are amounts that the rows may add up to.
+    `layouts` are those of confirmed documents that look like this one, the most similar first.
+    `senders_own` are those of its sender's confirmed documents, the newest first.
     """
+    if table.role is FieldRole.TAX_LINES:
+        return ExtractedTable(*read_taxes(table, read_lines(pages, locale), totals, senders_own))
     model = model or TableModel()
-    readings = ranked_readings(table, pages, locale, layouts, totals, model)
-    return finish(table, readings, layouts, totals, model)
+    ranked = ranked_candidates(table, pages, locale, layouts, totals, model)
+    found = finish(table, ranked, layouts, model)
+    code_rows(table, found.rows, [layout.codes for layout in senders_own])
+    return found
 
 
 def finish(
-    table: Field,
-    readings: Sequence[Reading],
-    layouts: Sequence[TableLayout],
-    totals: Sequence[Decimal],
-    model: TableModel,
+    table: Field, ranked: Sequence[RankedTable], layouts: Sequence[TableLayout], model: TableModel
 ) -> ExtractedTable:
-    """The best reading as rows. The next best lends alternatives."""
-    rows_weights = model.rows_weights or ROWS_WEIGHTS
-    if not readings:
+    """The best candidate as rows. The next best lend alternatives."""
+    rows_weights = base_weights().rows | model.rows_weights
+    is_own = table.role is not FieldRole.LINE_ITEMS
+    if not ranked or (is_own and ranked[0].merit < _LEAST_MERIT_OF_OWN_TABLE):
         features = {"bias": 1.0, "no rows": 1.0}
-        return ExtractedTable([], chance(features, rows_weights), features, [])
-    reading = readings[0]
-    summed = adds_up(reading, totals)
+        return ExtractedTable([], chance(features, rows_weights), None, features)
+    _, features, best = ranked[0]
+    is_own = is_own and best.method != "memory"
+    fill_gaps(table, best, model)
     spellings = {
-        column.name: Spellings(
-            text for layout in layouts for text in layout.texts.get(column.name, ())
-        )
+        column.name: Spellings(t for layout in layouts for t in layout.texts.get(column.name, ()))
         for column in table.columns
     }
-    fill_gaps(table, reading, model)
-    counted = [count_in_name(table, item) is not None for item in reading.items]
-    cell_weights = CELL_WEIGHTS | model.cell_weights
-    rivals = {item.line: item for other in readings[1:3] for item in other.items}
-    role_of = {column.name: role for role, column in column_roles(table).items()}
-    priced = any(Role.AMOUNT in item.figures for item in reading.items)
+    # One name may end in a number. Where all do, it is a column.
+    counted = sum(count_in_name(table, row) is not None for row in best.rows)
+    rivals = [{row.line: row for row in other.candidate.rows} for other in ranked[1 : _RIVALS + 1]]
+    headings = {c.column: c.words for c in best.header.columns} if best.header else {}
+    priced = any(Meaning.AMOUNT in row.figures for row in best.rows)
+    cell_weights = base_weights().cells | model.cell_weights
     rows, cell_features = [], []
-    for item, holds_count in zip(reading.items, counted, strict=True):
-        product = multiplies(item)
+    for row in best.rows:
         values, described = {}, {}
+        holds_count = count_in_name(table, row) is not None
         for column in table.columns:
-            if (cell := item.cells.get(column.name)) is None:
+            if (cell := row.cells.get(column.name)) is None:
                 continue
             spellings[column.name].mend(cell)
-            rival = rivals[item.line].cells.get(column.name) if item.line in rivals else None
-            rival = rival if rival and rival.text != cell.text else None
+            others = (each[row.line].cells.get(column.name) for each in rivals if row.line in each)
+            rival = next(filter(None, others), None)
             is_text = column.type not in NUMERIC
-            doubt = 1 - min((token.confidence for token in cell.tokens), default=1)
-            is_figure = role_of.get(column.name) in FIGURES
-            described[column.name] = {
-                "bias": 1,
-                "text": is_text,
-                reading.method: 1,
-                "doubt in OCR": doubt**0.5,
-                "doubt in OCR of text": is_text * doubt**0.5,
-                "multiplies": product is True,
-                "figure multiplies": is_figure and product is True,
-                "figure does not multiply": is_figure and product is False,
-                "adds up": summed,
-                "amount adds up": summed and role_of.get(column.name) is Role.AMOUNT,
-                "wrapped": is_text and item.wrapped,
+            described[column.name] = _cell_features(table, column, row, features) | {
+                best.method: 1,
                 "confirmed before": spellings[column.name].knows(cell.value),
-                "not read": not cell.tokens,
-                "readings differ": rival is not None,
-                # One name may end in a number. Where all do, it is a column.
-                "count in name": (is_text and holds_count) * sum(counted) / max(len(counted), 2),
-                "no amount": priced and Role.AMOUNT not in item.figures,
+                "readings differ": rival is not None and rival.text != cell.text,
+                "readings agree": rival is not None and rival.text == cell.text,
+                "count in name": (is_text and holds_count) * counted / max(len(best.rows), 2),
+                "no amount": priced and Meaning.AMOUNT not in row.figures,
+                "own table": is_own,
+                "own heading": is_own * heading_fit(headings.get(column.name, ()), column) / 4,
             }
-            confidence = chance(described[column.name], cell_weights)
-            values[column.name] = _value(cell, confidence, rival)
+            values[column.name] = _value(cell, chance(described[column.name], cell_weights), rival)
         rows.append(Row(values))
         cell_features.append(described)
-    features = {
+    features = features | {"bias": 1, "own table": is_own}
+    total = sum_of(best.rows) if priced else None
+    return ExtractedTable(rows, chance(features, rows_weights), total, features, cell_features)
+
+
+def _cell_features(table: Field, column: Field, row: FoundRow, of_table: Features) -> Features:
+    cell, product = row.cells[column.name], multiplies(row)
+    meaning = next((m for m, own in column_meanings(table).items() if own is column), None)
+    is_text = column.type not in NUMERIC
+    doubt = (1 - min((token.confidence for token in cell.tokens), default=1)) ** 0.5
+    return {
         "bias": 1,
-        reading.method: 1,
-        "adds up": summed,
-        "multiplies": sum(multiplies(item) is True for item in reading.items) / len(rows),
-        "uneven rows": len({frozenset(item.cells) for item in reading.items}) > 1,
+        "text": is_text,
+        "doubt in OCR": doubt,
+        "doubt in OCR of text": is_text * doubt,
+        "multiplies": product is True,
+        "figure multiplies": meaning in FIGURES and product is True,
+        "figure does not multiply": meaning in FIGURES and product is False,
+        "adds up": of_table["adds up"],
+        "amount adds up": of_table["adds up"] and meaning is Meaning.AMOUNT,
+        "wrapped": is_text and row.wrapped,
+        "named with a number": meaning is Meaning.DESCRIPTION and cell.value[0].isdigit(),
+        "not read": not cell.tokens,
     }
-    return ExtractedTable(rows, chance(features, rows_weights), features, cell_features)
 
 
-def _value(cell: Cell, confidence: float | None, rival: Cell | None = None) -> Value:
-    if not cell.tokens:
-        return Value(cell.value, confidence=confidence, source=cell.source)
-    page = cell.tokens[0].page
-    box = union(token.box for token in cell.tokens if token.page == page)
-    others = [Cell(cell.text, cell.tokens)] if cell.source else []
+def _value(cell: FoundCell, confidence: float, rival: FoundCell | None) -> Value:
+    value = cell.as_value(confidence)
+    others = [FoundCell(cell.text, cell.tokens)] if cell.source and cell.tokens else []
     others += [rival] if rival and rival.value != cell.value else []
-    alternatives = tuple(_value(other, None) for other in others)
-    return Value(cell.value, cell.text, confidence, page, box, cell.source, alternatives)
+    value.alternatives = tuple(other.as_value(None) for other in others)
+    return value

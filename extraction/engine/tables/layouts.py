@@ -6,12 +6,11 @@ from collections.abc import Sequence
 import msgspec
 from rapidfuzz import fuzz
 
-from extraction.engine.tables.bands import Band
-from extraction.engine.tables.grid import Habits, read_grid
-from extraction.engine.tables.headers import Header
-from extraction.engine.tables.items import Reading
-from extraction.engine.tables.lines import Line
-from extraction.engine.tables.vocabulary import letters
+from extraction.engine.tables.candidates import TableCandidate
+from extraction.engine.tables.coding import Codes
+from extraction.engine.tables.columns import PrintedColumn, TableHeader
+from extraction.engine.tables.rows import ReadingHabits, read_grid
+from extraction.engine.tables.tokens import TokenLine
 from scoring.schema import Field
 
 Landmark = tuple[str, float, float]
@@ -23,10 +22,10 @@ class TableLayout(msgspec.Struct, frozen=True, omit_defaults=True):
 
     `bands` is empty where the table reads best as a till receipt. `texts` holds the confirmed
     spellings by column, and `no_rows_under` the letterhead of a document that was confirmed to
-    have no rows. The rest is as in `Habits`.
+    have no rows. The rest is as in `ReadingHabits`.
     """
 
-    bands: tuple[Band, ...] = ()
+    bands: tuple[PrintedColumn, ...] = ()
     landmarks: tuple[Landmark, ...] = ()
     header_lines: int = 1
     date_locale: str = ""
@@ -35,22 +34,23 @@ class TableLayout(msgspec.Struct, frozen=True, omit_defaults=True):
     left_out: tuple[str, ...] = ()
     texts: dict[str, tuple[str, ...]] = {}
     no_rows_under: str = ""
+    codes: Codes = {}
 
     @property
     def is_headed(self) -> bool:
         return sum(bool(band.heading) for band in self.bands) >= 2
 
 
-def landmarks_of(line: Line) -> tuple[Landmark, ...]:
-    words = ((letters(token.text), token) for token in line.tokens if token.number is None)
+def landmarks_of(line: TokenLine) -> tuple[Landmark, ...]:
+    words = ((token.letters, token) for token in line.tokens if token.number is None)
     return tuple((word, token.left, token.right) for word, token in words if word)
 
 
-def letterhead(lines: Sequence[Line]) -> str:
+def letterhead(lines: Sequence[TokenLine]) -> str:
     return "".join(line.label for line in lines[:4])[:120]
 
 
-def is_known_to_have_no_rows(lines: Sequence[Line], layouts: Sequence[TableLayout]) -> bool:
+def is_known_to_have_no_rows(lines: Sequence[TokenLine], layouts: Sequence[TableLayout]) -> bool:
     """Whether the two nearest documents are this sender's, and were confirmed without rows."""
     head = letterhead(lines)
     alike = [fuzz.ratio(head, layout.no_rows_under) >= 85 for layout in layouts[:2]]
@@ -58,28 +58,28 @@ def is_known_to_have_no_rows(lines: Sequence[Line], layouts: Sequence[TableLayou
 
 
 def read_remembered(
-    table: Field, lines: Sequence[Line], layout: TableLayout, locale: str
-) -> Reading | None:
+    table: Field, lines: Sequence[TokenLine], layout: TableLayout, locale: str
+) -> TableCandidate | None:
     """The table as the layout would have it, or None if its header is not on these pages."""
     if not layout.bands or not lines:
         return None
     wanted = "".join(word for word, _, _ in layout.landmarks)
     headers = [
-        Header(index, index + layout.header_lines - 1, _moved(layout, line))
+        TableHeader(index, index + layout.header_lines - 1, _moved(layout, line))
         for index, line in enumerate(lines)
         if wanted and fuzz.ratio(line.label, wanted, score_cutoff=82)
     ]
     if not wanted:
-        headers = [Header(0, -1, layout.bands)]
+        headers = [TableHeader(0, -1, layout.bands)]
     if not headers:
         return None
-    habits = Habits(
+    habits = ReadingHabits(
         layout.date_locale or locale, layout.text_lines, layout.dropped_words, layout.left_out
     )
     return read_grid(table, lines, headers, habits, "memory" if layout.is_headed else "place")
 
 
-def _moved(layout: TableLayout, line: Line) -> tuple[Band, ...]:
+def _moved(layout: TableLayout, line: TokenLine) -> tuple[PrintedColumn, ...]:
     """The bands, each moved as far as its heading has: columns stretch with what they hold."""
     here = landmarks_of(line)
     moves = []
@@ -95,5 +95,5 @@ def _moved(layout: TableLayout, line: Line) -> tuple[Band, ...]:
     for band in layout.bands:
         middle = (band.left + band.right) / 2
         _, move = min(((abs(at - middle), move) for at, move in moves), default=(0, 0.0))
-        bands.append(msgspec.structs.replace(band, left=band.left + move, right=band.right + move))
+        bands.append(band.moved(move))
     return tuple(bands)

@@ -7,8 +7,8 @@ from decimal import Decimal, InvalidOperation
 
 from rapidfuzz import fuzz
 
-from extraction.engine.tables.lines import Kind, Line, Token
-from extraction.engine.tables.vocabulary import Role, column_roles
+from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
+from extraction.engine.tables.vocabulary import Meaning, column_meanings
 from extraction.engine.text import fold
 from scoring.records import Row, Value
 from scoring.schema import Field, FieldType
@@ -25,10 +25,10 @@ class Located:
     """`index` is the line of the row's figures. A cell is its first line and its tokens."""
 
     index: int
-    cells: dict[str, tuple[int, list[Token]]]
+    cells: dict[str, tuple[int, list[TableToken]]]
 
 
-def locate_rows(table: Field, lines: Sequence[Line], rows: Sequence[Row]) -> list[Located]:
+def locate_rows(table: Field, lines: Sequence[TokenLine], rows: Sequence[Row]) -> list[Located]:
     """The rows that are found, in the order of the page."""
     places: dict[Decimal | str, list[int]] = defaultdict(list)
     for index, line in enumerate(lines):
@@ -36,7 +36,7 @@ def locate_rows(table: Field, lines: Sequence[Line], rows: Sequence[Row]) -> lis
             places[key].append(index)
     # Text goes first, as it may hold numbers, and a count last, as "1" may stand anywhere.
     columns = sorted(table.columns, key=lambda c: (c.type in NUMERIC, c.type is FieldType.NUMBER))
-    price = column_roles(table).get(Role.PRICE)
+    price = column_meanings(table).get(Meaning.PRICE)
     found: dict[int, Located] = {}
     previous = -1
     for row in rows:
@@ -70,10 +70,10 @@ def _keys(column: Field, value: Value) -> list[Decimal | str]:
 
 
 def _worth(
-    lines: Sequence[Line], option: Located, values: list[tuple[Field, Value]], previous: int
+    lines: Sequence[TokenLine], option: Located, values: list[tuple[Field, Value]], previous: int
 ) -> float:
     used = {token for _, tokens in option.cells.values() for token in tokens}
-    words = [token for token in lines[option.index].tokens if token.kind is Kind.WORD]
+    words = [token for token in lines[option.index].tokens if token.kind is TokenKind.WORD]
     says_something_else = len(lines[option.index].label) > 3 and used.isdisjoint(words)
     worth = 0.1 * (option.index > previous) - 0.8 * says_something_else
     for column, value in values:
@@ -84,7 +84,7 @@ def _worth(
     return worth
 
 
-def _in_box(token: Token, value: Value) -> bool:
+def _in_box(token: TableToken, value: Value) -> bool:
     if value.box is None or value.page != token.page:
         return False
     left, top, right, bottom = value.box
@@ -93,11 +93,11 @@ def _in_box(token: Token, value: Value) -> bool:
 
 
 def _around(
-    lines: Sequence[Line], index: int, values: list[tuple[Field, Value]], price: Field | None
+    lines: Sequence[TokenLine], index: int, values: list[tuple[Field, Value]], price: Field | None
 ) -> Located:
     """The row's cells on this line or near it."""
     located = Located(index, {})
-    used: set[Token] = set()
+    used: set[TableToken] = set()
     near = [index + step for step in (0, -1, 1, -2, 2, -3) if 0 <= index + step < len(lines)]
     for column, value in values:
         for at in near:
@@ -117,18 +117,20 @@ def _around(
     return located
 
 
-def _find_number(tokens: list[Token], value: Value, column: Field, is_price: bool) -> list[Token]:
+def _find_number(
+    tokens: list[TableToken], value: Value, column: Field, is_price: bool
+) -> list[TableToken]:
     """Of equal numbers the price is the first; an amount, or a quantity, is the last."""
     number = _number(value)
     equal = [t for t in tokens if t.number is not None and abs(t.number) == number]
     if column.type is FieldType.AMOUNT:
-        equal = [token for token in equal if token.kind is not Kind.PERCENT]
+        equal = [token for token in equal if token.kind is not TokenKind.PERCENT]
     return [token for token in equal if _in_box(token, value)][:1] or (
         equal[:1] if is_price else equal[-1:]
     )
 
 
-def _find_date(tokens: list[Token], value: Value) -> list[Token]:
+def _find_date(tokens: list[TableToken], value: Value) -> list[TableToken]:
     for size in (1, 2, 3):
         for start in range(len(tokens) - size + 1):
             text = " ".join(token.text for token in tokens[start : start + size])
@@ -137,7 +139,9 @@ def _find_date(tokens: list[Token], value: Value) -> list[Token]:
     return []
 
 
-def _find_text(tokens: list[Token], below: Sequence[Line], wanted: str) -> list[Token]:
+def _find_text(
+    tokens: list[TableToken], below: Sequence[TokenLine], wanted: str
+) -> list[TableToken]:
     """The run of tokens that spells the text, going on into the lines below if it wraps."""
     run = _opening(tokens, wanted)
     spelled = "".join(fold(token.text) for token in run)
@@ -150,7 +154,7 @@ def _find_text(tokens: list[Token], below: Sequence[Line], wanted: str) -> list[
     return run if run and fuzz.ratio(spelled, wanted) >= _ALIKE else []
 
 
-def _opening(tokens: list[Token], wanted: str) -> list[Token]:
+def _opening(tokens: list[TableToken], wanted: str) -> list[TableToken]:
     """The run of tokens that best spells the start of the text."""
     best, best_run = 0.0, []
     for start, first in enumerate(tokens):

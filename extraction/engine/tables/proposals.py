@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from extraction.engine.tables.choosing import ranked_readings
 from extraction.engine.tables.extraction import finish
-from extraction.engine.tables.lines import read_lines
 from extraction.engine.tables.locating import locate_rows
 from extraction.engine.tables.model import TableModel
+from extraction.engine.tables.ranking import ranked_candidates
 from extraction.engine.tables.teaching import layout_from
+from extraction.engine.tables.tokens import read_lines
 from reading.pages import Page
 from scoring.records import Row
 from scoring.schema import Field
@@ -22,16 +22,16 @@ def propose_rows(
     if layout is None:
         return []
     model = TableModel()
-    readings = ranked_readings(table, pages, locale, [layout], (), model)
+    readings = ranked_candidates(table, pages, locale, [layout], (), model)
     methods = ("memory", "place") if layout.bands else ("till",)
-    readings = [reading for reading in readings if reading.method in methods][:1]
+    readings = [each for each in readings if each.candidate.method in methods][:1]
     given = {
         (token.page, token.box)
         for row in locate_rows(table, lines, corrected_rows)
         for token in lines[row.index].tokens
     }
-    rows = finish(table, readings, [layout], (), model).rows
-    items = readings[0].items if readings else []
+    rows = finish(table, readings, [layout], model).rows
+    items = readings[0].candidate.rows if readings else []
     return [
         row
         for row, item in zip(rows, items, strict=True)

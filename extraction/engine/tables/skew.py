@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from extraction.engine.tables.lines import Line
+from extraction.engine.tables.tokens import TokenLine
 from reading import lines as arranging
 from reading.pages import Page
 
 _SLOPES = (0.03, -0.03, 0.06, -0.06, 0.1, -0.1)
 
 
-def relined(pages: Sequence[Page], lines: Sequence[Line]) -> list[Page] | None:
+def relined(pages: Sequence[Page], lines: Sequence[TokenLine]) -> list[Page] | None:
     """The pages along the slope that leaves the fewest lines. None if that changes nothing.
 
     An amount that stands alone on its line is the sign that lines were followed wrongly.
@@ -26,7 +26,7 @@ def relined(pages: Sequence[Page], lines: Sequence[Line]) -> list[Page] | None:
     return result if any(new is not old for new, old in zip(result, pages, strict=True)) else None
 
 
-def _along(page: Page, lines: Sequence[Line], slope: float) -> Page:
+def _along(page: Page, lines: Sequence[TokenLine], slope: float) -> Page:
     scale = (page.width, page.height) * 2
     phrases = []
     for line in lines:
@@ -35,7 +35,7 @@ def _along(page: Page, lines: Sequence[Line], slope: float) -> Page:
             for token in phrase:
                 left, top, right, bottom = (a * b for a, b in zip(token.box, scale, strict=True))
                 tokens.append(
-                    arranging.Token(token.text, (left, top, right, bottom), token.confidence)
+                    arranging.LooseWord(token.text, (left, top, right, bottom), token.confidence)
                 )
             first, last = tokens[0].box, tokens[-1].box
             start, end = ((b[1] + b[3] - slope * (b[0] + b[2])) / 2 for b in (first, last))

@@ -7,15 +7,17 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from extraction.engine.tables.bands import Band, overlap
-from extraction.engine.tables.headers import HeaderFinder
-from extraction.engine.tables.items import Reading
-from extraction.engine.tables.labels import DEDUCTIONS
+from extraction.engine.tables.arithmetic import reconciled
+from extraction.engine.tables.candidates import FoundRow, TableCandidate
+from extraction.engine.tables.coding import learn_codes
+from extraction.engine.tables.columns import PrintedColumn, overlap
+from extraction.engine.tables.grids import grids_by_headings
 from extraction.engine.tables.layouts import TableLayout, landmarks_of, letterhead, read_remembered
-from extraction.engine.tables.lines import Kind, Line, Token, read_lines
 from extraction.engine.tables.locating import DATE_ORDERS, Located, locate_rows
-from extraction.engine.tables.till import read_till
-from extraction.engine.tables.vocabulary import Role, column_roles, letters
+from extraction.engine.tables.meanings import interpret
+from extraction.engine.tables.receipts import read_receipt
+from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, read_lines
+from extraction.engine.tables.vocabulary import DEDUCTIONS, Meaning, column_meanings, is_unit
 from reading.pages import Page
 from scoring.records import Row
 from scoring.schema import Field, FieldType
@@ -35,26 +37,33 @@ def learn_layout(
     layout = layout_from(table, lines, rows, locale, complete=len(rows) <= _MOST_ROWS)
     if layout and layout.bands and not layout.landmarks:
         # With nothing to know them by, the bands would claim every other sender's table.
-        return TableLayout(left_out=layout.left_out, texts=layout.texts)
+        return TableLayout(left_out=layout.left_out, texts=layout.texts, codes=layout.codes)
     return layout
 
 
 def layout_from(
-    table: Field, lines: Sequence[Line], rows: Sequence[Row], locale: str, *, complete: bool
+    table: Field, lines: Sequence[TokenLine], rows: Sequence[Row], locale: str, *, complete: bool
 ) -> TableLayout | None:
     """`complete` says that the table has no other rows, so that other lines are not rows."""
-    rows = rows[:_MOST_ROWS]
+    every_row, rows = rows, rows[:_MOST_ROWS]
     located = locate_rows(table, lines, rows)
     if not located:
         return None
     lines = lines[: located[-1].index + 30]
     all_found = complete and len(located) == len(rows)
     base = TableLayout(
-        left_out=_left_out(lines, located) if all_found else (), texts=_texts(table, rows)
+        left_out=_left_out(lines, located) if all_found else (),
+        texts=_texts(table, rows),
+        codes=learn_codes(table, every_row, _printed_columns(located, rows)),
     )
 
-    def worth(reading: Reading | None) -> float:
-        return _agreement(table, reading, rows, complete) if reading else -1.0
+    given = {lines[row.index] for row in located}
+
+    def worth(candidate: TableCandidate | None) -> float:
+        if candidate is None:
+            return -1.0
+        found = reconciled(candidate, ()).rows
+        return _agreement(table, [row for row in found if complete or row.line in given], rows)
 
     def tried(layout: TableLayout) -> float:
         return worth(read_remembered(table, lines, layout, locale))
@@ -66,25 +75,32 @@ def layout_from(
         best = max((replace(best, text_lines=n, dropped_words=k) for n, k in habits), key=tried)
     if any(column.type is FieldType.DATE for column in table.columns):
         best = max((replace(best, date_locale=order) for order in ("", *DATE_ORDERS)), key=tried)
-    as_till = max(map(worth, read_till(table, lines, locale, base.left_out)), default=-1.0)
+    as_till = max(map(worth, read_receipt(table, lines, locale, base.left_out)), default=-1.0)
     return best if tried(best) >= as_till + (0 if best.is_headed else 1) else base
 
 
-def _agreement(table: Field, reading: Reading, rows: Sequence[Row], complete: bool) -> float:
-    """The cells in common, less those too many."""
-    keys = {column.name: column for column in table.columns}
-    wanted = Counter(
-        (name, match_key(keys[name], cell.value))
-        for row in rows
-        for name, cell in row.cells.items()
-        if name in keys
-    )
-    found = Counter(
-        (name, match_key(keys[name], cell.value))
-        for item in reading.items
-        for name, cell in item.cells.items()
-    )
-    return (wanted & found).total() - (0.25 * (found - wanted).total() if complete else 0)
+def _printed_columns(located: list[Located], rows: Sequence[Row]) -> set[str]:
+    """A short code may stand on the page by chance, so most of a column's values must."""
+    given = Counter(name for row in rows for name in row.cells)
+    found = Counter(name for row in located for name in row.cells)
+    return {
+        name for name, count in found.items() if count * 2 > given[name] * len(located) / len(rows)
+    }
+
+
+def _agreement(table: Field, found: Sequence[FoundRow], rows: Sequence[Row]) -> float:
+    """The cells in common, less those too many. A wrong cell is no worse than an empty one."""
+    columns = {column.name: column for column in table.columns}
+
+    def counted(rows: Sequence[Row] | Sequence[FoundRow]) -> Counter[tuple[str, str]]:
+        cells = (pair for row in rows for pair in row.cells.items() if pair[0] in columns)
+        return Counter((name, match_key(columns[name], cell.value)) for name, cell in cells)
+
+    def filled(cells: Counter[tuple[str, str]]) -> Counter[str]:
+        return Counter(name for name, _ in cells.elements())
+
+    wanted, read = counted(rows), counted(found)
+    return (wanted & read).total() - 0.25 * (filled(read) - filled(wanted)).total()
 
 
 def _texts(table: Field, rows: Sequence[Row]) -> dict[str, tuple[str, ...]]:
@@ -95,7 +111,7 @@ def _texts(table: Field, rows: Sequence[Row]) -> dict[str, tuple[str, ...]]:
     }
 
 
-def _left_out(lines: Sequence[Line], located: list[Located]) -> tuple[str, ...]:
+def _left_out(lines: Sequence[TokenLine], located: list[Located]) -> tuple[str, ...]:
     """The labels of lines with a number, among the rows and after them, that are no rows."""
     used = {token for row in located for _, tokens in row.cells.values() for token in tokens}
     rest = [
@@ -111,7 +127,7 @@ def _left_out(lines: Sequence[Line], located: list[Located]) -> tuple[str, ...]:
 
 
 def _grids(
-    table: Field, lines: Sequence[Line], located: list[Located], base: TableLayout
+    table: Field, lines: Sequence[TokenLine], located: list[Located], base: TableLayout
 ) -> Iterator[TableLayout]:
     """The layouts worth trying, the likeliest first."""
     bands = _bands(table, lines, located)
@@ -119,8 +135,14 @@ def _grids(
     page = lines[top].page
     above = [i for i in range(top - 1, max(top - 60, -1), -1) if lines[i].page == page]
     above = [index for index in above if len(lines[index].label) >= 4]
-    known = [header for header in HeaderFinder(table, {}).find(lines) if header.last < top]
-    heads = [(header.first, header.last - header.first + 1, header.bands) for header in known[-1:]]
+    grids = [grid for grid in grids_by_headings(lines, ()) if grid.last < top]
+    known = list(filter(None, (interpret(table, grid, lines, (), {}) for grid in grids[-1:])))
+    heads = [
+        (header.first, header.last - header.first + 1, header.columns) for header in known[-1:]
+    ]
+    for index, size, named in heads:
+        # Where the headings alone read the table right, one example should change nothing.
+        yield replace(base, bands=named, landmarks=landmarks_of(lines[index]), header_lines=size)
     plain = [index for index in above if not lines[index].numbers]
     if plain:
         index = max(plain, key=lambda i: _headed(lines[i], bands) - 0.3 * min(top - i, 6))
@@ -134,17 +156,17 @@ def _grids(
         yield replace(base, bands=tuple(bands))
 
 
-def _headed(line: Line, bands: Sequence[Band]) -> int:
+def _headed(line: TokenLine, bands: Sequence[PrintedColumn]) -> int:
     return min(len(line.phrases) + 1, sum(bool(_over(line, band)) for band in bands))
 
 
-def _over(line: Line, band: Band) -> list[Token]:
+def _over(line: TokenLine, band: PrintedColumn) -> list[TableToken]:
     return [t for t in line.tokens if overlap(t.left, t.right, band.left, band.right) > 0]
 
 
-def _bands(table: Field, lines: Sequence[Line], located: list[Located]) -> list[Band]:
+def _bands(table: Field, lines: Sequence[TokenLine], located: list[Located]) -> list[PrintedColumn]:
     """A band for each column where its values stood, and one for whatever else the rows print."""
-    role_of = {column.name: role for role, column in column_roles(table).items()}
+    meaning_of = {column.name: meaning for meaning, column in column_meanings(table).items()}
     bands = []
     for column in table.columns:
         cells = [
@@ -157,20 +179,30 @@ def _bands(table: Field, lines: Sequence[Line], located: list[Located]) -> list[
         meetings = [sum(overlap(*span, *other) > 0 for other in spans) for span in spans]
         typical = spans[meetings.index(max(meetings))]
         spans = [span for span in spans if overlap(*span, *typical) > 0]
-        role = role_of.get(column.name)
+        meaning = meaning_of.get(column.name)
         holds: Literal["prose", "words", "numbers"] = "words"
         if column.type in NUMERIC:
             holds = "numbers"
-        elif column.type is FieldType.TEXT and role in (Role.DESCRIPTION, None):
+        elif column.type is FieldType.TEXT and meaning in (Meaning.DESCRIPTION, None):
             holds = "prose"
         offsets = Counter(index - row_index for row_index, index, _ in cells)
-        offset = 0 if role is Role.DESCRIPTION else offsets.most_common(1)[0][0]
+        offset = 0 if meaning is Meaning.DESCRIPTION else offsets.most_common(1)[0][0]
         left, right = min(span[0] for span in spans), max(span[1] for span in spans)
-        bands.append(Band(left, right, holds, column.name, role, offset=offset))
+        bands.append(PrintedColumn(left, right, holds, column.name, meaning, offset=offset))
     used = {token for row in located for _, tokens in row.cells.values() for token in tokens}
-    others: list[list[Token]] = []
+    others: list[list[TableToken]] = []
     reach = 0.0
-    rest = (token for row in located for token in lines[row.index].tokens if token not in used)
+    rest = [token for row in located for token in lines[row.index].tokens if token not in used]
+    if len(located) < 3:
+        # That a person shortened one text does not make a column of the words left over.
+        runs = (p for row in located for p in lines[row.index].phrases if not used.isdisjoint(p))
+        shortened = {
+            token
+            for run in runs
+            for token in run
+            if token.number is None and not is_unit(token) and not any(map(str.isdigit, token.text))
+        }
+        rest = [token for token in rest if token not in shortened]
     for token in sorted(rest, key=lambda token: token.left):
         if any(
             not b.offset and overlap(token.left, token.right, b.left, b.right) > 0 for b in bands
@@ -181,31 +213,33 @@ def _bands(table: Field, lines: Sequence[Line], located: list[Located]) -> list[
         others[-1].append(token)
         reach = max(reach, token.right)
     for tokens in others:
-        numbers = sum(token.kind is not Kind.WORD for token in tokens) * 2 >= len(tokens)
+        numbers = sum(token.kind is not TokenKind.WORD for token in tokens) * 2 >= len(tokens)
         right = max(token.right for token in tokens)
-        bands.append(Band(tokens[0].left, right, "numbers" if numbers else "words"))
+        bands.append(PrintedColumn(tokens[0].left, right, "numbers" if numbers else "words"))
     return sorted(bands, key=lambda band: band.left)
 
 
-def _with_headings(bands: list[Band], header: Line, named: Sequence[Band]) -> tuple[Band, ...]:
+def _with_headings(
+    bands: list[PrintedColumn], header: TokenLine, named: Sequence[PrintedColumn]
+) -> tuple[PrintedColumn, ...]:
     """The bands with their headings, plus the headed columns that these rows left empty."""
-    taken = {band.role for band in bands}
+    taken = {band.meaning for band in bands}
     headed = []
     for band in bands:
-        heading = "".join(letters(token.text) for token in _over(header, band))
+        heading = " ".join(filter(None, (token.letters for token in _over(header, band))))
         over = max(
             named, key=lambda o: overlap(o.left, o.right, band.left, band.right), default=None
         )
-        role = band.role
+        meaning = band.meaning
         if over and overlap(over.left, over.right, band.left, band.right) > 0:
-            fits = band.holds == over.holds == "numbers" and over.role not in taken
+            fits = band.holds == over.holds == "numbers" and over.meaning not in taken
             if band.column is None and fits:
-                role = over.role
-                taken.add(role)
-        headed.append(replace(band, heading=heading, role=role))
+                meaning = over.meaning
+                taken.add(meaning)
+        headed.append(replace(band, heading=heading, meaning=meaning))
     for other in named:
         apart = all(overlap(other.left, other.right, b.left, b.right) <= 0 for b in bands)
         unused = other.column is None or all(band.column != other.column for band in bands)
-        if apart and unused and other.role not in taken - {None}:
+        if apart and unused and other.meaning not in taken - {None}:
             headed.append(other)
     return tuple(sorted(headed, key=lambda band: band.left))

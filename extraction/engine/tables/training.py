@@ -9,18 +9,18 @@ import numpy as np
 from msgspec.structs import replace
 
 from extraction.engine.ranking.logistic import fit_logistic
-from extraction.engine.tables.choosing import ranked_readings
-from extraction.engine.tables.confidence import CELL_WEIGHTS, ROWS_WEIGHTS, Features
+from extraction.engine.tables.candidates import FoundRow
 from extraction.engine.tables.extraction import finish
-from extraction.engine.tables.items import Item, Reading
 from extraction.engine.tables.layouts import TableLayout
-from extraction.engine.tables.model import Implied, TableModel
+from extraction.engine.tables.model import Features, TableModel, UsualValue, base_weights
+from extraction.engine.tables.ranking import RankedTable, ranked_candidates
 from extraction.engine.tables.teaching import learn_layout
-from extraction.engine.tables.vocabulary import letters
+from extraction.engine.tables.tokens import letters
+from extraction.engine.tables.vocabulary import DEDUCTIONS, hashed
 from reading.pages import Page
 from scoring.measures.pairing import Keys, pair_rows
 from scoring.records import Row
-from scoring.schema import Field
+from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import match_key
 
 # A few dozen weights settle long before this many tables, and training stays quick.
@@ -46,17 +46,17 @@ class TableExample:
 def train_tables(
     table: Field, examples: Sequence[TableExample], locale: str, seed: int = 0
 ) -> TableModel | None:
-    if not examples:
+    if not examples or table.role is FieldRole.TAX_LINES:
         return None
     examples = random.Random(seed).sample(list(examples), min(len(examples), _MOST_EXAMPLES))
     learned = (e.own or learn_layout(table, e.pages, e.rows, locale) for e in examples)
     model = _vocabulary([layout for layout in learned if layout])
-    readings = [ranked_readings(table, e.pages, locale, e.layouts, (), model) for e in examples]
+    readings = [ranked_candidates(table, e.pages, locale, e.layouts, (), model) for e in examples]
     model = replace(model, implied=tuple(_implied(table, examples, readings)))
     cells: list[tuple[Features, bool]] = []
     sets: list[tuple[Features, bool]] = []
     for example, ranked in zip(examples, readings, strict=True):
-        found = finish(table, ranked, example.layouts, (), model)
+        found = finish(table, ranked, example.layouts, model)
         truth, published = _keys(table, example.rows), _keys(table, found.rows)
         true_row = {j: truth[i] for i, j in pair_rows(truth, published)}
         sets.append((found.features, len(truth) == len(published) == len(true_row)))
@@ -66,14 +66,16 @@ def train_tables(
                     right = j in true_row and true_row[j][at] == published[j][at]
                     cells.append((described[column.name], right))
     return replace(
-        model, cell_weights=_fitted(cells, CELL_WEIGHTS), rows_weights=_fitted(sets, ROWS_WEIGHTS)
+        model,
+        cell_weights=_fitted(cells, base_weights().cells),
+        rows_weights=_fitted(sets, base_weights().rows),
     )
 
 
 def _vocabulary(layouts: list[TableLayout]) -> TableModel:
     """A label must be left out twice, and never confirmed, so that one slip teaches nothing."""
     headings = Counter(
-        (band.heading, band.column)
+        (hashed("".join(band.words)), band.column)
         for layout in layouts
         for band in layout.bands
         if len(band.heading) > 1 and band.column
@@ -83,14 +85,14 @@ def _vocabulary(layouts: list[TableLayout]) -> TableModel:
     return TableModel(
         headings=dict(p for p, count in reversed(headings.most_common(_MOST_LABELS)) if count > 1),
         left_out=tuple(
-            label
+            label if label == DEDUCTIONS else hashed(label)
             for label, count in labels.most_common(_MOST_LABELS)
             if count > 1 and label not in confirmed
         ),
     )
 
 
-def _keys(table: Field, rows: Sequence[Row] | Sequence[Item]) -> list[Keys]:
+def _keys(table: Field, rows: Sequence[Row] | Sequence[FoundRow]) -> list[Keys]:
     return [
         tuple(
             match_key(c, r.cells[c.name].value) if c.name in r.cells else "" for c in table.columns
@@ -100,16 +102,17 @@ def _keys(table: Field, rows: Sequence[Row] | Sequence[Item]) -> list[Keys]:
 
 
 def _implied(
-    table: Field, examples: Sequence[TableExample], readings: list[list[Reading]]
-) -> Iterator[Implied]:
+    table: Field, examples: Sequence[TableExample], readings: list[list[RankedTable]]
+) -> Iterator[UsualValue]:
     """Where nothing was read, the value that most documents, and at least two, confirmed."""
     entered: dict[tuple[Field, bool], Counter[str]] = {}
     spelled: dict[str, str] = {}
     for example, ranked in zip(examples, readings, strict=True):
-        items = [item for reading in ranked[:1] for item in reading.items]
+        items = [item for best in ranked[:1] for item in best.candidate.rows]
         pairs = pair_rows(_keys(table, example.rows), _keys(table, items))
-        for column in table.columns:
-            printed = bool(ranked) and ranked[0].has_room_for(column.name)
+        # Other columns would put one sender's text into another's rows.
+        for column in (c for c in table.columns if c.type is FieldType.NUMBER or c.options):
+            printed = bool(ranked) and ranked[0].candidate.has_room_for(column.name)
             gaps = [
                 example.rows[i].cells.get(column.name)
                 for i, j in pairs
@@ -122,7 +125,7 @@ def _implied(
     for (column, printed), counts in entered.items():
         for value, count in counts.most_common(1):
             if value and count >= 2 and count * 2 > counts.total():
-                yield Implied(column.name, value, printed)
+                yield UsualValue(column.name, value, printed)
 
 
 def _fitted(samples: list[tuple[Features, bool]], start: Mapping[str, float]) -> dict[str, float]:

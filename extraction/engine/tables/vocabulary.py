@@ -1,16 +1,19 @@
-"""What tables print, in English, German, French, Spanish, Italian, Dutch and Portuguese."""
+"""What a heading says of its column, and what a label says of its line."""
 
-import re
-from enum import StrEnum
-from functools import lru_cache
+from collections.abc import Collection, Iterator, Sequence
+from enum import Enum, StrEnum, auto
+from functools import cache, lru_cache
+from zlib import crc32
 
-from extraction.engine.text import terms
-from scoring.schema import Field, FieldType
+from extraction.engine.phrasebook import Phrasebook, phrasebook
+from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, letters
+from scoring.languages import LANGUAGES, phrases
+from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC
 
 
-class Role(StrEnum):
-    """What a printed column is for, whatever a document type calls it."""
+class Meaning(StrEnum):
+    """What a printed column is for, whether or not the type has a column for it."""
 
     DESCRIPTION = "description"
     QUANTITY = "quantity"
@@ -22,131 +25,187 @@ class Role(StrEnum):
     TAX = "tax"
     DISCOUNT = "discount"
     DATE = "date"
+    CREDIT = "credit"
+    BALANCE = "balance"
 
 
-FIGURES = (Role.QUANTITY, Role.PRICE, Role.AMOUNT)
+class LineLabel(Enum):
+    NONE = auto()
+    TOTAL = auto()
+    OPENS_LIKE_TOTAL = auto()  # "Total before tax", but also "Total Care shampoo".
+    CARRIED = auto()
+    TAX = auto()
+    PAYMENT = auto()
+    LEFT_OUT = auto()  # People left such lines out of earlier tables.
 
 
-@lru_cache(maxsize=1 << 15)
-def letters(text: str) -> str:
-    """Letters alone, without case or accents, so that "Qté." and "QTE" are one label."""
-    return "".join(terms(text))
+FIGURES = (Meaning.QUANTITY, Meaning.PRICE, Meaning.AMOUNT)
+TOTALS = (LineLabel.TOTAL, LineLabel.OPENS_LIKE_TOTAL)
+# Among the labels that people left out, this one stands for any line with a negative amount.
+DEDUCTIONS = "-"
 
-
-def _labels(phrases: str) -> tuple[str, ...]:
-    return tuple(letters(phrase) for phrase in phrases.split(","))
-
-
-# Within a role, an earlier heading is the better one where a table prints several.
-_HEADINGS = {
-    Role.DESCRIPTION: """description, item description, product description, beschreibung,
-        bezeichnung, artikelbezeichnung, leistungsbeschreibung, désignation, libellé, descripción,
-        concepto, descrizione, omschrijving, beschrijving, descrição, designação, discriminação,
-        title, particulars, details, detalle, item name, product name, name, item, items, product,
-        products, service, services, goods, activity, task, artikel, leistung, produkt, article,
-        articles, produit, produits, prestation, prestations, artículo, producto, servicio,
-        articolo, prodotto, servizio, dienst, artigo, produto, serviço, text""",
-    Role.QUANTITY: """quantity, qty, qnty, quant, menge, anzahl, anz, quantité, qté, qte, cantidad,
-        cant, quantità, qtà, aantal, hoeveelheid, quantidade, qtd, qtde, qt, shipped, qty shipped,
-        hours, hrs, stunden, std, heures, horas, ore, uren, nombre, nb, units, unidades, uds, pcs,
-        stück, stk, count, days""",
-    Role.PRICE: """unit price, price per unit, price each, unit cost, unit rate, u price,
-        einzelpreis, stückpreis, e preis, preis pro einheit, prix unitaire, prix unit, prix uni,
-        pu, precio unitario, precio unidad, precio unit, p unit, prezzo unitario, prezzo unit,
-        importo unitario, prijs per stuk, stukprijs, stuksprijs, eenheidsprijs, prijs per eenheid,
-        preço unitário, preço unit, valor unitário, valor unit, vl unit, price, preis, vk preis,
-        prix, precio, prezzo, prijs, preço, rate, hourly rate, tarif, tarief, tarifa, each, cost""",
-    Role.AMOUNT: """amount, line total, line amount, net amount, total price, extended price,
-        ext price, extension, betrag, gesamtpreis, gesamtbetrag, nettobetrag, zeilenbetrag, g preis,
-        montant, prix total, importe, precio total, importo, prezzo totale, bedrag, totaalprijs,
-        regeltotaal, valor total, preço total, vl total, montante, subtotal, sous total, subtotaal,
-        total, gesamt, summe, totale, totaal, valor, value, valore, imponibile, sum, net, netto,
-        charges, gross, brutto""",
-    Role.CODE: """sku, item code, product code, item no, item number, part no, part number,
-        article no, artikelnummer, artikel nr, art nr, art no, référence, réf, code article,
-        código, cód, referencia, codice, codice articolo, artikelcode, code, reference, ean, hsn""",
-    Role.POSITION: "pos, position, no, nr, line, sl no, s no, lfd nr, ligne, riga",
-    Role.UNIT: "unit, uom, einheit, me, unité, unidad, unità, um, eenheid, unidade, un",
-    Role.TAX: """tax, taxes, vat, gst, tax rate, vat rate, tax amount, vat amount, mwst, ust,
-        steuer, steuersatz, mwst satz, tva, taux tva, taux, total tva, montant tva, iva, impuesto,
-        impuestos, aliquota, btw, btw bedrag, btw tarief, imposto, taxa""",
-    Role.DISCOUNT: """discount, disc, rabatt, nachlass, remise, rem, descuento, dto, sconto,
-        korting, desconto""",
-    Role.DATE: "date, datum, fecha, data, delivery date, service date, lieferdatum",
+_HEADING_KEYS = {
+    "description": Meaning.DESCRIPTION,
+    "quantity": Meaning.QUANTITY,
+    "unit_price": Meaning.PRICE,
+    "line_amount": Meaning.AMOUNT,
+    "item_code": Meaning.CODE,
+    "position": Meaning.POSITION,
+    "unit": Meaning.UNIT,
+    "tax": Meaning.TAX,
+    "tax_rate": Meaning.TAX,
+    "tax_amount": Meaning.TAX,
+    "discount": Meaning.DISCOUNT,
+    "date": Meaning.DATE,
+    "credit": Meaning.CREDIT,
+    "balance": Meaning.BALANCE,
 }
-HEADINGS: dict[str, tuple[Role, int]] = {
-    label: (role, rank)
-    for role, phrases in _HEADINGS.items()
-    for rank, label in enumerate(_labels(phrases))
+_OF_ROLE = {
+    FieldRole.DESCRIPTION: Meaning.DESCRIPTION,
+    FieldRole.QUANTITY: Meaning.QUANTITY,
+    FieldRole.UNIT_PRICE: Meaning.PRICE,
+    FieldRole.LINE_AMOUNT: Meaning.AMOUNT,
+    FieldRole.ITEM_CODE: Meaning.CODE,
 }
-
-# Words that narrow the heading before them: "Price incl. VAT" is not a tax column.
-WITH_TAX = frozenset(_labels("incl, inkl, inc, ttc, con, com, mit, met, gross, brutto, including"))
-WITHOUT_TAX = frozenset(_labels("excl, exkl, ex, ht, sin, sem, ohne, zzgl, net, netto, excluding"))
-
-TOTALS = _labels(
-    """total, totals, subtotal, grand total, net total, amount due, balance, balance due, net sales,
-    net amount, amount payable, to pay, summe, zwischensumme, gesamt, gesamtsumme, gesamtbetrag,
-    nettobetrag, nettosumme, rechnungsbetrag, endbetrag, zu zahlen, warenwert, netto, sous total,
-    montant ht, montant ttc, montant total, montant hors taxes, net à payer, à payer, base ht,
-    base imponible, importe total, suma, a pagar, totale, subtotale, imponibile, totaal, subtotaal,
-    totaalbedrag, te betalen, factuur totaal, exclusief btw, valor total, invoice total,
-    untaxed amount, sub ttl, subttl, ttl, tot, nett total, final total"""
-)
-CARRIED = _labels(
-    """carried forward, brought forward, carry over, balance carried forward, continued, übertrag,
-    à reporter, suma y sigue, suma anterior, riporto, a riportare, over te brengen, a transportar"""
-)
-# Printed with an amount, but never something that was bought.
-NOT_ITEMS = _labels(
-    """tax, vat, gst, sales tax, mwst, ust, tva, iva, btw, cash, change, tendered, paid, payment,
-    credit card, debit card, visa, mastercard, rounding, service charge, amount, rückgeld, gegeben,
-    espèces, rendu, efectivo, cambio, contanti, resto, contant, wisselgeld, dinheiro, troco"""
-)
-UNITS = frozenset(
-    _labels(
-        """pc, pcs, ea, each, unit, units, kg, g, l, ml, m, h, hr, hrs, hours, st, stk, stück, std,
-        unité, unités, heures, ud, uds, pz, stuks, uur, un, und"""
-    )
-)
-
-_FITTING_TYPES = {
-    Role.DESCRIPTION: {FieldType.TEXT},
-    Role.CODE: {FieldType.CODE, FieldType.TEXT},
-    Role.UNIT: {FieldType.TEXT, FieldType.CHOICE, FieldType.CODE},
-    Role.POSITION: {FieldType.NUMBER, FieldType.CODE},
-    Role.DATE: {FieldType.DATE},
-}
-_USUAL_ROLES = {
-    FieldType.TEXT: (Role.DESCRIPTION,),
-    FieldType.CODE: (Role.CODE,),
-    FieldType.DATE: (Role.DATE,),
-    FieldType.AMOUNT: (Role.AMOUNT,),
-    FieldType.NUMBER: (Role.QUANTITY,),
-}
+# Where two meanings share a heading, as "Price per unit" does, the later one yields.
+_LATER_WORD = 0.5
+_LONGEST_PHRASE = 4
+_SHORTEST_STEM = 5
+_IDEOGRAPHS = "\u2e80"
 
 
-def own_labels(column: Field) -> tuple[str, ...]:
-    labels = (*column.hints, column.label, column.name)
-    return tuple(label for label in map(letters, labels) if label)
+@cache
+def known(*keys: str) -> frozenset[str]:
+    """The folded phrases under keys of the languages' "words", or of a section that is named."""
+    found = (phrases(key if "." in key else f"words.{key}") for key in keys)
+    return frozenset(letters(phrase) for each in found for phrase in each) - {""}
+
+
+@cache
+def _lookup(key: str) -> Phrasebook:
+    return Phrasebook(sorted(known(key)))
+
+
+@cache
+def _headings() -> dict[str, dict[Meaning, float]]:
+    """For each heading, how well it names each meaning: at most 1, for a language's first."""
+    headings: dict[str, dict[Meaning, float]] = {}
+    for key, meaning in _HEADING_KEYS.items():
+        for own in (phrases(f"columns.{key}", language) for language in LANGUAGES):
+            for rank, label in enumerate(map(letters, own)):
+                fits = headings.setdefault(label, {})
+                fits[meaning] = max(fits.get(meaning, 0), 1 - 0.2 * rank / len(own))
+    return headings
+
+
+@cache
+def _heading_lookup() -> Phrasebook:
+    return Phrasebook(_headings())
+
+
+def heading_at(words: Sequence[str], at: int) -> tuple[int, dict[Meaning, float]]:
+    """The longest known heading that starts at a word: its number of words, and its meanings."""
+    sizes = [n for n in range(_LONGEST_PHRASE, 0, -1) if all(words[at : at + n][-1:])]
+    sizes = [n for n in sizes if at + n <= len(words) and words[at]]
+    for size in sizes:
+        if (label := "".join(words[at : at + size])) in _headings():
+            return size, _headings()[label]
+    for size in sizes[-2:]:
+        if near := _heading_lookup().closest("".join(words[at : at + size])):
+            return size, {meaning: 0.9 * fit for meaning, fit in _headings()[near].items()}
+    return 1, _compound(words[at])
+
+
+@lru_cache(maxsize=1 << 12)
+def _compound(word: str) -> dict[Meaning, float]:
+    """A compound means what its end does ("Positionsbetrag"), or else its start ("Preis/Einh")."""
+    least = 2 if word >= _IDEOGRAPHS else _SHORTEST_STEM
+    sizes = range(len(word) - 1, least - 1, -1)
+    parts = (*(word[-size:] for size in sizes), *(word[:size] for size in sizes))
+    found = next((_headings()[part] for part in parts if part in _headings()), {})
+    return {meaning: 0.8 * fit for meaning, fit in found.items()}
+
+
+@lru_cache(maxsize=1 << 12)
+def heading_meanings(words: tuple[str, ...]) -> dict[Meaning, float]:
+    """How well a whole heading, as folded words, names each meaning."""
+    qualifiers = known("including", "excluding")
+    found: list[dict[Meaning, float]] = []
+    at = 0
+    while at < len(words):
+        size, fits = heading_at(words, at)
+        # "Price incl. VAT" is no tax column, and "Net price" no amount.
+        is_qualified = Meaning.TAX in fits and not qualifiers.isdisjoint(words)
+        is_qualifier = size == 1 and words[at] in qualifiers and sum(map(bool, words)) > 1
+        if fits and not (is_qualified or is_qualifier):
+            found.append(fits)
+        at += size
+    if not found and (word := next((word for word in words if word in qualifiers), None)):
+        return {Meaning.AMOUNT: 0.7 if word in _headings() else 0.5}
+    for narrow in (Meaning.TAX, Meaning.DISCOUNT, Meaning.DATE):
+        if any(set(fits) == {narrow} for fits in found):
+            return {narrow: 1.0}
+    meanings: dict[Meaning, float] = {}
+    for at, fits in enumerate(found):
+        for meaning, fit in fits.items():
+            meanings.setdefault(meaning, fit * (_LATER_WORD if at else 1))
+    if Meaning.UNIT in meanings and {Meaning.PRICE, Meaning.AMOUNT} & meanings.keys():
+        return {Meaning.PRICE: 0.9}
+    return meanings
 
 
 @lru_cache(maxsize=256)
-def column_roles(table: Field) -> dict[Role, Field]:
-    """The column that plays each role: by its name and hints, or as the only one of its type."""
-    roles: dict[Role, Field] = {}
-    for whole_labels in (True, False):
-        for column in table.columns:
-            words = reversed(re.split(r"[_-]", column.name))
-            labels = (column.name, column.label, *column.hints) if whole_labels else words
-            named = (HEADINGS[label][0] for label in map(letters, labels) if label in HEADINGS)
-            for role in named:
-                fits = column.type in _FITTING_TYPES.get(role, NUMERIC)
-                if fits and role not in roles and column not in roles.values():
-                    roles[role] = column
-    unnamed = [column for column in table.columns if column not in roles.values()]
-    for column in unnamed:
-        if sum(other.type is column.type for other in unnamed) == 1 and not column.hints:
-            for role in _USUAL_ROLES.get(column.type, ()):
-                roles.setdefault(role, column)
-    return roles
+def column_meanings(table: Field) -> dict[Meaning, Field]:
+    """The columns whose role says what they hold."""
+    meanings = {_OF_ROLE[c.role]: c for c in table.columns if c.role in _OF_ROLE}
+    # A table of the user's own may be a plain list of names, each with a figure.
+    texts = [c for c in table.columns if c.type is FieldType.TEXT and c not in meanings.values()]
+    figures = [c for c in table.columns if c.type in NUMERIC and c.role not in _OF_ROLE]
+    if len(texts) == 1 and table.role is not FieldRole.LINE_ITEMS:
+        meanings.setdefault(Meaning.DESCRIPTION, texts[0])
+    if len(figures) == 1 and figures[0].type is FieldType.AMOUNT and len(table.columns) == 2:
+        meanings.setdefault(Meaning.AMOUNT, figures[0])
+    return meanings
+
+
+def is_unit(token: TableToken) -> bool:
+    return token.letters in known("units")
+
+
+def hashed(label: str) -> str:
+    """How a model holds a label, since it may hold no document's text."""
+    return f"#{crc32(label.encode()):08x}"
+
+
+def label_of(line: TokenLine, left_out: Collection[str] = ()) -> LineLabel:
+    if not line.label:
+        return LineLabel.NONE
+    if line.label in _lookup("totals"):
+        return LineLabel.TOTAL
+    openings = list(_openings(line))
+    if any(opening in _lookup("carried") for opening in openings[-2:]) and len(openings) < 4:
+        return LineLabel.CARRIED
+    if any(opening in _lookup("totals") for opening in openings):
+        return LineLabel.OPENS_LIKE_TOTAL
+    if left_out:
+        is_deduction = DEDUCTIONS in left_out and any(number < 0 for number in line.numbers[-1:])
+        readable = phrasebook(tuple(label for label in left_out if label[0] != "#"))
+        if is_deduction or line.label in readable or hashed(line.label) in left_out:
+            return LineLabel.LEFT_OUT
+    if line.label in _lookup("tax"):
+        return LineLabel.TAX
+    return LineLabel.PAYMENT if line.label in _lookup("not_items") else LineLabel.NONE
+
+
+def opens_with(line: TokenLine, key: str) -> bool:
+    return not known(key).isdisjoint(_openings(line))
+
+
+def _openings(line: TokenLine) -> Iterator[str]:
+    """The first one, two and three words, and the same of the words beside the last number."""
+    worded = [phrase for phrase in line.phrases if any(t.kind is TokenKind.WORD for t in phrase)]
+    for phrase in worded[:1] + worded[1:][-1:]:
+        words = [token.letters for token in phrase if token.kind is TokenKind.WORD]
+        words = [word for word in words if word]
+        for count in range(1, min(len(words), 3) + 1):
+            yield "".join(words[:count])

@@ -2,10 +2,12 @@ import re
 from decimal import Decimal
 
 import pytest
+from msgspec.structs import replace
 
 from extraction.engine.tables import extract_table
 from reading.limits import Limits
 from reading.media import identify
+from reading.pages import Word
 from reading.read import read_pages
 from scoring.schema import Field, FieldType
 from tests import samples
@@ -173,3 +175,62 @@ def test_descriptions_that_all_end_in_an_unexplained_number_are_doubted():
     unpriced = GLUED.format(*["     "] * 2)
 
     assert confidence(unpriced) < 0.6 < confidence(re.sub(r" [23] ", "   ", unpriced))
+
+
+@pytest.mark.parametrize("header", ["Aaa      Bbb            Ccc      Ddd     Eee       Fff", ""])
+def test_arithmetic_names_columns_whose_headings_are_unknown_or_missing(header):
+    page = f"""{header}
+1        Oak shelf     30.00       10       2     54.00
+2        Lamp          12.50        0       4     50.00
+3        Cable          2.00       50      15     15.00"""
+
+    assert read(page) == [
+        ("Oak shelf", "2", "30.00", "54.00"),
+        ("Lamp", "4", "12.50", "50.00"),
+        ("Cable", "15", "2.00", "15.00"),
+    ]
+
+
+def test_a_hotel_bill_has_its_charges_and_taxes_but_not_its_payments():
+    page = """Date        Description       Room      Debit     Credit    Balance
+06/05/24    Deposit             16                 50.00     -50.00
+06/05/24    Room                16     200.00                150.00
+06/05/24    Tax                 16      28.00                178.00
+07/05/24    Visa                16                178.00       0.00"""
+
+    assert read(page) == [("Room", None, None, "200.00"), ("Tax", None, None, "28.00")]
+
+
+@pytest.mark.parametrize(("subtotal", "names"), [("110.00", 3), ("100.00", 2)])
+def test_a_charge_that_stands_apart_is_a_row_if_the_subtotal_needs_it(subtotal, names):
+    page = f"""{HEADER}
+Bolts                             2          30.00        60.00
+Nuts                              4          10.00        40.00
+
+
+
+
+
+
+
+Packing                                                   10.00
+Subtotal{subtotal:>55}"""
+
+    assert [row[0] for row in read(page)] == ["Bolts", "Nuts", "Packing"][:names]
+
+
+def test_a_long_code_does_not_run_into_the_description():
+    page = """Item code  Description        Qty     Price    Amount
+MA197      Wrap                 5      2.00     10.00
+JF9912413B Bubble film          2      3.00      6.00"""
+
+    assert [row[0] for row in read(page)] == ["Wrap", "Bubble film"]
+
+
+def test_a_watermark_enters_no_cell():
+    (page,) = typed(f"{HEADER}\nBolts{'2':>30}{'5.00':>15}{'10.00':>13}\nwith nuts")
+    mark = Word("DUPLICATE", (0.05, 0.0, 0.3, 0.15), 1)
+    at = next(at for at, word in enumerate(page.words) if word.text == "Bolts")
+    marked = replace(page, words=(*page.words[: at + 1], mark, *page.words[at + 1 :]))
+
+    assert plain(extract_table(ITEMS, [marked], "en_US").rows)[0][0] == "Bolts with nuts"

@@ -195,3 +195,27 @@ def test_a_row_of_equal_numbers_still_tells_its_columns_apart():
     proposed = propose_rows(ITEMS, typed(page), "en_US", corrected)
 
     assert plain(proposed) == [("Stol", "3", None, "30.00")]
+
+
+SHOP = """Artikel                                  Aantal    Prijs    Bedrag
+Apple iPad Air Wifi 16 GB                     1   399.00    399.00
+  Incl. heffing: Thuiskopie                   1               4.24
+Nintendo AC-adapter                           1    14.99     14.99
+Mario Kart 7 3DS                              1    44.99     44.99"""
+
+
+@pytest.mark.parametrize("typed_in", ["Thuiskopie", "heffing: Thuiskopie", "Incl. heffing", "Levy"])
+def test_a_shortened_text_cuts_no_other_rows_text(typed_in):
+    added = rows((typed_in, "1", None, "4.24"))
+
+    proposed = plain(propose_rows(ITEMS, typed(SHOP), "en_US", added))
+
+    assert proposed == [
+        ("Apple iPad Air Wifi 16 GB", "1", "399.00", "399.00"),
+        ("Nintendo AC-adapter", "1", "14.99", "14.99"),
+        ("Mario Kart 7 3DS", "1", "44.99", "44.99"),
+    ]
+
+
+def test_a_model_holds_no_documents_text():
+    assert b"apiwek" not in msgspec.msgpack.encode(train_tables(ITEMS, receipts(3), "en_US"))

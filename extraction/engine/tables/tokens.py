@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
+from statistics import median
 
-from extraction.engine.tables.vocabulary import letters
-from extraction.engine.text import union
+from extraction.engine.text import terms, union
 from reading.pages import Page, Word
 from scoring.records import Box
 from scoring.values import parse_amount, parse_number
@@ -20,13 +20,24 @@ _THOUSANDS = re.compile(r"\D{0,4}\d{1,3}([.,])\d{3}\D{0,4}")
 _LEADING_GROUPS = re.compile(r"\D{0,4}[1-9]\d{0,2}(?: \d{3})*")
 _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d{1,4})?[^\d.,]{0,4}")
 _SPECKS = re.compile(r"^[.,:·'](?=\d+[.,]\d)|(?<=\d[.,])[.,]+(?=\d)|(?<=\d)[,:;]$")
-# What OCR makes of "@" or of a currency in front of an amount.
-_MISREAD_SIGN = re.compile(r"^(?:0(?=[1-9]\d{0,2}[.,]\d{3}$)|[A-Z][a-z](?=\d+[.,]\d{2,3}$))")
-_RUN_TOGETHER = re.compile(r"(\d{1,3}[xX×@])(@?\d+[.,]\d[\d.,]*)|(.*[^\W\d]{4})(\d+[.,]\d{2,3})")
+# What OCR makes of a currency in front of an amount.
+_STRAY_LETTERS = re.compile(r"^[A-Z][a-z](?=\d+[.,]\d{2,3}$)")
+_RUN_TOGETHER = re.compile(
+    r"(\d{1,3}[xX×@])(@?\d+[.,]\d[\d.,]*)"
+    r"|(.*[^\W\d]{4})(\d+[.,]\d{2,3})"
+    r"|(.*[^\W\d][.:@-]?)(\(?\d[\d.,]*%\W*)"
+    r"|(\(?\d[\d.,]*%)([^\W\d].*)"
+)
 _TIMES = frozenset({"x", "X", "×", "@", "*", "à"})
 
 
-class Kind(IntEnum):
+@lru_cache(maxsize=1 << 15)
+def letters(text: str) -> str:
+    """Letters alone, without case or accents, so that "Qté." and "QTE" are one label."""
+    return "".join(terms(text))
+
+
+class TokenKind(IntEnum):
     WORD = auto()
     NUMBER = auto()
     COUNT = auto()  # "2x"
@@ -37,25 +48,36 @@ class Kind(IntEnum):
 
 
 @dataclass(slots=True, eq=False)
-class Token:
+class TableToken:
     text: str
     box: Box
     page: int
     confidence: float
-    kind: Kind = Kind.WORD
+    kind: TokenKind = TokenKind.WORD
     number: Decimal | None = None
     left: float = field(init=False)
     right: float = field(init=False)
+    letters: str = field(init=False)
 
     def __post_init__(self) -> None:
         self.left, _, self.right, _ = self.box
+        self.letters = letters(self.text)
+
+    @property
+    def has_cents(self) -> bool:
+        return self.kind in (TokenKind.NUMBER, TokenKind.MEASURE) and str(self.number)[-3:-2] == "."
+
+    @property
+    def has_currency(self) -> bool:
+        signs = self.text.strip("-−+(). ")
+        return self.kind is TokenKind.NUMBER and not (signs[0].isdigit() and signs[-1].isdigit())
 
 
 @dataclass(eq=False)
-class Line:
+class TokenLine:
     """`em` is the height of the print as a share of the page's width: the unit for gaps."""
 
-    tokens: list[Token]
+    tokens: list[TableToken]
     page: int
     top: float
     bottom: float
@@ -63,17 +85,19 @@ class Line:
 
     @cached_property
     def label(self) -> str:
-        return "".join(letters(token.text) for token in self.tokens if token.kind is Kind.WORD)
+        return "".join(token.letters for token in self.tokens if token.kind is TokenKind.WORD)
 
     @cached_property
     def numbers(self) -> list[Decimal]:
-        return [t.number for t in self.tokens if t.kind is Kind.NUMBER and t.number is not None]
+        return [
+            t.number for t in self.tokens if t.kind is TokenKind.NUMBER and t.number is not None
+        ]
 
-    def gap(self, before: Token, after: Token) -> float:
+    def gap(self, before: TableToken, after: TableToken) -> float:
         return (after.left - before.right) / self.em
 
     @cached_property
-    def phrases(self) -> list[list[Token]]:
+    def phrases(self) -> list[list[TableToken]]:
         """The runs of tokens that no wide gap parts."""
         phrases = [[self.tokens[0]]]
         for before, token in pairwise(self.tokens):
@@ -82,24 +106,26 @@ class Line:
             phrases[-1].append(token)
         return phrases
 
-    def below(self, above: "Line") -> float:
+    def below(self, above: "TokenLine") -> float:
         """The white space under the line above, in heights of print."""
         if above.page != self.page:
             return float("inf")
         return (self.top - above.bottom) / max(self.bottom - self.top, 1e-4)
 
 
-def read_lines(pages: Sequence[Page], locale: str) -> list[Line]:
+def read_lines(pages: Sequence[Page], locale: str) -> list[TokenLine]:
     locale = _printed_locale(pages, locale)
     lines = []
     for page in pages:
-        for _, group in groupby(page.words, key=lambda word: word.line):
+        usual = median([word.box[3] - word.box[1] for word in page.words] or [0])
+        words_ = [w for w in page.words if w.box[3] - w.box[1] < 3 * usual]
+        for _, group in groupby(words_, key=lambda word: word.line):
             words = list(group)
             middle = sorted(words, key=lambda word: word.box[3] - word.box[1])[len(words) // 2]
             _, top, _, bottom = middle.box
             em = max((bottom - top) * page.height / page.width, 1e-4)
             tokens = [_parsed(token, locale) for word in words for token in _split(word, page)]
-            line = Line(tokens, page.number, top, bottom, em)
+            line = TokenLine(tokens, page.number, top, bottom, em)
             line.tokens = _parted(_joined(line, locale), locale)
             lines.append(line)
     return lines
@@ -116,46 +142,52 @@ def _printed_locale(pages: Sequence[Page], locale: str) -> str:
     return locale
 
 
-def _split(word: Word, page: Page) -> tuple[Token, ...]:
+def _split(word: Word, page: Page) -> tuple[TableToken, ...]:
     """Part what OCR ran together: "2x4.50", or a name and its price."""
-    token = Token(word.text, word.box, page.number, word.confidence)
+    token = TableToken(word.text, word.box, page.number, word.confidence)
     match = _RUN_TOGETHER.fullmatch(word.text) if len(word.text) < 64 else None
     return _cut(token, *filter(None, match.groups())) if match else (token,)
 
 
-def _cut(token: Token, first: str, second: str) -> tuple[Token, Token]:
+def _cut(token: TableToken, first: str, second: str) -> tuple[TableToken, TableToken]:
     left, top, right, bottom = token.box
     cut = left + (right - left) * len(first) / len(token.text)
     return (
-        Token(first, (left, top, cut, bottom), token.page, token.confidence),
-        Token(second, (cut, top, right, bottom), token.page, token.confidence),
+        TableToken(first, (left, top, cut, bottom), token.page, token.confidence),
+        TableToken(second, (cut, top, right, bottom), token.page, token.confidence),
     )
 
 
-def _parsed(token: Token, locale: str) -> Token:
+def _parsed(token: TableToken, locale: str) -> TableToken:
     text = token.text
     if text in _TIMES:
-        token.kind = Kind.TIMES
+        token.kind = TokenKind.TIMES
     elif not any(map(str.isdigit, text)):
         # Short words such as "TL" or "ALL" are currencies too, but more often part of a name.
         if len(text) <= 4 and len(letters(text)) != 1 and parse_amount(f"1 {text}", locale):
             is_sign = text.strip("-+*=.:/") != "" and not letters(text)
             if is_sign or letters(text) in ("rp", "rs", "rm", "kr", "eur", "usd", "gbp", "chf"):
-                token.kind = Kind.CURRENCY
+                token.kind = TokenKind.CURRENCY
     else:
         text = _SPECKS.sub("", text).lstrip("@")
-        if token.confidence < 1:
-            text = _MISREAD_SIGN.sub("", text)
+        text = text.strip("()[]:,*") if "%" in text else text
+        text = _STRAY_LETTERS.sub("", text) if token.confidence < 1 else text
         if value := parse_amount(text, locale):
-            token.kind, token.number = Kind.NUMBER, Decimal(value)
+            token.kind, token.number = TokenKind.NUMBER, Decimal(value)
         elif value := parse_number(text, locale):
             times = text[0] in _TIMES or (text[-1] in _TIMES and not text[-2].isalpha())
-            token.kind = Kind.PERCENT if "%" in text else Kind.COUNT if times else Kind.MEASURE
+            token.kind = (
+                TokenKind.PERCENT
+                if "%" in text
+                else TokenKind.COUNT
+                if times
+                else TokenKind.MEASURE
+            )
             token.number = Decimal(value)
     return token
 
 
-def _joined(line: Line, locale: str) -> list[Token]:
+def _joined(line: TokenLine, locale: str) -> list[TableToken]:
     tokens = [line.tokens[0]]
     for token in line.tokens[1:]:
         tokens.append(token)
@@ -164,7 +196,7 @@ def _joined(line: Line, locale: str) -> list[Token]:
             box = union((first.box, second.box))
             confidence = min(first.confidence, second.confidence)
             whole = _parsed(
-                Token(f"{first.text} {second.text}", box, line.page, confidence), locale
+                TableToken(f"{first.text} {second.text}", box, line.page, confidence), locale
             )
             if whole.number is None:
                 break
@@ -172,11 +204,11 @@ def _joined(line: Line, locale: str) -> list[Token]:
     return tokens
 
 
-def _parted(tokens: list[Token], locale: str) -> list[Token]:
+def _parted(tokens: list[TableToken], locale: str) -> list[TableToken]:
     """Read "2 500,00" as a quantity and a price after all, if their product follows."""
     for at, token in enumerate(tokens[:-1]):
         first, _, rest = token.text.partition(" ")
-        if first.isdecimal() and int(first) > 1 and token.kind is Kind.NUMBER:
+        if first.isdecimal() and int(first) > 1 and token.kind is TokenKind.NUMBER:
             count, price = (_parsed(part, locale) for part in _cut(token, first, rest))
             later = [other.number for other in tokens[at + 1 :]]
             if price.number and price.number * int(first) in later:
@@ -184,23 +216,25 @@ def _parted(tokens: list[Token], locale: str) -> list[Token]:
     return tokens
 
 
-def _one_number(line: Line, tokens: list[Token]) -> bool:
+def _one_number(line: TokenLine, tokens: list[TableToken]) -> bool:
     first, second = tokens[-2:]
     gap = line.gap(first, second)
     if gap > 0.8:
         return False
-    if first.kind is Kind.NUMBER:
+    if second.text.rstrip("):,") == "%":
+        return first.text[-1].isdigit()
+    if first.kind is TokenKind.NUMBER:
         if first.text[-1] in ".," and len(second.text) == 2 and second.text.isdigit():
             return second is line.tokens[-1] or gap < 0.3  # OCR read "38.00" as "38. 00".
-        if second.kind is Kind.CURRENCY:
+        if second.kind is TokenKind.CURRENCY:
             return not any(map(str.isalpha, second.text)) and first.text[0] != second.text[0]
-        if second.text in ("%", "-", "CR"):
+        if second.text in ("-", "CR"):
             return second.text != "-" or (second is line.tokens[-1] and gap < 0.6)
         grouped = _LEADING_GROUPS.fullmatch(first.text) and _NEXT_GROUP.fullmatch(second.text)
         return bool(grouped and gap < 0.62)
-    if second.kind is not Kind.NUMBER:
+    if second.kind is not TokenKind.NUMBER:
         return False
     if first.text in ("-", "−", "–"):
         # A dash that follows a word closely is punctuation, not a sign.
         return len(tokens) > 2 and line.gap(tokens[-3], first) > 0.8
-    return first.kind is Kind.CURRENCY
+    return first.kind is TokenKind.CURRENCY

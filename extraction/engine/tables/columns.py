@@ -6,11 +6,13 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from extraction.engine.tables.lines import Kind, Line, Token
-from extraction.engine.tables.vocabulary import FIGURES, Role
+from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
+from extraction.engine.tables.vocabulary import FIGURES, Meaning
+
+Holds = Literal["prose", "words", "numbers"]
 
 
-class Band(msgspec.Struct, frozen=True, array_like=True):
+class PrintedColumn(msgspec.Struct, frozen=True, array_like=True):
     """A printed column. `column` names the type's column that it fills, if any.
 
     A `prose` band takes the free space on either side of it. `offset` is for a value that stands
@@ -19,11 +21,26 @@ class Band(msgspec.Struct, frozen=True, array_like=True):
 
     left: float
     right: float
-    holds: Literal["prose", "words", "numbers"]
+    holds: Holds
     column: str | None = None
-    role: Role | None = None
+    meaning: Meaning | None = None
     heading: str = ""
     offset: int = 0
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(self.heading.split())
+
+    def moved(self, distance: float) -> "PrintedColumn":
+        return msgspec.structs.replace(self, left=self.left + distance, right=self.right + distance)
+
+
+class TableHeader(NamedTuple):
+    """`first` and `last` are the places of its lines among the document's."""
+
+    first: int
+    last: int
+    columns: tuple[PrintedColumn, ...]
 
 
 class _Costs(NamedTuple):
@@ -38,9 +55,9 @@ class _Costs(NamedTuple):
 
 _NO_COST = _Costs(0, 0, 0, 0, 0)
 _MISFITS = {
-    Kind.NUMBER: _Costs(0.3, 0.3, 0, 0, 0),
-    Kind.PERCENT: _Costs(0, 0, 1.5, 0, 0),
-    Kind.WORD: _Costs(0, 0, 1.2, 0.5, 1.2),
+    TokenKind.NUMBER: _Costs(0.3, 0.3, 0, 0, 0),
+    TokenKind.PERCENT: _Costs(0, 0, 1.5, 0, 0),
+    TokenKind.WORD: _Costs(0, 0, 1.2, 0.5, 1.2),
 }
 
 
@@ -49,7 +66,7 @@ def overlap(left: float, right: float, other_left: float, other_right: float) ->
     return min(right, other_right) - max(left, other_left)
 
 
-def place(line: Line, bands: Sequence[Band]) -> list[list[Token]]:
+def place(line: TokenLine, bands: Sequence[PrintedColumn]) -> list[list[TableToken]]:
     """The line's tokens by band: the cheapest left-to-right assignment.
 
     Headings are centred, or aligned unlike their values, and long descriptions run on under the
@@ -68,8 +85,10 @@ def place(line: Line, bands: Sequence[Band]) -> list[list[Token]]:
         for index, (start, end, reach_start, reach_end) in enumerate(edges):
             earlier, sort = costs[index], sorts[index]
             cost = earlier + stays[sort]
-            if cheapest + move <= cost:
-                cost = cheapest + move
+            # A long code may run right up to a description that is flush with its heading.
+            is_flush = bands[index].holds == "prose" and abs(left - start) < 0.4 * line.em
+            if (moved := cheapest + (0 if is_flush else move)) <= cost:
+                cost = moved
                 step.append(origin)
             else:
                 step.append(index)
@@ -84,7 +103,7 @@ def place(line: Line, bands: Sequence[Band]) -> list[list[Token]]:
                 cheapest, origin = earlier, index
         before = token
         steps.append(step)
-    placed: list[list[Token]] = [[] for _ in bands]
+    placed: list[list[TableToken]] = [[] for _ in bands]
     index = costs.index(min(costs))
     for token, step in zip(reversed(line.tokens), reversed(steps), strict=True):
         placed[index].insert(0, token)
@@ -92,7 +111,7 @@ def place(line: Line, bands: Sequence[Band]) -> list[list[Token]]:
     return placed
 
 
-def _reach(bands: Sequence[Band], index: int) -> tuple[float, float]:
+def _reach(bands: Sequence[PrintedColumn], index: int) -> tuple[float, float]:
     band = bands[index]
     if band.holds != "prose":
         return band.left, band.right
@@ -101,26 +120,28 @@ def _reach(bands: Sequence[Band], index: int) -> tuple[float, float]:
     return min(left, band.left), max(right, band.right)
 
 
-def _sort(band: Band) -> int:
+def _sort(band: PrintedColumn) -> int:
     """The band's place among `_Costs`."""
-    is_tax = band.role is Role.TAX
+    is_tax = band.meaning is Meaning.TAX
     if band.holds != "numbers":
         return int(is_tax)
-    return 2 if band.role in FIGURES else 3 if is_tax else 4
+    return 2 if band.meaning in FIGURES else 3 if is_tax else 4
 
 
-def _step_costs(line: Line, before: Token | None, token: Token) -> tuple[float, _Costs]:
+def _step_costs(
+    line: TokenLine, before: TableToken | None, token: TableToken
+) -> tuple[float, _Costs]:
     """What it costs to move on to a later band at this token, and to stay in the same one."""
     if before is None:
         return 0.0, _NO_COST
     gap = line.gap(before, token)
     numbers = (before.number is not None) + (token.number is not None)
     move = 0.0 if gap > 0.8 else 0.3 if numbers else 2.5
-    if Kind.CURRENCY in (before.kind, token.kind) or (gap <= 0.8 and not numbers):
+    if TokenKind.CURRENCY in (before.kind, token.kind) or (gap <= 0.8 and not numbers):
         return move, _NO_COST
     stay = min(2.0, gap - 0.8) if gap > 0.8 else 0.0
     if numbers == 2:
         return move, _Costs(stay, stay, 2.5, 2.5, 2.5)
     # In "14.00 VAT 20%", the tax starts at the word.
-    in_tax = 1.5 if before.kind is Kind.NUMBER and token.kind is Kind.WORD else stay
+    in_tax = 1.5 if before.kind is TokenKind.NUMBER and token.kind is TokenKind.WORD else stay
     return move, _Costs(stay, in_tax, stay, in_tax, stay)

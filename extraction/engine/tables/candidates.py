@@ -1,0 +1,82 @@
+"""A table as one way of reading finds it, before it is chosen and given confidences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from extraction.engine.tables.columns import TableHeader
+from extraction.engine.tables.tokens import TableToken, TokenLine
+from extraction.engine.tables.vocabulary import Meaning
+from extraction.engine.text import union
+from scoring.records import Value
+from scoring.schema import Field
+from scoring.values import NUMERIC, parse_value
+
+Method = Literal["memory", "place", "header", "alignment", "till"]
+"""By a remembered header or remembered places, by headings, by alignment, or as a receipt."""
+
+
+@dataclass(slots=True)
+class FoundCell:
+    """`source` is set where the value is not simply what the tokens say."""
+
+    value: str
+    tokens: Sequence[TableToken] = ()
+    source: Literal["memory", "computed"] | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(token.text for token in self.tokens)
+
+    def as_value(self, confidence: float | None) -> Value:
+        if not self.tokens:
+            return Value(self.value, confidence=confidence, source=self.source)
+        page = self.tokens[0].page
+        box = union(token.box for token in self.tokens if token.page == page)
+        return Value(self.value, self.text, confidence, page, box, self.source)
+
+
+@dataclass(eq=False)
+class FoundRow:
+    """`figures` holds the row's numbers, even those that the type has no column for.
+
+    A doubtful row stays only if the table needs it to add up.
+    """
+
+    line: TokenLine
+    cells: dict[str, FoundCell] = field(default_factory=dict)
+    figures: dict[Meaning, Decimal] = field(default_factory=dict)
+    wrapped: bool = False
+    is_doubtful: bool = False
+
+
+@dataclass
+class TableCandidate:
+    """`later` holds the amounts printed after the last row.
+
+    `adjustments` is the sum of the discounts among the rows that are no rows themselves.
+    """
+
+    method: Method
+    rows: list[FoundRow]
+    header: TableHeader | None = None
+    later: set[Decimal] = field(default_factory=set)
+    adjustments: Decimal = Decimal(0)
+    indented: bool = False
+
+    def has_room_for(self, column: str) -> bool:
+        """Whether the column seems to be printed, even in rows where nothing was read."""
+        return self.indented or any(column in row.cells for row in self.rows)
+
+
+def read_cell(column: Field, tokens: Sequence[TableToken], locale: str) -> FoundCell | None:
+    if column.type in NUMERIC:
+        token = next((token for token in tokens if token.number is not None), None)
+        return FoundCell(f"{token.number:f}", (token,)) if token else None
+    value = parse_value(column, " ".join(token.text for token in tokens), locale)
+    return FoundCell(value, tokens) if value else None
+
+
+def amounts_after(lines: Sequence[TokenLine], index: int) -> set[Decimal]:
+    return {number for line in lines[index + 1 : index + 25] for number in line.numbers if number}

@@ -1,0 +1,191 @@
+"""Reads a table in every way that applies, and lets the evidence choose."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from extraction.engine.tables.arithmetic import adds_up, adds_up_to, multiplies, reconciled
+from extraction.engine.tables.candidates import Method, TableCandidate
+from extraction.engine.tables.columns import TableHeader
+from extraction.engine.tables.grids import Grid, grids_by_alignment, grids_by_headings
+from extraction.engine.tables.layouts import TableLayout, is_known_to_have_no_rows, read_remembered
+from extraction.engine.tables.meanings import interpret
+from extraction.engine.tables.model import Features, TableModel, base_weights, odds
+from extraction.engine.tables.own_columns import heading_fit, own_headings, relevance
+from extraction.engine.tables.receipts import read_receipt
+from extraction.engine.tables.rows import ReadingHabits, read_grid
+from extraction.engine.tables.skew import relined
+from extraction.engine.tables.tokens import TokenLine, letters, read_lines
+from extraction.engine.tables.vocabulary import (
+    DEDUCTIONS,
+    Meaning,
+    column_meanings,
+    hashed,
+    heading_meanings,
+    opens_with,
+)
+from reading.pages import Page
+from scoring.schema import Field, FieldRole
+
+_MOST_GRIDS = 40
+
+
+class RankedTable(NamedTuple):
+    merit: float
+    features: Features
+    candidate: TableCandidate
+
+
+def ranked_candidates(
+    table: Field,
+    pages: Sequence[Page],
+    locale: str,
+    layouts: Sequence[TableLayout],
+    totals: Collection[Decimal],
+    model: TableModel,
+) -> list[RankedTable]:
+    """The ways of reading that found rows, the best first."""
+    lines = read_lines(pages, locale)
+    if is_known_to_have_no_rows(lines, layouts):
+        return []
+    ranked = list(_ranked(table, lines, locale, layouts, totals, model))
+    best = max(ranked, key=lambda each: each.merit, default=None)
+    is_beyond_doubt = best and best.features["adds up"] and best.features["multiplies"] == 1
+    if not is_beyond_doubt and (straightened := relined(pages, lines)):
+        again = _ranked(table, read_lines(straightened, locale), locale, layouts, totals, model)
+        ranked += [each._replace(merit=each.merit - 0.1) for each in again]
+    return sorted(ranked, key=lambda each: -each.merit)
+
+
+def _ranked(
+    table: Field,
+    lines: list[TokenLine],
+    locale: str,
+    layouts: Sequence[TableLayout],
+    totals: Collection[Decimal],
+    model: TableModel,
+) -> Iterator[RankedTable]:
+    habits = ReadingHabits(locale, left_out=_left_out(layouts, model))
+    found = (
+        *filter(None, (read_remembered(table, lines, layout, locale) for layout in layouts)),
+        *read_grids(table, lines, habits, totals, model),
+        *read_receipt(table, lines, locale, habits.left_out),
+    )
+    candidates = [each for each in (reconciled(each, totals) for each in found) if each.rows]
+    # Layouts that agree outvote a single careless review.
+    votes = Counter(_values(each) for each in candidates if each.method == "memory")
+    methods = {(_values(each), each.method) for each in candidates}
+    agreeing = Counter(values for values, _ in methods)
+    headed = {row.line for each in candidates if _known_headings(each) > 2 for row in each.rows}
+    for candidate in candidates:
+        features = _features(table, lines, candidate, totals)
+        features["remembered alike"] = votes[_values(candidate)]
+        is_headed = any(row.line in headed for row in candidate.rows)
+        features["ignores a header"] = is_headed and candidate.method in ("till", "place")
+        features["read alike"] = agreeing[_values(candidate)] > 1
+        yield RankedTable(odds(features, base_weights().ranking), features, candidate)
+
+
+def read_grids(
+    table: Field,
+    lines: Sequence[TokenLine],
+    habits: ReadingHabits,
+    totals: Collection[Decimal],
+    model: TableModel,
+) -> Iterator[TableCandidate]:
+    """A header that is printed again, as on each page, goes on with the same table."""
+    own = own_headings(table)
+    grids: dict[Method, list[Grid]] = {
+        "header": list(grids_by_headings(lines, own)),
+        "alignment": list(grids_by_alignment(lines, own)),
+    }
+    for method, found in grids.items():
+        repeats: dict[object, list[TableHeader]] = {}
+        for grid in found:
+            key = "".join(line.label for line in lines[grid.first : grid.last + 1]) or grid.first
+            if key in repeats and method == "header":
+                repeats[key].append(_repeated(repeats[key][0], grid))
+            elif key in repeats:
+                repeats[key].append(TableHeader(grid.first, grid.last, repeats[key][0].columns))
+            elif len(repeats) < _MOST_GRIDS and (
+                header := interpret(table, grid, lines, totals, model.headings)
+            ):
+                repeats[key] = [header]
+        for headers in repeats.values():
+            yield read_grid(table, lines, list(dict.fromkeys(headers)), habits, method)
+
+
+def _repeated(header: TableHeader, grid: Grid) -> TableHeader:
+    """The same columns, where a later page has them."""
+    if len(grid.columns) != len(header.columns):
+        return TableHeader(grid.first, grid.last, header.columns)
+    pairs = zip(header.columns, grid.columns, strict=True)
+    columns = (column.moved(again.left - column.left) for column, again in pairs)
+    return TableHeader(grid.first, grid.last, tuple(columns))
+
+
+def _left_out(layouts: Sequence[TableLayout], model: TableModel) -> tuple[str, ...]:
+    """The labels that people left out, and did not confirm elsewhere."""
+    labels = (label for layout in layouts for label in layout.left_out if label != DEDUCTIONS)
+    left_out = (*model.left_out, *labels, *(layouts[0].left_out if layouts else ()))
+    confirmed = {letters(t) for each in layouts for texts in each.texts.values() for t in texts}
+    confirmed |= set(map(hashed, confirmed))
+    return tuple(label for label in left_out if label not in confirmed)
+
+
+def _values(candidate: TableCandidate) -> tuple[frozenset[tuple[str, str]], ...]:
+    return tuple(
+        frozenset((name, cell.value) for name, cell in row.cells.items()) for row in candidate.rows
+    )
+
+
+def _features(
+    table: Field, lines: list[TokenLine], candidate: TableCandidate, totals: Collection[Decimal]
+) -> Features:
+    rows, header = candidate.rows, candidate.header
+    products = [multiplies(row) for row in rows]
+    described = column_meanings(table).get(Meaning.DESCRIPTION)
+    names = [row.cells.get(described.name) for row in rows] if described else []
+    texts = [name.value for name in names if name]
+    headed = [c for c in header.columns if c.column and c.heading] if header else []
+    features: Features = {
+        candidate.method: 1,
+        "aligned without a header": candidate.method == "alignment" and not headed,
+        "adds up": adds_up(candidate, totals),
+        "multiplies": products.count(True) / len(rows),
+        "does not multiply": products.count(False) / len(rows),
+        "filled": sum(len(row.cells) for row in rows) / len(rows) / len(table.columns),
+        "nameless": (len(names) - sum(_is_a_name(text) for text in texts)) / len(rows),
+        "named with a number": sum(text.split()[0].isdigit() for text in texts) / len(rows),
+        "rows": min(len(rows), 6) / 6,
+        "uneven rows": len({frozenset(row.cells) for row in rows}) > 1,
+    }
+    if table.role is FieldRole.LINE_ITEMS:
+        return features | {
+            "adds up to a total": adds_up_to(candidate, totals),
+            "several add up": features["adds up"] and len(rows) > 1,
+            "known headings": min(_known_headings(candidate), 4) / 4,
+            "named like sums": sum(opens_with(row.line, "totals") for row in rows) / len(rows),
+            "no amounts": sum(Meaning.AMOUNT not in row.figures for row in rows) / len(rows),
+        }
+    fields = {column.name: column for column in table.columns}
+    fits = [heading_fit(c.words, fields[c.column]) for c in headed if c.column in fields]
+    start = lines.index(rows[0].line)
+    cells = [cell.text for row in rows for cell in row.cells.values()]
+    return (
+        features
+        | relevance(table, lines[:start], cells)
+        | {
+            "own headings": sum(min(fit, 3) for fit in fits) / 3 / len(table.columns),
+        }
+    )
+
+
+def _known_headings(candidate: TableCandidate) -> int:
+    columns = candidate.header.columns if candidate.header else ()
+    return sum(bool(heading_meanings(column.words)) for column in columns)
+
+
+def _is_a_name(text: str) -> bool:
+    return len(letters(text)) >= (3 if text.isascii() else 2)

@@ -1,0 +1,276 @@
+"""Finds an invoice's tax lines, in a grid or in a sentence, by rate × base = amount."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import combinations, pairwise, permutations
+
+from extraction.engine.tables.arithmetic import is_product
+from extraction.engine.tables.candidates import FoundCell
+from extraction.engine.tables.columns import overlap
+from extraction.engine.tables.layouts import TableLayout
+from extraction.engine.tables.model import chance
+from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, read_lines
+from extraction.engine.tables.vocabulary import TOTALS, Meaning, heading_meanings, known, label_of
+from extraction.engine.text import terms
+from reading.pages import Page
+from scoring.records import Row
+from scoring.schema import Field, FieldRole
+
+_HIGHEST_RATE = 30
+_NEAR_LINES = 12
+_MOST_LINES = 8
+_LEAST_MERIT = 2.0
+_CENT = Decimal("0.01")
+_OF_ITEMS = {Meaning.DESCRIPTION, Meaning.PRICE, Meaning.AMOUNT}
+# What speaks for a tax line. The confidence of its cells is the logistic of the sum, less a bias.
+_WEIGHTS = {
+    "multiplies on its line": 3.0,
+    "multiplies with a figure nearby": 2.0,
+    "tax word": 2.0,
+    "tax heading": 1.5,
+    "amount follows rate": 0.7,
+    "amount is a total": 0.5,
+    "is another line's base": -3.0,
+    "plain number as rate": -1.5,
+    "among items": -5.0,
+    "other percentage": -5.0,
+    "sentence": -1.5,
+    "too large": -2.5,
+    "no amount": -0.2,
+    "nothing taxed": -4.0,
+}
+
+
+@dataclass(eq=False)
+class TaxLine:
+    rate: TableToken
+    base: TableToken | None
+    amount: TableToken | None
+    features: dict[str, float]
+
+    @property
+    def merit(self) -> float:
+        return sum(_WEIGHTS[name] * value for name, value in self.features.items())
+
+
+@dataclass(frozen=True)
+class TaxBreakdown:
+    """`base` and `tax` are sums over the rates, where every line has the figure."""
+
+    lines: tuple[TaxLine, ...]
+    base: Decimal | None
+    tax: Decimal | None
+    adds_up: bool
+
+
+def tax_breakdown(pages: Sequence[Page], locale: str) -> TaxBreakdown:
+    return _breakdown(read_lines(pages, locale), ())
+
+
+def read_taxes(
+    table: Field,
+    lines: Sequence[TokenLine],
+    totals: Collection[Decimal],
+    own: Sequence[TableLayout],
+) -> tuple[list[Row], float, Decimal | None]:
+    """The rows, the chance that they are all and no more, and their tax."""
+    if len(own) > 1 and all(layout.no_rows_under for layout in own[:2]):
+        return [], 0.9, None
+    found = _breakdown(lines, {abs(total) for total in totals})
+    rows = []
+    for line in found.lines:
+        odds = {"merit": line.merit - 3 + 1.5 * found.adds_up}
+        cells = {}
+        roles = (FieldRole.TAX_RATE, FieldRole.TAX_BASE, FieldRole.TAX_AMOUNT)
+        for role, token in zip(roles, (line.rate, line.base, line.amount), strict=True):
+            if (column := table.column_with(role)) and token and token.number is not None:
+                number = abs(token.number) if role is FieldRole.TAX_RATE else token.number
+                cell = FoundCell(f"{number:f}", (token,))
+                cells[column.name] = cell.as_value(min(chance(odds, {"merit": 1}), 0.99))
+        rows += [Row(cells)] if cells else []
+    if not rows:
+        says_tax = any(_has_word(line, "tax") and line.numbers for line in lines)
+        return [], 0.6 if says_tax else 0.95, None
+    return rows, 0.96 if found.adds_up else 0.65, found.tax
+
+
+def _breakdown(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> TaxBreakdown:
+    """Of the likely lines, those whose tax, or whose tax and base, add up to a printed figure."""
+    likely = [line for line in _tax_lines(lines, totals) if line.merit >= _LEAST_MERIT - 1]
+    bases = {abs(line.base.number or 0) for line in likely if line.base}
+    for line in likely:
+        is_base = line.amount and not line.base and abs(line.amount.number or 0) in bases
+        line.features["is another line's base"] = bool(is_base)
+    best = sorted(likely, key=lambda line: -line.merit)[:_MOST_LINES]
+    printed = {abs(number) for line in lines for number in line.numbers}
+    options = [
+        _summed([line for line in likely if line in chosen], printed, totals)
+        for size in range(len(best) + 1)
+        for chosen in combinations(best, size)
+    ]
+    return max(options, key=lambda option: _merit(option, totals))
+
+
+def _summed(
+    lines: list[TaxLine], printed: set[Decimal], totals: Collection[Decimal]
+) -> TaxBreakdown:
+    def total(tokens: list[TableToken | None]) -> Decimal | None:
+        numbers = [token.number for token in tokens if token and token.number is not None]
+        return sum(numbers, Decimal(0)) if tokens and len(numbers) == len(tokens) else None
+
+    # Two taxes may be charged on one base.
+    bases = list({line.base and line.base.number: line.base for line in lines}.values())
+    base, tax = total(bases), total([line.amount for line in lines])
+    is_gross = base is not None and tax is not None and abs(base + tax) in (totals or printed)
+    is_summed = len(lines) > 1 and bool(tax) and abs(tax or 0) in printed
+    is_summed = is_summed and sum(bool(line.amount and line.amount.number) for line in lines) > 1
+    return TaxBreakdown(tuple(lines), base, tax, is_gross or is_summed)
+
+
+def _merit(found: TaxBreakdown, totals: Collection[Decimal]) -> float:
+    """A rate that is printed twice counts twice only if the sums need it."""
+    merits: dict[Decimal | None, list[float]] = {}
+    for line in found.lines:
+        merits.setdefault(line.rate.number, []).append(line.merit - _LEAST_MERIT + 0.1)
+    distinct = len({(line.rate.number, line.amount and line.amount.number) for line in found.lines})
+    is_total = found.tax is not None and abs(found.tax) in totals
+    return (
+        sum(
+            max(each) + sum(min(merit, 0) for merit in sorted(each)[:-1])
+            for each in merits.values()
+        )
+        + 2.5 * found.adds_up
+        + 0.4 * is_total
+        - 0.5 * (len(found.lines) - len(merits))
+        - 0.5 * (len(found.lines) - distinct)
+    )
+
+
+def _has_word(line: TokenLine, *keys: str) -> bool:
+    words = [word for token in line.tokens for word in terms(token.text)]
+    runs = {"".join(words[at : at + size]) for size in (1, 2, 3) for at in range(len(words))}
+    dotted = {token.letters for token in line.tokens}
+    wanted = known(*keys)
+    # Scripts without spaces run the word into its neighbours.
+    unspaced = (word for word in wanted if word > "\u2e80") if line.label > "\u2e80" else ()
+    return not wanted.isdisjoint(runs | dotted) or any(word in line.label for word in unspaced)
+
+
+def _tax_lines(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> Iterator[TaxLine]:
+    """For each rate in print, its likeliest base and amount."""
+    among_items, tax_heading = False, -_NEAR_LINES
+    for index, line in enumerate(lines):
+        has_tax_word = _has_word(line, "tax", "columns.tax_rate", "columns.tax_amount")
+        if not line.numbers and len(line.phrases) > 1:
+            meanings = {
+                m for p in line.phrases for m in heading_meanings(tuple(t.letters for t in p))
+            }
+            if Meaning.QUANTITY in meanings or meanings >= _OF_ITEMS:
+                among_items = len(meanings) > 2
+            elif has_tax_word:
+                among_items = False
+        elif line.numbers and label_of(line) in TOTALS:
+            among_items = False
+        if has_tax_word and not line.numbers:
+            tax_heading = -_NEAR_LINES if among_items else index
+        context = {
+            "tax word": has_tax_word,
+            "tax heading": not has_tax_word and index - tax_heading <= 8,
+            "among items": (among_items and not has_tax_word) or _is_an_item(line),
+            "sentence": max(map(len, line.phrases)) > 9,
+        }
+        for rate in filter(_could_be_a_rate, line.tokens):
+            is_plain = rate.kind is not TokenKind.PERCENT
+            if is_plain and not (has_tax_word or context["tax heading"]):
+                continue
+            own = {"plain number as rate": is_plain, "other percentage": _is_no_tax(line)}
+            options = list(_options(lines, index, rate, totals))
+            for option in options:
+                option.features |= context | own
+            if options:
+                yield max(options, key=lambda option: option.merit)
+
+
+def _is_no_tax(line: TokenLine) -> bool:
+    """Discounts, tips and interest are percentages of a base too."""
+    words = (token.letters for token in line.tokens if len(token.letters) > 3)
+    is_discount = any(Meaning.DISCOUNT in heading_meanings((word,)) for word in words)
+    return is_discount or _has_word(line, "other_labels.tip", "other_labels.payment_terms")
+
+
+def _is_an_item(line: TokenLine) -> bool:
+    """A name, with a quantity and a price whose product is the last figure."""
+    *others, last = line.numbers or [None]
+    products = (is_product(a, b, last) and 1 not in (a, b) for a, b in pairwise(others))
+    return len(line.label) > 10 and any(products)
+
+
+def _could_be_a_rate(token: TableToken) -> bool:
+    is_number = token.kind is TokenKind.NUMBER and not token.has_currency
+    is_rate = token.kind is TokenKind.PERCENT or is_number
+    return is_rate and token.number is not None and 0 <= token.number <= _HIGHEST_RATE
+
+
+def _amounts(line: TokenLine) -> list[TableToken]:
+    return [token for token in line.tokens if token.kind is TokenKind.NUMBER]
+
+
+def _is_tax_on(rate: Decimal, base: TableToken, amount: TableToken) -> bool:
+    """Tax is often rounded row by row, so the sum may be a few cents off."""
+    net, tax = abs(base.number or Decimal(0)), abs(amount.number or Decimal(0))
+    slack = _CENT + min(tax / 300, 5 * _CENT) if "." in str(amount.number) else min(tax / 200, 1)
+    return bool(net) and abs(net * rate / 100 - tax) <= slack
+
+
+def _options(
+    lines: Sequence[TokenLine], index: int, rate: TableToken, totals: Collection[Decimal]
+) -> Iterator[TaxLine]:
+    line, percent = lines[index], rate.number or Decimal(0)
+    beside = [token for token in _amounts(line) if token is not rate]
+    for base, amount in permutations(beside[:7], 2):
+        if _is_tax_on(percent, base, amount):
+            order = 0.1 * (base.left < amount.left) - 0.05 * abs(
+                beside.index(base) - beside.index(amount)
+            )
+            yield TaxLine(rate, base, amount, {"multiplies on its line": 1 + order})
+    if rate.kind is not TokenKind.PERCENT and not percent:
+        return
+    following = [token for token in beside if token.left > rate.left]
+    under = [
+        token
+        for other in lines[index + 1 : index + 3 if not beside else 0]
+        for phrase in line.phrases
+        if rate in phrase
+        for token in _amounts(other)
+        if overlap(token.left, token.right, phrase[0].left, phrase[-1].right) > 0
+        and other.page == line.page
+    ]
+    near = sorted(
+        range(max(index - _NEAR_LINES, 0), min(index + _NEAR_LINES, len(lines))),
+        key=lambda at: abs(at - index + 0.1),
+    )
+    nearby = [token for at in near for token in _amounts(lines[at]) if token.number]
+    largest = max((abs(token.number or 0) for token in nearby), default=Decimal(0))
+    for amount in [*beside, *under[:1]]:
+        size = abs(amount.number or Decimal(0))
+        others = [token for token in nearby if token not in (amount, rate) and size]
+        base = next((token for token in others if _is_tax_on(percent, token, amount)), None)
+        is_included = any(
+            abs(abs(t.number or 0) * percent / (100 + percent) - size) <= _CENT for t in others
+        )
+        if rate.kind is TokenKind.PERCENT or base or is_included:
+            yield TaxLine(
+                rate,
+                base,
+                amount,
+                {
+                    "multiplies with a figure nearby": bool(base) or is_included,
+                    "amount follows rate": amount in following[-1:] + under[:1],
+                    "amount is a total": size in totals and size < largest,
+                    "too large": size > largest * percent / 60 + 1,
+                    "nothing taxed": not size and bool(percent),
+                },
+            )
+    if rate.kind is TokenKind.PERCENT and not beside and len(line.tokens) <= 4:
+        yield TaxLine(rate, None, None, {"no amount": 0})
