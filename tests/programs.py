@@ -14,6 +14,7 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 NEEDED = [
     (BROWSERS, "chromium", None),
     (("initdb",), "postgresql", "postgresql"),
+    (("strace",), "strace", "strace"),
     (("redis-server",), "redis-server", "redis-server"),
 ]
 

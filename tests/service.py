@@ -58,6 +58,8 @@ class Service:
             **environment,
         }
         self.processes = []
+        # A program to run every command under.
+        self.wrapper = []
 
     def __enter__(self):
         self.start()
@@ -68,7 +70,7 @@ class Service:
 
     def spawn(self, *arguments):
         with self.log.open("ab") as log:
-            command = [sys.executable, "-m", "touchpoint", *arguments]
+            command = [*self.wrapper, sys.executable, "-m", "touchpoint", *arguments]
             process = subprocess.Popen(
                 command, env=self.environment, stdout=log, stderr=log, start_new_session=True
             )
@@ -93,7 +95,7 @@ class Service:
 
     def run(self, *arguments, stdin="", program=("-m", "touchpoint")):
         """Run a `touchpoint` command on this installation, and return what it printed."""
-        command = [sys.executable, *program, *map(str, arguments)]
+        command = [*self.wrapper, sys.executable, *program, *map(str, arguments)]
         result = subprocess.run(
             command, env=self.environment, input=stdin, capture_output=True, text=True
         )
