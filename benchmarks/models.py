@@ -27,9 +27,10 @@ def enter(corpus: Corpus, documents: Sequence[Document], mode: str) -> Any:
 
     from accounts.models import User
     from documents import models
-    from documents.lifecycle import advance, state_after_reading
+    from documents.lifecycle import advance
     from documents.pages import store_pages
     from documents.values import add_revision
+    from workflow.states import state_after_reading
 
     types = {kind.name: kind for kind in models.DocumentType.objects.all()}
     given = types[corpus.schema.name] if len(corpus.schemas) == 1 else None

@@ -18,6 +18,12 @@ class Refused(Exception):
         self.details = details
 
 
+class Forbidden(Refused):
+    """The person's role allows the route, but not this use of it."""
+
+    status = 403
+
+
 class Conflict(Refused):
     """The request was made against a state that no longer holds."""
 

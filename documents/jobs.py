@@ -33,12 +33,15 @@ class Queue(StrEnum):
 # The queue of each step. `workflow.steps` says what each one does.
 QUEUES: dict[str, Queue] = {
     State.READING: Queue.READING,
+    State.SPLITTING: Queue.READING,
     State.CLASSIFYING: Queue.READING,
     State.EXTRACTING: Queue.READING,
     State.TEACHING: Queue.READING,
     State.ROUTING: Queue.READING,
     "note_supplier": Queue.READING,
-    "forget_batch": Queue.READING,
+    "restore_live_work": Queue.READING,
+    "weigh_gold": Queue.READING,
+    "learn_cuts": Queue.READING,
     "index_confirmed": Queue.READING,
     "refresh": Queue.READING,
     "copy_test_set": Queue.READING,
@@ -48,8 +51,13 @@ QUEUES: dict[str, Queue] = {
     "judge": Queue.TRAINING,
     "compare": Queue.TRAINING,
     "return_refused": Queue.DELIVERY,
+    "renew_versions": Queue.TRAINING,
     "send_webhook": Queue.DELIVERY,
     "delete_files": Queue.DELIVERY,
+    "discard_files": Queue.DELIVERY,
+    "delete_stray_files": Queue.DELIVERY,
+    "take_back_value": Queue.DELIVERY,
+    "remind_approvers": Queue.DELIVERY,
     "apply_retention": Queue.DELIVERY,
 }
 

@@ -3,7 +3,7 @@
 import signal
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -39,17 +39,35 @@ class Lease:
             # With no handler the signal ends the process, even inside a library's native code.
             signal.alarm(self.stall_seconds)
 
+    def check(self) -> None:
+        if not self.held.exists():
+            raise LeaseLost
+
     @contextmanager
     def finishing(self) -> Iterator[None]:
         """The transaction that stores the result. Do slow work before it."""
+        with self._committing(lambda: self.held.delete()[0]):
+            yield
+        self.finished = True
+
+    @contextmanager
+    def continuing(self, step: str) -> Iterator[None]:
+        """Like `finishing`, but the job becomes that step, and stays with this worker."""
+        with self._committing(lambda: self.held.update(step=step, failures=0)):
+            yield
+        self.job.step, self.job.failures = step, 0
+        self._started = time.perf_counter()
+        self.progress()
+
+    @contextmanager
+    def _committing(self, write_job: Callable[[], int]) -> Iterator[None]:
         with transaction.atomic():
             if self.job.document:
                 lock_families([self.job.document])
-            if not self.held.delete()[0]:
+            if not write_job():
                 raise LeaseLost
             yield
             count_step(self.job.step, runs=1, seconds=time.perf_counter() - self._started)
-        self.finished = True
 
 
 def worker_name(pid: int) -> str:

@@ -12,11 +12,12 @@ from documents.errors import Conflict
 from documents.models import Document
 
 
-def take_turns(name: str) -> None:
-    """Wait until no other transaction that named this is open. SQLite has one writer anyway."""
+def take_turns(*names: str) -> None:
+    """Wait until no other transaction that named these is open. SQLite has one writer anyway."""
     if connection.vendor == "postgresql":
+        keys = sorted({zlib.crc32(name.encode()) for name in names})
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(name.encode())])
+            cursor.execute("SELECT pg_advisory_xact_lock(k) FROM unnest(%s::bigint[]) k", [keys])
 
 
 def lock_family(document: Document) -> None:
@@ -35,5 +36,4 @@ def lock_family(document: Document) -> None:
 
 def lock_families(documents: Iterable[Document]) -> None:
     """A family is all that came from the same bytes: parts, duplicates and test runs."""
-    for family in sorted({document.sha256 or str(document.pk) for document in documents}):
-        take_turns(f"family {family}")
+    take_turns(*(f"family {document.sha256 or document.pk}" for document in documents))

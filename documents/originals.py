@@ -1,19 +1,18 @@
-"""Uploaded files: opening what holds several, and keeping each document byte for byte."""
+"""A document's file: as it was sent or, for a part of a longer one, its own pages."""
 
-import hashlib
-import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import io
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from django.conf import settings
-from django.core.files.base import ContentFile
+import msgspec
 from django.core.files.storage import default_storage
 
-from documents.errors import Refused
-from documents.models import Document, State
-from reading.unpack import Found, unpack
+from documents.models import Document
+from documents.pages import load_pages
+from reading.media import PDF
+from reading.pages import Page
+from reading.read import file_of_pages
+from reading.render import render_page
 
 
 @dataclass(frozen=True)
@@ -23,49 +22,28 @@ class Upload:
     reference: str = ""
 
 
-@contextmanager
-def stored(uploads: Iterable[Upload], *, already_in_batch: int = 0) -> Iterator[list[Document]]:
-    """Store the uploads' documents and give their rows, unsaved. An error takes the files back."""
-    documents: list[Document] = []
-    most = settings.LIMITS.batch_files
-    try:
-        for upload in uploads:
-            for item in unpack(upload.name, upload.file, settings.LIMITS):
-                if already_in_batch + len(documents) >= most:
-                    raise Refused(f"{upload.name}: a batch holds at most {most:,} files.")
-                document = Document(name=_printable(item.name), reference=upload.reference)
-                documents.append(document)
-                if isinstance(item, Found):
-                    _store(document, item)
-                else:
-                    document.state, document.problem = State.FAILED, _printable(item.reason)
-        yield documents
-    except (Refused, OSError):
-        # Not after a database error: a commit whose answer was lost may name these files.
-        discard(documents)
-        raise
-
-
-def discard(unsaved: Iterable[Document]) -> None:
-    for document in unsaved:
-        if document.file:
-            with suppress(OSError):
-                default_storage.delete(document.file)
-
-
 def read_original(document: Document) -> bytes:
+    """The stored file, which for a part may hold other documents too: see `page_in_file`."""
     with default_storage.open(document.file) as file:
         return file.read()
 
 
-def _store(document: Document, found: Found) -> None:
-    key = uuid.uuid4().hex
-    document.file = default_storage.save(f"originals/{key[:2]}/{key}", ContentFile(found.content))
-    document.sha256 = hashlib.sha256(found.content).hexdigest()
-    document.media_type, document.size = found.media_type, len(found.content)
-    document.sender, document.subject = _printable(found.sender), _printable(found.subject)
+def page_in_file(document: Document, page: Page) -> Page:
+    """The page under the number that it has in the stored file."""
+    before = document.first_page - document.stored_from_page
+    return msgspec.structs.replace(page, number=before + page.number)
 
 
-def _printable(text: str) -> str:
-    """Without control characters and lone surrogates, which a database refuses."""
-    return "".join(char if char.isprintable() else " " for char in text[:1000])
+def own_file(document: Document) -> tuple[bytes, str]:
+    """A file that holds this document and no other, and its media type."""
+    content, media_type = read_original(document), document.media_type
+    if not document.split_from_id:
+        return content, media_type
+    pages = [page_in_file(document, page) for page in load_pages(document)]
+    if piece := file_of_pages(content, media_type, [page.number for page in pages]):
+        return piece, media_type
+    # An email or an office file has no pages of its own to cut between.
+    first, *others = (render_page(content, media_type, page) for page in pages)
+    pictures = io.BytesIO()
+    first.save(pictures, "PDF", save_all=True, append_images=others, resolution=150)
+    return pictures.getvalue(), PDF

@@ -1,8 +1,8 @@
 """What the rest of the service tells extraction. Call these inside a transaction."""
 
-from documents.jobs import schedule_once
-from documents.models import BUILT_IN, Batch, Document, Mode, ValueSet
-from extraction.confirmed import add_confirmed, lock_confirmed, withdraw
+from documents.jobs import schedule, schedule_once
+from documents.models import BUILT_IN, Document, ValueSet
+from extraction.confirmed import add_confirmed, withdraw
 from extraction.models import ConfirmedDocument, ExtractionContext, TrainingSample
 from extraction.recognition import context_of, named_sender
 from scoring.records import Record
@@ -17,10 +17,10 @@ def learn_from(document: Document) -> None:
     final = document.final
     if final is None or final.source == "auto" or document.erased_at:
         return
-    lock_confirmed()
-    # Asked afresh and under the lock, because gold may have been attached a moment ago.
-    if not Batch.objects.filter(pk=document.batch_id, mode=Mode.REVIEW, is_test=False).exists():
+    if not document.batch.is_real_work:
         return
+    if document.proposed_cuts:
+        schedule("learn_cuts", document=document)
     add_confirmed(
         document, final, context_of(document), was_corrected=_differ(document.machine, final)
     )

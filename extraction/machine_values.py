@@ -5,16 +5,22 @@ from dataclasses import dataclass
 
 from documents.models import BUILT_IN, Document, DocumentType
 from documents.values import store_machine
-from extraction.confirmed import last_confirmed
+from extraction.confirmed import last_confirmed, lock_confirmed
+from extraction.cuts import cut_notices
 from extraction.memories import memory_of
 from extraction.models import ConfirmedDocument, ExtractionContext, TrainingSample
 from extraction.plugin_calls import ask_plugin
 from extraction.proposals import cap_rows, read_values
 from extraction.recognition import SAME_LAYOUT, letterhead, named_sender
+from extraction.remembered import is_remembered, note_remembered, values_in
 from extraction.versioning.versions import in_use
 from reading.pages import Page
-from scoring.records import Record
+from scoring.records import Notice, Record
 from scoring.schema import Schema
+
+
+class MemoryChanged(Exception):
+    """A document was unlearned while these values were made, so they have to be made again."""
 
 
 @dataclass(frozen=True)
@@ -39,11 +45,11 @@ def extract_values(
     memory = memory_of(document_type.pk)
     if plugin:
         record = ask_plugin(plugin, document, schema, pages)
-        cap_rows(record)
+        cap_rows(record, schema)
     else:
         context.extractor, model = in_use(document_type.name, document.batch)
         record = read_values(schema, pages, memory, model)
-    record.notices += tuple(dict.fromkeys(notice for page in pages for notice in page.notices))
+    record.notices += (*page_notices(pages), *cut_notices(document))
     for rows in record.tables.values():
         for number, row in enumerate(rows, 1):
             row.id = f"r{number}"
@@ -53,6 +59,10 @@ def extract_values(
     return MachineValues(
         document_type, record, context, layout, not plugin and _was_learned(context)
     )
+
+
+def page_notices(pages: Sequence[Page]) -> tuple[Notice, ...]:
+    return tuple(dict.fromkeys(notice for page in pages for notice in page.notices))
 
 
 def store_values(document: Document, extracted: MachineValues) -> bool:
@@ -70,7 +80,19 @@ def store_values(document: Document, extracted: MachineValues) -> bool:
     document.layout, document.seen_in_training = extracted.layout, extracted.seen_in_training
     document.save(update_fields=["layout", "seen_in_training", "type_confidence", "type_unsure"])
     extracted.context.save()
+    assert document.machine
+    if any(map(is_remembered, values_in(document.machine.fields))):
+        _check_memory_stands(extracted)
+        note_remembered(document, document.machine.fields)
     return True
+
+
+def _check_memory_stands(extracted: MachineValues) -> None:
+    """An erasure that committed during the extraction could not follow its values here."""
+    lock_confirmed()
+    since = ConfirmedDocument.objects.filter(pk__gt=extracted.context.last_confirmed)
+    if since.filter(document_type=extracted.document_type, withdraws__isnull=False).exists():
+        raise MemoryChanged
 
 
 def layout_of(

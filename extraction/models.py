@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from documents.models import Definition, Document, DocumentType, ValueSet
+from documents.models import Definition, Document, DocumentType, Job, ValueSet
 from scoring.schema import Schema
 
 # A type's extractor goes by the type's name, and no type's name starts with an underscore.
@@ -178,6 +178,10 @@ class ModelVersion(models.Model):
     @property
     def is_pending(self) -> bool:
         return self.status in PENDING
+
+    @property
+    def awaits_judging(self) -> bool:
+        return Job.objects.filter(step="judge", subject=str(self.pk)).exists()
 
     @property
     def confirmed(self) -> int:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from importlib.metadata import entry_points
 
 from documents.models import Document
-from documents.models.batches import EXTRACTOR_ENTRY_POINTS
-from documents.originals import read_original
-from extraction.plugins import ExtractionFailed, ExtractionRequest
+from documents.originals import page_in_file, read_original
+from extraction.plugins import EXTRACTOR_ENTRY_POINTS, ExtractionFailed, ExtractionRequest
 from reading.pages import Page
 from scoring.record_input import read_fields
 from scoring.records import Record, RecordError
@@ -20,9 +19,9 @@ def ask_plugin(name: str, document: Document, schema: Schema, pages: Sequence[Pa
     installed = entry_points(group=EXTRACTOR_ENTRY_POINTS)
     if name not in installed.names:
         raise ExtractionFailed(f"No extractor named {name!r} is installed on the worker.")
-    content = read_original(document)
+    content, first_page = read_original(document), page_in_file(document, pages[0]).number
     request = ExtractionRequest(
-        schema, pages, document.name, document.media_type, content, document.first_page
+        schema, pages, document.name, document.media_type, content, first_page
     )
     try:
         answer = installed[name].load()(request)

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from reading.pages import Page
 from scoring.schema import Schema
 
+EXTRACTOR_ENTRY_POINTS = "touchpoint.extractors"
+
 
 @dataclass(frozen=True)
 class ExtractionRequest:
     """What a plug-in is called with. It returns the `fields` object of the record format.
 
-    `content` is the whole original file, in which this document begins at `first_page`.
+    `content` is the stored file, in which this document begins at `first_page`.
     """
 
     schema: Schema

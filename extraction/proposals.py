@@ -8,9 +8,10 @@ from django.conf import settings
 from documents.models import Document, DocumentType
 from documents.pages import load_pages
 from extraction.memories import memory_of
+from extraction.remembered import note_remembered
 from extraction.versioning.versions import in_use
 from reading.pages import Page
-from scoring.records import Record
+from scoring.records import Notice, Record, dump_fields
 from scoring.schema import Schema
 
 if TYPE_CHECKING:
@@ -19,10 +20,12 @@ if TYPE_CHECKING:
 
 
 def propose(document: Document, document_type: DocumentType) -> Record:
-    """The fields of another type, for a reviewer's draft. Nothing is stored; rows have no ids."""
+    """The fields of another type, for a reviewer's draft. Its rows have no ids."""
     _, model = in_use(document_type.name)
     memory = memory_of(document_type.pk)
-    return read_values(document_type.schema, load_pages(document), memory, model)
+    record = read_values(document_type.schema, load_pages(document), memory, model)
+    note_remembered(document, dump_fields(record))
+    return record
 
 
 def read_values(
@@ -34,13 +37,18 @@ def read_values(
 
     record = extract(schema, pages, memory, model)
     record.type = schema.name
-    cap_rows(record)
+    cap_rows(record, schema)
     return record
 
 
-def cap_rows(record: Record) -> None:
-    for name, rows in record.tables.items():
-        if len(rows) > settings.LIMITS.table_rows:
-            del rows[settings.LIMITS.table_rows :]
-            # Rows are known to be missing, so the table must never pass without a person.
-            record.empty_confidence[name] = 0.0
+def cap_rows(record: Record, schema: Schema) -> None:
+    most = settings.LIMITS.table_rows
+    for table in schema.tables:
+        if len(rows := record.tables.get(table.name, [])) > most:
+            message = (
+                f"{table.title} has {len(rows):,} rows. Those past the limit of {most:,} "
+                "were left out."
+            )
+            del rows[most:]
+            record.notices += (Notice("limit", message, (table.name,)),)
+            record.empty_confidence[table.name] = 0.0

@@ -8,14 +8,18 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from delivery import sending
+from documents import reservations
 from documents.leases import Lease
-from documents.lifecycle import fail_job_document
-from documents.models import Job, State
-from extraction.versioning import comparing, reruns, retraining, training
-from verification import routing, suppliers
+from documents.models import Job
+from extraction import cuts
+from extraction.versioning import comparing, renewal, retraining, training
+from verification import routing
+from verification.approvals import reminders
 from verification.auto_approval import rechecking
-from workflow import learning, pipeline
-from workflow.erasure import erasing, retention
+from verification.reviewing import reopening
+from workflow import pipeline, refreshing, reruns, upgrades
+from workflow.erasure import borrowed_values, leftovers, retention
+from workflow.intake import gold
 
 
 @dataclass(frozen=True)
@@ -26,27 +30,33 @@ class Step:
     """
 
     run: Callable[[Lease], None]
-    give_up: Callable[[Job, str], None] = fail_job_document
+    give_up: Callable[[Job, str], None] = lambda job, cause: None
     stall_seconds: int | None = None
 
 
 STEPS: dict[str, Step] = {
-    State.READING: Step(pipeline.read_document),
-    State.CLASSIFYING: Step(pipeline.classify_document),
-    State.EXTRACTING: Step(pipeline.extract_document),
-    State.TEACHING: Step(pipeline.teach_document),
-    State.ROUTING: Step(routing.route_document),
-    "note_supplier": Step(suppliers.note_taught_supplier),
+    **dict.fromkeys(
+        pipeline.MACHINE_STATES, Step(pipeline.process_document, pipeline.fail_document)
+    ),
+    "note_supplier": Step(routing.confirm_taught_sender),
+    "weigh_gold": Step(gold.weigh_gold),
+    "return_refused": Step(reopening.return_refused),
+    "remind_approvers": Step(reminders.remind_approvers),
     "send_webhook": Step(sending.send_message, sending.give_up),
     "recheck_models": Step(rechecking.recheck_models),
-    "delete_files": Step(erasing.delete_files),
+    "delete_files": Step(leftovers.delete_files),
+    "discard_files": Step(reservations.discard_files),
+    "delete_stray_files": Step(leftovers.delete_stray_files),
+    "take_back_value": Step(borrowed_values.take_back_value),
     "apply_retention": Step(retention.apply_retention),
-    "forget_batch": Step(learning.forget_batch),
-    "index_confirmed": Step(learning.index_confirmed),
-    "refresh": Step(learning.refresh_document),
+    "restore_live_work": Step(upgrades.restore_live_work),
+    "learn_cuts": Step(cuts.learn_cuts),
+    "index_confirmed": Step(refreshing.index_confirmed),
+    "refresh": Step(refreshing.refresh_document),
     "copy_test_set": Step(reruns.copy_test_set),
     "end_teaching": Step(retraining.end_teaching),
     "train": Step(training.train_version, training.give_up_training, stall_seconds=1800),
+    "renew_versions": Step(renewal.renew_versions),
     "judge": Step(comparing.judge_version, comparing.give_up_judging),
     "compare": Step(comparing.run_comparison, comparing.give_up_comparison),
 }
@@ -54,5 +64,7 @@ STEPS: dict[str, Step] = {
 # Steps that the sweep schedules by itself, and how often.
 PERIODIC: dict[str, timedelta] = {
     "apply_retention": timedelta(hours=1),
+    "renew_versions": timedelta(hours=1),
+    "remind_approvers": timedelta(hours=1),
     "recheck_models": timedelta(minutes=1),
 }

@@ -11,6 +11,7 @@ from documents.models.documents import (
     ValueSet,
 )
 from documents.models.jobs import Job, StepTotals, WorkerPulse
+from documents.models.search import SearchEntry
 from documents.models.types import Definition, DocumentType
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "Job",
     "Mode",
     "Purpose",
+    "SearchEntry",
     "Stage",
     "State",
     "StepTotals",

@@ -5,8 +5,6 @@ from django.utils import timezone
 
 from documents.models.types import Definition, DocumentType
 
-EXTRACTOR_ENTRY_POINTS = "touchpoint.extractors"
-
 
 class Mode(models.TextChoices):
     REVIEW = "review", "Review"

@@ -46,6 +46,12 @@ class TrainingSerializer(serializers.Serializer):
     )
 
 
+class RollBackSerializer(serializers.Serializer):
+    to = serializers.IntegerField(
+        required=False, help_text="The version that you mean. If it would be another: 409."
+    )
+
+
 class VersionSummarySerializer(serializers.ModelSerializer):
     score = serializers.FloatField(
         source="figures.score",

@@ -12,6 +12,7 @@ from extraction.api.serializers import (
     HeldOutSerializer,
     ModelSerializer,
     PolicySerializer,
+    RollBackSerializer,
     SelectionSerializer,
     TrainingSerializer,
     VersionSerializer,
@@ -104,10 +105,14 @@ class Publish(ModelView):
 
 class RollBack(ModelView):
     @extend_schema(
-        summary="Return to the version published before", request=None, responses=VersionSerializer
+        summary="Return to the version published before",
+        parameters=[RollBackSerializer],
+        request=None,
+        responses=VersionSerializer,
     )
     def post(self, request: Request, name: str) -> Response:
-        version = roll_back(self.entry().name, author=caller(request))
+        meant = checked(RollBackSerializer, request.query_params)
+        version = roll_back(self.entry().name, author=caller(request), **meant)
         return Response(VersionSerializer(version).data)
 
 

@@ -17,7 +17,13 @@ from extraction.classifying import threshold
 from extraction.confirmed import confirmed_for
 from extraction.models import CLASSIFIER, PENDING, ModelPolicy, ModelVersion, Trigger
 from extraction.versioning.retraining import reviews_until_training
-from extraction.versioning.versions import lock_versions, policy_of, published, start_version
+from extraction.versioning.versions import (
+    can_train,
+    lock_versions,
+    policy_of,
+    published,
+    start_version,
+)
 
 _SETTINGS = {
     "auto_train": "automatic training",
@@ -91,6 +97,8 @@ def train(entry: ModelEntry, *, author: User, seed: int | None = None) -> ModelV
     lock_versions()
     if not entry.confirmed:
         raise Refused("There are no confirmed documents to learn from. Review or teach some first.")
+    if not can_train(entry.name):
+        raise Refused("The classifier needs confirmed documents of two types or more.")
     if entry.pending:
         raise Conflict(f"Version {entry.pending.number} has not finished training yet.")
     version = start_version(entry.name, Trigger.MANAGER, seed=seed, author=author)

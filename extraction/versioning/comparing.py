@@ -22,6 +22,7 @@ from extraction.versioning.versions import (
     publish,
     published,
     schedule_last,
+    schedule_renewal,
 )
 from scoring.measures.blocks import Block, difference_block
 from scoring.printers.display import counted
@@ -63,7 +64,8 @@ def judge_version(lease: Lease) -> None:
     current = published(version.model)
     # A manager chose to have a version published, and this one only stands in for it.
     replaces = version.trigger in (Trigger.UNREADABLE, Trigger.TEST_SET) and not current
-    allowed = replaces or policy_of(version.model).auto_publish
+    supplants = bool(current and current.learned_from_erased and version.trigger == Trigger.ERASURE)
+    allowed = replaces or supplants or policy_of(version.model).auto_publish
     result = None
     if current and current != version and version.is_usable:
         # A version that cannot be read is retired, which the checks below then see.
@@ -71,6 +73,7 @@ def judge_version(lease: Lease) -> None:
             result = compare(version, current, lease.progress)
     with lease.finishing():
         lock_versions()
+        schedule_renewal()
         version.refresh_from_db()
         if version.status != Status.COMPLETE:
             return
@@ -80,7 +83,7 @@ def judge_version(lease: Lease) -> None:
         if current and result:
             _keep(version, current, result)
         wins, reason = _verdict(version, current, result)
-        if wins and allowed:
+        if (wins or supplants) and allowed:
             publish(version, f"Published automatically. {reason}", author=None)
         else:
             why = "Not published" if allowed else "Not published, as automatic publishing is off"
@@ -92,6 +95,7 @@ def give_up_judging(job: Job, cause: str) -> None:
     ModelVersion.objects.filter(pk=int(job.subject), status=Status.COMPLETE).update(
         note=f"Not published, as it could not be compared with the published version. {cause}"
     )
+    schedule_renewal()
 
 
 @transaction.atomic

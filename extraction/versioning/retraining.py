@@ -9,7 +9,13 @@ from documents.leases import Lease
 from documents.models import Batch, DocumentType, Job
 from extraction.confirmed import confirmed_for, count_by_type
 from extraction.models import CLASSIFIER, PENDING, ConfirmedDocument, ModelVersion, Trigger
-from extraction.versioning.versions import lock_versions, policy_of, schedule_last, start_version
+from extraction.versioning.versions import (
+    can_train,
+    lock_versions,
+    policy_of,
+    schedule_last,
+    start_version,
+)
 
 FIRST_AT = 5
 FEWEST_NEW = 10
@@ -35,7 +41,8 @@ def end_teaching(lease: Lease) -> None:
             return
         taught = ConfirmedDocument.objects.filter(document__batch=batch).values("document_type")
         for model in _models_of(DocumentType.objects.filter(pk__in=taught)):
-            start_version(model, Trigger.TEACHING, author=batch.created_by, batch=batch)
+            if can_train(model):
+                start_version(model, Trigger.TEACHING, author=batch.created_by, batch=batch)
 
 
 def retrain_where_due() -> None:
@@ -75,10 +82,7 @@ def _growth(count: int) -> int:
 def _is_due(model: str) -> bool:
     if not policy_of(model).auto_train:
         return False
-    # Reviews of one type alone would replace the hints with a classifier that has one answer.
-    if model == CLASSIFIER and _taught_types().count() < 2:
-        return False
-    if reviews_until_training(model):
+    if reviews_until_training(model) or not can_train(model):
         return False
     is_pending = ModelVersion.objects.filter(model=model, status__in=PENDING).exists()
     return not is_pending and not Job.objects.filter(step="end_teaching").exists()

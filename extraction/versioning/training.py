@@ -10,10 +10,11 @@ from documents.leases import Lease
 from documents.models import Document, DocumentType, Job
 from extraction.confirmed import confirmed_for, count_by_type, last_confirmed, lock_confirmed
 from extraction.models import ModelVersion, Status, TrainingSample
+from extraction.remembered import note_remembered
 from extraction.versioning.model_files import library_versions, remove_files_but, save_model
 from extraction.versioning.samples import TrainingCase, draw_samples, split
 from extraction.versioning.trials import Answer, figures_of, memory_with, try_model
-from extraction.versioning.versions import schedule_last
+from extraction.versioning.versions import lock_versions, schedule_last, schedule_renewal
 from scoring.records import dump_fields
 from scoring.schema import Schema
 
@@ -32,9 +33,7 @@ def train_version(lease: Lease) -> None:
         with lease.finishing():
             give_up_training(lease.job, cause)
         return
-    # A classifier with one answer is always right, which would say nothing.
-    has_choice = schema or len({case.label for case in cases}) > 1
-    training, test = split(cases, version.seed) if has_choice else (cases, [])
+    training, test = split(cases, version.seed)
     answers: list[Answer] = []
     fits = _fits([training, test] if test else [training], schema, version.seed)
     if test:
@@ -57,6 +56,7 @@ def train_version(lease: Lease) -> None:
 
 def give_up_training(job: Job, cause: str) -> None:
     ModelVersion.objects.filter(pk=int(job.subject)).update(status=Status.FAILED, note=cause)
+    schedule_renewal()
 
 
 def _begin(version: ModelVersion) -> Schema | None:
@@ -79,6 +79,8 @@ def _obstacle(cases: Sequence[TrainingCase], schema: Schema | None) -> str:
         return "There are no confirmed documents to learn from. Review or teach some first."
     if not any(page.words for case in cases for page in case.example.pages):
         return "No text could be read in any of the confirmed documents."
+    if not schema and len({case.label for case in cases}) < 2:
+        return "A classifier needs confirmed documents of two types or more."
     if schema and not any(case.scope for case in cases):
         return "None of the confirmed documents says anything about this type's fields."
     return ""
@@ -125,16 +127,18 @@ def _finish(
 ) -> None:
     samples = [_sample(version, case) for case in training]
     samples += [_test_sample(version, answer) for answer in answers]
-    # Documents may have been erased, or become a test set, while it trained.
+    # Documents may have been erased while it trained.
     lock_confirmed()
+    lock_versions()
+    version.refresh_from_db(fields=["learned_from_erased"])
     documents = Document.objects.filter(pk__in=[sample.document_id for sample in samples])
-    if documents.filter(batch__is_test=True).exists():
-        schedule_last("train", job.subject, job.batch)
-        return
     still_learned = set(documents.filter(confirmed__isnull=False).values_list("pk", flat=True))
     TrainingSample.objects.bulk_create(
         sample for sample in samples if sample.document_id in still_learned
     )
+    for sample in samples:
+        if sample.document_id in still_learned:
+            note_remembered(sample.document, sample.extracted)
     version.status = Status.COMPLETE
     version.save()
     schedule_last("judge", job.subject, job.batch)

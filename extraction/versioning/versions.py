@@ -14,8 +14,8 @@ from documents.errors import Conflict
 from documents.jobs import schedule, schedule_once
 from documents.locks import take_turns
 from documents.models import Batch, Job
-from extraction.confirmed import confirmed_for
-from extraction.models import ModelPolicy, ModelVersion, Status, Trigger
+from extraction.confirmed import confirmed_for, count_by_type, lock_confirmed
+from extraction.models import CLASSIFIER, ModelPolicy, ModelVersion, Status, Trigger
 from extraction.versioning.model_files import UnreadableVersion, read_model
 
 logger = logging.getLogger(__name__)
@@ -25,7 +25,10 @@ _LAST_RANKS = 2**40
 
 
 def lock_versions() -> None:
-    """Be the only one to number, publish or retire versions until commit."""
+    """Be the only one to number, publish or retire versions until commit.
+
+    Where both are needed, `lock_confirmed` comes first.
+    """
     take_turns("model versions")
 
 
@@ -36,6 +39,11 @@ def policy_of(model: str) -> ModelPolicy:
 def published(model: str) -> ModelVersion | None:
     versions = ModelVersion.objects.filter(model=model, status=Status.PUBLISHED)
     return versions.defer("figures").first()
+
+
+def can_train(model: str) -> bool:
+    """A classifier that knows one answer would be right on every test file, and prove nothing."""
+    return len(count_by_type(confirmed_for(model))) >= (2 if model == CLASSIFIER else 1)
 
 
 def in_use(model: str, batch: Batch | None = None) -> tuple[ModelVersion | None, Any]:
@@ -61,7 +69,7 @@ def fitted(version: ModelVersion, *, trial: bool = False) -> Any:
         return read_model(name, is_classifier=version.is_classifier)
     except UnreadableVersion as error:
         logger.warning("Retired %s. %s", version, error)
-        retire(version, str(error), Trigger.UNREADABLE)
+        _replace_unreadable(version, str(error))
         raise
 
 
@@ -92,6 +100,12 @@ def start_version(
     return version
 
 
+def schedule_renewal() -> None:
+    """Call when a version has been judged or has failed, since another may be waiting to go."""
+    if ModelVersion.objects.filter(learned_from_erased=True).exclude(file="").exists():
+        schedule_once("renew_versions", subject="")
+
+
 def schedule_last(
     step: str, subject: str, batch: Batch | None = None, delay: timedelta = timedelta(0)
 ) -> None:
@@ -112,19 +126,29 @@ def publish(version: ModelVersion, note: str, *, author: User | None) -> None:
             f"Version {version.number} cannot be published: its status is "
             f"“{version.get_status_display()}”."
         )
+    if version.is_classifier and len(version.confirmed_counts) < 2:
+        raise Conflict(f"Version {version.number} knows only one type, so it cannot be published.")
     version.succeeded = published(version.model)
     _put_in_use(version, note)
     log_change(author, f"Published {version}")
 
 
 @transaction.atomic
-def roll_back(model: str, *, author: User) -> ModelVersion:
-    """Return to the version that was published before the current one."""
+def roll_back(model: str, *, author: User, to: int | None = None) -> ModelVersion:
+    """Return to the version that was published before the current one, which must be `to`."""
     lock_versions()
     current = published(model)
     earlier = current and version_before(current)
+    if current and current.number == to:
+        return current
     if not current or not earlier:
         raise Conflict("No usable version was published before the current one.")
+    if to not in (None, earlier.number):
+        raise Conflict(
+            f"Version {current.number} is in use now, and rolling back would return to version "
+            f"{earlier.number}, not {to}.",
+            cause="stale",
+        )
     _put_in_use(earlier, f"{author} rolled back to it from version {current.number}.")
     log_change(author, f"Rolled back from version {current.number} to {earlier}")
     return earlier
@@ -141,25 +165,29 @@ def version_before(current: ModelVersion) -> ModelVersion | None:
     return None
 
 
-@transaction.atomic
-def retire(version: ModelVersion, cause: str, trigger: Trigger, batch: Batch | None = None) -> None:
-    """Take a version out of use for good. If it was published, train its replacement."""
-    lock_versions()
-    version.refresh_from_db()
+def retire(version: ModelVersion, cause: str) -> None:
+    """Take a version out of use for good. Call it under `lock_versions`."""
     if not version.is_usable:
         return
-    was_published = version.status == Status.PUBLISHED
-    if was_published and confirmed_for(version.model).exists():
-        replacement = start_version(version.model, trigger, batch=batch)
+    if version.status == Status.PUBLISHED:
+        log_change(None, f"Took {version} out of use. {cause}")
+    version.status, version.note = Status.FAILED, cause
+    version.save(update_fields=["status", "note"])
+
+
+@transaction.atomic
+def _replace_unreadable(version: ModelVersion, cause: str) -> None:
+    lock_confirmed()
+    lock_versions()
+    version.refresh_from_db()
+    if version.status == Status.PUBLISHED and can_train(version.model):
+        replacement = start_version(version.model, Trigger.UNREADABLE)
         cause += f" Version {replacement.number} replaces it."
-        if trigger == Trigger.UNREADABLE and not version.is_classifier:
+        if not version.is_classifier:
             # The upgrade that outdated the model may have outdated the summaries too.
             confirmed_for(version.model).update(summary=None)
             schedule_once("index_confirmed", subject="")
-    version.status, version.note = Status.FAILED, cause
-    version.save(update_fields=["status", "note"])
-    if was_published:
-        log_change(None, f"Took {version} out of use. {cause}")
+    retire(version, cause)
 
 
 def _put_in_use(version: ModelVersion, note: str) -> None:

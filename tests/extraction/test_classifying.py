@@ -70,15 +70,15 @@ def test_each_type_has_its_share_of_the_test_files(manager, teach_letters):
     assert [manager.get(cell + kind).json()["count"] for kind in figures["labels"]] == [3, 0]
 
 
-def test_one_type_alone_gives_no_figures(manager, teach_letters):
-    teach_letters({"complaint": 12})
+def test_a_classifier_that_would_know_one_answer_is_not_trained(manager, upload, teach_letters):
+    assert teach_letters({"complaint": 30})["ready"]
 
-    version = manager.get(f"{CLASSIFIER}versions/1/").json()
+    assert statuses(manager, "_classifier") == {}
+    assert "two types" in manager.post(f"{CLASSIFIER}versions/").json()["detail"]
+    assert sorted_as(upload({"a.pdf": invoice_pdf()}))["a.pdf"][0] == "invoice"
 
-    assert (version["status"], version["figures"]) == ("published", None)
 
-
-def test_a_changed_type_reaches_the_next_similar_document(manager, upload, order_type):
+def test_a_changed_type_reaches_the_next_similar_document(manager, upload, order_type, work):
     upload(orders([1, 2]))
     first = claim(manager)
     assert Document.objects.get(name="2.pdf").document_type.name == "order"
@@ -86,6 +86,7 @@ def test_a_changed_type_reaches_the_next_similar_document(manager, upload, order
     changed = manager.post(f"/api/v1/reviews/{first['id']}/type/", change).json()
 
     approve(manager, changed, {"invoice_number": "EF-5013"})
+    work()
 
     second = claim(manager)
     assert (second["type"], second["fields"]["invoice_number"]["value"]) == ("invoice", "EF-5026")
@@ -111,17 +112,22 @@ def test_a_type_that_was_given_is_never_changed(manager, upload, teach):
 def test_a_test_set_is_sorted_again_by_the_version_asked_for(manager, upload, teach_letters, work):
     files, records = letters({"enquiry": 1}, 40)
     test_set = upload(files, mode="machine_only", gold=records)
-    teach_letters({"complaint": 3})
-    teach_letters({"enquiry": 3})
+    teach_letters({"complaint": 3, "enquiry": 3})
 
+    teach_letters({"enquiry": 3}, start=3)
     rerun = f"/api/v1/batches/{test_set['id']}/rerun/"
     runs = [manager.post(rerun, {"version": number}).json() for number in (1, 2)]
     work()
 
-    assert [sorted_as(run)["enquiry40.eml"][0] for run in runs] == ["complaint", "enquiry"]
+    copies = [Document.objects.get(batch=run["id"]) for run in runs]
+    assert [copy.context.classifier.number for copy in copies] == [1, 2]
+    assert copies[1].document_type.name == "enquiry"
 
 
-def test_five_reviews_of_a_new_type_retrain_the_classifier(manager, upload, teach_letters, work):
+def test_five_reviews_of_a_new_type_retrain_the_classifier(
+    manager, upload, teach, teach_letters, work
+):
+    teach([1])
     teach_letters({"complaint": 30})
     upload(letters({"enquiry": 5})[0], document_type="enquiry")
 

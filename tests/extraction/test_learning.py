@@ -10,7 +10,6 @@ from extraction.learning import forget, learn_from
 from extraction.memories import memory_of
 from extraction.models import ConfirmedDocument, TrainingSample
 from extraction.proposals import propose
-from extraction.refresh import refresh_if_stale
 from tests.extraction.papers import (
     ORDER,
     approve,
@@ -24,6 +23,7 @@ from tests.extraction.papers import (
     statuses,
 )
 from tests.samples import invoice_pdf
+from workflow.refreshing import refresh_if_stale
 
 
 def ticket(name):
@@ -32,15 +32,6 @@ def ticket(name):
 
 def remembered():
     return len(memory_of(DocumentType.objects.get(name="order").pk))
-
-
-def test_a_correction_reaches_the_next_claim_with_no_worker_running(manager, send):
-    send([1, 2])
-    assert ticket("2.pdf") == "AB-1002"
-
-    review_orders(manager, 1)
-
-    assert claim(manager)["fields"]["ticket"]["value"] == "EF-5026"
 
 
 def test_a_worker_refreshes_waiting_documents_without_making_the_batch_unready(manager, send, work):
@@ -53,7 +44,7 @@ def test_a_worker_refreshes_waiting_documents_without_making_the_batch_unready(m
 
     assert (ticket("2.pdf"), ticket("3.pdf")) == ("EF-5026", "EF-5039")
     assert ticket("1.pdf") == "AB-1001"
-    assert not refresh_if_stale(Document.objects.get(name="2.pdf"))
+    assert not refresh_if_stale(Document.objects.get(name="2.pdf").pk)
 
 
 def test_values_that_a_reviewer_has_seen_are_never_refreshed(manager, client_as, send, work):
@@ -64,7 +55,7 @@ def test_values_that_a_reviewer_has_seen_are_never_refreshed(manager, client_as,
     approve(manager, first, order_values(1))
     work()
 
-    assert not refresh_if_stale(Document.objects.get(name="2.pdf"))
+    assert not refresh_if_stale(Document.objects.get(name="2.pdf").pk)
     assert ticket("2.pdf") == "AB-1002"
 
 
@@ -84,7 +75,7 @@ def test_another_senders_review_costs_a_waiting_document_nothing(manager, upload
     send([1])
     approve(manager, claim(manager), {"ticket": "CD-3063"})
 
-    assert not refresh_if_stale(Document.objects.get(name="1.pdf"))
+    assert not refresh_if_stale(Document.objects.get(name="1.pdf").pk)
 
 
 def test_an_approval_with_no_change_is_left_to_the_worker(manager, send, work):
@@ -93,13 +84,13 @@ def test_an_approval_with_no_change_is_left_to_the_worker(manager, send, work):
     before = waiting.machine.record.fields["ticket"].confidence
     approve(manager, claim(manager))
 
-    assert not refresh_if_stale(waiting)
+    assert not refresh_if_stale(waiting.pk)
     work()
 
     assert Document.objects.get(name="2.pdf").machine.record.fields["ticket"].confidence > before
 
 
-@pytest.mark.parametrize("part", ["summaries.remember", "extract.extract"])
+@pytest.mark.parametrize("part", ["digests.remember", "extract.extract"])
 def test_a_fault_in_learning_does_not_stop_the_queue(manager, send, work, monkeypatch, part):
     send([1, 2])
     review_orders(manager, 1)
@@ -116,6 +107,7 @@ def test_a_changed_type_refreshes_waiting_documents(manager, send):
     route = {"name": "route", "type": "code"}
     manager.put("/api/v1/document-types/order/", ORDER | {"fields": [*ORDER["fields"], route]})
 
+    assert refresh_if_stale(Document.objects.get().pk)
     assert claim(manager)["fields"]["route"]["value"] == "CD-3007"
 
 
@@ -151,7 +143,7 @@ def test_an_automatic_approval_teaches_nothing(manager, send):
     assert remembered() == 0
 
 
-def test_learning_a_document_again_replaces_what_it_taught(manager, send):
+def test_learning_a_document_again_replaces_what_it_taught(manager, send, work):
     send([1, 2])
     first = claim(manager)
     approve(manager, first, {"ticket": "CD-3007"})
@@ -160,24 +152,22 @@ def test_learning_a_document_again_replaces_what_it_taught(manager, send):
 
     again = manager.post(f"/api/v1/reviews/{first['id']}/claim/").json()
     approve(manager, again, order_values(1))
+    work()
 
     assert remembered() == 1
     assert claim(manager)["fields"]["ticket"]["value"] == "EF-5026"
 
 
-def test_gold_attached_later_unlearns_the_batch_everywhere(manager, send, work):
+def test_gold_attached_later_leaves_what_was_learned(manager, send, work):
     batch = send(range(5))
     review_orders(manager, 5)
     work()
-    assert statuses(manager) == {1: "published"}
 
     attach_gold(manager, batch, gold(range(5)))
     work()
 
-    assert remembered() == 0
-    assert statuses(manager) == {1: "failed"}
-    send([9], mode="machine_only")
-    assert ticket("9.pdf") == "AB-1009"
+    assert remembered() == 5
+    assert statuses(manager) == {1: "published"}
 
 
 def test_forgetting_leaves_none_of_a_documents_values(teach):
@@ -197,22 +187,23 @@ def test_forgetting_leaves_none_of_a_documents_values(teach):
     assert remembered() == 9
 
 
-def test_memory_drops_lessons_that_were_rolled_back(manager, send):
+def test_memory_drops_confirmations_that_were_rolled_back(manager, send, work):
     send([1, 2])
     with suppress(ZeroDivisionError), transaction.atomic():
         approve(manager, claim(manager), {"ticket": "CD-3007"})
-        refresh_if_stale(Document.objects.get(name="2.pdf"))
+        refresh_if_stale(Document.objects.get(name="2.pdf").pk)
         assert ticket("2.pdf") == "CD-3014"
         raise ZeroDivisionError
 
     review_orders(manager, 1)
+    work()
 
     assert remembered() == 1
     assert claim(manager)["fields"]["ticket"]["value"] == "EF-5026"
 
 
 @pytest.mark.django_db(transaction=True)
-def test_memory_misses_no_lesson_of_simultaneous_approvals(manager, send):
+def test_memory_misses_none_of_simultaneous_approvals(manager, send):
     send([1, 2])
     review_orders(manager, 2)
     slow, quick = Document.objects.order_by("pk")
@@ -293,7 +284,8 @@ def test_rows_have_ids_and_stop_at_the_limit(upload, settings):
 
     record = Document.objects.get().machine.record
     assert [row.id for row in record.tables["items"]] == ["r1", "r2"]
-    assert record.empty_confidence["items"] == 0
+    (notice,) = (each for each in record.notices if each.kind == "limit")
+    assert notice.message.endswith("has 3 rows. Those past the limit of 2 were left out.")
 
 
 def test_a_proposal_uses_what_was_learned_and_stores_nothing(upload, teach):

@@ -14,8 +14,8 @@ def test_a_test_set_runs_again_on_any_version_without_being_read(
     first = send([20, 21], mode="review", gold=gold([20, 21, 22]))
     teach([1])
     teach([2])
-    monkeypatch.setattr("reading.read.read_pages", None)
-    monkeypatch.setattr("extraction.versioning.reruns.COPIED_AT_ONCE", 1)
+    monkeypatch.setattr("workflow.pipeline.read_pages", None)
+    monkeypatch.setattr("workflow.reruns.COPIED_AT_ONCE", 1)
 
     run = manager.post(f"/api/v1/batches/{first['id']}/rerun/", {"version": 1}).json()
     assert not run["ready"]
@@ -37,7 +37,8 @@ def test_a_test_set_runs_again_on_any_version_without_being_read(
     assert manager.get("/api/v1/reports/summary/").json()["machine"]["tp"] == 6
 
 
-def test_a_rerun_is_refused_where_it_would_mean_nothing(manager, send, teach):
+def test_a_rerun_is_refused_where_it_would_mean_nothing(manager, send, teach, teach_letters):
+    teach_letters({"enquiry": 1})
     teach([1])
     work_batch, test_set = send([2]), send([3], gold=gold([3]))
 
@@ -47,7 +48,7 @@ def test_a_rerun_is_refused_where_it_would_mean_nothing(manager, send, teach):
 
     assert refusal(work_batch) == (
         400,
-        f"Batch {work_batch['id']} has no gold, so it is not a test set.",
+        f"Batch {work_batch['id']} is not a test set. Upload its files with gold to make one.",
     )
     assert "holds no document" in refusal(test_set, model="_classifier", version=1)[1]
     assert refusal(test_set, version=5)[0] == 404

@@ -2,14 +2,14 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from accounts.models import Change
-from documents.models import Batch, Document, Job
+from documents.lifecycle import advance
+from documents.models import Document, Job, State
 from extraction.engine import training as engine
 from extraction.learning import forget
 from extraction.models import ModelVersion, TrainingSample
 from extraction.versioning import comparing, training
 from tests.extraction.papers import (
     MODEL,
-    attach_gold,
     gold,
     held_out,
     review_orders,
@@ -47,9 +47,7 @@ def test_a_teaching_batch_is_ready_only_once_publishing_is_decided(manager, teac
     batch = teach([1, 2])
     ModelVersion.objects.update(status="complete")
     for document in Document.objects.all():
-        Job.objects.create(
-            step="teaching", queue="reading", document=document, batch_id=batch["id"]
-        )
+        advance(document, State.TEACHING)
 
     while not manager.get(f"/api/v1/batches/{batch['id']}/").json()["ready"]:
         assert run_next_job()
@@ -60,9 +58,7 @@ def test_a_teaching_batch_is_ready_only_once_publishing_is_decided(manager, teac
 def test_training_waits_for_the_batchs_last_document(manager, teach, work):
     batch = teach([1, 2])
     for document in Document.objects.all():
-        Job.objects.create(
-            step="teaching", queue="reading", document=document, batch_id=batch["id"]
-        )
+        advance(document, State.TEACHING)
     run_next_job(["reading"])
 
     assert run_next_job(["training"])
@@ -151,6 +147,16 @@ def test_rolling_back_walks_back_through_what_was_published(manager, send, teach
     assert Document.objects.get(name="8.pdf").machine.model_version == 1
 
 
+def test_rolling_back_from_a_stale_tab_never_picks_another_version(manager, teach):
+    for n in range(3):
+        teach([n])
+
+    answers = [manager.post(f"{MODEL}roll-back/?to={n}").status_code for n in (1, 2, 2)]
+
+    assert answers == [409, 200, 200]
+    assert statuses(manager)[2] == "published"
+
+
 def test_a_failed_training_says_why_and_leaves_the_published_version(manager, teach, work):
     teach([1])
     manager.post(f"{MODEL}versions/")
@@ -188,27 +194,6 @@ def test_a_document_erased_during_training_leaves_no_result(teach, monkeypatch):
 
     assert stored(1).test_count == 2
     assert not TrainingSample.objects.exists()
-
-
-def test_training_starts_over_if_its_samples_become_a_test_set(
-    manager, send, teach, work, monkeypatch
-):
-    teach([20])
-    reviewed = send([1])
-    review_orders(manager, 1)
-    save = training.save_model
-
-    def attach_then_save(*given, **options):
-        if not Batch.objects.get(pk=reviewed["id"]).is_test:
-            attach_gold(manager, reviewed, gold([1]))
-        return save(*given, **options)
-
-    monkeypatch.setattr(training, "save_model", attach_then_save)
-    manager.post(f"{MODEL}versions/")
-    work()
-
-    assert list(stored(2).samples.values_list("document__name", flat=True)) == ["20.pdf"]
-    assert stored(2).training_count == 1
 
 
 def test_a_version_is_judged_again_if_another_is_published_meanwhile(
@@ -252,7 +237,8 @@ ROUTES = [
 ]
 
 
-def test_only_managers_of_the_type_reach_its_model(client_as, send, teach):
+def test_only_managers_of_the_type_reach_its_model(client_as, send, teach, teach_letters):
+    teach_letters({"enquiry": 1})
     teach([1])
     teach([2])
     routes = [*ROUTES, ("post", f"/api/v1/batches/{send([3], gold=gold([3]))['id']}/rerun/")]

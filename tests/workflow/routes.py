@@ -1,12 +1,17 @@
 """Who may use each route. A pair is who may read it, and who may write to it."""
 
-from tests.roles import EVERYONE, MANAGERS, UPLOADERS
+from tests.roles import EVERYONE, MANAGERS, REVIEWERS, UPLOADERS
 
 ROUTES = {
     "api/v1/batches/": UPLOADERS,
     "api/v1/batches/<int:pk>/": UPLOADERS,
     "api/v1/batches/<int:pk>/files/": UPLOADERS,
-    "api/v1/batches/<int:pk>/gold/": UPLOADERS,
+    "api/v1/batches/<int:pk>/gold/": MANAGERS,
+    "api/v1/batches/<int:pk>/dismiss/": UPLOADERS,
+    "api/v1/documents/<int:pk>/enclosures/<int:number>/": EVERYONE,
+    "api/v1/documents/<int:pk>/copies/": MANAGERS,
+    "api/v1/documents/<int:pk>/join/": REVIEWERS,
+    "api/v1/reviews/<int:pk>/split/": REVIEWERS,
     "api/v1/documents/<int:pk>/retry/": UPLOADERS,
     "api/v1/batches/<int:pk>/rerun/": MANAGERS,
     "api/v1/documents/<int:pk>/": (EVERYONE, MANAGERS),

@@ -90,6 +90,7 @@ def one_old_and_one_waiting(manager, upload):
         document_type="invoice",
     )
     approve_next(manager)
+    b"".join(manager.get("/api/v1/export.jsonl").streaming_content)
     long_ago = timezone.now() - timedelta(days=40)
     Document.objects.update(created_at=long_ago)
     Document.objects.exclude(finished_at=None).update(finished_at=long_ago)

@@ -31,7 +31,7 @@ def stored_originals():
 
 
 def test_a_bad_file_is_listed_and_the_rest_go_on(upload):
-    files = {"good.pdf": FIRST, "cut.pdf": FIRST[:60], "notes.txt": b"hello", "empty.pdf": b""}
+    files = {"good.pdf": FIRST, "cut.pdf": FIRST[:60], "plan.dwg": b"\x00\x01", "empty.pdf": b""}
 
     batch = upload(files, document_type="invoice")
 
@@ -39,7 +39,7 @@ def test_a_bad_file_is_listed_and_the_rest_go_on(upload):
     assert batch["counts"] == {"review": 1, "failed": 3}
     reasons = {problem["file"]: problem["reason"] for problem in batch["problems"]}
     assert "damaged" in reasons["cut.pdf"]
-    assert "not supported" in reasons["notes.txt"]
+    assert "not supported" in reasons["plan.dwg"]
     assert "empty" in reasons["empty.pdf"]
 
 
@@ -173,19 +173,6 @@ def test_a_mended_file_takes_the_place_of_the_one_that_failed(manager, work):
     document = Document.objects.get()
     assert (document.state, document.truth.source) == (State.REVIEW, "gold")
     assert len(stored_originals()) == 1
-
-
-def test_gold_attached_later_makes_a_test_set(manager, upload, work):
-    upload({"a.pdf": FIRST}, document_type="invoice")
-    batch = upload({"a.pdf": FIRST, "b.pdf": SECOND}, document_type="invoice")
-
-    url = f"/api/v1/batches/{batch['id']}/"
-    manager.post(f"{url}gold/", {"gold": gold_file("a.pdf", "b.pdf")}, format="multipart")
-    work()
-
-    assert manager.get(url).json()["counts"] == {"review": 2}
-    report = manager.get("/api/v1/reports/summary/", {"batch": batch["id"]}).json()
-    assert report["machine"]["documents"] == 2
 
 
 def test_a_failed_file_can_be_tried_again(manager, upload, work, settings):

@@ -20,7 +20,7 @@ def step(lease):
 
 @pytest.fixture
 def enqueue(manager, monkeypatch):
-    monkeypatch.setitem(STEPS, State.READING, Step(step))
+    monkeypatch.setitem(STEPS, State.READING, Step(step, STEPS[State.READING].give_up))
 
     def add(names, does):
         behaviour[:] = [does]

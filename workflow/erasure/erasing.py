@@ -1,102 +1,174 @@
 """Removing all that a document said. Its row and its outcome stay, as anonymous counts."""
 
-from django.core.files.storage import default_storage
-from django.db import connection, transaction
+from collections.abc import Sequence
+
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.changes import log_change
 from accounts.models import User
 from documents.errors import Conflict
+from documents.families import lock_rows, parts_of, present_documents, sent_file, wholes_of
 from documents.jobs import schedule
-from documents.leases import Lease
 from documents.lifecycle import FINISHED, advance
 from documents.locks import lock_family, take_turns
-from documents.models import Document, Job, State
-from documents.page_images import delete_page_images
+from documents.models import Batch, Document, SearchEntry, State, SuppliedRecord
+from documents.originals import own_file
+from documents.reservations import Reservation, reserved
 from documents.visibility import visible_documents
 from extraction.learning import forget
-from metrics.outcomes import catch_up
-from verification.models import Audit, Review, SupplierEntry
+from extraction.models import ConfirmedCuts
+from extraction.versioning.renewal import replace_versions_taught_by
+from metrics.outcomes import rescore
+from reading.pages import UnreadableFile
+from verification.erasing import erase_review_data
+from workflow.erasure.borrowed_values import follow_values
 
-TEXT_COLUMNS = (
-    "name",
-    "sent_as",
-    "reference",
-    "sender",
-    "subject",
-    "problem",
-    "layout",
-    "file",
-    "sha256",
-)
+TEXT_COLUMNS = ("name", "sent_as", "reference", "sender", "subject", "problem", "sha256")
+
+Pieces = dict[int, dict[str, object]]
+"""By a part's id, the columns that name a new file with its own pages alone."""
 
 
-def copies_of(document: Document) -> QuerySet[Document]:
-    """The document with all that holds its content: its parts, reruns and linked duplicates."""
-    same = Q(pk=document.pk) | Q(duplicate_of=document)
-    if document.file:
-        same |= Q(file=document.file)
-    return Document.objects.filter(same, erased_at=None)
+def erased_with(document: Document) -> list[Document]:
+    """The document and all else that holds its pages: parts, test runs and linked duplicates."""
+    file = sent_file(document)
+    same_file = Q(pk=file.pk) | Q(file=file.file, split_from=None) if file.file else Q(pk=file.pk)
+    wholes = list(Document.objects.filter(same_file))
+    family = [*wholes, *parts_of(wholes), *Document.objects.filter(duplicate_of__in=wholes)]
+    spared = _spared_by(document)
+    if spared:
+        spared += wholes_of(document)
+    return [each for each in dict.fromkeys(family) if not each.erased_at and each not in spared]
 
 
-@transaction.atomic
-def erase_on_request(document: Document, *, author: User) -> None:
-    if document.split_from_id:
+def sent_separately(document: Document) -> QuerySet[Document]:
+    """Other uploads of the same bytes, which stay unless they are asked for too."""
+    file = sent_file(document)
+    same = Document.objects.filter(sha256=file.sha256, split_from=None).exclude(sha256="")
+    return same.exclude(pk__in=[each.pk for each in (file, *erased_with(document))])
+
+
+def erase_on_request(document: Document, *, author: User, with_copies: bool = False) -> None:
+    if document.state == State.JOINED:
         raise Conflict(
-            f"{document.name} is one part of a file, which can only be deleted whole. "
-            f"Delete document {document.split_from_id} to delete it with all its parts."
+            f"The pages of {document.name} are in document {document.split_from_id} again. "
+            "Delete that one."
         )
-    if copies_of(document).exclude(pk__in=visible_documents(author)).exists():
-        raise Conflict("This file also holds documents of a type that you may not see.")
-    erase(document)
-    log_change(author, f"Deleted document {document.pk} of batch {document.batch_id}")
+    with reserved() as files:
+        pieces = _cut_out_spared(document, files)
+        with transaction.atomic():
+            take_turns("intake")
+            files.renew()
+            lock_family(document)
+            copies = sent_separately(document) & visible_documents(author) if with_copies else ()
+            doomed = [each for one in (document, *copies) for each in erased_with(one)]
+            sorted_ids = {each.pk for each in doomed if each.document_type_id}
+            if visible_documents(author).filter(pk__in=sorted_ids).count() < len(sorted_ids):
+                raise Conflict("This file also holds documents of a type that you may not see.")
+            spared = _spared_by(document)
+            wholes = wholes_of(document) if spared else []
+            lock_rows([*doomed, *spared, *wholes])
+            _hand_out(pieces, spared, wholes)
+            for each in doomed:
+                replace_versions_taught_by(each)
+            _drop_unmatched({each.batch_id for each in doomed})
+            _erase_all(list(dict.fromkeys(doomed)), emptied=wholes)
+            for each in (document, *copies):
+                log_change(author, f"Deleted document {each.pk} of batch {each.batch_id}")
 
 
 def erase(document: Document) -> None:
-    """Call inside a transaction."""
+    """Erase a whole file, as retention does. Call it inside a transaction."""
     take_turns("intake")
     lock_family(document)
-    for copy in copies_of(document).order_by("pk"):
-        # Taken in the order in which a worker and a reviewer take them.
-        copy.jobs.all().delete()
-        Review.objects.filter(document=copy).delete()
-        _erase_one(Document.objects.select_for_update(no_key=True).get(pk=copy.pk))
+    doomed = erased_with(sent_file(document))
+    lock_rows(doomed)
+    _erase_all(doomed, by_retention=True)
 
 
-def delete_files(lease: Lease) -> None:
-    """A job, so that the files go even if the service stops right after the erasure."""
-    delete_page_images(lease.document)
-    if lease.job.subject:
-        default_storage.delete(lease.job.subject)
-    if connection.vendor == "sqlite" and Job.objects.filter(step=lease.job.step).count() == 1:
-        _empty_write_ahead_log()
+def _spared_by(document: Document) -> list[Document]:
+    """The parts of its file that share no page with it. With none, the whole file goes."""
+    if not document.split_from_id:
+        return []
+    file = sent_file(document)
+    touched = {document, *parts_of([document]), *wholes_of(document)}
+    if all(each in touched or each.erased_at for each in present_documents(file)):
+        return []
+    others = (each for each in parts_of([file]) if each not in touched)
+    return [each for each in others if not each.erased_at and each.state != State.JOINED]
 
 
-def _erase_one(document: Document) -> None:
-    if document.state not in FINISHED:
-        advance(document, State.REJECTED)
-    catch_up()
+def _cut_out_spared(document: Document, files: Reservation) -> Pieces:
+    """Slow, so it comes before the transaction."""
+    shared, pieces = {whole.file for whole in wholes_of(document)} - {""}, {}
+    for part in _spared_by(document):
+        if part.file in shared:
+            try:
+                content, media_type = own_file(part)
+            except (UnreadableFile, FileNotFoundError) as error:
+                raise Conflict(
+                    f"The pages of {part.name} could not be cut out of the file. "
+                    "Try again, or delete the whole file."
+                ) from error
+            pieces[part.pk] = {
+                "file": files.save(content),
+                "media_type": media_type,
+                "size": len(content),
+                "stored_from_page": part.first_page,
+            }
+    return pieces
+
+
+def _hand_out(pieces: Pieces, spared: Sequence[Document], wholes: Sequence[Document]) -> None:
+    shared = {whole.file for whole in wholes} - {""}
+    for part in spared:
+        if part.file in shared:
+            if part.pk not in pieces:
+                raise Conflict("This file has just been split again. Try again.", cause="stale")
+            Document.objects.filter(pk=part.pk).update(**pieces[part.pk])
+        # A cover note speaks of every part.
+        _delete_enclosures(part)
+
+
+def _drop_unmatched(batch_ids: set[int]) -> None:
+    """A record whose file name was mistyped may be this document's, and nothing can tell."""
+    firsts = Batch.objects.filter(Q(pk__in=batch_ids) | Q(reruns__in=batch_ids))
+    batches = Batch.objects.filter(Q(pk__in=firsts) | Q(rerun_of__in=firsts))
+    SuppliedRecord.objects.filter(batch__in=batches).delete()
+    batches.update(notes=[])
+
+
+def _erase_all(
+    doomed: Sequence[Document], *, emptied: Sequence[Document] = (), by_retention: bool = False
+) -> None:
+    """`emptied` are the wholes of a part. They lose their pages, and stay to name the others."""
+    for document in doomed:
+        if document.state not in FINISHED:
+            advance(document, State.REJECTED)
+        rescore(document)
+    for document in (*doomed, *emptied):
+        _empty(document, by_retention=by_retention)
+    gone = Document.objects.filter(pk__in=[each.pk for each in doomed])
+    gone.update(erased_at=timezone.now(), **dict.fromkeys(TEXT_COLUMNS, ""))
+
+
+def _empty(document: Document, *, by_retention: bool) -> None:
+    document.jobs.exclude(step="delete_files").delete()
     forget(document)
-    SupplierEntry.objects.filter(document=document).delete()
-    Audit.objects.filter(document=document, settled_at=None, is_open=True).delete()
-    Audit.objects.filter(document=document).update(fields=None)
-    document.touch_points.update(old=None, new=None)
-    document.review_events.update(note="")
+    follow_values(document)
+    erase_review_data(document, by_retention=by_retention)
+    ConfirmedCuts.objects.filter(file=document).delete()
+    SearchEntry.objects.filter(document=document).delete()
+    _delete_enclosures(document)
     document.stored_pages.all().delete()
     document.value_sets.all().delete()
     schedule("delete_files", document=document, subject=document.file)
-    Document.objects.filter(pk=document.pk).update(
-        erased_at=timezone.now(), **dict.fromkeys(TEXT_COLUMNS, "")
-    )
+    Document.objects.filter(pk=document.pk).update(file="", layout="")
 
 
-def _empty_write_ahead_log() -> None:
-    """SQLite's log holds earlier copies of the erased rows until it is overwritten."""
-    if connection.in_atomic_block:
-        return
-    with connection.cursor() as cursor:
-        # Writers wait behind the checkpoint, so it must not wait long for a reader.
-        cursor.execute("PRAGMA busy_timeout=1000")
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    connection.close()
+def _delete_enclosures(document: Document) -> None:
+    for file in document.enclosures.values_list("file", flat=True):
+        schedule("delete_files", document=document, subject=file)
+    document.enclosures.all().delete()

@@ -6,9 +6,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import MANAGERS, SignedInRequest, allow
 from documents.errors import Refused
+from documents.families import wholes_of
 from documents.visibility import visible_documents
-from workflow.erasure.erasing import copies_of, erase_on_request
-from workflow.erasure.retention import expired, retention_days, set_retention
+from extraction.versioning.renewal import versions_taught_by
+from workflow.erasure.erasing import erase_on_request, erased_with, sent_separately
+from workflow.erasure.retention import expired, held_back, retention_days, set_retention
 
 
 class RetentionForm(forms.Form):
@@ -26,14 +28,22 @@ def erase_document(request: SignedInRequest, pk: int) -> HttpResponse:
     document = get_object_or_404(visible_documents(request.user), pk=pk)
     if request.method == "POST":
         try:
-            erase_on_request(document, author=request.user)
+            erase_on_request(document, author=request.user, with_copies="copies" in request.POST)
         except Refused as refusal:
             messages.error(request, str(refusal))
         else:
             messages.success(request, "The document is deleted.")
             return redirect("documents")
-    others = copies_of(document).exclude(pk=pk).count()
-    return render(request, "erasure/erase.html", {"document": document, "others": others})
+    doomed = erased_with(document)
+    copies = sent_separately(document) & visible_documents(request.user)
+    context = {
+        "document": document,
+        "others": sum(each not in (document, *wholes_of(document)) for each in doomed),
+        "copies": copies.select_related("batch").order_by("pk"),
+        "is_learned": any(versions_taught_by(each).exists() for each in doomed),
+        "unmatched": document.batch.unmatched.count(),
+    }
+    return render(request, "erasure/erase.html", context)
 
 
 @allow(MANAGERS)
@@ -50,4 +60,7 @@ def retention(request: SignedInRequest) -> HttpResponse:
             set_retention(days, author=request.user)
             messages.success(request, "The retention period is saved.")
             return redirect("retention")
-    return render(request, "erasure/retention.html", {"form": form, "due": due})
+    else:
+        days = retention_days()
+    held = held_back(days, visible_documents(request.user)) if days else {}
+    return render(request, "erasure/retention.html", {"form": form, "due": due, "held": held})

@@ -10,25 +10,34 @@ from pathlib import Path, PurePosixPath
 
 from django.conf import settings
 
-from documents.errors import Refused
-from documents.models import Batch, Document, Mode, Stage, SuppliedRecord
+from accounts.models import User
+from documents.errors import Forbidden, Refused
+from documents.models import Batch, Document, Stage, SuppliedRecord
 from documents.originals import Upload
-from documents.values import add_revision, store_machine
 from documents.visibility import visible_types
 from reading.limits import describe_size
 from scoring.comparison import mentioned_paths
 from scoring.formats.vendors.mapping import VENDORS
 from scoring.record_files import Notes, read_records
 from scoring.record_input import closest_schema, find_schema
-from scoring.records import Record, RecordError, dump_fields, load_fields
+from scoring.records import Record, RecordError, dump_fields
 from scoring.schema import Schema
 
 
 def read(
-    batch: Batch, stage: Stage, upload: Upload, mapping: Upload | None = None
+    batch: Batch,
+    stage: Stage,
+    upload: Upload,
+    mapping: Upload | None = None,
+    *,
+    author: User | None = None,
 ) -> list[SuppliedRecord]:
     """Check a whole file of records. Neither they nor the notes put on the batch are saved yet."""
-    types = [batch.document_type] if batch.document_type else visible_types(batch.created_by)
+    types = visible_types(author or batch.created_by)
+    if batch.document_type_id:
+        types = types.filter(pk=batch.document_type_id)
+    if not types:
+        raise Forbidden("This batch is of a type that you may not see.")
     definitions = {kind.name: kind.definition for kind in types}
     schemas = [definition.schema for definition in definitions.values()]
     notes = Notes()
@@ -61,6 +70,7 @@ def read(
         SuppliedRecord(
             stage=stage,
             file=record.file,
+            place=notes.places.get(record.file, ""),
             definition=definitions[_schema_of(record, schemas, upload.name).name],
             fields=dump_fields(record),
             scope=scope,
@@ -81,54 +91,6 @@ def _schema_of(record: Record, schemas: Sequence[Schema], name: str) -> Schema:
     known = ", ".join(schema.name for schema in schemas)
     given = f"has the type {record.type!r}" if record.type else "has no type"
     raise Refused(f"{name}: {record.file} {given}. It needs one of: {known}.")
-
-
-def match(
-    batch: Batch, documents: Sequence[Document], new: Sequence[SuppliedRecord]
-) -> list[Document]:
-    """Give documents their records, and return those that got one. The other records wait."""
-    records = [*batch.unmatched.select_related("definition"), *new]
-    matched = []
-    for stage in (Stage.TRUTH, Stage.MACHINE):
-        for record, document in pairs(
-            [record for record in records if record.stage == stage], documents
-        ):
-            record.batch = batch
-            if document is None:
-                record.save()
-                continue
-            _give(record, document)
-            matched.append(document)
-            if record.pk:
-                record.delete()
-    return matched
-
-
-def unmatched_problems(batch: Batch) -> list[dict[str, object]]:
-    kinds = {Stage.TRUTH.value: "The gold names", Stage.MACHINE.value: "The predictions name"}
-    return [
-        {
-            "file": file,
-            "reason": f"{kinds[stage]} this file, but no single document here has that name.",
-        }
-        for file, stage in batch.unmatched.order_by("pk").values_list("file", "stage")
-    ]
-
-
-def _give(supplied: SuppliedRecord, document: Document) -> None:
-    definition = supplied.definition
-    record = load_fields(supplied.fields, definition.schema)
-    if supplied.stage == Stage.MACHINE:
-        record.type_confidence = document.type_confidence = supplied.type_confidence
-        store_machine(document, definition, record, source=supplied.source)
-        document.save(update_fields=["type_confidence"])
-        return
-    add_revision(
-        document, Stage.TRUTH, definition, record, source=supplied.source, scope=supplied.scope
-    )
-    if supplied.batch.mode == Mode.TEACH:
-        document.document_type_id = definition.document_type_id
-        document.save(update_fields=["document_type"])
 
 
 def _path(name: str) -> str:

@@ -1,13 +1,20 @@
 // Sends a form and its dropped files to the API, showing progress.
-import { ApiError, csrfToken } from "../touchpoint/api.js";
+import { ApiError, call, csrfToken } from "../touchpoint/api.js";
 
+const isLitter = (name) => /^(\.|~\$|thumbs\.db$|desktop\.ini$|__macosx$)/i.test(name);
+
+/** A dropped folder's files, each named by its path. */
 async function filesOf(entry) {
-  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    return [new File([file], entry.fullPath.slice(1), { type: file.type })];
+  }
   const reader = entry.createReader();
+  const readSome = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
   const files = [];
   // A folder's entries come a hundred at a time.
-  for (let entries; (entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
-    for (const child of entries) if (!child.name.startsWith(".")) files.push(...(await filesOf(child)));
+  for (let entries = await readSome(); entries.length; entries = await readSome()) {
+    for (const child of entries) if (!isLitter(child.name)) files.push(...(await filesOf(child)));
   }
   return files;
 }
@@ -16,10 +23,11 @@ const isSheet = (file) => /\.(xlsx?|csv|tsv|jsonl?)$/i.test(file.name);
 
 function watchDropZone(form, zone, files) {
   const [chosen, sheet] = ["chosen", "sheet"].map((name) => form.querySelector(`[data-${name}]`));
+  const goldInput = document.querySelector("input[name=gold]");
   const show = () => {
-    // Gold changes what a batch is for, so a spreadsheet among the files is never taken for it unasked.
-    sheet.hidden = !(form.elements.gold && files.some(isSheet));
-    sheet.firstElementChild.textContent = sheet.hidden ? "" : `${files.find(isSheet).name} is not a document. Does it hold the true values?`;
+    // A spreadsheet may be an invoice, so it is never taken for gold unasked.
+    sheet.hidden = !(goldInput && files.some(isSheet));
+    sheet.firstElementChild.textContent = sheet.hidden ? "" : `${files.find(isSheet).name} is a sheet. Does it hold the true values?`;
     const kilobytes = files.reduce((sum, file) => sum + file.size, 0) / 1024;
     const size = kilobytes < 1024 ? `${Math.ceil(kilobytes)} KB` : `${(kilobytes / 1024).toFixed(1)} MB`;
     const names = files.slice(0, 3).map((file) => file.name).join(", ") + (files.length > 3 ? ", …" : "");
@@ -38,8 +46,10 @@ function watchDropZone(form, zone, files) {
   sheet.querySelector("button").addEventListener("click", () => {
     const gold = new DataTransfer();
     gold.items.add(files.splice(files.findIndex(isSheet), 1)[0]);
-    form.elements.gold.files = gold.files;
+    goldInput.files = gold.files;
     show();
+    // On a batch's page gold has a form of its own, which waits until the other files are added.
+    if (goldInput.form !== form && !files.length) goldInput.form.requestSubmit();
   });
   // The whole window takes the drop: missing the zone would make the browser open the file.
   const isForZone = (event) => !event.target.matches?.("input[type=file]:not([data-files])");
@@ -92,13 +102,15 @@ for (const form of document.querySelectorAll("form[data-upload]")) {
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   if (zone) watchDropZone(form, zone, files);
 
-  if (form.elements.document_type) offerBlankSheet(form.elements.document_type, form.querySelector("[data-blank-sheet]"));
+  if (form.elements.document_type && form.elements.gold) offerBlankSheet(form.elements.document_type, form.querySelector("[data-blank-sheet]"));
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const body = new FormData();
     for (const [name, value] of new FormData(form)) if (value instanceof File ? value.name : value) body.append(name, value);
     for (const file of files) body.append("files", file);
+    // The server keeps only the last part of a file's own name.
+    if (files.some((file) => file.name.includes("/"))) for (const file of files) body.append("path", file.name);
     error.hidden = button.disabled = true;
     try {
       if (zone && !files.length) throw new Error("Choose the files to upload first.");
@@ -107,6 +119,8 @@ for (const form of document.querySelectorAll("form[data-upload]")) {
         progress.firstElementChild.value = share;
         progress.lastElementChild.textContent = share < 1 ? `Sending: ${Math.floor(share * 100)}%` : "Storing the files…";
       });
+      const goldForm = document.querySelector("#attach-gold");
+      if (zone && goldForm?.elements.gold.files.length) return goldForm.requestSubmit();
       location.assign(`/batches/${batch.id}/`);
     } catch (problem) {
       error.textContent = problem.message;
@@ -115,3 +129,12 @@ for (const form of document.querySelectorAll("form[data-upload]")) {
     }
   });
 }
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("button[data-dismiss]");
+  if (!button) return;
+  button.disabled = true;
+  const problems = button.dataset.dismiss.split(" ");
+  await call("POST", button.closest("[data-dismiss-at]").dataset.dismissAt, { problems }).catch((error) => alert(error.message));
+  location.reload();
+});

@@ -1,23 +1,32 @@
-"""Moves the boxes of a vendor's response onto the page as it is shown, upright and straight."""
+"""Placing another extractor's values on the pages as they are shown, upright and straight."""
 
 import math
 from collections.abc import Sequence
 
-from documents.models import Document
-from documents.values import store_machine
+import msgspec
+
+from documents.models import Document, ValueSet
+from extraction.machine_values import page_notices
 from reading.pages import Page
 from scoring.formats.vendors.mapping import VENDORS
-from scoring.records import Box, Value, filled_values
+from scoring.records import Box, Record, Value, dump_fields, filled_values
 
 
-def turn_vendor_boxes(document: Document, pages: Sequence[Page]) -> None:
-    """Call in the transaction that stores the pages."""
-    turned = [page for page in pages if page.turn or page.skew]
-    machine = document.machine if turned else None
-    if machine is None or machine.source not in VENDORS:
-        return
+def place_predictions(document: Document, pages: Sequence[Page]) -> ValueSet | None:
+    """The machine values that came with the document, not saved yet. No value changes."""
+    if (machine := document.machine) is None:
+        return None
+    record = machine.record
+    if machine.source in VENDORS:
+        _turn_boxes(record, [page for page in pages if page.turn or page.skew])
+    record.notices += page_notices(pages)
+    machine.fields, machine.notices = dump_fields(record), msgspec.to_builtins(record.notices)
+    return machine
+
+
+def _turn_boxes(record: Record, turned: Sequence[Page]) -> None:
     on_page: dict[int, list[tuple[Value, Box]]] = {page.number: [] for page in turned}
-    for _, best in filled_values(machine.record):
+    for _, best in filled_values(record):
         for value in (best, *best.alternatives):
             if value.box and (value.page or 1) in on_page:
                 on_page[value.page or 1].append((value, value.box))
@@ -28,7 +37,6 @@ def turn_vendor_boxes(document: Document, pages: Sequence[Page]) -> None:
         if _on_their_words(moved, page) >= _on_their_words(given, page):
             for value, box in moved:
                 value.box = box
-    store_machine(document, machine.definition, machine.record, source=machine.source)
 
 
 def _on_their_words(placed: list[tuple[Value, Box]], page: Page) -> int:
@@ -48,6 +56,7 @@ def _on_their_words(placed: list[tuple[Value, Box]], page: Page) -> int:
 
 
 def _as_shown(box: Box, page: Page) -> Box:
+    # OpenCV comes with it, which the web process would wait for.
     from reading.upright import Uprighting
 
     degrees = page.turn + page.skew

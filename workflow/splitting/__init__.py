@@ -1,0 +1,1 @@
+"""Cutting a file into its documents, and joining them again."""

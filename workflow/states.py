@@ -1,0 +1,20 @@
+"""Which of the machine's steps a document needs next."""
+
+from documents.models import Document, Mode, State
+from reading.media import format_of
+
+
+def state_after_reading(document: Document) -> State:
+    if document.batch.mode == Mode.TEACH:
+        return State.TEACHING
+    is_whole_file = not (document.split_from_id or document.machine_cuts or document.machine_id)
+    may_be_several = document.page_count > 1 and format_of(document.media_type).cut
+    if document.batch.split and is_whole_file and may_be_several:
+        return State.SPLITTING
+    return state_after_splitting(document)
+
+
+def state_after_splitting(document: Document) -> State:
+    if document.machine_id:
+        return State.ROUTING
+    return State.EXTRACTING if document.document_type_id else State.CLASSIFYING
