@@ -8,17 +8,18 @@ from django.db.models import ProtectedError
 
 from accounts.changes import log_change
 from accounts.models import User
-from documents.errors import Refused
+from documents.errors import Conflict, Refused
 from documents.locks import take_turns
 from documents.models import Definition, DocumentType
-from scoring.builtin_types import BUILTIN_TYPES
+from scoring.builtin_types import ADDED_FIELDS, BUILTIN_TYPES
 from scoring.rules import check_rules
-from scoring.schema import Schema, SchemaError, parse_schema
+from scoring.schema import Field, Schema, SchemaError, dump_schema, parse_schema
+from scoring.type_changes import MergeConflict, merged_changes
 
 
-def checked_schema(data: Any, earlier: Schema | None = None) -> Schema:
+def checked_schema(data: Any, earlier: Schema | None = None, *, name: str = "") -> Schema:
     try:
-        schema = parse_schema(data, earlier)
+        schema = parse_schema(data, earlier, name=name)
         check_rules(schema)
     except SchemaError as error:
         raise Refused(str(error)) from error
@@ -55,6 +56,52 @@ def change_type(document_type: DocumentType, schema: Schema, *, author: User) ->
         version = document_type.definition.version + 1
         _define(document_type, schema, version=version)
         log_change(author, f"Changed the document type {schema.name} to version {version}")
+
+
+@transaction.atomic
+def save_type(document_type: DocumentType, data: Any, *, author: User) -> None:
+    """Change a type to what was sent. Changes made since the `version` in it are kept too."""
+    take_turns("types")
+    document_type.refresh_from_db()
+    current = base = document_type.definition
+    version = data.get("version") if isinstance(data, dict) else None
+    if version is not None and version != current.version:
+        known = {each.version: each for each in document_type.definitions.all()}
+        if type(version) is not int or version not in known:
+            raise Refused(f"The type {document_type} has no version {version!r}.")
+        base = known[version]
+    schema = checked_schema(data, base.schema)
+    if base != current:
+        try:
+            merged = merged_changes(base.schema, current.schema, schema)
+            schema = checked_schema(merged, current.schema)
+        except (MergeConflict, Refused) as error:
+            cause = f"you both changed {error}." if isinstance(error, MergeConflict) else error
+            raise Conflict(
+                f"Somebody else has saved this type since you opened it, and the changes clash: "
+                f"{cause} Nothing was saved. Open the type again.",
+                version=current.version,
+            ) from error
+    change_type(document_type, schema, author=author)
+
+
+def new_fields(document_type: DocumentType) -> list[Field]:
+    """What the built-in type has gained since this installation made it, and it never had."""
+    added = ADDED_FIELDS.get(document_type.name)
+    if not added:
+        return []
+    had = [field for each in document_type.definitions.all() for field in each.schema.fields]
+    taken = {key for field in had for key in (field.name.casefold(), field.role)}
+    return [field for field in added if taken.isdisjoint((field.name, field.role))]
+
+
+@transaction.atomic
+def accept_new_fields(document_type: DocumentType, *, author: User) -> None:
+    take_turns("types")
+    document_type.refresh_from_db()
+    schema = document_type.schema
+    grown = msgspec.structs.replace(schema, fields=(*schema.fields, *new_fields(document_type)))
+    change_type(document_type, checked_schema(dump_schema(grown), schema), author=author)
 
 
 @transaction.atomic

@@ -7,6 +7,12 @@ from documents.views import types
 api = [
     path("document-types/", types_api.TypeList.as_view(), name="api-types"),
     path("document-types/<str:name>/", types_api.TypeDetail.as_view(), name="api-type"),
+    path(
+        "document-types/<str:name>/json-schema/",
+        types_api.TypeAsJsonSchema.as_view(),
+        name="api-type-json-schema",
+    ),
+    path("document-types/<str:name>/new-fields/", types_api.NewFields.as_view()),
     path("documents/<int:pk>/original/", pages_api.Original.as_view(), name="api-original"),
     path(
         "documents/<int:pk>/pages/<int:number>/image/",

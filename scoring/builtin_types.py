@@ -265,3 +265,10 @@ _RECEIPT = Schema(
 )
 
 BUILTIN_TYPES: dict[str, Schema] = {schema.name: schema for schema in (_INVOICE, _RECEIPT)}
+
+ADDED_FIELDS = {
+    "invoice": tuple(
+        _INVOICE.paths[name] for name in ("amount_due", "kind", "buyer", "supplier_id", "taxes")
+    )
+}
+"""What an installation of version 0.1 lacks. A manager is offered these."""

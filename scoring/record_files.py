@@ -1,6 +1,7 @@
 """Reading gold and predictions from a file, a folder or a ZIP, in whichever format they come."""
 
 import io
+import re
 import zipfile
 import zlib
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
@@ -11,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from scoring.formats import common
+from scoring.formats.answers import answer_fields, unfenced
 from scoring.formats.common import DocumentNames, Notes, check_size, decode_text
 from scoring.formats.date_check import with_dates_checked
 from scoring.formats.grids import Grid, csv_grid
@@ -51,7 +53,7 @@ def read_records(
     """
     path = Path(path)
     name = name or path.name
-    reader = _Reader(schemas, strict, name, notes or Notes())
+    reader = _Reader(schemas, strict, name, notes or Notes(), files)
     documents = DocumentNames(files)
 
     def placed() -> _Placed:
@@ -86,7 +88,15 @@ def read_records(
 class _Reader:
     """Streams JSON records, and keeps sheets and responses, which are read together."""
 
-    def __init__(self, schemas: Sequence[Schema], strict: bool, name: str, notes: Notes) -> None:
+    def __init__(
+        self,
+        schemas: Sequence[Schema],
+        strict: bool,
+        name: str,
+        notes: Notes,
+        files: Collection[str],
+    ) -> None:
+        self.files = files
         self.schemas, self.strict, self.name, self.notes = schemas, strict, name, notes
         self.grids: list[Grid] = []
         self.cells = 0
@@ -164,10 +174,13 @@ class _Reader:
         if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             file = io.BytesIO(self._text(file, name).encode())
             yield from self._file(file, member)
+        elif head.lstrip().startswith(b"```") and (inner := unfenced(self._whole(file, name))):
+            yield from self._file(io.BytesIO(inner), member)
         elif _is_json(name, head):
             for place, data in json_items(file, name):
                 yield from self._json(_within(member, place), data, member, outermost=True)
         else:
+            file.seek(0)
             if head.startswith((_ZIP + b"\x03", _OLD_EXCEL)):
                 grids = read_workbook(self._whole(file, name), name)
             elif head.startswith(b"%PDF"):
@@ -197,11 +210,30 @@ class _Reader:
             named = file if isinstance(file, str) else None
             place = place.removesuffix(", line 1")
             self.saved.append(Saved(place, member or self.name, named, response))
+        elif answer := self._answer(data, file, member):
+            yield place or "the answer", answer
         elif outermost and file is None and (listed := listed_records(data)) is not None:
             for inner, item in listed:
                 yield from self._json(_within(member, inner), item, member, outermost=False)
         else:
             yield place or "the record", data
+
+    def _answer(self, data: Any, file: Any, member: str) -> dict[str, Any] | None:
+        """The record for a model's plain answer, which is named by `file` or by its own file."""
+        found = answer_fields(data, self.schemas)
+        if found is None:
+            return None
+        schema, fields, unknown = found
+        if file is None:
+            file = re.sub(r"(?i)\.jsonl?\Z", "", member or self.name)
+            if not member and len(self.files) == 1:
+                [file] = self.files
+        if unknown and self.strict:
+            fields |= unknown  # For the refusal that any other gold gets.
+        elif unknown:
+            passed = f"These keys are no fields, and were passed over: {', '.join(unknown)}."
+            self.notes.problems.append((f"{self.name}, {file}", passed))
+        return {"file": file, "type": schema.name if self.schemas[1:] else None, "fields": fields}
 
     def _whole(self, file: IO[bytes], name: str) -> bytes:
         data = file.read(common.MAX_FILE_BYTES + 1)

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from scoring.json_schemas import flattened
 from scoring.records import TABLE_CONFIDENCE, Record, RecordError, Row, Value
 from scoring.schema import Field, FieldType, Schema
 from scoring.values import NUMERIC, is_day, is_decimal, record_reader
@@ -79,7 +80,11 @@ def read_record(data: Any, schemas: Sequence[Schema], *, strict: bool) -> Record
         raise RecordError(f"The type {label!r} is not in the schema, which has: {known}.")
     elif strict and len(schemas) > 1:
         raise RecordError('The record needs a "type", because the schema has several.')
-    record = read_fields(fields, schema or closest_schema(fields, schemas), strict=strict)
+    schema = schema or closest_schema(fields, schemas)
+    try:
+        record = read_fields(fields, schema, strict=strict)
+    except RecordError:  # Nearly all records are flat already, and looking would slow each.
+        record = read_fields(flattened(fields, schema.fields), schema, strict=strict)
     record.file, record.type, record.type_confidence = given.file, label, given.type_confidence
     record.auto_approved = bool(given.auto_approved)
     return record

@@ -5,7 +5,7 @@ from typing import Any, Final
 
 import msgspec
 
-from scoring.schema import Schema
+from scoring.schema import Field, Schema
 
 TABLE_CONFIDENCE = "_table_confidence"
 E_INVOICE: Final = "e-invoice"
@@ -123,20 +123,23 @@ def dump_fields(record: Record) -> dict[str, Any]:
 def load_fields(data: dict[str, Any] | None, schema: Schema) -> Record:
     """The record that `dump_fields` stored. Nothing is parsed: see `read_record` for input.
 
-    Fields that the schema has since lost, or turned into or out of a table, are left out.
+    A renamed field keeps its value. Fields that the schema has since lost, or turned into or out
+    of a table, are left out.
     """
     record = Record(type=schema.name)
     data = data or {}
     for field in schema.fields:
-        name = field.name
-        if name not in data:
-            continue
-        stored = data[name]
+        name = key = field.name
+        if key not in data:
+            key = next((former for former in field.formerly or () if former in data), "")
+            if not key:
+                continue
+        stored = data[key]
         if field.is_table and isinstance(stored, list | None):
-            columns = {column.name for column in field.columns}
+            columns = _column_names(field)
             record.tables[name] = [_load_row(row, columns) for row in stored or ()]
-            if name in data.get(TABLE_CONFIDENCE, ()):
-                record.empty_confidence[name] = data[TABLE_CONFIDENCE][name]
+            if key in data.get(TABLE_CONFIDENCE, ()):
+                record.empty_confidence[name] = data[TABLE_CONFIDENCE][key]
         elif not field.is_table and not isinstance(stored, list):
             record.fields[name] = value = _load_value(stored)
             if value is None and stored and stored.get("confidence") is not None:
@@ -144,8 +147,13 @@ def load_fields(data: dict[str, Any] | None, schema: Schema) -> Record:
     return record
 
 
-def _load_row(stored: dict[str, Any], columns: set[str]) -> Row:
-    given = {name: _load_value(cell) for name, cell in stored.items() if name in columns}
+def _column_names(table: Field) -> dict[str, str]:
+    """Each column's present name, by each name that it has had."""
+    return {key: each.name for each in table.columns for key in (each.name, *(each.formerly or ()))}
+
+
+def _load_row(stored: dict[str, Any], columns: dict[str, str]) -> Row:
+    given = {columns[key]: _load_value(cell) for key, cell in stored.items() if key in columns}
     cells = {name: value for name, value in given.items() if value is not None}
     return Row(cells, stored.get("_id"), tuple(name for name in given if name not in cells))
 

@@ -59,6 +59,8 @@ _ONLY_OF_ITS_TYPE = {
     FieldType.TEXT: FieldRole.DESCRIPTION,
     FieldType.AMOUNT: FieldRole.LINE_AMOUNT,
 }
+_MONEY = {role for role, types in {**FIELD_ROLES, **COLUMN_ROLES}.items() if types is _NUMERIC}
+_MONEY -= {FieldRole.QUANTITY, FieldRole.TAX_RATE}
 _COUNTED = {FieldRole.QUANTITY, FieldRole.LINE_AMOUNT}
 _BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
@@ -77,6 +79,16 @@ def with_roles(schema: Schema, earlier: Schema | None = None) -> Schema:
             field = _with_column_roles(field, before.columns if before else ())
         done.append(field)
     return replace(schema, fields=_settled(_with_line_items(done)))
+
+
+def with_amounts(schema: Schema) -> Schema:
+    """For a JSON Schema, which cannot say so: a number whose role is money becomes an amount."""
+
+    def typed(field: Field) -> Field:
+        kind = FieldType.AMOUNT if field.role in _MONEY else field.type
+        return replace(field, type=kind, columns=tuple(map(typed, field.columns)))
+
+    return replace(schema, fields=tuple(map(typed, schema.fields)))
 
 
 def _with_column_roles(table: Field, earlier: tuple[Field, ...]) -> Field:

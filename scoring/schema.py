@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import msgspec
+from babel import Locale, UnknownLocaleError
 
 NAME = re.compile(r"[^\W\d_][\w-]{0,63}")
 MAX_FIELDS = 500
@@ -77,6 +78,7 @@ class Field(
     columns: tuple["Field", ...] = ()
     description: str = ""
     role: FieldRole | None = None
+    formerly: tuple[str, ...] | None = None
 
     def column_with(self, role: FieldRole) -> "Field | None":
         return next((column for column in self.columns if column.role is role), None)
@@ -132,20 +134,34 @@ class Schema(
         return next((field for field in self.fields if field.role is role), None)
 
 
-def parse_schema(data: Any, earlier: Schema | None = None) -> Schema:
+def parse_schema(data: Any, earlier: Schema | None = None, *, name: str = "") -> Schema:
     """Check decoded JSON and return the document type that it describes, with its roles.
 
-    A field that names no role keeps the one that it has in `earlier`, or has one guessed.
+    A field that names no role keeps the one that it has in `earlier`, or has one guessed. The
+    data may be a JSON Schema, which is given `name` if it has none.
     """
-    from scoring.roles import with_roles  # It builds on this module.
+    # These build on this module.
+    from scoring.json_schemas import from_json_schema, is_json_schema
+    from scoring.roles import with_amounts, with_roles
+    from scoring.type_changes import with_former_names
 
+    if is_json_schema(data):
+        described = from_json_schema(data, earlier.name if earlier else name)
+        if earlier:
+            described = {"locale": earlier.locale} | described | {"name": earlier.name}
+        return with_amounts(parse_schema(described, earlier))
+    if isinstance(data, dict):
+        data = {key: data[key] for key in data if key != "version"}  # The service adds it.
     try:
         schema = msgspec.convert(data, Schema)
     except msgspec.ValidationError as error:
         raise SchemaError(_explain(error)) from error
     _check_name(schema.name)
     _check_fields(schema.fields, inside=None)
-    return with_roles(msgspec.structs.replace(schema, locale=_known_locale(schema.locale)), earlier)
+    schema = with_roles(
+        msgspec.structs.replace(schema, locale=_known_locale(schema.locale)), earlier
+    )
+    return with_former_names(schema, earlier or Schema(""))
 
 
 def dump_schema(schema: Schema) -> dict[str, Any]:
@@ -210,8 +226,6 @@ def _repeated(names: Iterable[str]) -> list[str]:
 
 
 def _known_locale(name: str) -> str:
-    from babel import Locale, UnknownLocaleError
-
     try:
         return str(Locale.parse(name.replace("-", "_")))
     except (ValueError, UnknownLocaleError) as error:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from scoring.builtin_types import BUILTIN_TYPES
 from scoring.formats.json_files import read_settings
+from scoring.json_schemas import name_of
 from scoring.records import RecordError
 from scoring.schema import Schema, SchemaError, parse_schema
 
@@ -16,7 +17,10 @@ def read_schemas(source: Path | str) -> list[Schema]:
         return [builtin]
     try:
         data = read_settings(path, str(source))
-        schemas = [parse_schema(each) for each in (data if isinstance(data, list) else [data])]
+        stem = name_of(path.name.partition(".")[0])
+        schemas = [
+            parse_schema(each, name=stem) for each in (data if isinstance(data, list) else [data])
+        ]
     except FileNotFoundError as error:
         raise SchemaError(
             f"{source} is neither a file nor a built-in type ({', '.join(BUILTIN_TYPES)})."

@@ -1,7 +1,8 @@
 from typing import Any
 
+import msgspec
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,9 +10,10 @@ from rest_framework.response import Response
 from accounts.access import EVERYONE, MANAGERS, caller
 from accounts.models import User
 from documents.models import DocumentType
-from documents.types import change_type, checked_schema, create_type
+from documents.types import accept_new_fields, checked_schema, create_type, new_fields, save_type
 from documents.visibility import visible_types
-from scoring.schema import FieldType, dump_schema
+from scoring.json_schemas import to_json_schema
+from scoring.schema import FieldRole, FieldType, dump_schema
 
 
 def named_type(user: User, name: str) -> DocumentType:
@@ -36,6 +38,11 @@ class ColumnSerializer(serializers.Serializer):
     hints = _strings(help_text="Words printed beside the value.")
     choices = _strings()
     compare = serializers.ChoiceField(["value", "exact", "loose"], required=False)
+    description = serializers.CharField(required=False)
+    role = serializers.ChoiceField(
+        [role.value for role in FieldRole], required=False, help_text="Left out, it is guessed."
+    )
+    formerly = _strings(help_text="Its earlier names, whose stored values it takes.")
 
 
 class TypeFieldSerializer(ColumnSerializer):
@@ -43,7 +50,7 @@ class TypeFieldSerializer(ColumnSerializer):
 
 
 class DocumentTypeSerializer(serializers.Serializer):
-    """A document type."""
+    """A document type. A JSON Schema is accepted in its place."""
 
     # These only describe the API. scoring.schema does the checking, for every interface.
     name = serializers.CharField()
@@ -52,10 +59,15 @@ class DocumentTypeSerializer(serializers.Serializer):
     hints = _strings(help_text="Words that tell this type from others.")
     fields = TypeFieldSerializer(many=True, required=False)  # type: ignore[assignment]
     rules = _strings()
+    description = serializers.CharField(required=False)
+    version = serializers.IntegerField(
+        required=False, help_text="Send back the one that you read, to keep others' later changes."
+    )
 
     def to_representation(self, instance: DocumentType) -> dict[str, Any]:
         schema = instance.schema
-        return {"name": schema.name, "locale": schema.locale, "fields": [], **dump_schema(schema)}
+        always = {"name": schema.name, "locale": schema.locale, "fields": []}
+        return always | dump_schema(schema) | {"version": instance.definition.version}
 
 
 class TypeView(generics.GenericAPIView):
@@ -71,9 +83,14 @@ class TypeView(generics.GenericAPIView):
 
 @extend_schema_view(get=extend_schema(summary="List document types"))
 class TypeList(TypeView, generics.ListAPIView):
-    @extend_schema(summary="Create a document type", responses={201: DocumentTypeSerializer})
+    @extend_schema(
+        summary="Create a document type",
+        parameters=[OpenApiParameter("name", description="For a JSON Schema that has no title.")],
+        responses={201: DocumentTypeSerializer},
+    )
     def post(self, request: Request) -> Response:
-        created = create_type(checked_schema(request.data), author=caller(request))
+        schema = checked_schema(request.data, name=request.query_params.get("name", ""))
+        created = create_type(schema, author=caller(request))
         return Response(self.get_serializer(created).data, status=201)
 
 
@@ -82,9 +99,28 @@ class TypeDetail(TypeView, generics.RetrieveAPIView):
     @extend_schema(summary="Change a document type")
     def put(self, request: Request, name: str) -> Response:
         document_type = self.get_object()
-        change_type(
-            document_type,
-            checked_schema(request.data, document_type.schema),
-            author=caller(request),
-        )
+        save_type(document_type, request.data, author=caller(request))
+        return Response(self.get_serializer(document_type).data)
+
+
+class TypeAsJsonSchema(TypeView):
+    @extend_schema(summary="Read a document type as a JSON Schema", responses=dict)
+    def get(self, request: Request, name: str) -> Response:
+        return Response(to_json_schema(self.get_object().schema))
+
+
+class NewFields(TypeView):
+    pagination_class = None
+
+    @extend_schema(
+        summary="List the fields that a built-in type has gained",
+        responses=TypeFieldSerializer(many=True),
+    )
+    def get(self, request: Request, name: str) -> Response:
+        return Response(msgspec.to_builtins(new_fields(self.get_object())))
+
+    @extend_schema(summary="Add the fields that a built-in type has gained", request=None)
+    def post(self, request: Request, name: str) -> Response:
+        document_type = self.get_object()
+        accept_new_fields(document_type, author=caller(request))
         return Response(self.get_serializer(document_type).data)

@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any
 
+from babel import Locale, localedata
+from babel.languages import get_official_languages
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
@@ -11,9 +13,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts.access import MANAGERS, SignedInRequest, allow
 from documents.errors import Refused
 from documents.models import Document, DocumentType
-from documents.types import delete_type
+from documents.types import accept_new_fields, delete_type, new_fields
 from documents.visibility import visible_types
 from scoring.builtin_types import BUILTIN_TYPES
+from scoring.roles import COLUMN_ROLES, FIELD_ROLES, Roles
 from scoring.schema import dump_schema
 
 
@@ -21,7 +24,9 @@ from scoring.schema import dump_schema
 def type_list(request: SignedInRequest) -> HttpResponse:
     # Counted apart: grouping a join would sort every document by its type's whole definition.
     counts = dict(Document.objects.values_list("document_type").annotate(Count("pk")))
-    rows = [(kind, counts.get(kind.pk, 0)) for kind in visible_types(request.user)]
+    rows = [
+        (kind, counts.get(kind.pk, 0), new_fields(kind)) for kind in visible_types(request.user)
+    ]
     return render(request, "documents/types.html", {"rows": rows})
 
 
@@ -37,6 +42,10 @@ def new_type(request: SignedInRequest) -> HttpResponse:
 @allow(MANAGERS)
 def edit_type(request: SignedInRequest, name: str) -> HttpResponse:
     kind = get_object_or_404(visible_types(request.user), name=name)
+    if "new_fields" in request.POST:
+        accept_new_fields(kind, author=request.user)
+        messages.success(request, f"{kind.schema.title} has the new fields.")
+        return redirect("types")
     if "delete" in request.POST:
         try:
             delete_type(kind, author=request.user)
@@ -45,7 +54,7 @@ def edit_type(request: SignedInRequest, name: str) -> HttpResponse:
         else:
             messages.success(request, f"The type {name} is deleted.")
         return redirect("types")
-    return _form(request, _written_out(kind), kind)
+    return _form(request, _written_out(kind) | {"version": kind.definition.version}, kind)
 
 
 def _written_out(kind: DocumentType) -> dict[str, Any]:
@@ -64,18 +73,27 @@ def _form(
         "schema": schema,
         "kind": kind,
         "locales": locales,
+        "roles": {"fields": _role_options(FIELD_ROLES), "columns": _role_options(COLUMN_ROLES)},
         "in_use": in_use,
         "can_delete": kind is not None and not in_use and kind.name not in BUILTIN_TYPES,
     }
     return render(request, "documents/type_form.html", context)
 
 
+def _role_options(roles: Roles) -> list[dict[str, Any]]:
+    return [
+        {
+            "role": role,
+            "title": role.replace("_", " ").capitalize().replace(" id", " ID"),
+            "types": types,
+        }
+        for role, types in roles.items()
+    ]
+
+
 @cache
 def _locales() -> dict[str, str]:
     """Each country's official languages, by their English names."""
-    from babel import Locale, localedata
-    from babel.languages import get_official_languages
-
     english = Locale("en")
     names = {
         f"{language}_{code}": f"{english.languages.get(language, language)} ({country})"

@@ -1,6 +1,11 @@
-import pytest
+import importlib
+import json
 
-from documents.models import Document
+import pytest
+from django.apps import apps
+
+from documents.models import Definition, Document, DocumentType
+from scoring.builtin_types import ADDED_FIELDS, BUILTIN_TYPES
 from tests.samples import invoice_pdf
 
 NOTE = {
@@ -18,7 +23,7 @@ def test_invoice_and_receipt_are_built_in(manager):
 def test_a_type_reads_back_as_it_was_made(manager):
     assert manager.post(URL, NOTE).status_code == 201
 
-    assert manager.get(f"{URL}note/").json() == NOTE
+    assert manager.get(f"{URL}note/").json() == NOTE | {"version": 1}
 
 
 @pytest.mark.parametrize(
@@ -87,7 +92,7 @@ def test_a_type_that_a_batch_has_used_stays_whole(manager, upload):
     upload({"a.txt": b"text"}, document_type="note")
 
     assert "has been used" in delete(manager, "note")
-    assert manager.get(f"{URL}note/").json() == NOTE
+    assert manager.get(f"{URL}note/").json() == NOTE | {"version": 1}
 
 
 def test_deleting_a_type_never_opens_the_others_to_anyone(manager, client_as):
@@ -100,3 +105,107 @@ def test_deleting_a_type_never_opens_the_others_to_anyone(manager, client_as):
 
 def test_a_built_in_type_cannot_be_deleted(manager):
     assert "is built in" in delete(manager, "receipt")
+
+
+def names(kind):
+    return [field["name"] for field in kind["fields"]]
+
+
+def with_field(kind, name, **more):
+    return kind | {"fields": [*kind["fields"], {"name": name, "type": "code", **more}]}
+
+
+def test_two_managers_who_save_one_type_both_keep_their_changes(manager):
+    opened = manager.post(URL, NOTE).json()
+
+    manager.put(f"{URL}note/", with_field(opened, "first") | {"label": "Memo"})
+    saved = manager.put(
+        f"{URL}note/", with_field(opened, "second") | {"rules": ["total > 0"]}
+    ).json()
+
+    assert names(saved) == ["total", "first", "second"]
+    assert (saved["label"], saved["rules"], saved["version"]) == ("Memo", ["total > 0"], 3)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "cause"),
+    [
+        ({"label": "Memo"}, {"label": "Slip"}, "you both changed its label"),
+        ({"fields": []}, {"rules": ["total > 0"]}, "The rule `total > 0` cannot be used"),
+        ({"fields": []}, {"fields": [NOTE["fields"][0] | {"weight": 2}]}, "one of you removed"),
+    ],
+)
+def test_a_stale_save_that_clashes_is_refused(manager, first, second, cause):
+    opened = manager.post(URL, NOTE).json()
+    saved = manager.put(f"{URL}note/", opened | first).json()
+
+    response = manager.put(f"{URL}note/", opened | second)
+
+    assert response.status_code == 409
+    assert cause in response.json()["detail"]
+    assert manager.get(f"{URL}note/").json() == saved
+
+
+def test_a_role_is_guessed_only_once(manager):
+    plain = {"name": "note", "fields": [{"name": "total", "type": "amount"}]}
+    manager.post(URL, plain | {"fields": [plain["fields"][0] | {"role": "none"}]})
+
+    assert manager.put(f"{URL}note/", plain).json()["fields"][0]["role"] == "none"
+
+
+def test_renaming_a_field_keeps_what_a_reviewer_typed(manager, upload):
+    opened = manager.post(URL, with_field(NOTE, "desk")).json()
+    upload({"a.pdf": invoice_pdf()}, document_type="note")
+    review = manager.post("/api/v1/reviews/next/").json()
+    url = f"/api/v1/reviews/{review['id']}/"
+    manager.post(f"{url}submit/", {"version": review["version"], "fields": {"desk": "B-12"}})
+    opened["fields"][1]["name"] = "room"
+
+    manager.put(f"{URL}note/", opened)
+    manager.post(f"/api/v1/documents/{review['id']}/reopen/")
+
+    assert manager.get(url).json()["fields"]["room"]["value"] == "B-12"
+
+
+def as_released():
+    """Leave the built-in types as version 0.1 made them, and then migrate them."""
+    migration = importlib.import_module("documents.migrations.0004_roles")
+    migration.drop_roles(apps, None)
+    invoice = Definition.objects.get(document_type__name="invoice")
+    stored, added = json.loads(invoice.json), [field.name for field in ADDED_FIELDS["invoice"]]
+    stored["fields"] = [field for field in stored["fields"] if field["name"] not in added]
+    assert '"role"' not in invoice.json
+    invoice.json = json.dumps(stored)
+    invoice.save()
+    migration.guess_roles(apps, None)
+
+
+def test_an_existing_installation_keeps_its_invoice_until_a_manager_accepts(manager):
+    as_released()
+    offered = manager.get(f"{URL}invoice/new-fields/").json()
+    assert len(offered) == 5
+    assert "buyer" not in names(manager.get(f"{URL}invoice/").json())
+    assert "Add the new fields" in manager.get("/types/").text
+
+    for _ in range(2):
+        assert manager.post(f"{URL}invoice/new-fields/").json()["version"] == 2
+
+    fields = DocumentType.objects.get(name="invoice").schema.fields
+    assert set(fields) == set(BUILTIN_TYPES["invoice"].fields)
+    assert "Add the new fields" not in manager.get("/types/").text
+
+
+def test_a_removed_field_is_not_offered_again(manager):
+    manager.put(f"{URL}invoice/", {"name": "invoice"})
+
+    assert manager.get(f"{URL}invoice/new-fields/").json() == []
+
+
+def test_a_json_schema_goes_in_and_comes_out(manager):
+    given = {"properties": {"payer": {"properties": {"city": {"description": "Where they live"}}}}}
+
+    assert manager.post(URL, given).status_code == 400
+    assert names(manager.post(f"{URL}?name=claim", given).json()) == ["payer_city"]
+
+    described = manager.get(f"{URL}claim/json-schema/").json()
+    assert described["properties"]["payer_city"]["description"] == "Where they live"

@@ -4,6 +4,8 @@ import { call } from "../touchpoint/api.js";
 const byId = (id) => document.getElementById(id);
 const form = byId("type-form");
 const schema = JSON.parse(byId("schema").textContent);
+const roles = JSON.parse(byId("roles").textContent);
+const isNew = form.dataset.method === "POST";
 
 const toName = (label) => label.trim().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^[\d_]+|_+$/g, "");
 const toLabel = (name) => name.replace(/[_-]/g, " ").replace(/^./, (first) => first.toUpperCase());
@@ -26,6 +28,22 @@ function bindName(label, name, definition) {
 const control = (item, key) => item.querySelector(`[data-key=${key}]`);
 const part = (item, name) => item.querySelector(`:scope > [data-part=${name}]`);
 
+// Only the roles that fit the field's kind are offered. One that no longer fits is guessed afresh.
+function offerRoles(select, fitting, chosen) {
+  const options = fitting.map(({ role, title }) => new Option(title, role));
+  select.replaceChildren(new Option("Guess on saving", ""), new Option("None", "none"), ...options);
+  select.value = chosen;
+  if (select.selectedIndex < 0) select.value = "";
+}
+
+// A role belongs to one field, so choosing it takes it from the field that had it.
+function takeRole(item) {
+  const { value } = control(item, "role");
+  for (const other of item.parentElement.children) {
+    if (value && other !== item && control(other, "role").value === value) control(other, "role").value = "none";
+  }
+}
+
 function addField(list, field = { type: "text" }) {
   const item = byId("field-template").content.firstElementChild.cloneNode(true);
   const columns = part(item, "columns").firstElementChild;
@@ -33,6 +51,15 @@ function addField(list, field = { type: "text" }) {
   if (list !== byId("fields")) kind.querySelector("[value=table]").remove();
   bindName(control(item, "label"), control(item, "name"), field);
   kind.value = field.type;
+  item.dataset.savedName = isNew ? "" : (field.name ?? "");
+  const showRoles = (chosen) => {
+    const known = list === byId("fields") ? roles.fields : roles.columns;
+    offerRoles(control(item, "role"), known.filter(({ types }) => types.includes(kind.value)), chosen);
+  };
+  showRoles(field.role ?? "");
+  kind.addEventListener("change", () => showRoles(control(item, "role").value));
+  control(item, "role").addEventListener("change", () => takeRole(item));
+  control(item, "description").value = field.description ?? "";
   control(item, "hints").value = joinList(field.hints);
   control(item, "choices").value = joinList(field.choices);
   control(item, "required").checked = Boolean(field.required);
@@ -73,6 +100,9 @@ function readFields(list) {
     return {
       ...named(control(item, "label"), control(item, "name")),
       type,
+      role: control(item, "role").value || null,
+      description: control(item, "description").value.trim(),
+      formerly: item.dataset.savedName ? [item.dataset.savedName] : [],
       required: control(item, "required").checked,
       weight: Number(control(item, "weight").value || 1),
       compare: control(item, "compare").value,
@@ -112,11 +142,16 @@ function dropBlankRows() {
   }
 }
 
+function lostPaths(before = [], after = []) {
+  return before.flatMap(({ name, columns }) => {
+    const kept = after.find((field) => field.name === name || field.formerly.includes(name));
+    return kept ? lostPaths(columns, kept.columns).map((column) => `${name}.${column}`) : [name];
+  });
+}
+
 function agreesToLose(fields) {
-  const kept = pathsOf(fields);
-  const lost = pathsOf(schema.fields).filter((path) => !kept.includes(path));
-  if (!("inUse" in form.dataset) || !lost.length) return true;
-  return confirm(`Save without ${lost.join(", ")}? Waiting documents lose those values, and a field under a new name is learned afresh. To rename a field, change only its label.`);
+  const lost = lostPaths(schema.fields, fields);
+  return !("inUse" in form.dataset) || !lost.length || confirm(`Save without ${lost.join(", ")}? Waiting documents lose those values.`);
 }
 
 function showError(message) {
@@ -124,10 +159,12 @@ function showError(message) {
   const parts = message.split("`").map((text, at) => (at % 2 ? Object.assign(document.createElement("code"), { textContent: text }) : text));
   byId("type-error").replaceChildren(...parts);
   byId("type-error").hidden = false;
+  byId("type-error").scrollIntoView({ block: "nearest" });
 }
 
 bindName(byId("type-label"), byId("type-name"), schema);
 byId("type-locale").value = schema.locale ?? browserLocale();
+byId("type-description").value = schema.description ?? "";
 byId("type-rules").value = (schema.rules ?? []).join("\n");
 byId("type-hints").value = joinList(schema.hints);
 for (const field of schema.fields ?? []) addField(byId("fields"), field);
@@ -152,6 +189,8 @@ form.addEventListener("submit", async (event) => {
   try {
     const saved = await call(form.dataset.method, form.dataset.url, {
       ...named(byId("type-label"), byId("type-name")),
+      version: schema.version,
+      description: byId("type-description").value.trim(),
       locale: byId("type-locale").value,
       hints: splitList(byId("type-hints").value),
       fields,
@@ -160,5 +199,17 @@ form.addEventListener("submit", async (event) => {
     location.assign(`${form.dataset.done}?saved=${encodeURIComponent(saved.name)}`);
   } catch (error) {
     showError(error.message);
+  }
+});
+
+byId("type-file")?.addEventListener("change", async ({ target }) => {
+  const [file] = target.files;
+  try {
+    const name = new URLSearchParams({ name: toName(file.name.split(".")[0]) });
+    const saved = await call("POST", `${form.dataset.url}?${name}`, JSON.parse(await file.text()));
+    location.assign(`${form.dataset.done}${encodeURIComponent(saved.name)}/edit/`);
+  } catch (error) {
+    target.value = "";
+    showError(`${file.name}: ${error.message}`);
   }
 });
