@@ -162,7 +162,7 @@ def test_renaming_a_field_keeps_what_a_reviewer_typed(manager, upload):
     opened["fields"][1]["name"] = "room"
 
     manager.put(f"{URL}note/", opened)
-    manager.post(f"/api/v1/documents/{review['id']}/reopen/")
+    manager.post(f"{url}reopen/")
 
     assert manager.get(url).json()["fields"]["room"]["value"] == "B-12"
 
