@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import combinations
 
-from scoring.records import Notice, Record, Row, Value
+from scoring.records import E_INVOICE, Notice, Record, Row, Value
 from scoring.schema import Field, FieldRole, FieldType, Schema
 from scoring.values import is_decimal, parse_amount
 
@@ -52,7 +52,7 @@ class _Invoice:
             if all(abs(each - tax) > CENT * (len(self.taxes) + 1) for each in sums):
                 message = f"The tax lines add up to {sums[0]}, but the tax is {tax}."
                 yield self._notice(message, FieldRole.TAX, FieldRole.TAX_LINES)
-        if self.items and not self._items_hold():
+        if self.items and not self._is_einvoice() and not self._items_hold():
             role = FieldRole.TOTAL if net is None else FieldRole.SUBTOTAL
             other = f"total is {total}" if net is None else f"net amount is {net}"
             message = f"The line items add up to {abs(sum(self.items))}, but the {other}."
@@ -73,6 +73,12 @@ class _Invoice:
             # The tax lines show what was taxed after charges and discounts.
             return abs(total - tax - net) <= net or self._is_explained(total - tax - net, net)
         return self._is_explained(total - tax - net, net) or self._is_explained(total - net, net)
+
+    def _is_einvoice(self) -> bool:
+        """Reading has then checked the lines, with the charges that only the XML holds."""
+        table = self.schema.field_with(FieldRole.LINE_ITEMS)
+        rows = self.record.tables.get(table.name, []) if table else []
+        return all(cell.source == E_INVOICE for row in rows for cell in row.cells.values())
 
     def _items_hold(self) -> bool:
         added = abs(sum(self.items, Decimal(0)))

@@ -1,0 +1,1 @@
+"""E-invoices: UBL, CII (ZUGFeRD, Factur-X) and FatturaPA. `files` is the way in."""
