@@ -13,8 +13,8 @@ from scoring.records import Value
 from scoring.schema import Field
 from scoring.values import NUMERIC, parse_value
 
-Method = Literal["memory", "place", "header", "alignment", "till"]
-"""By a remembered header or remembered places, by headings, by alignment, or as a receipt."""
+Method = Literal["memory", "place", "header", "alignment", "till", "list"]
+"""By a remembered header or places, by headings or alignment, or as a receipt or a list."""
 
 
 @dataclass(slots=True)

@@ -53,6 +53,8 @@ class _Costs(NamedTuple):
     other_numbers: float
 
 
+# Print that is this many heights outside the outer headings stands beside the table.
+_BESIDE = 3.0
 _NO_COST = _Costs(0, 0, 0, 0, 0)
 _MISFITS = {
     TokenKind.NUMBER: _Costs(0.3, 0.3, 0, 0, 0),
@@ -77,7 +79,8 @@ def place(line: TokenLine, bands: Sequence[PrintedColumn]) -> list[list[TableTok
     costs = [0.0] * len(bands)
     steps = []
     before = None
-    for token in line.tokens:
+    tokens = _inside(line, bands)
+    for token in tokens:
         move, stays = _step_costs(line, before, token)
         misfits, left, right = _MISFITS.get(token.kind, _NO_COST), token.left, token.right
         cheapest, origin = inf, 0
@@ -105,10 +108,22 @@ def place(line: TokenLine, bands: Sequence[PrintedColumn]) -> list[list[TableTok
         steps.append(step)
     placed: list[list[TableToken]] = [[] for _ in bands]
     index = costs.index(min(costs))
-    for token, step in zip(reversed(line.tokens), reversed(steps), strict=True):
+    for token, step in zip(reversed(tokens), reversed(steps), strict=True):
         placed[index].insert(0, token)
         index = step[index]
     return placed
+
+
+def _inside(line: TokenLine, bands: Sequence[PrintedColumn]) -> list[TableToken]:
+    """Leaves out the words of a side column or a margin."""
+    left = 0.0 if bands[0].holds == "prose" else bands[0].left - _BESIDE * line.em
+    right = 1.0 if bands[-1].holds == "prose" else bands[-1].right + _BESIDE * line.em
+    return [
+        token
+        for phrase in line.phrases
+        if (phrase[-1].right > left and phrase[0].left < right) or phrase[-1].has_cents
+        for token in phrase
+    ]
 
 
 def _reach(bands: Sequence[PrintedColumn], index: int) -> tuple[float, float]:

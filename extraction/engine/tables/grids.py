@@ -93,9 +93,11 @@ def grids_by_alignment(lines: Sequence[TokenLine], own: Collection[str]) -> Iter
 
 
 def _could_head(line: TokenLine) -> bool:
+    """Headings hold no amounts, dates or codes, though they may hold a year or a rate."""
     return len(line.tokens) <= 40 and not any(
-        token.kind is TokenKind.NUMBER and len(token.text) > 2 and not _is_year(token)
+        sum(map(str.isdigit, token.text)) > 2 and token.kind is not TokenKind.PERCENT
         for token in line.tokens
+        if not _is_year(token) and token.kind is not TokenKind.MEASURE
     )
 
 

@@ -23,7 +23,7 @@ from extraction.engine.tables.vocabulary import (
     known,
     label_of,
 )
-from scoring.schema import Field
+from scoring.schema import Field, FieldRole
 from scoring.values import NUMERIC
 
 _SAMPLED_LINES = 60
@@ -51,6 +51,7 @@ class _Sample:
     column: GridColumn
     cells: list[list[TableToken]]
     named: Mapping[Meaning, float]
+    has_amounts_place: bool = False
 
     @cached_property
     def figures(self) -> list[TableToken | None]:
@@ -105,15 +106,14 @@ def interpret(
     ]
     later = lines[grid.last + 1 : grid.last + _SAMPLED_LINES]
     printed = {abs(n) for line in later if label_of(line) in TOTALS for n in line.numbers}
+    if numeric := [sample for sample in samples if sample.is_numeric]:
+        # An invoice ends each row with its amount. A report has the present year first.
+        numeric[-1 if table.role is FieldRole.LINE_ITEMS else 0].has_amounts_place = True
     meanings = _figure_columns(samples, {*map(abs, totals), *printed})
     _other_columns(samples, meanings)
     _unnamed_discount(samples, meanings)
-    columns = {sample: own[meaning] for sample, meaning in meanings.items() if meaning in own}
-    free = [sample for sample in samples if sample not in columns]
-    wanted = [column for column in table.columns if column not in columns.values()]
-    printed_as = [(s.column.words, s.texts, s.is_numeric, meanings.get(s)) for s in free]
-    matches = match_columns(table, wanted, printed_as, taught)
-    columns |= {free[at]: column for column, at in matches.items()}
+    printed_as = [(s.column.words, s.texts, s.is_numeric, meanings.get(s)) for s in samples]
+    columns = {samples[at]: own for own, at in match_columns(table, printed_as, taught).items()}
     if not columns:
         return None
     found = (_printed(sample, meanings.get(sample), columns.get(sample)) for sample in samples)
@@ -209,7 +209,7 @@ def _figure_fit(
     if _is_running_balance(sample, numeric):
         return fit - 3
     is_summed = bool(sum(numbers)) and abs(sum(numbers)) in totals
-    return fit - 0.2 + money + 0.4 * (sample is numeric[-1]) + 1.2 * is_summed - (not any(numbers))
+    return fit - 0.2 + money + 0.4 * sample.has_amounts_place + 1.2 * is_summed - (not any(numbers))
 
 
 def _is_code(token: TableToken) -> bool:

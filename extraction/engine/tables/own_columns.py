@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 
 from extraction.engine.tables.tokens import TokenLine, letters
-from extraction.engine.tables.vocabulary import Meaning, hashed, heading_meanings
+from extraction.engine.tables.vocabulary import Meaning, column_meanings, hashed, heading_meanings
 from extraction.engine.text import fold, terms
 from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC
@@ -15,7 +15,8 @@ from scoring.values import NUMERIC
 PrintedAs = tuple[tuple[str, ...], Sequence[str], bool, Meaning | None]
 """A printed column: its heading's words, its texts, whether they are numbers, and its meaning."""
 
-_LEAST_FIT = 1.0
+_LEAST_FIT, _CLEAR_FIT = 1.0, 3.0
+_BY_ARITHMETIC = (FieldRole.QUANTITY, FieldRole.UNIT_PRICE, FieldRole.LINE_AMOUNT)
 _TITLE_LINES = 4
 # What a description puts in brackets or quotation marks is usually print.
 _QUOTED = re.compile(r"\(([^()]+)\)|(?<!\w)['\"“„«]([^'\"”“»]+)['\"”“»]")
@@ -83,7 +84,7 @@ def _fit(column: Field, printed: PrintedAs, taught: Mapping[str, str]) -> float:
     fit = heading_fit(heading, column)
     # A column called "vat" is found under "MwSt".
     if meaning and any(meaning in heading_meanings(terms(t)) for t in (column.name, *column.hints)):
-        fit += 2.5
+        fit += 1.2
     if column.name in (taught.get("".join(heading)), taught.get(hashed("".join(heading)))):
         fit += 3
     content = fold(" ".join(texts))
@@ -95,27 +96,32 @@ def _fit(column: Field, printed: PrintedAs, taught: Mapping[str, str]) -> float:
 
 
 def match_columns(
-    table: Field, wanted: Sequence[Field], printed: Sequence[PrintedAs], taught: Mapping[str, str]
+    table: Field, printed: Sequence[PrintedAs], taught: Mapping[str, str]
 ) -> dict[Field, int]:
-    """The best fits first. The rest are paired in their order, except among line items.
+    """The place of each column among the printed ones: by role, by fit, and last by order.
 
-    There a column that no heading names is more likely an account, which is not in print at all.
+    Line items go by their roles first, and never by order: a column that no heading names is more
+    likely an account, which is not in print at all.
     """
-    fits = [
-        (_fit(column, each, taught), column, at)
-        for column in wanted
-        for at, each in enumerate(printed)
-    ]
+    fits = [(_fit(c, p, taught), c, at) for c in table.columns for at, p in enumerate(printed)]
+    fitting = [(fit, column, at) for fit, column, at in fits if fit >= _LEAST_FIT]
+    fitting.sort(key=lambda each: -each[0])
+    roles = column_meanings(table)
+    by_role = [(roles[each[3]], at) for at, each in enumerate(printed) if each[3] in roles]
+    if table.role is FieldRole.LINE_ITEMS:
+        pairs = by_role + [(c, at) for _, c, at in fitting if c.role not in _BY_ARITHMETIC]
+    else:
+        alike = [
+            (column, at)
+            for fit, column, at in fits
+            if fit > -1 and printed[at][1] and printed[at][2] == (column.type in NUMERIC)
+        ]
+        named = [(column, at) for fit, column, at in fitting if fit >= _CLEAR_FIT]
+        pairs = named + by_role + [(column, at) for _, column, at in fitting] + alike
     matches: dict[Field, int] = {}
-    for fit, column, at in sorted(fits, key=lambda each: -each[0]):
-        if fit >= _LEAST_FIT and column not in matches and at not in matches.values():
+    for column, at in pairs:
+        if column not in matches and at not in matches.values():
             matches[column] = at
-    if table.role is not FieldRole.LINE_ITEMS:
-        for fit, column, at in fits:
-            _, texts, is_numeric, _ = printed[at]
-            is_alike = is_numeric == (column.type in NUMERIC) and fit > -1 and len(texts) > 0
-            if is_alike and column not in matches and at not in matches.values():
-                matches[column] = at
     return matches
 
 

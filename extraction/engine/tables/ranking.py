@@ -10,6 +10,7 @@ from extraction.engine.tables.candidates import Method, TableCandidate
 from extraction.engine.tables.columns import TableHeader
 from extraction.engine.tables.grids import Grid, grids_by_alignment, grids_by_headings
 from extraction.engine.tables.layouts import TableLayout, is_known_to_have_no_rows, read_remembered
+from extraction.engine.tables.lists import read_lists
 from extraction.engine.tables.meanings import interpret
 from extraction.engine.tables.model import Features, TableModel, base_weights, odds
 from extraction.engine.tables.own_columns import heading_fit, own_headings, relevance
@@ -71,6 +72,7 @@ def _ranked(
         *filter(None, (read_remembered(table, lines, layout, locale) for layout in layouts)),
         *read_grids(table, lines, habits, totals, model),
         *read_receipt(table, lines, locale, habits.left_out),
+        *read_lists(table, lines),
     )
     candidates = [each for each in (reconciled(each, totals) for each in found) if each.rows]
     # Layouts that agree outvote a single careless review.
@@ -167,6 +169,7 @@ def _features(
             "several add up": features["adds up"] and len(rows) > 1,
             "known headings": min(_known_headings(candidate), 4) / 4,
             "named like sums": sum(opens_with(row.line, "totals") for row in rows) / len(rows),
+            "tax summary": _is_tax_summary(candidate),
             "no amounts": sum(Meaning.AMOUNT not in row.figures for row in rows) / len(rows),
         }
     fields = {column.name: column for column in table.columns}
@@ -185,6 +188,16 @@ def _features(
 def _known_headings(candidate: TableCandidate) -> int:
     columns = candidate.header.columns if candidate.header else ()
     return sum(bool(heading_meanings(column.words)) for column in columns)
+
+
+def _is_tax_summary(candidate: TableCandidate) -> bool:
+    columns = candidate.header.columns if candidate.header else ()
+    named = {meaning for column in columns for meaning in heading_meanings(column.words)}
+    has_items = not named.isdisjoint((Meaning.DESCRIPTION, Meaning.QUANTITY))
+    is_rated = all(
+        opens_with(r.line, "tax", "including") or not r.line.label for r in candidate.rows
+    )
+    return is_rated and not has_items
 
 
 def _is_a_name(text: str) -> bool:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import pairwise
 
 from extraction.engine.tables.arithmetic import is_product
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
 from extraction.engine.tables.vocabulary import FIGURES, LineLabel, Meaning, is_unit, label_of
 
-_TAX_CLASS = re.compile(r"[1-9]|\D{1,3}|\D{1,2}\d")
+_TAX_CLASS = re.compile(r"[1-9]\d?|\D{1,3}|\D{1,2}\d")
 _CLASSED = re.compile(r"-?\d[\d,.]*[.,]\d\d[A-Z]{1,2}")
 
 
@@ -102,7 +103,7 @@ class _Money:
 
 
 def _has_fraction(token: TableToken) -> bool:
-    return "." in str(token.number)
+    return len(str(token.number).partition(".")[2]) > 1
 
 
 def is_count(token: TableToken) -> bool:
@@ -129,6 +130,7 @@ def _parse(index: int, line: TokenLine, money: _Money, left_out: tuple[str, ...]
     parts.text = tokens[:start]
     _read_figures(parts, tokens[start:], money)
     _read_opening(parts)
+    _drop_tax_class(parts)
     if (
         parts.label is LineLabel.OPENS_LIKE_TOTAL
         and Meaning.PRICE in parts.meanings
@@ -136,6 +138,13 @@ def _parse(index: int, line: TokenLine, money: _Money, left_out: tuple[str, ...]
     ):
         parts.label = LineLabel.NONE
     return parts
+
+
+def _drop_tax_class(parts: ReceiptLine) -> None:
+    """A single capital that stands apart from the name."""
+    for before, last in list(pairwise(parts.text))[-1:]:
+        if len(last.text) == 1 and last.text.isupper() and parts.line.gap(before, last) > 0.8:
+            parts.text.pop()
 
 
 def _is_figure(tokens: list[TableToken], at: int) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from extraction.engine.tables.candidates import (
     FoundRow,
@@ -14,7 +14,7 @@ from extraction.engine.tables.candidates import (
     read_cell,
 )
 from extraction.engine.tables.columns import PrintedColumn, TableHeader, overlap, place
-from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
+from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine
 from extraction.engine.tables.vocabulary import (
     FIGURES,
     TOTALS,
@@ -24,7 +24,7 @@ from extraction.engine.tables.vocabulary import (
     label_of,
     opens_with,
 )
-from scoring.schema import Field, FieldType
+from scoring.schema import Field, FieldRole, FieldType
 
 # White space is in heights of print.
 _WRAP_GAP = 0.95
@@ -85,6 +85,8 @@ def read_grid(
     body = _body(fields, lines, headers, habits)
     placed = [each for each in body if each.filled]
     _share_out_text(body, lines)
+    if table.role is not FieldRole.LINE_ITEMS:
+        _drop_subheadings(placed)
     rows = [_row(fields, each, habits) for each in placed]
     row_lines = {each.index for each in placed}
     for column in (column for column in headers[0].columns if column.offset):
@@ -167,7 +169,9 @@ def _label(placed: _Placed, habits: ReadingHabits, *, as_full: bool) -> LineLabe
         return LineLabel.LEFT_OUT
     label = label_of(placed.line, habits.left_out)
     # A ledger, such as a hotel's, posts its taxes as rows and its payments as deductions.
-    if any(map(_has_digits, placed.under(Meaning.DATE))) and placed.amount:
+    is_dated = any(map(_has_digits, placed.under(Meaning.DATE)))
+    has_balance = any(c.meaning in (Meaning.CREDIT, Meaning.BALANCE) for c in placed.columns)
+    if (is_dated or (has_balance and as_full)) and placed.amount:
         if placed.amount < 0 and opens_with(placed.line, "not_items"):
             return LineLabel.PAYMENT
         if label is LineLabel.TAX:
@@ -244,7 +248,7 @@ def _is_note(line: TokenLine) -> bool:
 
 def _is_wording(token: TableToken) -> bool:
     is_word = token.kind is TokenKind.WORD and not is_unit(token)
-    return is_word and (len(token.text) > 1 or token.letters > "\u2e80")
+    return is_word and (len(token.text) > 1 or token.letters > IDEOGRAPHS)
 
 
 def _figure(column: PrintedColumn, tokens: list[TableToken], line: TokenLine) -> TableToken | None:
@@ -293,6 +297,23 @@ def _share_out_text(body: list[_Placed], lines: Sequence[TokenLine]) -> None:
         if not below.has_prose or _is_set_apart(run, cut):
             below.around += _chain(below, between[cut:][::-1])
     body[places[-1]].around += _chain(body[places[-1]], body[places[-1] + 1 :])
+
+
+def _drop_subheadings(rows: list[_Placed]) -> None:
+    """Outside line items, a line of text is part of a row only where the row's own text wraps."""
+    texts = [placed.under(Meaning.DESCRIPTION) for row in rows for placed in (row, *row.around)]
+    margin = max((tokens[-1].right for tokens in texts if tokens), default=0.0)
+
+    def wraps(upper: _Placed, lower: _Placed) -> bool:
+        end, start = upper.under(Meaning.DESCRIPTION)[-1:], lower.under(Meaning.DESCRIPTION)[:1]
+        return not (end and start) or end[0].right + start[0].right - start[0].left > margin
+
+    for row in rows:
+        block = sorted((row, *row.around), key=lambda placed: placed.index)
+        at = block.index(row)
+        above = takewhile(lambda pair: wraps(*pair), list(pairwise(block[: at + 1]))[::-1])
+        below = takewhile(lambda pair: wraps(*pair), pairwise(block[at:]))
+        row.around = [upper for upper, _ in above] + [lower for _, lower in below]
 
 
 def _text_leads(body: list[_Placed], places: list[int]) -> bool:

@@ -10,7 +10,7 @@ from extraction.engine.tables.candidates import FoundCell
 from extraction.engine.tables.columns import overlap
 from extraction.engine.tables.layouts import TableLayout
 from extraction.engine.tables.model import chance
-from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, read_lines
+from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine, read_lines
 from extraction.engine.tables.vocabulary import TOTALS, Meaning, heading_meanings, known, label_of
 from extraction.engine.text import terms
 from reading.pages import Page
@@ -37,7 +37,8 @@ _WEIGHTS = {
     "other percentage": -5.0,
     "sentence": -1.5,
     "too large": -2.5,
-    "no amount": -0.2,
+    "nothing says tax": -1.5,
+    "rate is elsewhere": -2.3,
     "nothing taxed": -4.0,
 }
 
@@ -153,43 +154,62 @@ def _has_word(line: TokenLine, *keys: str) -> bool:
     dotted = {token.letters for token in line.tokens}
     wanted = known(*keys)
     # Scripts without spaces run the word into its neighbours.
-    unspaced = (word for word in wanted if word > "\u2e80") if line.label > "\u2e80" else ()
+    unspaced = (word for word in wanted if word > IDEOGRAPHS) if line.label > IDEOGRAPHS else ()
     return not wanted.isdisjoint(runs | dotted) or any(word in line.label for word in unspaced)
 
 
 def _tax_lines(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> Iterator[TaxLine]:
     """For each rate in print, its likeliest base and amount."""
+    percentages = {
+        t.number: t for line in lines for t in line.tokens if t.kind is TokenKind.PERCENT
+    }
+    for index, context in enumerate(_contexts(lines)):
+        line = lines[index]
+        rates = [token for token in line.tokens if _could_be_a_rate(token)]
+        if not (context["tax word"] or context["tax heading"]):
+            rates = [rate for rate in rates if rate.kind is TokenKind.PERCENT]
+        elif context["tax word"] and len(line.numbers) == 1 and not _has_rate(line):
+            # The rate may be printed only in the rows above.
+            rates = list(filter(_could_be_a_rate, percentages.values()))[:_MOST_LINES]
+            context["rate is elsewhere"] = True
+        for rate in rates:
+            options = list(_options(lines, index, rate, totals))
+            for option in options:
+                option.features |= context | {
+                    "plain number as rate": rate.kind is not TokenKind.PERCENT,
+                    "other percentage": _is_no_tax(line),
+                    "among items": context["among items"] or _is_an_item(line),
+                }
+            if options:
+                yield max(options, key=lambda option: option.merit)
+
+
+def _contexts(lines: Sequence[TokenLine]) -> Iterator[dict[str, float]]:
+    """What each line's own words, and the last header over it, say of it."""
     among_items, tax_heading = False, -_NEAR_LINES
     for index, line in enumerate(lines):
         has_tax_word = _has_word(line, "tax", "columns.tax_rate", "columns.tax_amount")
-        if not line.numbers and len(line.phrases) > 1:
-            meanings = {
-                m for p in line.phrases for m in heading_meanings(tuple(t.letters for t in p))
-            }
-            if Meaning.QUANTITY in meanings or meanings >= _OF_ITEMS:
-                among_items = len(meanings) > 2
-            elif has_tax_word:
-                among_items = False
-        elif line.numbers and label_of(line) in TOTALS:
+        if not line.numbers:
+            headings = (tuple(token.letters for token in phrase) for phrase in line.phrases)
+            meanings = {meaning for heading in headings for meaning in heading_meanings(heading)}
+            if len(meanings) > 2 and (Meaning.QUANTITY in meanings or meanings >= _OF_ITEMS):
+                among_items, tax_heading = True, -_NEAR_LINES
+            elif has_tax_word and (len(line.phrases) > 1 or not among_items):
+                among_items, tax_heading = False, index
+        elif among_items and label_of(line) in TOTALS:
             among_items = False
-        if has_tax_word and not line.numbers:
-            tax_heading = -_NEAR_LINES if among_items else index
-        context = {
+        is_headed = not has_tax_word and index - tax_heading < _NEAR_LINES
+        yield {
             "tax word": has_tax_word,
-            "tax heading": not has_tax_word and index - tax_heading <= 8,
-            "among items": (among_items and not has_tax_word) or _is_an_item(line),
+            "tax heading": is_headed,
+            "nothing says tax": not (has_tax_word or is_headed),
+            "among items": among_items and not has_tax_word,
             "sentence": max(map(len, line.phrases)) > 9,
         }
-        for rate in filter(_could_be_a_rate, line.tokens):
-            is_plain = rate.kind is not TokenKind.PERCENT
-            if is_plain and not (has_tax_word or context["tax heading"]):
-                continue
-            own = {"plain number as rate": is_plain, "other percentage": _is_no_tax(line)}
-            options = list(_options(lines, index, rate, totals))
-            for option in options:
-                option.features |= context | own
-            if options:
-                yield max(options, key=lambda option: option.merit)
+
+
+def _has_rate(line: TokenLine) -> bool:
+    return any(token.kind is TokenKind.PERCENT for token in line.tokens)
 
 
 def _is_no_tax(line: TokenLine) -> bool:
@@ -223,54 +243,57 @@ def _is_tax_on(rate: Decimal, base: TableToken, amount: TableToken) -> bool:
     return bool(net) and abs(net * rate / 100 - tax) <= slack
 
 
+def _is_included_in(rate: Decimal, gross: TableToken, amount: TableToken) -> bool:
+    included = abs(gross.number or 0) * rate / (100 + rate)
+    return abs(included - abs(amount.number or 0)) <= _CENT
+
+
 def _options(
     lines: Sequence[TokenLine], index: int, rate: TableToken, totals: Collection[Decimal]
 ) -> Iterator[TaxLine]:
     line, percent = lines[index], rate.number or Decimal(0)
+    is_percent = rate.kind is TokenKind.PERCENT
     beside = [token for token in _amounts(line) if token is not rate]
-    for base, amount in permutations(beside[:7], 2):
+    for (at, base), (to, amount) in permutations(enumerate(beside[:7]), 2):
         if _is_tax_on(percent, base, amount):
-            order = 0.1 * (base.left < amount.left) - 0.05 * abs(
-                beside.index(base) - beside.index(amount)
-            )
+            order = 0.1 * (at < to) - 0.05 * abs(at - to)
             yield TaxLine(rate, base, amount, {"multiplies on its line": 1 + order})
-    if rate.kind is not TokenKind.PERCENT and not percent:
+    if not (is_percent or percent):
         return
-    following = [token for token in beside if token.left > rate.left]
-    under = [
-        token
-        for other in lines[index + 1 : index + 3 if not beside else 0]
-        for phrase in line.phrases
-        if rate in phrase
-        for token in _amounts(other)
-        if overlap(token.left, token.right, phrase[0].left, phrase[-1].right) > 0
-        and other.page == line.page
-    ]
-    near = sorted(
-        range(max(index - _NEAR_LINES, 0), min(index + _NEAR_LINES, len(lines))),
-        key=lambda at: abs(at - index + 0.1),
-    )
-    nearby = [token for at in near for token in _amounts(lines[at]) if token.number]
+    under = _amounts_under(lines, index, rate)
+    if len(beside) == 1 and under and _is_tax_on(percent, beside[0], under[0]):
+        yield TaxLine(rate, beside[0], under[0], {"multiplies with a figure nearby": 1})
+    last = [token for token in beside if token.left > rate.left or rate not in line.tokens][-1:]
+    near = range(max(index - _NEAR_LINES, 0), min(index + _NEAR_LINES, len(lines)))
+    nearest_first = sorted(near, key=lambda at: abs(at - index + 0.1))
+    nearby = [token for at in nearest_first for token in _amounts(lines[at]) if token.number]
     largest = max((abs(token.number or 0) for token in nearby), default=Decimal(0))
-    for amount in [*beside, *under[:1]]:
+    for amount in beside or under[:1]:
         size = abs(amount.number or Decimal(0))
         others = [token for token in nearby if token not in (amount, rate) and size]
         base = next((token for token in others if _is_tax_on(percent, token, amount)), None)
-        is_included = any(
-            abs(abs(t.number or 0) * percent / (100 + percent) - size) <= _CENT for t in others
-        )
-        if rate.kind is TokenKind.PERCENT or base or is_included:
-            yield TaxLine(
-                rate,
-                base,
-                amount,
-                {
-                    "multiplies with a figure nearby": bool(base) or is_included,
-                    "amount follows rate": amount in following[-1:] + under[:1],
-                    "amount is a total": size in totals and size < largest,
-                    "too large": size > largest * percent / 60 + 1,
-                    "nothing taxed": not size and bool(percent),
-                },
-            )
-    if rate.kind is TokenKind.PERCENT and not beside and len(line.tokens) <= 4:
-        yield TaxLine(rate, None, None, {"no amount": 0})
+        multiplies = bool(base) or any(_is_included_in(percent, each, amount) for each in others)
+        features: dict[str, float] = {
+            "multiplies with a figure nearby": multiplies,
+            "amount follows rate": amount in last or not beside,
+            "amount is a total": size in totals and size < largest,
+            "too large": size > largest * percent / 60 + 1,
+            "nothing taxed": not size and bool(percent),
+        }
+        if multiplies or (is_percent and rate in line.tokens):
+            yield TaxLine(rate, base, amount, features)
+    if is_percent and not beside and len(line.tokens) <= 4:
+        yield TaxLine(rate, None, None, {})
+
+
+def _amounts_under(lines: Sequence[TokenLine], index: int, rate: TableToken) -> list[TableToken]:
+    """A summary may have its labels above its figures, or a tax line may wrap."""
+    line = lines[index]
+    own = next((phrase for phrase in line.phrases if rate in phrase), [rate])
+    return [
+        token
+        for other in lines[index + 1 : index + 3]
+        if other.page == line.page and not _has_rate(other)
+        for token in _amounts(other)
+        if line.numbers or overlap(token.left, token.right, own[0].left, own[-1].right) > 0
+    ]

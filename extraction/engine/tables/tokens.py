@@ -26,8 +26,12 @@ _RUN_TOGETHER = re.compile(
     r"(\d{1,3}[xX×@])(@?\d+[.,]\d[\d.,]*)"
     r"|(.*[^\W\d]{4})(\d+[.,]\d{2,3})"
     r"|(.*[^\W\d][.:@-]?)(\(?\d[\d.,]*%\W*)"
+    r"|([A-Z]=)(\d[\d.,]*%?)"
     r"|(\(?\d[\d.,]*%)([^\W\d].*)"
 )
+# A reference to a note, and no negative amount.
+_NOTE = re.compile(r"\(\d\d?(?:,\d)?\)")
+IDEOGRAPHS = "\u2e80"
 _TIMES = frozenset({"x", "X", "×", "@", "*", "à"})
 
 
@@ -126,6 +130,7 @@ def read_lines(pages: Sequence[Page], locale: str) -> list[TokenLine]:
             em = max((bottom - top) * page.height / page.width, 1e-4)
             tokens = [_parsed(token, locale) for word in words for token in _split(word, page)]
             line = TokenLine(tokens, page.number, top, bottom, em)
+            line.tokens = _unspaced(line)
             line.tokens = _parted(_joined(line, locale), locale)
             lines.append(line)
     return lines
@@ -162,6 +167,8 @@ def _parsed(token: TableToken, locale: str) -> TableToken:
     text = token.text
     if text in _TIMES:
         token.kind = TokenKind.TIMES
+    elif _NOTE.fullmatch(text):
+        pass
     elif not any(map(str.isdigit, text)):
         # Short words such as "TL" or "ALL" are currencies too, but more often part of a name.
         if len(text) <= 4 and len(letters(text)) != 1 and parse_amount(f"1 {text}", locale):
@@ -185,6 +192,20 @@ def _parsed(token: TableToken, locale: str) -> TableToken:
             )
             token.number = Decimal(value)
     return token
+
+
+def _unspaced(line: TokenLine) -> list[TableToken]:
+    """Chinese and Japanese headings are often spaced out, a character at a time."""
+    tokens = line.tokens[:1]
+    for before, token in pairwise(line.tokens):
+        are_single = all(len(t.text) == 1 and t.letters >= IDEOGRAPHS for t in (before, token))
+        if are_single and line.gap(before, token) < 2:
+            last = tokens.pop()
+            box = union((last.box, token.box))
+            tokens.append(TableToken(last.text + token.text, box, token.page, token.confidence))
+        else:
+            tokens.append(token)
+    return tokens
 
 
 def _joined(line: TokenLine, locale: str) -> list[TableToken]:

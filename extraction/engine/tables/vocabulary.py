@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from zlib import crc32
 
 from extraction.engine.phrasebook import Phrasebook, phrasebook
-from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, letters
+from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine, letters
 from scoring.languages import LANGUAGES, phrases
 from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC
@@ -71,7 +71,6 @@ _OF_ROLE = {
 _LATER_WORD = 0.5
 _LONGEST_PHRASE = 4
 _SHORTEST_STEM = 5
-_IDEOGRAPHS = "\u2e80"
 
 
 @cache
@@ -100,7 +99,7 @@ def _headings() -> dict[str, dict[Meaning, float]]:
 
 @cache
 def _heading_lookup() -> Phrasebook:
-    return Phrasebook(_headings())
+    return Phrasebook(_headings(), least=85)
 
 
 def heading_at(words: Sequence[str], at: int) -> tuple[int, dict[Meaning, float]]:
@@ -119,7 +118,7 @@ def heading_at(words: Sequence[str], at: int) -> tuple[int, dict[Meaning, float]
 @lru_cache(maxsize=1 << 12)
 def _compound(word: str) -> dict[Meaning, float]:
     """A compound means what its end does ("Positionsbetrag"), or else its start ("Preis/Einh")."""
-    least = 2 if word >= _IDEOGRAPHS else _SHORTEST_STEM
+    least = 2 if word >= IDEOGRAPHS else _SHORTEST_STEM
     sizes = range(len(word) - 1, least - 1, -1)
     parts = (*(word[-size:] for size in sizes), *(word[:size] for size in sizes))
     found = next((_headings()[part] for part in parts if part in _headings()), {})
@@ -183,7 +182,7 @@ def label_of(line: TokenLine, left_out: Collection[str] = ()) -> LineLabel:
     if line.label in _lookup("totals"):
         return LineLabel.TOTAL
     openings = list(_openings(line))
-    if any(opening in _lookup("carried") for opening in openings[-2:]) and len(openings) < 4:
+    if not known("carried").isdisjoint(openings[-2:]) and len(openings) < 4:
         return LineLabel.CARRIED
     if any(opening in _lookup("totals") for opening in openings):
         return LineLabel.OPENS_LIKE_TOTAL
@@ -192,13 +191,17 @@ def label_of(line: TokenLine, left_out: Collection[str] = ()) -> LineLabel:
         readable = phrasebook(tuple(label for label in left_out if label[0] != "#"))
         if is_deduction or line.label in readable or hashed(line.label) in left_out:
             return LineLabel.LEFT_OUT
-    if line.label in _lookup("tax"):
+    words = {token.letters for token in line.tokens if len(token.letters) > 2}
+    words -= known("including", "excluding")
+    if line.label in _lookup("tax") or (words and words <= known("tax")):
         return LineLabel.TAX
-    return LineLabel.PAYMENT if line.label in _lookup("not_items") else LineLabel.NONE
+    paying = known("not_items", "other_labels.tendered", "other_labels.card")
+    is_payment = line.label in _lookup("not_items") or (len(words) > 1 and words <= paying)
+    return LineLabel.PAYMENT if is_payment else LineLabel.NONE
 
 
-def opens_with(line: TokenLine, key: str) -> bool:
-    return not known(key).isdisjoint(_openings(line))
+def opens_with(line: TokenLine, *keys: str) -> bool:
+    return not known(*keys).isdisjoint(_openings(line))
 
 
 def _openings(line: TokenLine) -> Iterator[str]:
