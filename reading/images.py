@@ -3,7 +3,7 @@
 import io
 import math
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps, TiffImagePlugin
 
 from reading.limits import Limits
+from reading.marks.scans import with_scanned_marks
 from reading.pages import Page, UnreadableFile
 from reading.upright import fit_scale
 
@@ -33,13 +34,13 @@ def _reporting_damage() -> Iterator[None]:
         raise UnreadableFile("The image is damaged or incomplete.") from error
 
 
-def read_images(content: bytes, limits: Limits) -> Iterator[tuple[Page, Image.Image]]:
+def read_images(content: bytes, limits: Limits) -> Generator[tuple[Page, Image.Image], None, None]:
     image = open_image(content)
     for number, frame in enumerate(page_frames(image, limits), 1):
         picture = decode_frame(image, frame, pixels=OCR_PIXELS)
         from reading.ocr.pictures import read_picture
 
-        yield read_picture(picture, number), picture
+        yield with_scanned_marks(read_picture(picture, number), picture), picture
 
 
 def draw_image_page(content: bytes, page: Page, longest_side: int) -> Image.Image:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import BinaryIO
 
+from msgspec.structs import replace
 from olefile import OleFileIO
 from PIL.Image import Image
 
@@ -15,6 +16,7 @@ from reading.containers import archives, mail, outlook, signed
 from reading.containers.mail import EMAIL
 from reading.containers.parts import Parcel
 from reading.limits import Limits
+from reading.marks.tick_boxes import captioned, typed_boxes
 from reading.office import excel, html, opendocument, plain, word
 from reading.pages import Page, UnreadableFile, refusing_damage
 from reading.pdf.attachments import open_pdf_attachments, skim_pdf
@@ -105,7 +107,8 @@ def _typeset(
     skims: bool = True,
 ) -> FileFormat:
     def read(content: bytes, limits: Limits) -> ReadPages:
-        return ((page, None) for page in typeset(blocks_of(content, limits), limits).pages)
+        for page in typeset(blocks_of(content, limits), limits).pages:
+            yield replace(page, facts=captioned(typed_boxes(page.words), page)), None
 
     def skim(content: bytes, limits: Limits) -> list[str]:
         return [text_of(blocks_of(content, limits))]

@@ -6,6 +6,7 @@ from contextlib import closing
 from PIL.Image import Image
 
 from reading.limits import Limits
+from reading.marks.payment_codes import with_payment_codes
 from reading.media import format_of
 from reading.pages import Page, Word
 from reading.render import DISPLAY_SIDE, as_shown, render_page
@@ -33,7 +34,7 @@ def read_pages(
             pages.append(page)
             if on_page:
                 on_page(page, as_shown(picture, page, longest_side) if picture else None)
-    return pages
+    return with_payment_codes(pages)
 
 
 def read_region(content: bytes, media_type: str, page: Page, box: Box) -> list[Word]:

@@ -302,7 +302,15 @@ def _glyph(character: str, size: float) -> tuple[Image.Image, int]:
     """Its ink, and the room on its left, where an accent reaches back over the letter before."""
     margin = math.ceil(size)
     glyph = Image.new("L", (3 * margin, 2 * margin))
-    ImageDraw.Draw(glyph).text((margin, 0), character, fill=255, font=_font(size))
+    pen = ImageDraw.Draw(glyph)
+    if character in "☐☑☒":
+        # The font has none of these.
+        left, top, right, bottom = margin, 0.45 * size, margin + 0.55 * size, size
+        pen.rectangle((left, top, right, bottom), outline=255)
+        if character != "☐":
+            pen.line((left, top, right, bottom, left, bottom, right, top), 255)
+    else:
+        pen.text((margin, 0), character, fill=255, font=_font(size))
     return glyph, margin
 
 

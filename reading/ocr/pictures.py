@@ -29,6 +29,7 @@ LEAST_CONFIDENCE = 0.5
 MISSED_CHANCE = 0.7
 CHECK_SAMPLE = 10
 BORDER = 32
+WATERMARK_SLANT, WATERMARK_SIZE = math.radians(15), 2
 # The share of a strip's height that is margin, above the print and again below it.
 MARGIN = 0.1
 
@@ -121,7 +122,11 @@ def _read_strips(
 
     strips = [aim(strip, direction) for strip in found]
     usual = float(np.median([strip.height for strip in strips])) if strips else 0.0
-    strips = [strip for strip in strips if not (is_column(strip, usual) or is_known(strip))]
+    strips = [
+        strip
+        for strip, raw in zip(strips, found, strict=True)
+        if not (is_column(strip, usual) or _is_watermark(raw, direction, usual) or is_known(strip))
+    ]
     read = []
     for strip, spans in zip(strips, recognise_all(picture, strips), strict=True):
         if taken:
@@ -141,6 +146,12 @@ def _read_strips(
         )
         for strip, spans in read
     ]
+
+
+def _is_watermark(strip: Strip, direction: float, usual_height: float) -> bool:
+    slant = abs(math.remainder(strip.angle - direction, math.pi / 2))
+    is_large = strip.length / 1.5 > strip.height > WATERMARK_SIZE * usual_height
+    return is_large and slant > WATERMARK_SLANT
 
 
 def _phrase(

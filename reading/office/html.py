@@ -74,6 +74,8 @@ class _Page:
             flow.text += "\n"
         elif tag == "input" and element.get("type", "text") in ("text", "number", "date"):
             _write(f" {element.get('value', '')} ", look, flow)
+        elif tag == "input" and element.get("type") in ("checkbox", "radio"):
+            _write(" ☒ " if "checked" in element.attrib else " ☐ ", look, flow)
         elif tag != "option" or "selected" in element.attrib:
             _write(element.text, look, flow)
             for child in element:

@@ -63,6 +63,9 @@ class _Document:
                 flow.add(PageBreak())
             elif name in CHARACTERS:
                 flow.write(CHARACTERS[name], look)
+            elif name == "checkBox":
+                states = [*element.iterfind("{*}checked"), *element.iterfind("{*}default")]
+                flow.write("☒ " if states and _is_on(states[0]) else "☐ ", look)
             elif name == "tbl":
                 flow.add_table(list(self._rows(element, look)))
             elif name == "txbxContent":

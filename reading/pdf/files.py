@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from itertools import repeat
 from typing import Any
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL import Image
@@ -20,7 +21,6 @@ _CAUSES = {
     raw.FPDF_ERR_PASSWORD: "The PDF needs a password. Save a copy without one.",
     raw.FPDF_ERR_SECURITY: "The PDF is locked in a way that is not supported. Save an open copy.",
 }
-_WRITTEN_ON = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
 
 
 def unchecked(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
@@ -35,7 +35,6 @@ def address(pointer: Any) -> int:
 _page_object = unchecked(raw.FPDFPage_GetObject, ctypes.c_void_p, ctypes.c_int)
 _form_object = unchecked(raw.FPDFFormObj_GetObject, ctypes.c_void_p, ctypes.c_ulong)
 _count_form_objects = unchecked(raw.FPDFFormObj_CountObjects, ctypes.c_int)
-_text_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
 _kind_of = unchecked(raw.FPDFPageObj_GetType, ctypes.c_int)
 
 
@@ -52,16 +51,6 @@ def open_pdf(content: bytes) -> Iterator[pdfium.PdfDocument]:
             raise UnreadableFile(cause) from error
 
 
-def load_page(document: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
-    """The page, with what was typed into its form fields or onto it made part of its print."""
-    page = document[number - 1]
-    if not any(kind in _WRITTEN_ON for kind in _annotation_kinds(page)):
-        return page
-    flatten(page)
-    page.close()
-    return document[number - 1]
-
-
 def flatten(page: pdfium.PdfPage) -> None:
     """Make its annotations part of its print, from the next time that it is loaded."""
     # Flattening overlooks a size that the page inherits.
@@ -76,6 +65,10 @@ def draw(page: pdfium.PdfPage, scale: float) -> Image.Image:
         return bitmap.to_pil()
 
 
+def draw_pixels(page: pdfium.PdfPage, scale: float) -> np.ndarray:
+    return page.render(scale, rev_byteorder=True).to_numpy()
+
+
 class Contents:
     """What a page is drawn from."""
 
@@ -83,24 +76,18 @@ class Contents:
         self.images: list[tuple[Box, int, int]] = []
         """Each image's left, bottom, right and top on the page, and its size in pixels."""
         self.paths = 0
-        self._texts: list[int] = []
-        self._covered_texts = 0
+        self.texts: list[int] = []
+        """The address of each text object."""
         count = raw.FPDFPage_CountObjects(page)
         handles = map(_page_object, repeat(address(page.raw)), range(count))
         self._add(list(handles), pdfium.PdfMatrix())
-
-    def hides_text(self) -> bool:
-        """Whether most of the text is invisible, or is drawn before an image that may cover it."""
-        modes = list(map(_text_mode, self._texts[self._covered_texts :]))
-        hidden = self._covered_texts + modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE)
-        return 2 * hidden > len(self._texts)
 
     def _add(self, handles: list[int], to_page: pdfium.PdfMatrix) -> None:
         kinds = list(map(_kind_of, handles))
         self.paths += kinds.count(raw.FPDF_PAGEOBJ_PATH)
         for handle, kind in zip(handles, kinds, strict=True):
             if kind == raw.FPDF_PAGEOBJ_TEXT:
-                self._texts.append(handle)
+                self.texts.append(handle)
             if kind not in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
                 continue
             pointer, matrix = ctypes.cast(handle, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
@@ -110,16 +97,6 @@ class Contents:
                 inside = map(_form_object, repeat(handle), range(_count_form_objects(handle)))
                 self._add(list(inside), placed)
             else:
-                if not self.images:
-                    self._covered_texts = len(self._texts)
                 width, height = ctypes.c_uint(), ctypes.c_uint()
                 raw.FPDFImageObj_GetImagePixelSize(pointer, width, height)
                 self.images.append((placed.on_rect(0, 0, 1, 1), width.value, height.value))
-
-
-def _annotation_kinds(page: pdfium.PdfPage) -> Iterator[int]:
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        kind = raw.FPDFAnnot_GetSubtype(annotation)
-        raw.FPDFPage_CloseAnnot(annotation)
-        yield kind

@@ -1,7 +1,7 @@
 """Reads a PDF page by page: from its own text where that is good, and by OCR otherwise."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import closing
 
 import numpy as np
@@ -11,11 +11,18 @@ from PIL import Image
 
 from reading.limits import Limits
 from reading.lines import fractions
+from reading.marks.scans import with_scanned_marks
 from reading.pages import Page, UnreadableFile
 from reading.pdf import text_quality
-from reading.pdf.files import Contents, draw, load_page, open_pdf
+from reading.pdf.annotations import Annotations, read_annotations, with_typing_printed
+from reading.pdf.attachments import check_is_no_placeholder
+from reading.pdf.characters import Characters, read_characters
+from reading.pdf.files import Contents, draw, open_pdf
+from reading.pdf.marks import with_drawn_marks
 from reading.pdf.text_layer import as_shown, read_text_layer
+from reading.pdf.visibility import Sight, look_at, words_over_ink
 from reading.upright import Uprighting, fit_scale, turn_picture
+from scoring.records import Box
 
 # An A4 page at 300 dots an inch.
 MOST_PIXELS = 8_700_000
@@ -27,41 +34,60 @@ FONT_AGREEMENT = 0.7
 SCANNER_AGREEMENT = 0.88
 
 
-def read_pdf(content: bytes, limits: Limits) -> Iterator[tuple[Page, Image.Image | None]]:
+def read_pdf(
+    content: bytes, limits: Limits
+) -> Generator[tuple[Page, Image.Image | None], None, None]:
     """Each page, with its picture before any turn if it was read by OCR."""
     with open_pdf(content) as document:
         limits.check_pages(len(document))
         for number in range(1, len(document) + 1):
-            with closing(load_page(document, number)) as page:
-                yield _read_page(page, number, limits)
+            source = document[number - 1]
+            annotated = read_annotations(document, source)
+            with closing(with_typing_printed(document, source, number)) as source:
+                page, picture = _read_page(source, number, annotated, limits)
+            if len(document) == 1:
+                check_is_no_placeholder(document, " ".join(word.text for word in page.words))
+            yield page, picture
 
 
 def draw_pdf_page(content: bytes, page: Page, longest_side: int) -> Image.Image:
-    with open_pdf(content) as document, closing(load_page(document, page.number)) as source:
+    with open_pdf(content) as document:
+        source = with_typing_printed(document, document[page.number - 1], page.number)
         size = Uprighting(source.get_width(), source.get_height(), page.turn + page.skew).size
         return draw(source, fit_scale(*size, longest_side))
 
 
 def _read_page(
-    page: pdfium.PdfPage, number: int, limits: Limits
+    page: pdfium.PdfPage, number: int, annotated: Annotations, limits: Limits
 ) -> tuple[Page, Image.Image | None]:
     if min(page.get_size()) < SMALLEST_SIDE:
         raise UnreadableFile(f"The PDF is damaged: page {number} has no size.")
     contents = Contents(page)
     for _, width, height in contents.images:
         limits.check_pixels(width, height)
-    with closing(page.get_textpage()) as characters:
-        layer = read_text_layer(page, characters, number)
-    placed = np.array([box for box, _, _ in contents.images]).reshape(-1, 4)
-    pictures = [
-        fractions(box, layer.width, layer.height)
-        for box in as_shown(placed, page, layer.turn)[0].tolist()
-    ]
-    kept = text_quality.mapped_words(layer)
-    incomplete = text_quality.misses_print(layer, kept, pictures, contents.paths)
+    with closing(page.get_textpage()) as text:
+        characters = read_characters(page, text)
+    sight = look_at(page, contents, characters)
+    read, picture = _read_words(page, number, contents, characters, sight)
+    if picture:
+        return replace(with_scanned_marks(read, picture), notices=annotated.notices), picture
+    return with_drawn_marks(read, page, contents, characters, sight, annotated), None
+
+
+def _read_words(
+    page: pdfium.PdfPage, number: int, contents: Contents, characters: Characters, sight: Sight
+) -> tuple[Page, Image.Image | None]:
     # Hidden text on a scan is what the scanner's own OCR made of it.
-    guessed = text_quality.is_scan(pictures) and contents.hides_text()
-    doubtful = guessed or text_quality.looks_scrambled(kept)
+    guessed = text_quality.is_scan(_pictures(page, contents, 0)) and (
+        2 * sight.seen.sum() < len(characters)
+    )
+    layer = read_text_layer(page, characters[(sight.seen | guessed) & ~sight.watermark], number)
+    if guessed:
+        layer = replace(layer, words=words_over_ink(layer, sight.picture))
+    kept = text_quality.mapped_words(layer)
+    pictures = _pictures(page, contents, layer.turn)
+    incomplete = text_quality.misses_print(layer, kept, pictures, contents.paths)
+    doubtful = guessed or (text_quality.looks_scrambled(kept) and not sight.lacks_fonts)
     if not (incomplete or doubtful):
         return replace(layer, words=kept), None
 
@@ -81,6 +107,12 @@ def _read_page(
     if kept and len(read.words) == len(kept):
         return replace(layer, words=kept), None
     return replace(read, turn=(read.turn + layer.turn) % 360), picture
+
+
+def _pictures(page: pdfium.PdfPage, contents: Contents, turn: int) -> list[Box]:
+    placed = np.array([box for box, _, _ in contents.images]).reshape(-1, 4)
+    boxes, width, height = as_shown(placed, page, turn)
+    return [fractions(box, width, height) for box in boxes.tolist()]
 
 
 def _ocr_scale(page: pdfium.PdfPage, contents: Contents) -> float:

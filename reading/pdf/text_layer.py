@@ -1,60 +1,42 @@
 """The words of a PDF page's own text layer."""
 
-import ctypes
-import math
-import sys
 import unicodedata
 from bisect import bisect, insort
 from collections.abc import Iterator
-from itertools import repeat
 from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from reading.lines import LooseWord, Phrase, arrange
 from reading.pages import Page
-from reading.pdf.files import address, unchecked
+from reading.pdf import right_to_left
+from reading.pdf.characters import Characters
 from reading.upright import Uprighting
 
 # Gaps, as shares of the height of the print: one that parts words, and one that parts phrases.
 WORD_GAP = 0.2
 PHRASE_GAP = 0.8
-# PDFium's stand-in for a hyphen at the end of a line.
-LINE_END_HYPHEN = 2
-SPACES = np.array([code for code in range(0x3001) if chr(code).isspace()] + [0x200B, 0xFEFF])
-
-_code_of = unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint, ctypes.c_int)
-_angle_of = unchecked(raw.FPDFText_GetCharAngle, ctypes.c_float, ctypes.c_int)
-_store_box = unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int, ctypes.c_int, ctypes.c_void_p)
 
 
-def read_text_layer(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, number: int) -> Page:
-    handle = address(layer.raw)
-    count = layer.count_chars()
-    codes = np.fromiter(map(_code_of, repeat(handle), range(count)), np.uint32, count)
-    codes[codes == LINE_END_HYPHEN] = ord("-")
-    codes[codes > sys.maxunicode] = 0
-    printed = np.flatnonzero(~np.isin(codes, SPACES, kind="table"))
-    if not len(printed):
+def read_text_layer(page: pdfium.PdfPage, characters: Characters, number: int) -> Page:
+    if not len(characters):
         return Page(number, page.get_width(), page.get_height(), ())
-    indexes = printed.tolist()
-    boxes = np.zeros((len(indexes), 4), np.float32)
-    addresses = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, boxes.strides[0])
-    sum(map(_store_box, repeat(handle), indexes, addresses))
-
-    spaced = np.diff(printed, prepend=-2) > 1
-    angles = np.array(list(map(_angle_of, repeat(handle), printed[spaced].tolist())))
-    quarters = (np.rint(angles / (math.pi / 2)).astype(int) + page.get_rotation() // 90) % 4
-    quarters = quarters[np.cumsum(spaced) - 1]
+    quarters = np.rint(characters.quarters).astype(int) % 4
     main = int(np.bincount(quarters).argmax())
     turn = -main % 4 * 90
-    boxes, width, height = as_shown(boxes, page, turn)
-    text = codes[printed].tobytes().decode("utf-32-le", "surrogatepass")
-    starts = _word_starts(boxes, spaced, level=quarters == main)
-    tokens = _tokens(text, boxes, starts, width, height)
-    words = arrange(_phrases(tokens), width, height)
+    boxes, width, height = as_shown(characters.boxes, page, turn)
+    text, level = characters.text, quarters == main
+    spaced = np.diff(characters.spaces_before, prepend=-1) > 0
+    has_right_to_left = bool(right_to_left.LETTER.search(text))
+    if has_right_to_left:
+        order, spaced = right_to_left.as_printed(text, boxes, spaced, level)
+        text, boxes, level = "".join(map(text.__getitem__, order)), boxes[order], level[order]
+    starts = _word_starts(boxes, spaced, level)
+    phrases = _phrases(_tokens(text, boxes, starts, width, height))
+    if has_right_to_left:
+        phrases = (p._replace(tokens=right_to_left.as_read(p.tokens)) for p in phrases)
+    words = arrange(phrases, width, height)
     return Page(number, round(width, 1), round(height, 1), words, "text", turn)
 
 
@@ -93,7 +75,9 @@ def _tokens(
         word = text[start:stop]
         if not word.isascii():
             word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            word = unicodedata.normalize("NFC", word.replace("\xad", "-"))
+            word = word.replace("\xad", "-")
+            if not right_to_left.LETTER.search(word):
+                word = unicodedata.normalize("NFC", word)
         near = min(bottom - top, right - left) * 0.3
         twins = seen.setdefault(word, [])
         level = twins[bisect(twins, (top - near,)) : bisect(twins, (top + near,))]

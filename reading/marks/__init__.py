@@ -1,0 +1,1 @@
+"""What a page shows besides words: barcodes, tick boxes and ruled lines."""
