@@ -7,14 +7,20 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from documents.models import Document, Stage, ValueSet
-from verification.finishing import Source
+from documents.values import RevisionSource
+from scoring.records import Record
 from verification.models import Audit, TouchPoint
-from verification.reviewing.reviews import schema_of
+from verification.reviewing.reviews import draft_of, schema_of
 
-_REVISIONS = {Source.AUTO.value: "Approved automatically", Source.REPAIR.value: "Repaired"}
+_REVISIONS = {
+    RevisionSource.AUTO.value: "Approved automatically",
+    RevisionSource.REPAIR.value: "Repaired",
+    RevisionSource.CORRECTION.value: "Corrected",
+}
+_NOT_FIELDS = {TouchPoint.TYPE_FIELD: "Type", "_cut": "Cut before page"}
 
 
-class Entry(NamedTuple):
+class HistoryEntry(NamedTuple):
     """One line of a history. With no `person` it was the service. `field` marks an edit."""
 
     at: datetime
@@ -28,16 +34,16 @@ class Entry(NamedTuple):
     new: str | None = None
 
 
-def history_of(document: Document) -> list[Entry]:
+def history_of(document: Document) -> list[HistoryEntry]:
     """Oldest first."""
-    uploaded = Entry(
+    uploaded = HistoryEntry(
         document.created_at, document.batch.created_by.username, "uploaded", "Uploaded"
     )
     entries = [uploaded, *_edits(document), *_steps(document), *_audit(document)]
     for values in revisions_of(document).filter(source__in=_REVISIONS):
         author = values.author.username if values.author else None
         title = f"{_REVISIONS[values.source]}, as revision {values.revision}"
-        entries.append(Entry(values.created_at, author, values.source, title))
+        entries.append(HistoryEntry(values.created_at, author, values.source, title))
     return sorted(entries, key=lambda entry: entry.at)
 
 
@@ -46,27 +52,42 @@ def revisions_of(document: Document) -> QuerySet[ValueSet]:
     return final.select_related("definition", "author").order_by("revision")
 
 
-def _edits(document: Document) -> Iterator[Entry]:
-    titles = {path: field.title for path, field in schema_of(document).paths.items()}
-    titles[TouchPoint.TYPE_FIELD] = "Type"
-    records = [values.record for values in (document.machine, document.final) if values]
-    tables = (rows for record in records for rows in record.tables.values())
-    places = {row.id: f", row {at}" for rows in tables for at, row in enumerate(rows, 1)}
-    for point in document.touch_points.select_related("reviewer").order_by("pk"):
-        title = titles.get(point.field, point.field) + places.get(point.row, "")
-        edit = (point.field, point.row, point.old, point.new)
-        yield Entry(point.at, point.reviewer.username, point.kind, title, "", *edit)
+def _edits(document: Document) -> Iterator[HistoryEntry]:
+    titles = {path: field.title for path, field in schema_of(document).paths.items()} | _NOT_FIELDS
+    rows = {
+        (table, row.id): f"row {number}"
+        for table, table_rows in _on_screen(document).tables.items()
+        for number, row in enumerate(table_rows, 1)
+    }
+    columns = ("at", "reviewer__username", "kind", "field", "row", "old", "new")
+    points = document.touch_points.order_by("pk").values_list(*columns)
+    for at, person, kind, field, row, old, new in points:
+        title, table = titles.get(field, field), field.partition(".")[0]
+        if row:
+            title += f", {rows.get((table, row), 'a deleted row')} of {titles.get(table, table)}"
+        yield HistoryEntry(at, person, kind, title, "", field, row, old, new)
 
 
-def _steps(document: Document) -> Iterator[Entry]:
+def _on_screen(document: Document) -> Record:
+    """The values that the review screen shows, or would if the document were reopened."""
+    review = getattr(document, "review", None)
+    if review and review.fields is not None:
+        return draft_of(review)
+    values = document.final or document.machine
+    return values.record if values else Record()
+
+
+def _steps(document: Document) -> Iterator[HistoryEntry]:
     for event in document.review_events.select_related("person").order_by("pk"):
-        title = event.get_action_display()
-        yield Entry(event.at, event.person.username, event.action, title, event.note)
+        person = event.person.username if event.person else None
+        yield HistoryEntry(event.at, person, event.action, event.get_action_display(), event.note)
 
 
-def _audit(document: Document) -> Iterator[Entry]:
+def _audit(document: Document) -> Iterator[HistoryEntry]:
     audit = Audit.objects.select_related("auditor", "settled_by").filter(pk=document.pk).first()
     if audit and audit.keyed_at:
-        yield Entry(audit.keyed_at, str(audit.auditor), "audited", "Keyed blind for an audit")
+        yield HistoryEntry(
+            audit.keyed_at, str(audit.auditor), "audited", "Keyed blind for an audit"
+        )
     if audit and audit.settled_at and audit.settled_by:
-        yield Entry(audit.settled_at, str(audit.settled_by), "settled", "Settled the audit")
+        yield HistoryEntry(audit.settled_at, str(audit.settled_by), "settled", "Settled the audit")

@@ -1,26 +1,28 @@
 """Finding documents, for the list page and the API alike."""
 
-import json
 from datetime import date, datetime, time
 from typing import Any
 
 import django_filters
 from django import forms
-from django.db import connection
-from django.db.models import BooleanField, Func, Q, QuerySet, TextField, Value
-from django.db.models.functions import Cast, Coalesce, Replace
+from django.db.models import BooleanField, Exists, ExpressionWrapper, F, OuterRef, QuerySet, Value
 from django.utils import timezone
 
+from accounts.access import REVIEWERS
 from accounts.models import User
 from documents.models import Document, DocumentType, State
-from documents.models.search import SearchEntry  # noqa: F401
-from scoring import records
+from documents.search.index import search_documents
 from verification.access import readable_documents
 from verification.api.serializers import LARGEST_ID
+from verification.audits.blindness import has_seen
+from verification.models import Audit, Review
 
-_SEARCHED = ("name", "reference", "sender", "subject", "layout")
-_VALUE_KEYS = frozenset(records.Value.__struct_fields__)
-_MOST_KEYS_STRIPPED = 8
+SORTED_COLUMNS = {
+    "number": "search_entry__number",
+    "date": "search_entry__date",
+    "total": "search_entry__total",
+    "received": "created_at",
+}
 
 
 class _IdFilter(django_filters.NumberFilter):
@@ -47,7 +49,9 @@ def _day_filter(method: str, label: str) -> django_filters.DateFilter:
 
 class DocumentFilter(django_filters.FilterSet):
     q = django_filters.CharFilter(
-        method="search", max_length=200, label="In a name, reference, sender, subject or value"
+        method="search",
+        max_length=200,
+        label="Words, each in a name, reference, sender, subject or value",
     )
     batch = _IdFilter(min_value=1, max_value=LARGEST_ID)
     document_type = _type_filter("The type's name")
@@ -55,6 +59,12 @@ class DocumentFilter(django_filters.FilterSet):
     reference = django_filters.CharFilter(label="Exactly as it was uploaded")
     state = django_filters.ChoiceFilter(choices=State.choices)
     reviewer = django_filters.CharFilter("reviewer__username", "iexact", label="Who finished it")
+    passed = django_filters.BooleanFilter(method="only_passed", label="Passed to a manager")
+    sort = django_filters.ChoiceFilter(
+        method="sorted_by",
+        choices=[(sign + key,) * 2 for key in SORTED_COLUMNS for sign in ("", "-")],
+        label="With a minus, the largest first. Left out: the newest first",
+    )
 
     @classmethod
     def get_filters(cls) -> dict[str, Any]:
@@ -71,57 +81,40 @@ class DocumentFilter(django_filters.FilterSet):
         return documents.filter(created_at__lte=_moment(day, time.max))
 
     def search(self, documents: QuerySet[Document], name: str, text: str) -> QuerySet[Document]:
-        fields = Coalesce("final__fields", "machine__fields")
-        # SQLite keeps JSON as Python wrote it, with all but ASCII escaped.
-        stored = json.dumps(text, ensure_ascii=connection.vendor == "sqlite")[1:-1]
-        pattern = Value(f"%{connection.ops.prep_for_like_query(text)}%")
-        # The plain test spares most documents the walk through their JSON.
-        found = Q(stored_json__icontains=stored) & Q(_HasValueLike(fields, pattern))
-        for column in _SEARCHED:
-            found = Q(**{f"{column}__icontains": text}) | found
-        return documents.alias(stored_json=_without_keys(fields, text)).filter(found)
+        return search_documents(documents, text)
+
+    def only_passed(
+        self, documents: QuerySet[Document], name: str, passed: bool
+    ) -> QuerySet[Document]:
+        waiting = Review.objects.filter(is_open=True, for_manager=True).values("pk")
+        return documents.filter(pk__in=waiting) if passed else documents.exclude(pk__in=waiting)
+
+    def sorted_by(self, documents: QuerySet[Document], name: str, key: str) -> QuerySet[Document]:
+        column = F(SORTED_COLUMNS[key.removeprefix("-")])
+        order = column.desc if key.startswith("-") else column.asc
+        return documents.order_by(order(nulls_last=True), "-pk")
+
+    def filter_queryset(self, documents: QuerySet[Document]) -> QuerySet[Document]:
+        # Parts that were joined again are kept only for their history.
+        if not self.form.cleaned_data.get("state"):
+            documents = documents.exclude(state=State.JOINED)
+        return super().filter_queryset(documents)
 
 
 def listed_documents(person: User) -> QuerySet[Document]:
-    documents = readable_documents(person).order_by("-pk")
-    return documents.select_related("batch", "document_type__current", "reviewer")
-
-
-def _without_keys(fields: Func, text: str) -> Func:
-    """The JSON as text, less the keys that would make every document look like a match."""
-    schemas = [kind.schema for kind in DocumentType.objects.select_related("current")]
-    names = {field.name for schema in schemas for field in schema.paths.values()}
-    matching = sorted(key for key in names | _VALUE_KEYS if text.casefold() in key.casefold())
-    stripped: Func = Cast(fields, TextField())
-    for key in matching[:_MOST_KEYS_STRIPPED]:
-        stripped = Replace(stripped, Value(f'"{key}":'), output_field=TextField())
-    return stripped
+    """Newest first. Each says if it `is_passed` to a manager, and if it `awaits_audit` by this person."""
+    passed = Review.objects.filter(pk=OuterRef("pk"), is_open=True, for_manager=True)
+    unkeyed = Audit.objects.filter(pk=OuterRef("pk"), is_open=True, settled_at=None)
+    may_key = Exists(unkeyed) & ~has_seen(person) if person.role in REVIEWERS else Value(False)
+    return (
+        readable_documents(person)
+        .select_related("batch", "document_type__current", "reviewer", "search_entry")
+        .defer("search_entry__terms")
+        .annotate(is_passed=Exists(passed), awaits_audit=ExpressionWrapper(may_key, BooleanField()))
+        .order_by("-pk")
+    )
 
 
 def _moment(day: date, at: time) -> datetime:
     # The first and last days that there are cannot be moved between time zones.
     return timezone.make_aware(datetime.combine(min(max(day, date(2, 1, 1)), date(9998, 1, 1)), at))
-
-
-class _HasValueLike(Func):
-    """Whether a field or cell has such a value or printed text. Alternatives do not count."""
-
-    output_field = BooleanField()
-
-    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        (fields, _), (like, params) = map(compiler.compile, self.get_source_expressions())
-        sql = rf"""EXISTS (
-            SELECT 1 FROM json_tree({fields})
-            WHERE key IN ('value', 'text') AND atom LIKE {like} ESCAPE '\'
-            AND path NOT GLOB '$.*.alternatives[[]*')"""
-        return sql, params
-
-    def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        (fields, _), (like, params) = map(compiler.compile, self.get_source_expressions())
-        sql = f"""EXISTS (
-            SELECT 1 FROM jsonb_array_elements(
-                jsonb_path_query_array({fields}, 'strict $.*')
-                || jsonb_path_query_array({fields}, 'strict $.* ? (@.type() == "array")[*].*')
-            ) AS entry
-            WHERE entry ->> 'value' ILIKE {like} OR entry ->> 'text' ILIKE {like})"""
-        return sql, [*params, *params]

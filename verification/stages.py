@@ -11,17 +11,23 @@ from scoring.schema import Field, Schema
 from scoring.values import match_key, same_value
 from verification.audits.blindness import note_sight
 
+_ORIGINS = {"e-invoice": "e-invoice", "payment-code": "payment code", "barcode": "barcode"}
+
 
 def whole_percent(confidence: float) -> int:
     """Rounded down, as on the review screen, so that nothing looks surer than it is."""
     return int(round(confidence * 100, 6))
 
 
-class Shown(NamedTuple):
+class StageValue(NamedTuple):
     stage: str
     type: str
     value: Value | None
     differs: bool
+
+    @property
+    def origin(self) -> str | None:
+        return _ORIGINS.get(self.value.source or "") if self.value else None
 
     @property
     def percent_sure(self) -> int | None:
@@ -29,13 +35,13 @@ class Shown(NamedTuple):
         return None if confidence is None else whole_percent(confidence)
 
 
-class Line(NamedTuple):
+class ComparedLine(NamedTuple):
     """A field or cell at each stage. `section` names its table and row, if it has them."""
 
     path: str
     title: str
     section: str
-    values: list[Shown]
+    values: list[StageValue]
 
     @property
     def table(self) -> str | None:
@@ -44,6 +50,11 @@ class Line(NamedTuple):
     @property
     def differs(self) -> bool:
         return any(shown.differs for shown in self.values)
+
+
+class NumberedRow(NamedTuple):
+    number: int
+    row: Row
 
 
 def stages_for(person: User, document: Document) -> dict[str, ValueSet]:
@@ -57,7 +68,7 @@ def stages_for(person: User, document: Document) -> dict[str, ValueSet]:
     return {stage: values for stage, values in stages.items() if values}
 
 
-def side_by_side(stages: dict[str, ValueSet]) -> Iterator[Line]:
+def side_by_side(stages: dict[str, ValueSet]) -> Iterator[ComparedLine]:
     """Values that differ from the truth are marked, or without one those that a person changed."""
     judge = next((s for s in (Stage.TRUTH, Stage.FINAL, Stage.MACHINE) if s in stages), None)
     if judge is None:
@@ -68,11 +79,13 @@ def side_by_side(stages: dict[str, ValueSet]) -> Iterator[Line]:
         fields.setdefault(field.name, field)
     records = {stage: values.record for stage, values in stages.items()}
 
-    def line(path: str, field: Field, section: str, values: dict[str, Value | None]) -> Line:
+    def line(
+        path: str, field: Field, section: str, values: dict[str, Value | None]
+    ) -> ComparedLine:
         # Gold that leaves a field out says nothing about it.
         judged = bool(section) or path in records[judge].fields
         shown = [
-            Shown(
+            StageValue(
                 stage,
                 stages[stage].schema.name,
                 value,
@@ -80,18 +93,31 @@ def side_by_side(stages: dict[str, ValueSet]) -> Iterator[Line]:
             )
             for stage, value in values.items()
         ]
-        return Line(path, field.title, section, shown)
+        return ComparedLine(path, field.title, section, shown)
 
     for name, field in fields.items():
         if not field.is_table:
             yield line(name, field, "", {s: r.fields.get(name) for s, r in records.items()})
     for table in (field for field in fields.values() if field.is_table):
-        for number, rows in enumerate(_aligned(table, records, judge), 1):
+        for rows in _aligned(table, records, judge):
+            section = f"{table.title}, {_row_name(rows, records)}"
             for column in table.columns:
-                cells = {s: rows[s].cells.get(column.name) if s in rows else None for s in records}
+                cells = {
+                    s: rows[s].row.cells.get(column.name) if s in rows else None for s in records
+                }
                 if any(cells.values()):
                     path = f"{table.name}.{column.name}"
-                    yield line(path, column, f"{table.title}, row {number}", cells)
+                    yield line(path, column, section, cells)
+
+
+def _row_name(rows: dict[str, NumberedRow], records: dict[str, Record]) -> str:
+    """Its number on the review screen. A row that is not there is named after where it is."""
+    on_screen = Stage.FINAL if Stage.FINAL in records else Stage.MACHINE
+    if on_screen in rows:
+        return f"row {rows[on_screen].number}"
+    if Stage.MACHINE in rows:
+        return f"the machine's row {rows[Stage.MACHINE].number}, deleted"
+    return f"true row {rows[Stage.TRUTH].number}"
 
 
 def _differs(field: Field, value: Value | None, right: Value | None, judge: str) -> bool:
@@ -102,11 +128,14 @@ def _differs(field: Field, value: Value | None, right: Value | None, judge: str)
     return not same_value(field, value.value, right.value)
 
 
-def _aligned(table: Field, records: dict[str, Record], judge: str) -> list[dict[str, Row]]:
+def _aligned(table: Field, records: dict[str, Record], judge: str) -> list[dict[str, NumberedRow]]:
     """Each of the judge's rows with those that scoring pairs it with, and then the rest."""
     schema = Schema("", fields=(table,))
-    aligned = [{judge: row} for row in records[judge].tables.get(table.name, [])]
-    unpaired: dict[object, dict[str, Row]] = {}
+    aligned = [
+        {judge: NumberedRow(*each)}
+        for each in enumerate(records[judge].tables.get(table.name, []), 1)
+    ]
+    unpaired: dict[object, dict[str, NumberedRow]] = {}
     for stage, record in records.items():
         if stage == judge:
             continue
@@ -115,8 +144,9 @@ def _aligned(table: Field, records: dict[str, Record], judge: str) -> list[dict[
             if pair.published_index is None:
                 continue
             row = record.tables[table.name][pair.published_index]
+            numbered = NumberedRow(pair.published_index + 1, row)
             if pair.truth_index is None:
-                unpaired.setdefault(row.id or id(row), {})[stage] = row
+                unpaired.setdefault(row.id or id(row), {})[stage] = numbered
             else:
-                aligned[pair.truth_index][stage] = row
+                aligned[pair.truth_index][stage] = numbered
     return [*aligned, *unpaired.values()]

@@ -16,19 +16,34 @@ from verification.listing import DocumentFilter, listed_documents
 from verification.stages import stages_for
 
 
+class KeyValuesSerializer(serializers.Serializer):
+    supplier = serializers.CharField()
+    number = serializers.CharField(allow_null=True)
+    date = serializers.DateField(allow_null=True)
+    total = serializers.CharField(source="total_text")
+    currency = serializers.CharField()
+
+
 class DocumentSummarySerializer(serializers.ModelSerializer):
     file = serializers.CharField(source="name")
     type = serializers.CharField(source="document_type", allow_null=True)
     state = serializers.CharField()
     reviewer = serializers.CharField(allow_null=True)
+    passed = serializers.BooleanField(source="is_passed", help_text="It waits for a manager.")
+    summary = serializers.SerializerMethodField(help_text="Null while you could audit it blind.")
 
     class Meta:
         model = Document
         fields: tuple[str, ...] = (
             *("id", "file", "reference", "batch", "type", "state", "problem", "page_count"),
             *("sender", "subject", "duplicate_of", "split_from"),
-            *("reviewer", "review_seconds", "created_at", "finished_at"),
+            *("reviewer", "review_seconds", "created_at", "finished_at", "passed", "summary"),
         )
+
+    @extend_schema_field(KeyValuesSerializer(allow_null=True))
+    def get_summary(self, document: Any) -> Any:
+        entry = None if document.awaits_audit else getattr(document, "search_entry", None)
+        return entry and KeyValuesSerializer(entry).data
 
 
 class DecisionSerializer(serializers.Serializer):
@@ -85,7 +100,7 @@ class DocumentView(generics.GenericAPIView):
         return listed_documents(caller(self.request))
 
 
-@extend_schema(summary="Search and list documents, newest first")
+@extend_schema(summary="Search and list documents")
 class DocumentList(DocumentView, generics.ListAPIView):
     roles = EVERYONE
     serializer_class = DocumentSummarySerializer

@@ -1,10 +1,12 @@
 """The list of documents, and each one's page."""
 
 from functools import cached_property
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,21 +16,25 @@ from accounts.access import EVERYONE, REVIEWERS, SignedInRequest, allow
 from accounts.models import User
 from documents.errors import Refused
 from documents.models import Document, Stage, State, ValueSet
+from documents.values import RevisionSource
 from documents.visibility import visible_batches, visible_documents, visible_types
 from extraction.models import Profile
 from scoring.measures.outcomes import Points
 from scoring.measures.touches import count_touches
 from verification.access import readable_documents
-from verification.finishing import Source
 from verification.history import history_of, revisions_of
-from verification.listing import DocumentFilter, listed_documents
+from verification.listing import SORTED_COLUMNS, DocumentFilter, listed_documents
+from verification.models import ReviewAction
+from verification.moves import BULK_OFFERS, moves_open_to
 from verification.reviewing.forms import page_layout
-from verification.reviewing.handoffs import reopen, why_not_reopen
-from verification.stages import side_by_side, stages_for, whole_percent
+from verification.reviewing.reopening import reopen, why_not_reopen
+from verification.stages import ComparedLine, side_by_side, stages_for, whole_percent
 
 BATCHES_OFFERED = 200
 DOCUMENTS_A_PAGE = 50
 MOST_FOUND = 1000
+ROWS_A_PAGE = 50
+HISTORY_A_PAGE = 200
 
 
 class SearchPaginator(Paginator):
@@ -44,7 +50,8 @@ class SearchPaginator(Paginator):
 @allow(EVERYONE)
 def document_list(request: SignedInRequest) -> HttpResponse:
     person = request.user
-    found = DocumentFilter(request.GET, listed_documents(person))
+    everything = listed_documents(person)
+    found = DocumentFilter(request.GET, everything)
     documents = found.qs if found.is_valid() else found.qs.none()
     is_search = bool(found.form.cleaned_data.get("q"))
     paginator = (SearchPaginator if is_search else Paginator)(documents, DOCUMENTS_A_PAGE)
@@ -55,11 +62,14 @@ def document_list(request: SignedInRequest) -> HttpResponse:
         "page": paginator.get_page(request.GET.get("page")),
         "is_cut_short": is_search and paginator.count == MOST_FOUND,
         "errors": found.errors,
-        "filtered": any(request.GET.get(name) for name in found.filters),
+        "filtered": any(request.GET.get(name) for name in found.filters if name != "sort"),
         "batches": dict.fromkeys([*batches[:BATCHES_OFFERED], *chosen]),
         "types": visible_types(person),
         "states": State.choices,
         "reviewers": reviewers if person.role in REVIEWERS else (),
+        "headings": {key: _heading(key, request.GET.get("sort", "")) for key in SORTED_COLUMNS},
+        "moves": BULK_OFFERS if person.manages else (),
+        "passed": person.manages and DocumentFilter({"passed": True}, everything).qs.count(),
     }
     return render(request, "verification/documents.html", context)
 
@@ -75,19 +85,40 @@ def document_page(request: SignedInRequest, pk: int) -> HttpResponse:
         if str(revision.revision) == request.GET.get("revision"):
             stages[Stage.FINAL] = revision
     reviews = person.role in REVIEWERS
+    review = getattr(document, "review", None)
+    lines, rows = _lines_on_page(list(side_by_side(stages)), request)
+    history = Paginator(history_of(document) if reviews else [], HISTORY_A_PAGE)
+    passes = document.review_events.filter(action=ReviewAction.PASSED).select_related("person")
     context = {
         "document": document,
         "pages": page_layout(document),
         "stages": stages,
         "types_differ": len({values.schema.name for values in stages.values()}) > 1,
-        "lines": list(side_by_side(stages)),
+        "lines": lines,
+        "rows": rows,
         "asked": request.GET.get("field", ""),
         "revisions": revisions,
         "points": _points(document, revisions),
         "sorted_by": _sorted_by(document),
-        "history": history_of(document) if reviews else (),
-        "parts": readable_documents(person).filter(split_from=document).order_by("pk"),
-        "can_review": reviews and document.state == State.REVIEW,
+        "history": history.get_page(request.GET.get("history", history.num_pages)),
+        "parts": readable_documents(person)
+        .filter(split_from=document)
+        .exclude(state=State.JOINED)
+        .order_by("pk"),
+        "can_review": reviews
+        and review
+        and review.is_open
+        and (person.manages or not review.for_manager),
+        "can_join": reviews
+        and (
+            document.state == State.SPLIT
+            or (document.split_from_id and document.state != State.JOINED)
+        ),
+        "moves": moves_open_to(person, document) if reviews else (),
+        "pass": passes.last()
+        if reviews and review and review.is_open and review.for_manager
+        else None,
+        "suggestions": review.suggestions.select_related("person") if reviews and review else (),
         "can_reopen": reviews and not why_not_reopen(document, person),
     }
     return render(request, "verification/document.html", context)
@@ -96,17 +127,44 @@ def document_page(request: SignedInRequest, pk: int) -> HttpResponse:
 @allow(REVIEWERS)
 @require_POST
 def reopen_document(request: SignedInRequest, pk: int) -> HttpResponse:
-    document = get_object_or_404(readable_documents(request.user).exclude(review=None), pk=pk)
+    document = get_object_or_404(readable_documents(request.user), pk=pk)
     try:
-        reopen(document.review, request.user)
+        reopen(document, request.user)
     except Refused as error:
         messages.error(request, str(error))
         return redirect("document", pk)
     return redirect(f"{reverse('review')}?document={pk}")
 
 
+def _heading(key: str, present: str) -> dict[str, str]:
+    """How a column is sorted now, and the order that a click on its heading asks for."""
+    order = {key: "ascending", f"-{key}": "descending"}.get(present, "")
+    return {
+        "title": key.capitalize(),
+        "order": order,
+        "next": key if order == "descending" else f"-{key}",
+    }
+
+
+def _lines_on_page(
+    lines: list[ComparedLine], request: SignedInRequest
+) -> tuple[list[ComparedLine], Page]:
+    """The fields, and one page of the tables' rows: by default that on which `field` first differs."""
+    sections = groupby((line for line in lines if line.section), attrgetter("section"))
+    rows, asked = [list(cells) for _, cells in sections], request.GET.get("field")
+    differing = (
+        at
+        for at, row in enumerate(rows)
+        for line in row
+        if asked in (line.path, line.table) and line.differs
+    )
+    number = request.GET.get("rows") or next(differing, 0) // ROWS_A_PAGE + 1
+    page = Paginator(rows, ROWS_A_PAGE).get_page(number)
+    return [*(line for line in lines if not line.section), *chain(*page)], page
+
+
 def _points(document: Document, revisions: list[ValueSet]) -> Points | None:
-    reviewed = [revision for revision in revisions if revision.source == Source.REVIEW]
+    reviewed = [revision for revision in revisions if revision.source == RevisionSource.REVIEW]
     if not reviewed or not document.machine:
         return None
     return count_touches(document.machine.record, reviewed[-1].record, reviewed[-1].schema).points

@@ -64,4 +64,4 @@ def render_screen(request: SignedInRequest, *, api: str, blind: bool = False) ->
 def _modules() -> list[str]:
     """Named in the page, so that the browser fetches them together instead of import by import."""
     scripts = (STATIC / "verification").rglob("*.js")
-    return sorted(str(p.relative_to(STATIC)) for p in scripts if p.name != "document.js")
+    return sorted(str(p.relative_to(STATIC)) for p in scripts if not p.name.startswith("document"))
