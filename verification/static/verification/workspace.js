@@ -1,191 +1,215 @@
 // The open document: its pages, form and table, and the one place that has the focus.
 import { Checks, TYPE } from "./checks.js";
-import { byId, make, setText } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { Draft, keyOf, samePlace } from "./draft.js";
 import { isParsed } from "./form/display.js";
-import { Editor, reasonItem } from "./form/editor.js";
+import { Editor } from "./form/editor.js";
 import { Fields } from "./form/fields.js";
-import { wholeValue } from "./form/parsing.js";
+import { drawNotices, tell } from "./messages.js";
 import { Pages } from "./page/pages.js";
 import { listenForPicks } from "./page/picking.js";
-import { joined, lines, valueOf } from "./page/words.js";
+import { wholeValue } from "./page/whole-value.js";
+import { joined, lines, printedValue } from "./page/words.js";
+import { suggestionNotices } from "./suggestions.js";
 import { Grid } from "./table/grid.js";
 import { Proposals } from "./table/proposals.js";
 import { bandOf, cellsOf, fillingColumn } from "./table/rows.js";
 
-const MOST_NOTICES = 4;
-const TOLD_FOR = 7000;
-
 export class Workspace {
-  form = null;
-  place = null;
-  // Settles once what was last clicked or dragged is in the draft.
-  picking = null;
-  editor = new Editor(this);
-  fields = new Fields(this);
-  proposals = new Proposals(this);
-  grid = new Grid(this);
-  #toldTimer = 0;
-  #isDrawn = true;
+	/** @type {any} */
+	form = null;
+	/** @type {import("./form/types.js").TypeChooser} */
+	types;
+	place = null;
+	// Settles once what was last clicked or dragged is in the draft.
+	picking = null;
+	// The ids of the suggestions that have been applied or dismissed.
+	answered = new Set();
+	editor = new Editor(this);
+	fields = new Fields(this);
+	proposals = new Proposals(this);
+	grid = new Grid(this);
+	#isDrawn = true;
 
-  constructor(viewer, blind) {
-    Object.assign(this, { viewer, blind });
-    listenForPicks(viewer, (pick) => (this.picking = this.#take(pick)));
-    viewer.addEventListener("rotate", () => this.editor.refresh());
-    // Switching to another window is not leaving the field.
-    addEventListener("focusout", (event) => event.target !== document.activeElement && event.target === this.editor.input && this.editor.commit());
-  }
+	/** @param {import("./page/viewer.js").Viewer} viewer */
+	constructor(viewer, blind) {
+		this.viewer = viewer;
+		this.blind = blind;
+		listenForPicks(viewer, (pick) => {
+			this.picking = this.#take(pick);
+		});
+		viewer.addEventListener("rotate", () => this.editor.refresh());
+		// Switching to another window is not leaving the field.
+		addEventListener(
+			"focusout",
+			(event) => event.target !== document.activeElement && event.target === this.editor.input && this.editor.commit(),
+		);
+	}
 
-  open(form, autosave) {
-    const samePages = form.document === this.form?.document;
-    Object.assign(this, { form, autosave, place: null });
-    this.draft = new Draft(form, (edits) => this.#committed(edits));
-    this.checks = new Checks(this.draft, { blind: this.blind, reopened: form.reopened });
-    this.checks.receive(form);
-    for (const part of [this.editor, this.fields, this.grid, this.proposals]) part.open();
-    setText(byId("file"), form.file);
-    byId("file").title = form.file;
-    if (!this.blind) byId("file").href = `/documents/${form.document}/`;
-    if (!samePages) this.viewer.open((this.pages = new Pages(form)));
-    this.#drawValues();
-    this.focus(this.checks.next() ?? this.draft.places()[0] ?? TYPE);
-  }
+	open(form, autosave) {
+		const samePages = form.document === this.form?.document;
+		this.form = form;
+		this.autosave = autosave;
+		this.place = null;
+		this.draft = new Draft(form, (edits) => this.#committed(edits));
+		this.checks = new Checks(this.draft, { blind: this.blind, reopened: form.reopened });
+		this.checks.receive(form);
+		for (const part of [this.editor, this.fields, this.grid, this.proposals]) part.open();
+		setText(byId("file"), form.file);
+		byId("file").title = form.file;
+		if (!this.blind) byId("file").href = `/documents/${form.document}/`;
+		if (!samePages) {
+			this.pages = new Pages(form);
+			this.viewer.open(this.pages);
+		}
+		this.#drawValues();
+		this.focus(this.checks.next() ?? this.draft.places()[0] ?? TYPE);
+	}
 
-  close() {
-    this.editor.end();
-    this.proposals.withdraw();
-    this.form = this.place = this.grid.table = null;
-  }
+	close() {
+		this.editor.end();
+		this.proposals.withdraw();
+		this.form = this.place = this.grid.table = null;
+	}
 
-  /** Takes the server's word on the draft: parsed values, and what it holds against them. */
-  receive(state, unsent) {
-    this.checks.receive(state);
-    this.draft.receive(state, unsent);
-    this.#changed();
-  }
+	/** Where the person is, and what they are in the middle of typing, for `resume` after a reload. */
+	suspend() {
+		return { place: this.place, typed: this.editor.takeTyped() };
+	}
 
-  /** With no place, the focus goes to Approve. */
-  focus(place) {
-    this.editor.commit();
-    const table = this.draft.definitions.get(place?.field);
-    if (table?.type === "table") place = this.checks.firstCell(table);
-    this.place = place && (place.field === TYPE.field ? TYPE : { field: place.field, row: place.row });
-    if (!place || this.place === TYPE) this.editor.end();
-    if (!place) byId("approve").focus();
-    else (this.place === TYPE ? this.types : place.row ? this.grid : this.fields).focus(this.place);
-    this.#isDrawn = true;
-    this.draw();
-    this.light(this.editor.place && this.editor.located);
-  }
+	/** False if the reloaded form has no such place. */
+	resume({ place, typed }) {
+		const table = this.draft.tableOf(place);
+		if (place && place !== TYPE && !this.draft.definition(place)) return false;
+		this.focus(table && !this.draft.row(table, place.row) ? { ...place, row: this.draft.spareRow(table) } : place);
+		if (typed !== null) this.editor.type(typed);
+		return true;
+	}
 
-  /** Tab's move. False at the start of the form, where the browser takes over. */
-  step(direction) {
-    this.editor.commit();
-    const places = [TYPE, ...this.draft.places()];
-    const inBlankRow = places.findIndex((place) => place.row && place.row === this.place?.row);
-    const at = [places.findIndex((place) => samePlace(place, this.place)), inBlankRow, places.length].find((index) => index >= 0);
-    if (at + direction < 0) return false;
-    this.focus(places[at + direction] ?? null);
-    return true;
-  }
+	/** Takes the server's word on the draft: parsed values, and what it holds against them. */
+	receive(state, unsent) {
+		this.form.suggestions = state.suggestions;
+		this.checks.receive(state);
+		this.draft.receive(state, unsent);
+		this.redraw();
+	}
 
-  accept() {
-    this.editor.commit();
-    this.checks.accept(this.place);
-    this.focus(this.checks.next(this.place) ?? null);
-  }
+	/** With no place, the focus goes to Approve. */
+	focus(place) {
+		this.editor.commit();
+		const table = this.draft.definitions.get(place?.field);
+		if (table?.type === "table") place = this.checks.firstCell(table);
+		this.place = place && (place.field === TYPE.field ? TYPE : { field: place.field, row: place.row });
+		if (!place || this.place === TYPE) this.editor.end();
+		if (!place) byId("approve").focus();
+		else (this.place === TYPE ? this.types : place.row ? this.grid : this.fields).focus(this.place);
+		this.#isDrawn = true;
+		this.draw();
+		this.light(this.editor.place && this.editor.located);
+	}
 
-  /** Goes to what an undo or redo changed. Its row may be gone. */
-  follow(place) {
-    const table = this.draft.tableOf(place);
-    if (!table) return this.focus(place);
-    const gone = !this.draft.row(table, place.row);
-    const field = place.operation ? `${table.name}.${table.columns[0].name}` : place.field;
-    this.focus({ field, row: gone ? this.draft.spareRow(table) : place.row });
-  }
+	/** Tab's move. False at the start of the form, where the browser takes over. */
+	step(direction) {
+		this.editor.commit();
+		const places = [TYPE, ...this.draft.places()];
+		const inBlankRow = places.findIndex((place) => place.row && place.row === this.place?.row);
+		const at = [places.findIndex((place) => samePlace(place, this.place)), inBlankRow, places.length].find(
+			(index) => index >= 0,
+		);
+		if (at + direction < 0) return false;
+		this.focus(places[at + direction] ?? null);
+		return true;
+	}
 
-  light(value) {
-    const table = this.draft.tableOf(this.place);
-    const band = table && bandOf(cellsOf(table, this.draft.row(table, this.place.row)));
-    this.viewer.mark("band", [band]);
-    this.viewer.mark("lit", [value]);
-    this.viewer.reveal((value?.box ? value : band) ?? undefined);
-  }
+	accept() {
+		this.editor.commit();
+		this.checks.accept(this.place);
+		this.focus(this.checks.next(this.place) ?? null);
+	}
 
-  draw() {
-    const open = this.checks.open();
-    this.types.draw();
-    this.fields.draw(open);
-    this.grid.draw();
-    setText(byId("to-check"), this.blind ? "Key in what the page says" : open.length ? `${open.length} to check` : "Nothing left to check");
-    byId("to-check").classList.toggle("done", !open.length && !this.blind);
-    setText(byId("saved"), this.autosave.unsent.length ? "Saving…" : "Saved");
-  }
+	/** Goes to what an undo or redo changed. Its row may be gone. */
+	follow(place) {
+		const table = this.draft.tableOf(place);
+		if (!table) return this.focus(place);
+		const gone = !this.draft.row(table, place.row);
+		const field = place.operation ? `${table.name}.${table.columns[0].name}` : place.field;
+		this.focus({ field, row: gone ? this.draft.spareRow(table) : place.row });
+	}
 
-  tell(message, kind = "", ...more) {
-    byId("told").className = `told ${kind}`;
-    byId("told").replaceChildren(make("span", {}, message), ...more);
-    clearTimeout(this.#toldTimer);
-    // A loss stays on screen until something else is said.
-    if (kind !== "lost") this.#toldTimer = setTimeout(() => byId("told").replaceChildren(), TOLD_FOR);
-  }
+	light(value) {
+		const table = this.draft.tableOf(this.place);
+		const band = table && bandOf(cellsOf(table, this.draft.row(table, this.place.row)));
+		this.viewer.mark("band", [band]);
+		this.viewer.mark("lit", [value]);
+		this.viewer.reveal((value?.box ? value : band) ?? undefined);
+	}
 
-  #committed(edits) {
-    this.autosave.add(edits);
-    for (const edit of edits) this.checks.accept(edit);
-    this.proposals.withdraw();
-    const table = this.draft.tableOf(edits.findLast((edit) => !edit.operation));
-    // An audit checks the machine, so it must not start from the machine's reading of the rows.
-    if (table && !this.blind) this.proposals.afterEdit(table);
-    this.#changed();
-  }
+	draw() {
+		const open = this.checks.open();
+		this.types.draw();
+		this.fields.draw(open);
+		this.grid.draw();
+		setText(
+			byId("to-check"),
+			this.blind ? "Key in what the page says" : open.length ? `${open.length} to check` : "Nothing left to check",
+		);
+		byId("to-check").classList.toggle("done", !open.length && !this.blind);
+		setText(byId("saved"), this.autosave.unsent.length ? "Saving…" : "Saved");
+	}
 
-  #changed() {
-    this.#drawValues();
-    // An edit is mostly followed by a move, which draws everything anyway.
-    this.#isDrawn = false;
-    queueMicrotask(() => {
-      if (this.#isDrawn || !this.form) return;
-      this.editor.refresh();
-      this.draw();
-      if (this.editor.place) this.viewer.mark("lit", [this.editor.located]);
-    });
-  }
+	#committed(edits) {
+		this.autosave.add(edits);
+		for (const edit of edits) this.checks.accept(edit);
+		this.proposals.noteEdits(edits);
+		const table = this.draft.tableOf(edits.findLast((edit) => !edit.operation));
+		// An audit checks the machine, so it must not start from the machine's reading of the rows.
+		if (table && !this.blind) this.proposals.afterEdit(table);
+		this.redraw();
+	}
 
-  #drawValues() {
-    const { form, draft, checks } = this;
-    this.viewer.mark("values", draft.places().map((place) => draft.value(place)));
-    const concerns = checks.concerns.filter(({ kind }) => ["rule", "duplicate", "changed_iban"].includes(kind));
-    const note = (text) => text && make("li", { class: "note" }, make("span", {}, text));
-    byId("notices").replaceChildren(...[
-      note(form.comment && `${form.comment.by} passed this on: ${form.comment.text}`),
-      note(form.reopened && "Reopened. Approving it again delivers a new revision."),
-      note(form.stopped?.length && `Not approved automatically. ${form.stopped.slice(0, 2).join(" ")}`),
-      note(form.sender && `From ${form.sender}: ${form.subject}`),
-      ...concerns.slice(0, MOST_NOTICES).map((concern) => reasonItem({ ...concern, grave: true })),
-      note(concerns.length > MOST_NOTICES && `${concerns.length - MOST_NOTICES} more are marked at their values.`),
-    ].filter(Boolean));
-  }
+	redraw() {
+		this.#drawValues();
+		// An edit is mostly followed by a move, which draws everything anyway.
+		this.#isDrawn = false;
+		queueMicrotask(() => {
+			if (this.#isDrawn || !this.form) return;
+			this.editor.refresh();
+			this.draw();
+			if (this.editor.place) this.viewer.mark("lit", [this.editor.located]);
+		});
+	}
 
-  async #take({ page, words, box, adds, rereads }) {
-    const { draft, editor, pages } = this;
-    const place = editor.place;
-    if (!place) return this.tell("Go to a field first, then click a word or drag a box.");
-    if (box && (rereads || !words.length)) {
-      this.viewer.mark("reading", [{ page, box, label: "Reading…" }]);
-      words = await pages.recognise(page, box).catch((error) => this.tell(`The box could not be read. ${error.message}`, "error"));
-      if (draft !== this.draft || this.autosave.closed) return;
-      this.viewer.mark("reading", []);
-      if (!words?.length) return words && this.tell("No print was found in that box.");
-    }
-    if (!box && !adds && isParsed(draft.definition(place))) {
-      words = await wholeValue(this.form, place, pages, page, words[0]);
-      if (draft !== this.draft || this.autosave.closed) return;
-    }
-    if (adds) editor.commit();
-    else if (place === editor.place) editor.revert();
-    if (place.row && !adds && lines(words).length > 1) draft.commit(fillingColumn(draft, place, page, words));
-    else editor.put(joined(adds ? draft.value(place) : null, valueOf(words, page)), place);
-    if (keyOf(place) === keyOf(this.place ?? TYPE)) editor.input.focus({ preventScroll: true });
-  }
+	#drawValues() {
+		const { draft } = this;
+		this.viewer.mark(
+			"values",
+			draft.places().map((place) => draft.value(place)),
+		);
+		drawNotices(this.form, this.checks.concerns, suggestionNotices(this));
+	}
+
+	async #take({ page, words, box, adds, rereads }) {
+		const { draft, editor, pages } = this;
+		const place = editor.place;
+		if (!place) return tell("Go to a field first, then click a word or drag a box.");
+		const field = draft.definition(place);
+		// A tick is not text, so a pick only says where the box stands.
+		if (field.type === "flag")
+			return editor.put({ value: draft.value(place)?.value ?? "true", page, box: box ?? words[0].box });
+		if (box && (rereads || !words.length)) {
+			this.viewer.mark("reading", [{ page, box, label: "Reading…" }]);
+			words = await pages
+				.recognise(page, box)
+				.catch((error) => tell(`The box could not be read. ${error.message}`, "error"));
+			if (draft !== this.draft || this.autosave.closed) return;
+			this.viewer.mark("reading", []);
+			if (!words?.length) return words && tell("No print was found in that box.");
+		}
+		if (!box && !adds && isParsed(field)) words = wholeValue(field, pages, page, words[0]);
+		if (adds) editor.commit();
+		else if (place === editor.place) editor.revert();
+		if (place.row && !adds && lines(words).length > 1) draft.commit(fillingColumn(draft, place, page, words));
+		else editor.put(joined(adds ? draft.value(place) : null, printedValue(words, page)), place);
+		if (keyOf(place) === keyOf(this.place ?? TYPE)) editor.input.focus({ preventScroll: true });
+	}
 }
