@@ -102,7 +102,7 @@ class DocumentFilter(django_filters.FilterSet):
 
 
 def listed_documents(person: User) -> QuerySet[Document]:
-    """Newest first. Each says if it `is_passed` to a manager, and if it `awaits_audit` by this person."""
+    """Newest first, with `is_passed` to a manager and `awaits_audit` by this person."""
     passed = Review.objects.filter(pk=OuterRef("pk"), is_open=True, for_manager=True)
     unkeyed = Audit.objects.filter(pk=OuterRef("pk"), is_open=True, settled_at=None)
     may_key = Exists(unkeyed) & ~has_seen(person) if person.role in REVIEWERS else Value(False)

@@ -1,9 +1,10 @@
-"""The review screen in Chromium, as a reviewer handles it."""
+"""The review screen in a browser, as a reviewer handles it."""
 
 from playwright.sync_api import expect
 
 from documents.models import Document
 from scoring.measures.touches import count_touches
+from workflow.runner import run_next_job
 
 
 def sure(value, confidence=0.99, **more):
@@ -21,6 +22,10 @@ def points(name):
     ).points
 
 
+def states():
+    return list(Document.objects.order_by("pk").values_list("state", flat=True))
+
+
 class Screen:
     def __init__(self, page, url, client):
         self.page, self.url, self.client = page, url, client
@@ -32,6 +37,28 @@ class Screen:
         self.client.force_login(self.client.user)
         session = self.client.cookies["sessionid"].value
         self.page.context.add_cookies([{"name": "sessionid", "value": session, "url": self.url}])
+
+    def visit(self, path, client=None):
+        if client:
+            self.client = client
+            self.sign_in()
+        self.page.goto(f"{self.url}/{path}")
+        return self.page
+
+    def work(self):
+        while run_next_job():
+            pass
+
+    def stop_clock(self):
+        self.page.clock.install(time=0)
+        self.page.clock.pause_at(3600)
+
+    def button(self, name, within="body"):
+        return self.page.locator(within).get_by_role("button", name=name)
+
+    def answer(self, text):
+        expect(self.page.locator("#answer")).to_be_focused()
+        self.type(text, "Enter")
 
     def open(self, file, query=""):
         self.page.goto(f"{self.url}/review/{query}")

@@ -2,10 +2,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from documents.models import Document
+from documents.models import Document, SearchEntry
 from extraction.models import CLASSIFIER, ModelVersion, Profile
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.desk import ROWS
+from verification.models import Audit
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def found(send_bills, upload, ann, manager):
 def test_documents_are_found_by_name_reference_and_current_value(found):
     assert found(q="TILL") == found(q="erp-5") == ["till.pdf"]
     assert (found(q="b-88"), found(q="A-77")) == (["one.pdf"], [])
-    assert found(q="Müller & Sö") == ["two.pdf"]
+    assert found(q="Müller & Söhn") == ["two.pdf"]
     assert found(q="invoice_number") == found(q="%") == found(q='(["') == []
 
 
@@ -150,17 +151,6 @@ def test_a_date_or_an_amount_is_found_in_any_spelling(upload, ann):
     assert (pages("due_date", "2024-03-15"), pages("items.amount", "1250")) == ([2, 4], [3])
 
 
-def test_a_search_finds_cells_and_printed_text_but_no_rejected_reading(send_bills, manager):
-    total = {"value": "1250.00", "text": "£1,250.00", "alternatives": [{"value": "777.77"}]}
-    send_bills({"a": {"total": total, "items": [{"description": "50% off_cut"}]}, "b": {}})
-
-    def count(text):
-        return manager.get("/api/v1/documents/", {"q": text}).json()["count"]
-
-    assert [count(text) for text in ("£1,250", "1250.0", "0% OFF_c")] == [1, 1, 1]
-    assert [count(text) for text in ("777.77", "value", "descr", "5_% off")] == [0, 0, 0, 0]
-
-
 def test_the_page_says_when_a_search_is_cut_short(send_bills, manager, monkeypatch):
     monkeypatch.setattr("verification.views.documents.MOST_FOUND", 2)
     send_bills({"a": {}, "b": {}, "c": {}})
@@ -196,3 +186,93 @@ def test_the_page_says_what_sorted_the_document(upload, manager):
     Profile.objects.update(classifier=version)
     assert "Classifier version 3, 89% sure" in manager.get(f"/documents/{sorted_.pk}/").text
     assert "Sorted by" not in manager.get(f"/documents/{given.pk}/").text
+
+
+def test_documents_sort_by_their_values_with_the_empty_ones_last(upload, manager):
+    values = {"a": ("B-2", "2024-01-31", "900.00"), "b": ("A-1", "2024-02-01", "1000"), "c": ()}
+    names = ("invoice_number", "issue_date", "total")
+    upload(
+        {f"{name}.pdf": invoice_pdf(number=name) for name in values},
+        document_type="invoice",
+        predictions=[
+            {"file": f"{name}.pdf", "fields": dict(zip(names, given, strict=False))}
+            for name, given in values.items()
+        ],
+    )
+
+    def order(key):
+        listed = manager.get("/api/v1/documents/", {"sort": key}).json()["results"]
+        return "".join(each["file"][0] for each in listed)
+
+    assert [order(key) for key in ("total", "date", "-number")] == ["abc"] * 3
+    assert [order(key) for key in ("-total", "-date", "number")] == ["bac"] * 3
+    assert "1,000" in manager.get("/documents/").text
+
+
+def test_the_list_hides_values_from_a_manager_who_could_audit_them(send_bills, ann, manager):
+    send_bills({"a": {"invoice_number": "A-77"}})
+    ann.next()
+    ann.submit()
+    defaults = {"definition": Document.objects.get().final.definition, "rate": 1}
+    Audit.objects.get_or_create(document_id=ann.form["id"], defaults=defaults)
+
+    for url in ("/documents/", "/api/v1/documents/"):
+        assert "A-77" not in manager.get(url).text
+        assert "A-77" in ann.client.get(url).text
+
+
+def test_erasure_removes_a_document_from_the_index(send_bills, manager):
+    send_bills({"a": {}})
+    assert SearchEntry.objects.exists()
+
+    manager.delete(f"/api/v1/documents/{Document.objects.get().pk}/")
+
+    assert not SearchEntry.objects.exists()
+
+
+def test_rows_are_named_by_their_place_on_the_review_screen(send_bills, ann):
+    send_bills({"a": {"items": ROWS}})
+    ann.next()
+    paper, stapler = ann.row_ids()
+    ann.edit(
+        {"field": "items", "operation": "delete_row", "row": paper},
+        {"field": "items.amount", "row": stapler, "value": "21"},
+        {"field": "items", "operation": "add_row", "row": "new"},
+        {"field": "items.description", "row": "new", "value": "Ink"},
+    )
+    url = f"/documents/{ann.form['id']}/"
+
+    def titles():
+        return [
+            each["title"] for each in ann.client.get(f"/api/v1{url}history/").json() if each["row"]
+        ]
+
+    named = [
+        "Amount, a deleted row of Items",
+        "Amount, row 1 of Items",
+        "Description, row 2 of Items",
+    ]
+    assert titles()[1:] == named
+    ann.submit()
+    assert titles()[1:] == named
+    sections = dict.fromkeys(line.section for line in ann.client.get(url).context["lines"])
+    assert list(sections)[1:] == [
+        "Items, row 1",
+        "Items, row 2",
+        "Items, the machine's row 1, deleted",
+    ]
+
+
+def test_a_long_table_is_paged_and_opens_where_the_field_differs(send_bills, ann):
+    send_bills({"a": {"items": [{"quantity": str(number)} for number in range(1, 121)]}})
+    ann.next()
+    ann.edit({"field": "items.quantity", "row": ann.row_ids()[110], "value": "7"})
+    ann.submit()
+
+    def shown(**query):
+        lines = ann.client.get(f"/documents/{ann.form['id']}/", query).context["lines"]
+        sections = [line.section for line in lines if line.section]
+        return sections[0], len(sections)
+
+    assert shown() == ("Items, row 1", 50)
+    assert shown(field="items.quantity") == shown(rows=3) == ("Items, row 101", 20)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from documents.models import Document
 from tests.browser import serious_violations
+from tests.samples import text_pdf
 from tests.verification.screen import row
 from verification.audits.keying import draft_of
 from verification.models import Audit
@@ -13,6 +14,10 @@ from verification.models import Audit
 @pytest.fixture
 def audit(screen, send_bills, bob):
     send_bills({"a": {"supplier": "Secret Ltd", "items": [row("Hidden", "4")]}})
+    open_audit(screen, bob)
+
+
+def open_audit(screen, bob):
     bob.next()
     bob.submit()
     document = Document.objects.get()
@@ -61,3 +66,20 @@ def test_the_machine_proposes_no_rows_to_an_auditor(screen, audit):
     screen.shows(None)
     assert "edits" in asked
     assert "rows" not in asked
+
+
+def test_an_untouched_audit_is_not_submitted_without_a_question(screen, upload, bob, manager):
+    fields = [{"name": "note", "type": "text"}]
+    manager.post("/api/v1/document-types/", {"name": "memo", "fields": fields})
+    upload({"a.pdf": text_pdf(["Hello"])}, document_type="memo")
+    open_audit(screen, bob)
+
+    screen.press("Control+Enter")
+    expect(screen.page.locator("#confirmation")).to_contain_text("You have keyed nothing")
+    screen.press("Enter")
+
+    screen.shows("a.pdf")
+    assert Audit.objects.get().is_open
+    screen.press("Control+Enter")
+    screen.button("Submit", within="#confirmation").click()
+    screen.shows(None)

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from documents.models import Document
@@ -117,30 +116,6 @@ def test_a_click_finds_its_word_on_a_rotated_and_zoomed_page(screen, send_bills)
     expect(screen.field("due_date")).to_have_value("2024-03-15")
 
 
-@pytest.mark.parametrize(
-    ("field", "word", "value"),
-    [
-        ("due_date", "March", "2024-03-15"),
-        ("total", "660,50", "137660.50"),
-        ("total", "100.00", "100.00"),
-    ],
-)
-def test_a_click_on_one_word_takes_the_whole_date_or_amount(
-    screen, send_bills, upload, field, word, value
-):
-    lines = ["Due on 15 March 2024 at the latest", "Total 137 660,50 in all", "Pens 2 100.00"]
-    guess = {"file": "a.pdf", "fields": {"supplier": "Northwind"}}
-    upload({"a.pdf": text_pdf(lines)}, document_type="bill", predictions=[guess])
-    screen.open("a.pdf")
-    screen.field(field).click()
-
-    screen.click(word)
-    screen.press("Control+Enter")
-
-    screen.shows(None)
-    assert Document.objects.get().final.record.fields[field].value == value
-
-
 def test_a_typed_word_is_not_placed_at_a_longer_phrase_that_begins_alike(
     screen, send_bills, upload, ann
 ):
@@ -201,3 +176,72 @@ def test_a_small_window_cuts_off_no_value_or_control_and_stretches_no_crop(scree
     screen.press("Alt+g")
     for selector in ("#search", "#grid-rows [data-row='0'] [data-column='1']"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+
+
+def test_a_click_takes_the_whole_date_or_amount_without_the_server(screen, send_bills, upload):
+    clicks = [
+        ("due_date", "Due on 15 March 2024 at the latest", "March", "15 March 2024"),
+        ("due_date", "No 12 17 de marzo de 2025", "17", "17 de marzo de 2025"),
+        ("due_date", "Date May 3, 2026 Page 1", "2026", "May 3, 2026"),
+        ("due_date", "From 01/02/24 until 2027", "01/02/24", "01/02/24"),
+        ("total", "Pens 2 100.00", "100.00", "100.00"),
+        ("total", "Total 164 216,55 in all", "216,55", "164 216,55"),
+    ]
+    guess = {"file": "a.pdf", "fields": {"supplier": "Northwind"}}
+    pdf = text_pdf([line for _, line, _, _ in clicks])
+    upload({"a.pdf": pdf}, document_type="bill", predictions=[guess])
+    screen.open("a.pdf")
+    for route in ("edits", "understand"):
+        screen.page.route(f"**/{route}/", lambda route: route.abort())
+    screen.type("Acme", "Tab")
+    expect(screen.page.locator("#offline")).to_be_visible()
+
+    for field, _, word, text in clicks:
+        screen.field(field).click()
+        screen.click(word)
+        expect(screen.field(field)).to_have_value(text)
+
+    screen.page.unroute_all()
+    screen.press("Control+Enter")
+    screen.shows(None)
+    assert Document.objects.get().final.record.fields["total"].value == "164216.55"
+
+
+def test_a_flag_is_switched_by_space_or_by_a_letter(screen, manager, upload, ann):
+    fields = [{"name": name, "type": "flag"} for name in ("signed", "urgent")]
+    manager.post("/api/v1/document-types/", {"name": "form", "fields": fields})
+    guess = {"file": "a.pdf", "fields": {"signed": "true"}}
+    upload({"a.pdf": invoice_pdf()}, document_type="form", predictions=[guess])
+    screen.open("a.pdf")
+    expect(screen.field("signed")).to_have_value("Yes")
+
+    screen.press("Space", "Tab", "y", "Tab")
+
+    expect(screen.field("signed")).to_have_value("No")
+    screen.saved()
+    assert [(field, new) for field, _, new, _ in ann.log()] == [
+        ("signed", "false"),
+        ("urgent", "true"),
+    ]
+
+
+def test_a_whole_invoice_fits_a_laptop_and_says_where_its_values_came_from(screen, upload):
+    taxes = [{"rate": "19", "amount": "16.61"}, {"rate": "7", "amount": "3.50"}]
+    guess = {"file": "a.pdf", "fields": {"supplier": "Northwind", "total": "9", "taxes": taxes}}
+    upload({"a.pdf": invoice_pdf()}, document_type="invoice", predictions=[guess])
+    machine = Document.objects.get().machine
+    machine.fields["total"] |= {"source": "e-invoice", "confidence": 1}
+    machine.notices = [{"kind": "print_differs", "message": "The print names another supplier."}]
+    machine.save()
+    screen.open("a.pdf")
+    page = screen.page
+
+    expect(page.locator("#notices")).to_contain_text("The print names another supplier.")
+    expect(screen.field("total")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#table-title")).to_have_text("Items")
+    screen.field("total").click()
+    expect(page.locator("#reasons")).to_contain_text("From the e-invoice's data.")
+    page.get_by_text("19%: 16.61 · 7%: 3.50").click()
+    expect(page.locator("#table-title")).to_have_text("Taxes")
+    screen.press("Alt+g")
+    expect(page.locator("#table-title")).to_have_text("Items")

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from documents.models import Document
 from tests.verification.desk import BILL, let_claims_lapse
+from tests.verification.screen import states
 
 
 def test_edits_made_offline_outlive_a_closed_tab(screen, send_bills, ann):
@@ -65,32 +66,6 @@ def test_a_stale_tab_keeps_its_edit_only_where_nobody_else_wrote(screen, send_bi
     assert [new for _, _, new, _ in ann.log()] == ["Bob's", "A-1"]
 
 
-def test_approving_a_document_that_was_lost_does_not_approve_the_next(screen, send_bills, bob):
-    send_bills({"a": {}, "b": {}})
-    screen.open("a.pdf")
-    let_claims_lapse()
-    bob.next()
-
-    screen.type("Acme", "Control+Enter")
-    screen.shows("b.pdf")
-
-    expect(screen.page.locator("#told")).to_contain_text("taken over by someone else. 1 edit")
-    assert not Document.objects.filter(state="approved").exists()
-
-
-def test_the_form_follows_a_type_that_is_edited_meanwhile(screen, send_bills, manager, ann):
-    send_bills({"a": {}})
-    screen.open("a.pdf")
-    fields = [BILL["fields"][0], {"name": "project", "type": "code"}]
-    manager.put("/api/v1/document-types/bill/", {"name": "bill", "fields": fields})
-
-    screen.type("Acme", "Tab")
-
-    expect(screen.field("project")).to_be_visible()
-    expect(screen.field("supplier")).to_have_value("Acme")
-    assert len(ann.log()) == 1
-
-
 def test_time_stops_after_a_minute_without_input(screen, send_bills):
     send_bills({"a": {}})
     screen.page.clock.install(time=0)
@@ -103,3 +78,90 @@ def test_time_stops_after_a_minute_without_input(screen, send_bills):
     screen.shows(None)
 
     assert Document.objects.get().review_seconds == pytest.approx(65, abs=0.5)
+
+
+@pytest.mark.parametrize("last_key", ["Tab", "Control+Enter"])
+def test_the_screen_stops_when_someone_else_has_the_document(
+    screen, send_bills, ann, bob, last_key
+):
+    send_bills({"a": {}, "b": {}})
+    screen.open("a.pdf")
+    let_claims_lapse()
+    bob.next()
+
+    screen.type("Acme", last_key)
+    expect(screen.page.locator(".stopped")).to_contain_text("as suggestions")
+    screen.type("INV 7", "Tab", "Enter", "Control+Enter")
+
+    expect(screen.page.locator("#stopped-edits")).to_have_text("Supplier “Acme”")
+    assert (states(), ann.log()) == (["review", "review"], [])
+    screen.press("Alt+n")
+    screen.shows("b.pdf")
+
+
+def test_offline_edits_reach_whoever_took_the_document_as_suggestions(screen, send_bills, ann, bob):
+    send_bills({"a": {}, "b": {}})
+    screen.open("a.pdf")
+    screen.page.route("**/edits/", lambda route: route.abort())
+    let_claims_lapse()
+    bob.next()
+    screen.type("Acme", "Alt+g")
+    screen.type("Ink")
+    screen.page.goto("about:blank")
+    screen.page.unroute("**/edits/")
+
+    screen.open("b.pdf")
+    expect(screen.page.locator("#told")).to_contain_text("a.pdf went to it as suggestions")
+    page = screen.visit("review/", bob.client)
+    expect(page.locator("#notices")).to_contain_text("ann could not save: Supplier “Acme”, Descr")
+    with page.expect_response("**/suggestions/*/"):
+        screen.button("Apply").click()
+
+    assert [new for _, _, new, _ in bob.log()] == ["Acme", "Ink"]
+    bob.next()
+    assert bob.form["suggestions"] == []
+
+
+def test_a_closed_tab_s_edits_are_saved_after_the_document_changed_hands(
+    screen, send_bills, ann, bob
+):
+    send_bills({"a": {}})
+    screen.open("a.pdf")
+    screen.page.route("**/edits/", lambda route: route.abort())
+    let_claims_lapse()
+    bob.next()
+    bob.post("release")
+    screen.type("Acme", "Tab")
+    screen.page.goto("about:blank")
+    screen.page.unroute("**/edits/")
+
+    screen.open("a.pdf")
+
+    expect(screen.field("supplier")).to_have_value("Acme")
+
+
+def test_a_reload_in_mid_word_leaves_the_typing_in_its_field(screen, send_bills, manager, ann):
+    send_bills({"a": {}})
+    screen.open("a.pdf")
+    fields = [*BILL["fields"], {"name": "project", "type": "code"}]
+    manager.put("/api/v1/document-types/bill/", BILL | {"fields": fields})
+    screen.stop_clock()
+    screen.type("Acme", "Tab")
+    screen.type("INV")
+
+    screen.page.clock.resume()
+    expect(screen.field("project")).to_be_visible()
+    screen.type("-7", "Tab")
+
+    screen.saved()
+    assert [new for _, _, new, _ in ann.log()] == ["Acme", "INV-7"]
+
+
+def test_an_empty_queue_says_when_the_session_has_ended(screen):
+    screen.page.clock.install()
+    screen.open(None)
+    Session.objects.all().delete()
+
+    screen.page.clock.run_for(3000)
+
+    expect(screen.page.locator("#signed-out")).to_be_visible()

@@ -100,3 +100,48 @@ def test_only_what_is_in_view_is_drawn_and_the_view_follows_the_field(screen, se
     screen.press("Control+f")
     screen.type("sheet 77 of")
     expect(page.locator(".sheet[data-page='77'] .hits i")).to_be_in_viewport()
+
+
+def test_a_proposal_spares_right_cells_and_deleted_rows_and_shows_under_the_focus(
+    screen, send_bills, upload
+):
+    items = [*ITEMS, ("Mario Kart 7 3DS", 1, "9.00", "9.00"), ("Tape", 4, "1.00", "4.00")]
+    rows = [{"description": name, "amount": amount} for name, _, _, amount in items[2:4]]
+    guess = {"file": "a.pdf", "fields": {"supplier": "Northwind", "items": rows}}
+    upload({"a.pdf": invoice_pdf(items=items)}, document_type="bill", predictions=[guess])
+    screen.open("a.pdf")
+    page = screen.page
+
+    def misread(route):
+        answer = route.fetch().json()
+        for proposed in answer["rows"]:
+            text = proposed["description"]["value"]
+            proposed["description"]["value"] = text.removeprefix("Mario Kart ")
+        route.fulfill(json=answer)
+
+    page.route("**/rows/", misread)
+    screen.press("Alt+g", "Alt+Delete", "ArrowDown")
+    for text in ITEMS[0]:
+        screen.type(str(text), "Tab")
+    expect(page.locator("#proposal-text")).to_have_text("Proposed: 2 more rows and 2 changed cells")
+    page.locator("#grid-rows [data-row='0'] [data-column='2']").click()
+    expect(page.locator("#reasons")).to_contain_text("Proposed for this cell: 9.00")
+    screen.press("Alt+a")
+
+    names = sorted(cells[0] for cells in screen.rows())
+    assert names == ["Mario Kart 7 3DS", "Paper", "Pens", "Tape"]
+
+
+def test_one_key_fills_a_column_s_empty_cells_or_a_selection(screen, send_bills):
+    rows = [{"description": name} for name in "ABCD"]
+    rows[2]["quantity"] = "9"
+    send_bills({"a": {"items": rows}})
+    screen.open("a.pdf")
+    screen.press("Alt+g", "Tab", "ArrowDown")
+
+    screen.type("2", "Control+d")
+    assert [cells[1] for cells in screen.rows()] == ["2", "2", "9", "2"]
+    screen.press("Shift+ArrowDown", "Control+d")
+    assert [cells[1] for cells in screen.rows()] == ["2", "2", "2", "2"]
+    screen.press("Control+z", "Control+z")
+    assert [cells[1] for cells in screen.rows()] == ["", "2", "9", ""]

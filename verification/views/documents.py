@@ -149,7 +149,7 @@ def _heading(key: str, present: str) -> dict[str, str]:
 def _lines_on_page(
     lines: list[ComparedLine], request: SignedInRequest
 ) -> tuple[list[ComparedLine], Page]:
-    """The fields, and one page of the tables' rows: by default that on which `field` first differs."""
+    """The fields and one page of rows: by default, that on which `field` first differs."""
     sections = groupby((line for line in lines if line.section), attrgetter("section"))
     rows, asked = [list(cells) for _, cells in sections], request.GET.get("field")
     differing = (
