@@ -1,5 +1,6 @@
-"""Chromium, driven by Playwright."""
+"""Chromium and Firefox, driven by Playwright."""
 
+import os
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -22,6 +23,20 @@ def chromium(*options):
         )
         yield browser
         browser.close()
+
+
+@contextmanager
+def firefox():
+    """The system's own Firefox, through WebDriver BiDi, as `scripts/test-firefox` runs it."""
+    with sync_playwright() as playwright:
+        program = require("firefox-esr", "firefox")
+        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        yield browser
+        browser.close()
+
+
+def chosen_browser():
+    return firefox() if os.environ.get("TEST_BROWSER") == "firefox" else chromium()
 
 
 def sign_in(page, url, name):

@@ -103,7 +103,7 @@ export class Autosave {
 			this.#store();
 			let answer;
 			try {
-				answer = await this.#post("edits", state.sending, { mustArrive: true });
+				answer = await this.#post("edits", { ...state.sending, brief: true }, { mustArrive: true });
 			} catch (error) {
 				return this.#refuse(error);
 			}

@@ -21,8 +21,8 @@ export class Checks {
 		this.reopened = reopened;
 	}
 
-	/** Call it with the server's answer before unsent edits move its rows. */
-	receive({ concerns, fields, table_confidence }) {
+	receive({ concerns, table_confidence }) {
+		const { fields } = this.draft;
 		const known = new Set(this.concerns?.map((concern) => concern.message));
 		this.concerns = concerns;
 		this.tableConfidence = table_confidence;

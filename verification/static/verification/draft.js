@@ -13,7 +13,7 @@ export function setting({ field, row }, value) {
 }
 
 // The server spells out the operation "set", which the screen leaves unsaid.
-const isRowEdit = ({ operation }) => operation === "add_row" || operation === "delete_row";
+export const isRowEdit = ({ operation }) => operation === "add_row" || operation === "delete_row";
 export const addingRow = (table, row, position) => ({ operation: "add_row", field: table.name, row, position });
 export const deletingRow = (table, row) => ({ operation: "delete_row", field: table.name, row });
 
@@ -39,14 +39,20 @@ export class Draft {
 		this.#tablesByPath = new Map(
 			[...this.definitions.keys()].map((path) => [path, this.definitions.get(path.split(".")[0])]),
 		);
-		this.receive(form, []);
+		this.fields = form.fields;
 	}
 
-	/** Takes the server's values, and lays the edits that it has not seen yet over them. */
+	/** Takes the server's values, with the rows that it sent, and lays the edits that it has not seen over them. */
 	receive({ fields }, unsent) {
-		this.fields = fields;
-		this.#rowsById.clear();
-		for (const edit of unsent) this.#apply(edit);
+		for (const { name } of this.scalars) this.fields[name] = fields[name];
+		for (const table of this.tables) {
+			for (const saved of fields[table.name]) {
+				const row = this.row(table, saved._id);
+				for (const { name } of row ? table.columns : []) row[name] = own(saved, name);
+			}
+		}
+		const isThere = (edit) => !edit.row || this.row(this.tableOf(edit), edit.row);
+		for (const edit of unsent) if (!isRowEdit(edit) && isThere(edit)) this.#apply(edit);
 	}
 
 	definition = (place) => this.definitions.get(place.field);

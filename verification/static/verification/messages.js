@@ -29,6 +29,10 @@ export function drawNotices(form, concerns, suggestions) {
 	// One without a place is shown nowhere else.
 	const shown = listed.filter((concern, at) => at < MOST_NOTICES || !concern.places.length);
 	const note = (text, ...more) => text && make("li", { class: "note" }, make("span", {}, text, ...more));
+	const enclosureLink = ({ id, name }) => [
+		" ",
+		make("a", { href: `/api/v1/documents/${form.document}/enclosures/${id}/` }, name),
+	];
 	const offer = ({ kind }) => kind === "unsure_cut" && commandButton("split", "See the cuts");
 	const notices = [
 		note(form.comment && `${form.comment.by} passed this on: ${form.comment.text}`),
@@ -40,6 +44,7 @@ export function drawNotices(form, concerns, suggestions) {
 		note(form.split_from && "This is one part of a longer file.", commandButton("join", "Join the parts")),
 		note(form.stopped?.length && `Not approved automatically. ${form.stopped.slice(0, 2).join(" ")}`),
 		note(form.sender && `From ${form.sender}: ${form.subject}`),
+		note(form.enclosures?.length && "It came with", ...(form.enclosures ?? []).flatMap(enclosureLink)),
 		...shown.map((concern) => reasonItem({ ...concern, grave: true }, offer(concern))),
 		note(
 			listed.length > shown.length && `${counted(listed.length - shown.length, "more concern")} marked at the values.`,

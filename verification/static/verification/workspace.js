@@ -1,7 +1,7 @@
 // The open document: its pages, form and table, and the one place that has the focus.
 import { Checks, TYPE } from "./checks.js";
 import { byId, setText } from "./dom.js";
-import { Draft, keyOf, samePlace } from "./draft.js";
+import { Draft, isRowEdit, keyOf, samePlace } from "./draft.js";
 import { isParsed } from "./form/display.js";
 import { Editor } from "./form/editor.js";
 import { Fields } from "./form/fields.js";
@@ -89,8 +89,9 @@ export class Workspace {
 	/** Takes the server's word on the draft: parsed values, and what it holds against them. */
 	receive(state, unsent) {
 		this.form.suggestions = state.suggestions;
-		this.checks.receive(state);
 		this.draft.receive(state, unsent);
+		// Concerns name rows by position. If rows have moved since, the next answer brings the right ones.
+		if (!unsent.some(isRowEdit)) this.checks.receive(state);
 		this.redraw();
 	}
 
