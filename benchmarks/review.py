@@ -148,7 +148,7 @@ def _copy_documents() -> None:
         return type(row).objects.create(**values | changes)
 
     originals = list(Document.objects.filter(state=State.REVIEW).order_by("pk"))
-    parts = {each: [each.profile, *each.stored_pages.all()] for each in originals}
+    parts = {each: [each.context, *each.stored_pages.all()] for each in originals}
     with transaction.atomic():
         for number in range(len(originals), WAITING + 10 * REVIEWS):
             original, now = originals[number % len(originals)], timezone.now()

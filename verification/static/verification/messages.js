@@ -45,7 +45,11 @@ export function drawNotices(form, concerns, suggestions) {
 		note(form.stopped?.length && `Not approved automatically. ${form.stopped.slice(0, 2).join(" ")}`),
 		note(form.sender && `From ${form.sender}: ${form.subject}`),
 		note(form.enclosures?.length && "It came with", ...(form.enclosures ?? []).flatMap(enclosureLink)),
-		...shown.map((concern) => reasonItem({ ...concern, grave: true }, offer(concern))),
+		...shown.map((concern) =>
+			concern.kind === "second_approval"
+				? note(concern.message)
+				: reasonItem({ ...concern, grave: true }, offer(concern)),
+		),
 		note(
 			listed.length > shown.length && `${counted(listed.length - shown.length, "more concern")} marked at the values.`,
 		),

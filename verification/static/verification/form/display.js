@@ -5,8 +5,6 @@ const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "UTC
 const marks = new Map();
 const TICKS = { true: "Yes", false: "No" };
 
-/** The values that a field can have, or none if it takes any text. */
-export const choicesOf = (field) => (field.type === "flag" ? Object.keys(TICKS) : field.choices);
 export const isNumeric = (field) => field.type === "amount" || field.type === "number";
 export const isParsed = (field) => isNumeric(field) || field.type === "date";
 

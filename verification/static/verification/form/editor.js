@@ -5,7 +5,7 @@ import { keyOf, setting } from "../draft.js";
 import { reasonItem } from "../messages.js";
 import { drawCrop } from "../page/crop.js";
 import { alike, completions } from "../page/words.js";
-import { choicesOf, editable, isParsed, spelledOut } from "./display.js";
+import { editable, isParsed, spelledOut } from "./display.js";
 import { understand } from "./parsing.js";
 
 const MOST_ALTERNATIVES = 3;
@@ -73,7 +73,7 @@ export class Editor {
 	}
 
 	get #isChoice() {
-		return choicesOf(this.field).length > 0;
+		return this.field.choices.length > 0;
 	}
 
 	get isDirty() {
@@ -187,7 +187,7 @@ export class Editor {
 	}
 
 	#choices(typed) {
-		const matching = choicesOf(this.field)
+		const matching = this.field.choices
 			.map((value) => ({ value }))
 			.filter((choice) => this.#text(choice).toLowerCase().includes(typed.trim().toLowerCase()));
 		return matching.slice(0, MOST_CHOICES);
