@@ -11,6 +11,9 @@ from scoring.schema import Field, Schema
 from scoring.values import match_key, same_value
 from verification.audits.blindness import note_sight
 
+# Values that wait for a second approval.
+PENDING = "pending"
+_LATEST_FIRST = (PENDING, Stage.FINAL, Stage.MACHINE)
 _ORIGINS = {"e-invoice": "e-invoice", "payment-code": "payment code", "barcode": "barcode"}
 
 
@@ -70,7 +73,7 @@ def stages_for(person: User, document: Document) -> dict[str, ValueSet]:
 
 def side_by_side(stages: dict[str, ValueSet]) -> Iterator[ComparedLine]:
     """Values that differ from the truth are marked, or without one those that a person changed."""
-    judge = next((s for s in (Stage.TRUTH, Stage.FINAL, Stage.MACHINE) if s in stages), None)
+    judge = next((s for s in (Stage.TRUTH, *_LATEST_FIRST) if s in stages), None)
     if judge is None:
         return
     schemas = [stages[judge].schema, *(values.schema for values in stages.values())]
@@ -112,11 +115,11 @@ def side_by_side(stages: dict[str, ValueSet]) -> Iterator[ComparedLine]:
 
 def _row_name(rows: dict[str, NumberedRow], records: dict[str, Record]) -> str:
     """Its number on the review screen. A row that is not there is named after where it is."""
-    on_screen = Stage.FINAL if Stage.FINAL in records else Stage.MACHINE
+    on_screen = next((stage for stage in _LATEST_FIRST if stage in records), None)
     if on_screen in rows:
         return f"row {rows[on_screen].number}"
-    if Stage.MACHINE in rows:
-        return f"the machine's row {rows[Stage.MACHINE].number}, deleted"
+    if earlier := next((stage for stage in _LATEST_FIRST if stage in rows), None):
+        return f"{earlier} row {rows[earlier].number}, deleted"
     return f"true row {rows[Stage.TRUTH].number}"
 
 
@@ -139,7 +142,7 @@ def _aligned(table: Field, records: dict[str, Record], judge: str) -> list[dict[
     for stage, record in records.items():
         if stage == judge:
             continue
-        compared = compare_records(records[judge], record, schema, follow_ids=judge == Stage.FINAL)
+        compared = compare_records(records[judge], record, schema, follow_ids=judge != Stage.TRUTH)
         for pair in compared.rows:
             if pair.published_index is None:
                 continue

@@ -2,7 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from documents.models import Document, SearchEntry
+from documents.models import Document
+from documents.models.search import SearchEntry
 from extraction.models import CLASSIFIER, ModelVersion, Profile
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.desk import ROWS
@@ -259,7 +260,7 @@ def test_rows_are_named_by_their_place_on_the_review_screen(send_bills, ann):
     assert list(sections)[1:] == [
         "Items, row 1",
         "Items, row 2",
-        "Items, the machine's row 1, deleted",
+        "Items, machine row 1, deleted",
     ]
 
 

@@ -71,7 +71,7 @@ def test_the_list_and_a_document_s_page_fit_a_phone(screen, send_bills, manager)
     fields = {"supplier": supplier, "total": "1234567.89", "items": [row(supplier, "1234567.89")]}
     send_bills({"a_long_name_without_any_space_in_it_2024_03_15": fields})
     screen.page.set_viewport_size({"width": 360, "height": 700})
-    overflowing = """() => [document.documentElement, ...document.querySelectorAll(".card, .account")]
+    overflowing = """() => [...document.querySelectorAll("html, .card, .account")]
         .filter((part) => part.scrollWidth > part.clientWidth).length"""
 
     for path, shown in (("", "td.number"), (f"{Document.objects.get().pk}/", ".sheet")):

@@ -238,10 +238,10 @@ def test_a_whole_invoice_fits_a_laptop_and_says_where_its_values_came_from(scree
 
     expect(page.locator("#notices")).to_contain_text("The print names another supplier.")
     expect(screen.field("total")).to_be_in_viewport(ratio=1)
-    expect(page.locator("#table-title")).to_have_text("Items")
+    expect(page.locator("#table-title")).to_have_text("Line items")
     screen.field("total").click()
     expect(page.locator("#reasons")).to_contain_text("From the e-invoice's data.")
     page.get_by_text("19%: 16.61 · 7%: 3.50").click()
     expect(page.locator("#table-title")).to_have_text("Taxes")
     screen.press("Alt+g")
-    expect(page.locator("#table-title")).to_have_text("Items")
+    expect(page.locator("#table-title")).to_have_text("Line items")

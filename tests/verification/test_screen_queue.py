@@ -38,7 +38,7 @@ def test_a_new_iban_is_not_approved_by_one_key(screen, send_bills):
 
     screen.button("Approve").click()
 
-    expect(screen.page.locator("#question")).to_contain_text("IBAN")
+    expect(screen.page.locator("#question")).to_contain_text("different bank account")
     screen.press("Escape")
     expect(screen.field("iban")).to_be_focused()
     assert Document.objects.get(name="b.pdf").state == "review"
@@ -59,7 +59,7 @@ def test_one_key_changes_an_unsure_type(screen, upload, ann):
 
 def test_skipping_passing_rejecting_and_splitting_by_key(screen, send_bills, upload):
     send_bills({"a": {}, "b": {}, "c": {}})
-    upload({"d.pdf": text_pdf(["One"], ["Two"])}, document_type="bill", split=False)
+    upload({"d.pdf": text_pdf(["One"], ["Two"])}, document_type="bill")
     screen.open("a.pdf")
 
     screen.press("Alt+k")

@@ -28,7 +28,7 @@ from verification.models import ReviewAction
 from verification.moves import BULK_OFFERS, moves_open_to
 from verification.reviewing.forms import page_layout
 from verification.reviewing.reopening import reopen, why_not_reopen
-from verification.stages import ComparedLine, side_by_side, stages_for, whole_percent
+from verification.stages import PENDING, ComparedLine, side_by_side, stages_for, whole_percent
 
 BATCHES_OFFERED = 200
 DOCUMENTS_A_PAGE = 50
@@ -84,6 +84,8 @@ def document_page(request: SignedInRequest, pk: int) -> HttpResponse:
     for revision in revisions:
         if str(revision.revision) == request.GET.get("revision"):
             stages[Stage.FINAL] = revision
+    if approval := getattr(document, "second_approval", None):
+        stages[PENDING] = ValueSet(definition=approval.definition, fields=approval.fields)
     reviews = person.role in REVIEWERS
     review = getattr(document, "review", None)
     lines, rows = _lines_on_page(list(side_by_side(stages)), request)
@@ -98,6 +100,7 @@ def document_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "rows": rows,
         "asked": request.GET.get("field", ""),
         "revisions": revisions,
+        "approval": approval,
         "points": _points(document, revisions),
         "sorted_by": _sorted_by(document),
         "history": history.get_page(request.GET.get("history", history.num_pages)),

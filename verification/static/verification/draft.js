@@ -9,7 +9,7 @@ export const own = (object, name) => (object && Object.hasOwn(object, name) ? ob
 
 export function setting({ field, row }, value) {
 	const { typed, text, page, box } = value ?? {};
-	return { field, row, value: value?.value || null, typed, text, page, box };
+	return { field, row: row || undefined, value: value?.value || null, typed, text, page, box };
 }
 
 // The server spells out the operation "set", which the screen leaves unsaid.
@@ -121,7 +121,7 @@ export class Draft {
 			if (!verdicts.has(keyOf(edit))) verdicts.set(keyOf(edit), overwrite || now === edit.was || now === edit.value);
 			return exists && verdicts.get(keyOf(edit));
 		});
-		this.commit(kept.map((edit) => (isRowEdit(edit) ? edit : setting(edit, edit))));
+		this.commit(kept.map((edit) => (isRowEdit(edit) ? { ...edit, position: edit.position ?? undefined } : setting(edit, edit))));
 		return edits.filter((edit) => !isRowEdit(edit) && !kept.includes(edit));
 	}
 
