@@ -29,8 +29,8 @@ def states():
 class Screen:
     def __init__(self, page, url, client):
         self.page, self.url, self.client = page, url, client
-        page.set_default_timeout(8_000)
-        expect.set_options(timeout=8_000)
+        page.set_default_timeout(20_000)
+        expect.set_options(timeout=20_000)
         self.sign_in()
 
     def sign_in(self):

@@ -32,10 +32,10 @@ export class Checks {
 				field: `${table}.${column}`,
 				row: fields[table][at]._id,
 			}));
+			// A table's place is its first cell, which a sum that also names other fields says nothing about.
+			const isPlace = (field) => Object.hasOwn(fields, field) && !(fields[field]?.length && concern.fields.length > 1);
 			const named =
-				concern.kind === "unsure_type"
-					? [TYPE]
-					: concern.fields.filter((field) => Object.hasOwn(fields, field)).map((field) => ({ field }));
+				concern.kind === "unsure_type" ? [TYPE] : concern.fields.filter(isPlace).map((field) => ({ field }));
 			concern.places = [...named, ...cells];
 			for (const [at, place] of concern.places.entries()) {
 				const stops = cells.length <= MOST_STOPS || at <= named.length;

@@ -121,7 +121,9 @@ export class Draft {
 			if (!verdicts.has(keyOf(edit))) verdicts.set(keyOf(edit), overwrite || now === edit.was || now === edit.value);
 			return exists && verdicts.get(keyOf(edit));
 		});
-		this.commit(kept.map((edit) => (isRowEdit(edit) ? { ...edit, position: edit.position ?? undefined } : setting(edit, edit))));
+		this.commit(
+			kept.map((edit) => (isRowEdit(edit) ? { ...edit, position: edit.position ?? undefined } : setting(edit, edit))),
+		);
 		return edits.filter((edit) => !isRowEdit(edit) && !kept.includes(edit));
 	}
 
