@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.access import REVIEWERS
 from accounts.models import User
 from documents.models import Document, DocumentType, State
-from documents.search.index import search_documents
+from documents.search.queries import search_documents
 from verification.access import readable_documents
 from verification.api.serializers import LARGEST_ID
 from verification.audits.blindness import has_seen

@@ -17,6 +17,7 @@ CREATE_INDEX = {
     "sqlite": [
         """CREATE VIRTUAL TABLE documents_search USING fts5(terms, content=documents_searchentry,
             content_rowid=document_id, tokenize=ascii, detail=none, columnsize=0)""",
+        "CREATE VIRTUAL TABLE documents_search_terms USING fts5vocab(documents_search, instance)",
         f"CREATE TRIGGER documents_search_insert AFTER INSERT ON documents_searchentry BEGIN {ADD} END",
         f"CREATE TRIGGER documents_search_delete AFTER DELETE ON documents_searchentry BEGIN {REMOVE} END",
         f"""CREATE TRIGGER documents_search_update AFTER UPDATE ON documents_searchentry
@@ -38,6 +39,7 @@ def create_index(apps, schema_editor):
 def drop_index(apps, schema_editor):
     # The triggers, and PostgreSQL's index, go with the entries' table.
     if schema_editor.connection.vendor == "sqlite":
+        schema_editor.execute("DROP TABLE documents_search_terms")
         schema_editor.execute("DROP TABLE documents_search")
 
 

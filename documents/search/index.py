@@ -1,14 +1,13 @@
-"""Keeping each document's search entry current, and searching the entries."""
+"""Keeping each document's search entry current."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from django.db import connection
-from django.db.models import BooleanField, F, Func, QuerySet
 
 from documents.models import Document
 from documents.models.search import SearchEntry
-from documents.search.terms import QueryTerm, document_terms, query_terms
+from documents.search.terms import document_terms
 from scoring.records import Record
 from scoring.schema import FieldRole, Schema
 from scoring.values import is_day, is_decimal
@@ -52,12 +51,6 @@ def entry_columns(texts: Iterable[str], schema: Schema, record: Record) -> dict[
     }
 
 
-def search_documents(documents: QuerySet[Document], query: str) -> QuerySet[Document]:
-    """Those that hold every word of the query, each in any field."""
-    wanted = query_terms(query)
-    return documents.filter(_HasTerms(wanted)) if wanted else documents.none()
-
-
 def purge_erased_terms() -> None:
     """FTS5 only marks a row as deleted. Its terms stay until all the index's segments are merged.
 
@@ -75,32 +68,3 @@ def purge_erased_terms() -> None:
             if connection.connection.total_changes - before < 2:
                 return
             pages = PAGES_MERGED_AT_ONCE
-
-
-class _HasTerms(Func):
-    """Terms hold only letters and digits, so neither query language needs them escaped."""
-
-    output_field = BooleanField()
-
-    def __init__(self, wanted: list[set[QueryTerm]]) -> None:
-        super().__init__(F("pk"))
-        self.wanted = wanted
-
-    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        template = "%(expressions)s IN (SELECT rowid FROM documents_search(%%s))"
-        sql, _ = self.as_sql(compiler, connection, template=template)
-        return sql, [self._written('"{}"', "*", " OR ", " AND ")]
-
-    def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        # With IN, the planner walks through all documents in their order, hoping for early hits.
-        template = """%(expressions)s = ANY(ARRAY(SELECT document_id FROM documents_searchentry
-            WHERE array_to_tsvector(string_to_array(terms, ' ')) @@ %%s::tsquery))"""
-        sql, _ = self.as_sql(compiler, connection, template=template)
-        return sql, [self._written("'{}'", ":*", " | ", " & ")]
-
-    def _written(self, quoted: str, star: str, either: str, both: str) -> str:
-        groups = (
-            either.join(quoted.format(text) + star * is_prefix for text, is_prefix in sorted(terms))
-            for terms in self.wanted
-        )
-        return both.join(f"({group})" for group in groups)

@@ -7,7 +7,8 @@ from django.db import connection
 
 from documents.models import Batch, Document, DocumentType, Stage
 from documents.models.search import SearchEntry
-from documents.search.index import index_documents, purge_erased_terms, search_documents
+from documents.search.index import index_documents, purge_erased_terms
+from documents.search.queries import search_documents
 from documents.values import add_revision
 from scoring.records import load_fields
 
@@ -74,6 +75,18 @@ def test_any_text_is_found_by_itself_and_no_query_is_a_syntax_error(add):
         text = "x" + "".join(chance.choices(signs, k=chance.randint(1, 60)))
         add("one.pdf", {"supplier": text})
         assert found(text) == ["one.pdf"], text
+
+
+@pytest.mark.parametrize("count", [2, 5])
+def test_a_word_s_beginning_finds_it_among_few_or_many(add, monkeypatch, count):
+    for limit in ("MOST_COMPLETIONS", "MOST_HITS_LISTED"):
+        monkeypatch.setattr(f"documents.search.queries.{limit}", 3)
+    names = [f"{number}.pdf" for number in range(count)]
+    for name, ending in zip(names, ["", "s", "smith", "ä", "0"], strict=False):
+        add(name, {"supplier": f"Northwind{ending}"})
+    add("other.pdf", {"supplier": "Nortia"})
+
+    assert found("north") == found("northwind") == names
 
 
 def test_the_migration_indexes_what_was_there(add):
