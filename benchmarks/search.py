@@ -64,8 +64,7 @@ def fill(count: int) -> None:
     from django.db import connection, transaction
 
     from accounts.models import User
-    from documents.models import Batch, Document, State
-    from documents.models.search import SearchEntry
+    from documents.models import Batch, Document, SearchEntry, State
 
     call_command("migrate", verbosity=0)
     manager, is_new = User.objects.get_or_create(username="manager", role="manager")

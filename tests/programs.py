@@ -16,12 +16,13 @@ NEEDED = [
     (("initdb",), "postgresql", "postgresql"),
     (("strace",), "strace", "strace"),
     (("redis-server",), "redis-server", "redis-server"),
+    (("dovecot",), "dovecot-imapd", None),
 ]
 
 
 def find(*names):
     debian_postgres = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    places = [CONDA_PREFIX / "bin", *debian_postgres, *os.get_exec_path()]
+    places = [CONDA_PREFIX / "bin", *debian_postgres, *os.get_exec_path(), "/usr/sbin"]
     found = (shutil.which(name, path=os.pathsep.join(map(str, places))) for name in names)
     return next(filter(None, found), None)
 

@@ -47,7 +47,9 @@ def fill(apps, schema_editor):
     SearchEntry = apps.get_model("documents", "SearchEntry")
     definitions = apps.get_model("documents", "Definition").objects.values_list("pk", "json")
     schemas = {pk: msgspec.json.decode(json, type=Schema) for pk, json in definitions}
-    documents = apps.get_model("documents", "Document").objects.filter(erased_at=None).order_by("pk")
+    documents = (
+        apps.get_model("documents", "Document").objects.filter(erased_at=None).order_by("pk")
+    )
     stages = ("final__definition", "final__fields", "machine__definition", "machine__fields")
     rows = documents.values_list("pk", *stages, *SEARCHED_COLUMNS).iterator(500)
 
@@ -67,7 +69,16 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="SearchEntry",
             fields=[
-                ("document", models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name="search_entry", serialize=False, to="documents.document")),
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="search_entry",
+                        serialize=False,
+                        to="documents.document",
+                    ),
+                ),
                 ("supplier", models.TextField(blank=True)),
                 ("number", models.TextField(null=True)),
                 ("date", models.DateField(null=True)),

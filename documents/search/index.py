@@ -5,8 +5,7 @@ from typing import Any
 
 from django.db import connection
 
-from documents.models import Document
-from documents.models.search import SearchEntry
+from documents.models import Document, SearchEntry
 from documents.search.terms import document_terms
 from scoring.records import Record
 from scoring.schema import FieldRole, Schema

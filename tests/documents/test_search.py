@@ -5,9 +5,8 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from documents.models import Batch, Document, DocumentType, Stage
-from documents.models.search import SearchEntry
-from documents.search.index import index_documents, purge_erased_terms
+from documents.models import Batch, Document, DocumentType, SearchEntry, Stage
+from documents.search.index import purge_erased_terms
 from documents.search.queries import search_documents
 from documents.values import add_revision
 from scoring.records import load_fields
@@ -34,7 +33,6 @@ def add(manager):
         document, _ = Document.objects.get_or_create(batch=batch, name=name, defaults=columns)
         record = load_fields(fields, definition.schema)
         add_revision(document, Stage.FINAL, definition, record, source="review")
-        index_documents([document])
         return document
 
     return store

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from documents.models import Document
 from scoring.measures.touches import count_touches
+from tests.servers import wait_for
 from workflow.runner import run_next_job
 
 
@@ -45,9 +46,10 @@ class Screen:
         self.page.goto(f"{self.url}/{path}")
         return self.page
 
-    def work(self):
-        while run_next_job():
-            pass
+    def works_until_it_shows(self, file):
+        """Stand in for the workers, which a part or a joined file waits for."""
+        wait_for(lambda: not run_next_job() and self.page.text_content("#file") == file, seconds=20)
+        self.shows(file)
 
     def stop_clock(self):
         self.page.clock.install(time=0)

@@ -2,8 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from documents.models import Document
-from documents.models.search import SearchEntry
+from documents.models import Document, SearchEntry
 from extraction.models import CLASSIFIER, ModelVersion, Profile
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.desk import ROWS

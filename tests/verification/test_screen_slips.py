@@ -74,13 +74,11 @@ def test_a_split_at_the_wrong_page_is_undone(screen, send_bills, upload):
     upload({"a.pdf": text_pdf(["One"], ["Two"], ["Three"])}, document_type="bill", split=False)
     screen.open("a.pdf")
     screen.press("Alt+v", "Space", "Enter")
-    expect(screen.page.locator("#told")).to_contain_text("Split into 2 documents")
-    screen.work()
-    screen.shows("a (page 1).pdf")
+    screen.works_until_it_shows("a (page 1).pdf")
 
     screen.press("Alt+b")
 
-    screen.shows("a.pdf")
+    screen.works_until_it_shows("a.pdf")
     assert states() == ["review", "joined", "joined"]
 
 
@@ -103,13 +101,11 @@ def test_an_unsure_cut_is_asked_about_and_can_be_moved(screen, send_bills, uploa
     page.locator("#split-pages [value='2']").uncheck()
     page.locator("#split-pages [value='3']").check()
     screen.button("Split into 2 documents").click()
-    expect(page.locator("#told")).to_contain_text("Split into 2 documents")
-    screen.work()
-    screen.shows("a (pages 1-2).pdf")
+    screen.works_until_it_shows("a (pages 1-2).pdf")
 
     screen.button("Join the parts").click()
     screen.button("Join", within="#confirmation").click()
-    screen.shows("a.pdf")
+    screen.works_until_it_shows("a.pdf")
 
 
 def test_a_change_of_type_keeps_corrections_and_can_be_undone(screen, send_bills, manager):

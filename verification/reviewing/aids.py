@@ -7,8 +7,7 @@ from itertools import accumulate, product
 from typing import NamedTuple
 
 from documents.models import Document, StoredPage
-from documents.originals import read_original
-from documents.page_images import page_in_file
+from documents.originals import page_in_file, read_original
 from documents.pages import load_pages
 from reading.pages import Page, Word
 from scoring.parsing.characters import fold_accents
@@ -78,7 +77,7 @@ def _may_be_one_value(field: Field, words: Sequence[str]) -> bool:
 def read_box(document: Document, stored: StoredPage, box: Box) -> list[Word]:
     from reading.read import read_region
 
-    page = page_in_file(document, stored)
+    page = page_in_file(document, stored.page)
     return read_region(read_original(document), document.media_type, page, box)
 
 

@@ -88,7 +88,7 @@ export class Workspace {
 
 	/** Takes the server's word on the draft: parsed values, and what it holds against them. */
 	receive(state, unsent) {
-		this.form.suggestions = state.suggestions;
+		Object.assign(this.form, { suggestions: state.suggestions, matches: state.matches });
 		this.draft.receive(state, unsent);
 		// Concerns name rows by position. If rows have moved since, the next answer brings the right ones.
 		if (!unsent.some(isRowEdit)) this.checks.receive(state);

@@ -1,7 +1,8 @@
 // Typing into the focused field or cell, and the card beside it: crop, reasons and suggestions.
+import { call } from "../../touchpoint/api.js";
 import { stopwatch } from "../active-time.js";
 import { byId, debounced, make, setText } from "../dom.js";
-import { keyOf, setting } from "../draft.js";
+import { keyOf, own, setting } from "../draft.js";
 import { reasonItem } from "../messages.js";
 import { drawCrop } from "../page/crop.js";
 import { alike, completions } from "../page/words.js";
@@ -97,7 +98,9 @@ export class Editor {
 
 	get #sought() {
 		const { shown } = this;
-		return shown && !shown.box && !shown.typed && !this.#isChoice ? `${this.place.field} ${shown.value}` : null;
+		return shown && !shown.box && !shown.typed && !this.#isChoice && !this.field.list
+			? `${this.place.field} ${shown.value}`
+			: null;
 	}
 
 	begin(input, place, host) {
@@ -197,13 +200,27 @@ export class Editor {
 		this.#lastOffered = this.#suggestions[0] ?? this.#lastOffered;
 		this.#lastTaken = this.#suggestions[this.#chosen] ?? this.#lastTaken;
 		[this.#typed, this.#chosen] = [this.input.value, -1];
+		if (this.field.list) this.#searchList(this.place, this.#typed);
 		const isChoice = this.#isChoice;
 		this.#suggestions = isChoice
 			? this.#choices(this.#typed)
-			: completions(this.workspace.pages, this.field, this.#typed);
+			: this.field.list
+				? []
+				: completions(this.workspace.pages, this.field, this.#typed);
 		if (isChoice && this.#typed.trim() && this.#suggestions.length === 1) this.#chosen = 0;
 		this.#draw();
 	}
+
+	#searchList = debounced(async (place, typed) => {
+		if (place !== this.place || !typed.trim()) return;
+		const url = `/api/v1/lists/${encodeURIComponent(this.field.list)}/entries/?${new URLSearchParams({ q: typed.slice(0, 200) })}`;
+		const answer = await call("GET", url).catch(() => null);
+		if (place !== this.place || typed !== this.#typed) return;
+		this.#suggestions = (answer?.results ?? []).slice(0, MOST_CHOICES).map(({ key, label }) => ({ value: key, label }));
+		this.#draw();
+		if (!this.#suggestions.length)
+			setText(byId("understood"), answer ? "No entry of the list holds that" : "The list cannot be searched now");
+	}, 80);
 
 	#draw() {
 		const { checks, pages } = this.workspace;
@@ -211,7 +228,8 @@ export class Editor {
 		drawCrop(byId("crop"), pages, shown);
 		if (this.#sought && !this.#found.has(this.#sought)) this.#seek(this.place);
 		setText(byId("no-crop"), byId("crop").hidden ? this.#whyNoCrop(shown) : "");
-		const source = shown?.source && SOURCES[shown.source];
+		const match = own(this.workspace.form.matches, this.place.field);
+		const source = match ? `${match.label}: ${match.why}` : own(SOURCES, shown?.source);
 		const sourceNote = source && make("li", { class: "note" }, make("span", {}, source));
 		byId("reasons").replaceChildren(
 			...[...checks.reasons(this.place).map((reason) => reasonItem(reason)), sourceNote, this.#proposalNote()].filter(
@@ -241,6 +259,7 @@ export class Editor {
 	#whyNoCrop(shown) {
 		// A choice is seldom printed, and its list says what to do.
 		if (this.#isChoice) return "";
+		if (this.field.list) return shown ? "" : "Type to search the list.";
 		return shown ? "Not marked on the page." : "Type, click a word, or drag a box on the page.";
 	}
 
@@ -266,7 +285,7 @@ export class Editor {
 			onclick: () => this.put(value),
 		};
 		const hint = at === this.#chosen + 1 && make("kbd", { "aria-hidden": "true" }, this.place.row ? "Alt ↓" : "↓");
-		const text = this.#text(value);
+		const text = value.label ? `${value.value} · ${value.label}` : this.#text(value);
 		// Longer readings often begin alike, so their ends must show.
 		const brief =
 			text.length > LONGEST_SUGGESTION ? `${text.slice(0, 18)} … ${text.slice(18 - LONGEST_SUGGESTION)}` : text;
