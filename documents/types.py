@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from django.db import connection, transaction
 from django.db.models import ProtectedError
+from msgspec.structs import replace
 
 from accounts.changes import log_change
 from accounts.models import User
@@ -13,7 +14,7 @@ from documents.locks import take_turns
 from documents.models import Definition, DocumentType
 from scoring.builtin_types import ADDED_FIELDS, BUILTIN_TYPES
 from scoring.rules import check_rules
-from scoring.schema import Field, Schema, SchemaError, dump_schema, parse_schema
+from scoring.schema import Field, FieldRole, Schema, SchemaError, dump_schema, parse_schema
 from scoring.type_changes import MergeConflict, merged_changes
 
 
@@ -100,7 +101,16 @@ def accept_new_fields(document_type: DocumentType, *, author: User) -> None:
     take_turns("types")
     document_type.refresh_from_db()
     schema = document_type.schema
-    grown = msgspec.structs.replace(schema, fields=(*schema.fields, *new_fields(document_type)))
+    builtin = BUILTIN_TYPES.get(schema.name, schema)
+
+    def fitted(field: Field) -> Field:
+        """The fields that it is matched on may have other names here, or be gone."""
+        own = (
+            schema.field_with(builtin.paths[path].role or FieldRole.NONE) for path in field.match_on
+        )
+        return replace(field, match_on=tuple(each.name for each in own if each))
+
+    grown = replace(schema, fields=(*schema.fields, *map(fitted, new_fields(document_type))))
     change_type(document_type, checked_schema(dump_schema(grown), schema), author=author)
 
 

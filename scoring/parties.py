@@ -24,8 +24,7 @@ def company_key(name: str) -> str:
 
     "Acme Ltd" and "ACME LIMITED" have one key. "Fund II Ltd" and "Fund III Ltd" have two.
     """
-    text = _unspaced_forms().sub(" ", plain(name))
-    words = _WORD.findall(fold_accents(text).translate(_STROKES))
+    words = _words(_unspaced_forms().sub(" ", plain(name)))
     if not words:
         return letters_and_digits(name)
     words = words[_form_length(words, "words.legal_prefixes", at_end=False) :]
@@ -33,8 +32,17 @@ def company_key(name: str) -> str:
         words = words[:-length]
         if len(words) > 1 and len(words[-1]) > 2 and words[-1] in _folded("words.and"):
             words.pop()
-    inner = [word for word in words[1:-1] if word not in _folded("words.and")]
-    return "".join([words[0], *inner, *words[1:][-1:]])
+    return "".join(_without_and(words))
+
+
+def name_words(name: str) -> list[str]:
+    """A name's words as `company_key` spells them, but with the legal form."""
+    return _without_and(_words(plain(name)))
+
+
+def begins_legal_form(letters: str) -> bool:
+    """For a name that a system has cut short, as in "ACME TRADING LIMI"."""
+    return any(form.startswith(letters) for form in _folded("words.legal_forms"))
 
 
 def same_company(one: str, other: str) -> bool:
@@ -55,6 +63,15 @@ def same_tax_id(one: str, other: str) -> bool:
 def account_key(text: str) -> str:
     """An IBAN or another account number in capitals, without spaces and punctuation."""
     return letters_and_digits(text).upper().removeprefix("IBAN")
+
+
+def _words(name: str) -> list[str]:
+    return _WORD.findall(fold_accents(name).translate(_STROKES))
+
+
+def _without_and(words: list[str]) -> list[str]:
+    inner = [word for word in words[1:-1] if word not in _folded("words.and")]
+    return [*words[:1], *inner, *words[1:][-1:]]
 
 
 def _split_tax_id(text: str) -> tuple[str, str]:

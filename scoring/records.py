@@ -10,6 +10,8 @@ from scoring.schema import Field, Schema
 TABLE_CONFIDENCE = "_table_confidence"
 E_INVOICE: Final = "e-invoice"
 """The `Value.source` of what was read from an e-invoice's data."""
+COMPUTED: Final = "computed"
+"""The `Value.source` of what a field's formula gave."""
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the page as shown."""

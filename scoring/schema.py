@@ -79,6 +79,11 @@ class Field(
     description: str = ""
     role: FieldRole | None = None
     formerly: tuple[str, ...] | None = None
+    # Its value is the key of an entry of this list, found by the values at the paths `match_on`.
+    list_name: str = msgspec.field(default="", name="list")
+    match_on: tuple[str, ...] = ()
+    # Its value is computed by this expression of the rule language, and nobody enters it.
+    formula: str = ""
 
     def column_with(self, role: FieldRole) -> "Field | None":
         return next((column for column in self.columns if column.role is role), None)
@@ -161,7 +166,9 @@ def parse_schema(data: Any, earlier: Schema | None = None, *, name: str = "") ->
     schema = with_roles(
         msgspec.structs.replace(schema, locale=_known_locale(schema.locale)), earlier
     )
-    return with_former_names(schema, earlier or Schema(""))
+    schema = with_former_names(schema, earlier or Schema(""))
+    _check_sources(schema)
+    return schema
 
 
 def dump_schema(schema: Schema) -> dict[str, Any]:
@@ -181,7 +188,7 @@ def _explain(error: msgspec.ValidationError) -> str:
     """The library's message, with what may stand in that place."""
     message = str(error).replace("`$.", "`")
     if "unknown field" in message:
-        keys = Field.__struct_fields__ if " - at " in message else Schema.__struct_fields__
+        keys = Field.__struct_encode_fields__ if " - at " in message else Schema.__struct_fields__
         return f"{message}. The keys are: {', '.join(keys)}."
     if message.endswith(".type`"):
         return f"{message}. The types are: {', '.join(FieldType)}."
@@ -219,6 +226,27 @@ def _check_fields(fields: tuple[Field, ...], *, inside: Field | None) -> None:
             need = "has choices but is not a choice" if field.choices else "needs choices"
             raise SchemaError(f"The field {field.name!r} {need}.")
         _check_fields(field.columns, inside=field)
+
+
+def _check_sources(schema: Schema) -> None:
+    for path, field in schema.paths.items():
+        if field.is_table and (field.list_name or field.formula):
+            raise SchemaError(f"The table {path!r} cannot have a list or a formula. A column can.")
+        if field.list_name and field.formula:
+            raise SchemaError(f"The field {path!r} has both a list and a formula.")
+        if field.match_on and not field.list_name:
+            raise SchemaError(f"The field {path!r} has match_on but no list.")
+        for other in field.match_on:
+            found = schema.paths.get(other)
+            if (
+                not found
+                or found.is_table
+                or other.rpartition(".")[0] not in ("", path.rpartition(".")[0])
+            ):
+                raise SchemaError(
+                    f"The field {path!r} is matched on {other!r}, which is neither a field "
+                    "nor a column of the same table."
+                )
 
 
 def _repeated(names: Iterable[str]) -> list[str]:

@@ -16,7 +16,22 @@ class MergeConflict(ValueError):
 
 def with_former_names(schema: Schema, earlier: Schema) -> Schema:
     """The type with each field's `formerly` complete, so that stored values follow a rename."""
-    return replace(schema, fields=_with_former_names(schema.fields, earlier.fields))
+    fields = _with_former_names(schema.fields, earlier.fields)
+    present = {}
+    for field in fields:
+        for name in (field.name, *(field.formerly or ())):
+            present[name] = field.name
+            for column in field.columns:
+                for own in (column.name, *(column.formerly or ())):
+                    present[f"{name}.{own}"] = f"{field.name}.{column.name}"
+
+    def following(field: Field) -> Field:
+        """A field that is matched on a renamed one follows it, and drops a removed one."""
+        kept = (path for path in field.match_on if path in present or path not in earlier.paths)
+        match_on = tuple(present.get(path, path) for path in kept)
+        return replace(field, match_on=match_on, columns=tuple(map(following, field.columns)))
+
+    return replace(schema, fields=tuple(map(following, fields)))
 
 
 def merged_changes(base: Schema, theirs: Schema, mine: Schema) -> _Json:

@@ -42,6 +42,9 @@ class ColumnSerializer(serializers.Serializer):
     role = serializers.ChoiceField(
         [role.value for role in FieldRole], required=False, help_text="Left out, it is guessed."
     )
+    list = serializers.CharField(required=False, help_text="The list that gives its value.")
+    match_on = _strings(help_text="The fields by which the list's entry is found.")
+    formula = serializers.CharField(required=False, help_text="Computes it, as in a rule.")
     formerly = _strings(help_text="Its earlier names, whose stored values it takes.")
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import msgspec
 
 from scoring.records import Record
-from scoring.rules.evaluation import Evaluation
+from scoring.rules.evaluation import Evaluation, Lookups, MissingColumn
+from scoring.rules.formulas import check_formulas
 from scoring.rules.syntax import Node, RuleError, parse_rule
 from scoring.rules.wording import explain
 from scoring.schema import Schema, SchemaError
@@ -32,19 +33,25 @@ class Failure(msgspec.Struct, frozen=True):
 
 
 def check_rules(schema: Schema) -> None:
-    """Raise SchemaError for the first rule that cannot be evaluated."""
+    """Raise SchemaError for the first rule or formula that cannot be evaluated."""
     _parsed(schema)
+    check_formulas(schema)
 
 
-def failed_rules(schema: Schema, record: Record) -> list[Failure]:
+def failed_rules(schema: Schema, record: Record, lookups: Lookups | None = None) -> list[Failure]:
     """The rules that the record breaks. A rule about rows fails once for each row that does."""
-    evaluation = Evaluation(record)
-    return [
-        _failure(rule, evaluation.culprit(tree, row), row, evaluation)
-        for rule, tree in _parsed(schema)
-        for row in evaluation.rows(tree)
-        if evaluation.value(tree, row) is False
-    ]
+    evaluation = Evaluation(record, schema.locale, lookups)
+    failures = []
+    for rule, tree in _parsed(schema):
+        try:
+            failures += [
+                _failure(rule, evaluation.culprit(tree, row), row, evaluation)
+                for row in evaluation.rows(tree)
+                if evaluation.value(tree, row) is False
+            ]
+        except MissingColumn as error:
+            failures.append(Failure(rule, f"The rule `{rule}` cannot be checked. {error}"))
+    return failures
 
 
 def check_condition(text: str, schema: Schema) -> None:
@@ -52,10 +59,15 @@ def check_condition(text: str, schema: Schema) -> None:
     _tree(text, schema)
 
 
-def condition_holds(text: str, schema: Schema, record: Record) -> bool | None:
+def condition_holds(
+    text: str, schema: Schema, record: Record, lookups: Lookups | None = None
+) -> bool | None:
     """True if it holds for the record or any of its rows, and None if that cannot be known."""
-    tree, evaluation = _tree(text, schema), Evaluation(record)
-    results = {evaluation.value(tree, row) for row in evaluation.rows(tree)}
+    tree, evaluation = _tree(text, schema), Evaluation(record, schema.locale, lookups)
+    try:
+        results = {evaluation.value(tree, row) for row in evaluation.rows(tree)}
+    except MissingColumn:
+        return None
     return True if True in results else None if None in results else False
 
 

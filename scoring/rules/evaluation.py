@@ -2,16 +2,16 @@
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any
+from typing import Any, Protocol
 
-from scoring.parsing.characters import fold_case
+from scoring.parsing.characters import fold_case, letters_and_digits
 from scoring.records import Record, Value
 from scoring.rules.check_digits import valid_iban, valid_vat
 from scoring.rules.syntax import COMPARISONS, Kind, Node
-from scoring.values import is_day
+from scoring.values import is_day, is_decimal, parse_date, parse_number
 
 HALF_A_CENT = Decimal("0.005")
 _DECIMAL = re.compile(r"-?[0-9]{1,28}(\.[0-9]{1,28})?")
@@ -24,11 +24,25 @@ _COMPARE = dict(
 )
 
 
+class Lookups(Protocol):
+    """What only the service knows. Without it, whatever depends on it cannot be known."""
+
+    def entry(self, path: str, key: str) -> Mapping[str, str] | None:
+        """The cells, by column, of the list entry that the field or column at `path` names."""
+
+    def earlier(self, path: str, key_path: str, key: str) -> Decimal:
+        """The sum at `path` over other approved documents, or their rows, that have this key."""
+
+
+class MissingColumn(LookupError):
+    """A list lacks the column that a rule reads. The message says which."""
+
+
 class Evaluation:
     """Keeps what does not depend on the row, so that a rule's time is linear in the rows."""
 
-    def __init__(self, record: Record) -> None:
-        self.record = record
+    def __init__(self, record: Record, locale: str, lookups: Lookups | None) -> None:
+        self.record, self._locale, self._lookups = record, locale, lookups
         self._known: dict[Node, Any] = {}
 
     def rows(self, node: Node) -> Sequence[int | None]:
@@ -49,6 +63,8 @@ class Evaluation:
 
     def text(self, node: Node, row: int | None) -> str:
         """What a field or cell holds, parsed or not."""
+        if node.name == "entry":
+            return self._cell(node, row)
         assert node.field
         held: Value | None
         if node.table and row is not None:
@@ -56,6 +72,34 @@ class Evaluation:
         else:
             held = self.record.fields.get(node.field.name)
         return held.value.strip() if held else ""
+
+    def _entry(self, key: Node, row: int | None) -> Mapping[str, str] | None:
+        value = self.text(key, row)
+        return self._lookups.entry(key.path, value) if self._lookups and value else None
+
+    def _cell(self, node: Node, row: int | None) -> str:
+        [key] = node.arguments
+        if (cells := self._entry(key, row)) is None:
+            return ""
+        wanted = letters_and_digits(node.constant)
+        text = next((cells[c].strip() for c in cells if letters_and_digits(c) == wanted), None)
+        if text is None:
+            assert key.field
+            raise MissingColumn(
+                f"The list {key.field.list_name} has no column {node.constant!r}. "
+                f"It has: {', '.join(cells)}."
+            )
+        if node.kind is Kind.NUMBER and not is_decimal(text):
+            return parse_number(text, self._locale) or text
+        return (parse_date(text, self._locale) or text) if node.kind is Kind.DATE else text
+
+    def _looked_up(self, node: Node, row: int | None) -> Any:
+        key = node.arguments[-1]
+        if not (self._lookups and (value := self.text(key, row))):
+            return None
+        if node.name == "listed":
+            return self._entry(key, row) is not None
+        return self._lookups.earlier(node.arguments[0].path, key.path, value)
 
     def _guarded(self, node: Node, row: int | None) -> Any:
         try:
@@ -66,8 +110,10 @@ class Evaluation:
     def _compute(self, node: Node, row: int | None) -> Any:
         if node.name == "constant":
             return node.constant
-        if node.field:
+        if node.field or node.name == "entry":
             return _typed(self.text(node, row), node.kind)
+        if node.name in ("listed", "earlier"):
+            return self._looked_up(node, row)
         if node.is_aggregate:
             return self._aggregate(node.name, node.arguments[0])
         if node.name == "filled":
@@ -79,6 +125,8 @@ class Evaluation:
         if node.name in ("and", "or"):
             decisive = node.name == "or"
             return decisive if decisive in values else None if None in values else not decisive
+        if node.name == "if":
+            return None if values[0] is None else values[1 if values[0] else 2]
         if any(value is None for value in values):
             return None
         if node.name in _COMPARE:
@@ -158,6 +206,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "round": _round,
     "near": lambda left, right, margin: abs(left - right) <= margin,
     "len": lambda text: Decimal(len(text)),
+    "join": lambda *texts: "".join(texts),
     "today": date.today,
     "iban": valid_iban,
 }

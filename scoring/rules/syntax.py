@@ -1,7 +1,7 @@
 """Parses a rule into a typed tree. Nothing that a user writes is ever run as Python."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from difflib import get_close_matches
@@ -30,8 +30,9 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Node:
-    """An operator or function with its arguments, a "field" or a "constant".
+    """An operator or function with its arguments, a "field", a "constant" or an "entry".
 
+    An entry is a cell of the list entry that its argument names, and `constant` is its column.
     `table` is set where the node has a value for each row of that table.
     """
 
@@ -42,6 +43,11 @@ class Node:
     field: Field | None = None
     constant: Any = None
     depth: int = 1
+
+    @property
+    def path(self) -> str:
+        assert self.field
+        return f"{self.table.name}.{self.field.name}" if self.table else self.field.name
 
     @property
     def is_aggregate(self) -> bool:
@@ -78,6 +84,10 @@ FUNCTIONS: dict[str, Signatures] = {
     "near": {(NUMBER, NUMBER, NUMBER): CONDITION},
     "default": {(NUMBER, NUMBER): NUMBER, (DATE, DATE): DATE, (TEXT, TEXT): TEXT},
     "filled": {(kind,): CONDITION for kind in (NUMBER, DATE, TEXT)},
+    "if": {(CONDITION, kind, kind): kind for kind in (TEXT, NUMBER, DATE)},
+    "join": {(TEXT,) * count: TEXT for count in (2, 3, 4, 5)},
+    "listed": {(TEXT,): CONDITION},
+    "earlier": {(NUMBER, TEXT): NUMBER},
     "len": {(TEXT,): NUMBER},
     "today": {(): DATE},
     "matches": {(TEXT, TEXT): CONDITION},
@@ -89,20 +99,37 @@ _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'|“[^”]*”")
 _HYPHENATED = re.compile(r"[^\W\d][\w-]*")
+_WORD = re.compile(r"\w+")
 _OPERATOR = re.compile(r"==|!=|<=|>=|[-+*/<>=]|(?:and|or|in)\b", re.IGNORECASE)
 _NOT = re.compile(r"not\b", re.IGNORECASE)
 _CALL = re.compile(r"([^\W\d]\w*)\s*\(")
 
 
 def parse_rule(rule: str, schema: Schema) -> Node:
-    if len(rule) > MAX_LENGTH:
-        raise RuleError(f"it has {len(rule)} characters, and the limit is {MAX_LENGTH}")
-    parser = _Parser(rule, schema)
+    tree = _parse(rule, schema)
+    if tree.kind is not CONDITION:
+        raise RuleError(f"it gives {tree.kind}, and a rule must compare or check something")
+    return tree
+
+
+def parse_formula(field: Field, table: Field | None, schema: Schema) -> Node:
+    """The formula of a field, or of a column of `table`."""
+    wanted = CONDITION if field.type is FieldType.FLAG else KINDS.get(field.type, TEXT)
+    tree = _as(_parse(field.formula, schema), wanted)
+    if tree.kind is not wanted:
+        raise RuleError(f"it gives {tree.kind}, and the field holds {wanted}")
+    if tree.table and tree.table != table:
+        raise RuleError(f"it has a value for each row of {tree.table.name}: put it inside sum()")
+    return tree
+
+
+def _parse(text: str, schema: Schema) -> Node:
+    if len(text) > MAX_LENGTH:
+        raise RuleError(f"it has {len(text)} characters, and the limit is {MAX_LENGTH}")
+    parser = _Parser(text, schema)
     tree = parser.expression(0, depth=0)
     if parser.rest:
         raise parser.expected("an operator")
-    if tree.kind is not CONDITION:
-        raise RuleError(f"it gives {tree.kind}, and a rule must compare or check something")
     return tree
 
 
@@ -142,7 +169,16 @@ class _Parser:
             return inner
         if found := self.take(_CALL):
             return _call(found[1].lower(), self.listed(")", depth))
-        return self.reference()
+        node = self.reference()
+        return self.entry(node) if self.skip(".") else node
+
+    def entry(self, key: Node) -> Node:
+        assert key.field
+        if not key.field.list_name:
+            raise RuleError(f"{key.field.name} has no list, so nothing can follow its name")
+        if not (column := self.take(_STRING) or self.take(_WORD)):
+            raise self.expected(f"a column of the list {key.field.list_name}")
+        return _node("entry", TEXT, (key,), column[0].strip("\"'“”"))
 
     def reference(self) -> Node:
         field = self.name(self.schema.fields, "field", self.schema.tables)
@@ -240,6 +276,10 @@ def _node(name: str, kind: Kind, arguments: tuple[Node, ...], constant: Any = No
 def _apply(name: str, *arguments: Node, constant: Any = None) -> Node:
     signatures = OPERATORS.get(name) or FUNCTIONS[name]
     given = tuple(node.kind for node in arguments)
+    for kinds in () if given in signatures else signatures:
+        fitted = tuple(map(_as, arguments, kinds))
+        if len(kinds) == len(arguments) and tuple(node.kind for node in fitted) == kinds:
+            return _node(name, signatures[kinds], fitted, constant)
     if given not in signatures:
         takes = ", or ".join(" and ".join(kinds) or "nothing" for kinds in signatures)
         shown = "-" if name == "negate" else name
@@ -247,9 +287,15 @@ def _apply(name: str, *arguments: Node, constant: Any = None) -> Node:
     return _node(name, signatures[given], arguments, constant)
 
 
+def _as(node: Node, kind: Kind) -> Node:
+    """A list's cells are text, and are read as a number or a date where one belongs."""
+    return replace(node, kind=kind) if node.name == "entry" and kind in (NUMBER, DATE) else node
+
+
 def _membership(left: Node, options: list[Node]) -> Node:
     if not options:
         raise RuleError("the list after `in` is empty")
+    left = _as(left, options[0].kind)
     if left.kind in (CONDITION, TABLE) or any(node.kind is not left.kind for node in options):
         raise RuleError("`in` takes a value and a list of values of the same kind")
     return _node("in", CONDITION, (left, *options))
@@ -260,8 +306,14 @@ def _call(name: str, arguments: list[Node]) -> Node:
         hint = _hint(name, {each: each for each in FUNCTIONS})
         raise RuleError(f"there is no function called {name!r}{hint}")
     node = _apply(name, *arguments)
-    if name in ("filled", "default") and arguments[0].field is None:
+    if name in ("filled", "default") and not (arguments[0].field or arguments[0].name == "entry"):
         raise RuleError(f"{name} takes a field or a column first")
+    if name == "listed" and not (arguments[0].field and arguments[0].field.list_name):
+        raise RuleError("listed takes a field or a column that has a list")
+    if name == "earlier" and not (
+        all(each.field for each in arguments) and arguments[0].table == arguments[1].table
+    ):
+        raise RuleError("earlier takes two fields, or two columns of one table")
     if name not in ("matches", "vat") or len(arguments) == 1:
         return node
     if arguments[1].name != "constant":

@@ -23,6 +23,7 @@ _CLAIMS = {
     ">=": "be at least {1}",
     "near": "be within {2} of {1}",
     "filled": "be filled in",
+    "listed": "be in its list",
     "matches": "match the pattern {1}",
     "iban": "be a valid IBAN",
     "vat": "be a valid VAT number",
@@ -37,6 +38,7 @@ _TERMS = {
     "default": "{0}",
     "len": "the length of {0}",
     "negate": "−{0}",
+    "earlier": "the {0} of earlier documents with this {1}",
     "today": "today",
 }
 
@@ -79,7 +81,13 @@ def _term(node: Node) -> str:
         return f"“{node.constant}”" if node.kind is Kind.TEXT else _shown(node.constant)
     if node.field:
         return node.field.title
+    if node.name == "entry":
+        return f"the listed {node.constant} of {_term(node.arguments[0])}"
+    if node.name == "if":
+        return " or ".join(map(_term, node.arguments[1:]))
     parts = [_grouped(node, part, _term(part)) for part in node.arguments]
+    if node.name == "join":
+        return " followed by ".join(parts)
     if node.name in _SIGNS:
         return f" {_SIGNS[node.name]} ".join(parts)
     inner = node.arguments[0] if node.is_aggregate else None

@@ -162,9 +162,8 @@ def test_renaming_a_field_keeps_what_a_reviewer_typed(manager, upload):
     opened["fields"][1]["name"] = "room"
 
     manager.put(f"{URL}note/", opened)
-    manager.post(f"{url}reopen/")
 
-    assert manager.get(url).json()["fields"]["room"]["value"] == "B-12"
+    assert manager.post(f"{url}reopen/").json()["fields"]["room"]["value"] == "B-12"
 
 
 def as_released():

@@ -56,3 +56,13 @@ def test_one_persons_rename_and_order_meet_anothers_edit():
         ("z", ("A",)),
         ("d", ()),
     ]
+
+
+def test_a_match_follows_a_renamed_field_and_drops_a_removed_one():
+    listed = code("id", list="people", match_on=["a", "b"])
+
+    renamed = note(code("c", formerly=["a"]), listed, earlier=note("a", "b", listed))
+
+    assert renamed.field("id").match_on == ("c",)
+    with pytest.raises(SchemaError, match="matched on 'b', which is neither"):
+        note("a", listed)

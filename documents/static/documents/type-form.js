@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const form = byId("type-form");
 const schema = JSON.parse(byId("schema").textContent);
 const roles = JSON.parse(byId("roles").textContent);
+const TEXT_KEYS = ["description", "list", "formula"];
 const isNew = form.dataset.method === "POST";
 
 const toName = (label) => label.trim().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^[\d_]+|_+$/g, "");
@@ -59,7 +60,8 @@ function addField(list, field = { type: "text" }) {
   showRoles(field.role ?? "");
   kind.addEventListener("change", () => showRoles(control(item, "role").value));
   control(item, "role").addEventListener("change", () => takeRole(item));
-  control(item, "description").value = field.description ?? "";
+  for (const key of TEXT_KEYS) control(item, key).value = field[key] ?? "";
+  control(item, "match_on").value = joinList(field.match_on);
   control(item, "hints").value = joinList(field.hints);
   control(item, "choices").value = joinList(field.choices);
   control(item, "required").checked = Boolean(field.required);
@@ -101,7 +103,8 @@ function readFields(list) {
       ...named(control(item, "label"), control(item, "name")),
       type,
       role: control(item, "role").value || null,
-      description: control(item, "description").value.trim(),
+      ...Object.fromEntries(TEXT_KEYS.map((key) => [key, control(item, key).value.trim()])),
+      match_on: splitList(control(item, "match_on").value),
       formerly: item.dataset.savedName ? [item.dataset.savedName] : [],
       required: control(item, "required").checked,
       weight: Number(control(item, "weight").value || 1),
