@@ -101,9 +101,16 @@ def test_formulas_are_computed_in_the_order_of_their_needs():
 
     compute_fields(schema, values, Orders())
 
-    assert plain(values).items() >= {
-        "third": "8.33", "pay_by": "2024-07-31", "large": "false", "text": "PO-1 is Open", "none": None,
-    }.items()  # fmt: skip
+    assert (
+        plain(values).items()
+        >= {
+            "third": "8.33",
+            "pay_by": "2024-07-31",
+            "large": "false",
+            "text": "PO-1 is Open",
+            "none": None,
+        }.items()
+    )
     assert [row.get("double") for row in plain(values)["items"]] == ["21", "4", None]
 
 

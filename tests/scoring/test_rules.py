@@ -132,7 +132,7 @@ def test_a_sum_passes_over_empty_cells_but_not_unreadable_ones():
         ("sum(total) > 0", "needs a table's column"),
         ("items.amount == fees.amount", "mixes the rows of items and fees"),
         ("__import__('os')", "no function called '__import__'"),
-        ("total.real > 0", "an operator is expected at '.real > 0'"),
+        ("total.real > 0", "total has no list"),
         ("matches(number, '[')", "the pattern is not valid"),
         ("matches(number, currency)", "must be written in quotes"),
         ("vat(tax_id, 'ZZ')", "no VAT check is known"),
