@@ -10,7 +10,7 @@ from scoring.schema import Field, Schema
 TABLE_CONFIDENCE = "_table_confidence"
 E_INVOICE: Final = "e-invoice"
 """The `Value.source` of what was read from an e-invoice's data."""
-COMPUTED: Final = "computed"
+FORMULA: Final = "formula"
 """The `Value.source` of what a field's formula gave."""
 
 Box = tuple[float, float, float, float]

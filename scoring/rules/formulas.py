@@ -7,7 +7,7 @@ from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from scoring.records import COMPUTED, Record, Value
+from scoring.records import FORMULA, Record, Value
 from scoring.rules.evaluation import Evaluation, Lookups, MissingColumn
 from scoring.rules.syntax import Node, RuleError, parse_formula
 from scoring.schema import Field, FieldType, Schema, SchemaError
@@ -37,7 +37,7 @@ def _computed(field: Field, tree: Node, evaluation: Evaluation, row: int | None)
     with suppress(MissingColumn, ArithmeticError):
         result = evaluation.value(tree, row)
         if result is not None and result != "":
-            return Value(_written(result, field, tree), confidence=1.0, source=COMPUTED)
+            return Value(_written(result, field, tree), confidence=1.0, source=FORMULA)
     return None
 
 

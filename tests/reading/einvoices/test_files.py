@@ -79,7 +79,8 @@ def test_a_credit_note_keeps_its_signs(content):
 
 
 def test_a_simplified_fatturapa_has_its_tax_worked_out():
-    line = b"<Descrizione>Pranzo</Descrizione><Importo>22.00</Importo><DatiIVA><Aliquota>10</Aliquota></DatiIVA>"
+    line = b"<Descrizione>Pranzo</Descrizione><Importo>22.00</Importo>"
+    line += b"<DatiIVA><Aliquota>10</Aliquota></DatiIVA>"
     content = re.sub(rb"(?s)(?<=<DatiBeniServizi>).*(?=</DatiBeniServizi>)", line, fatturapa())
 
     values = header(
@@ -166,7 +167,7 @@ def test_an_entity_is_never_expanded_or_fetched(tmp_path):
     nested = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">' for n in range(1, 10))
     for entities in (f'<!ENTITY e9 SYSTEM "{secret.as_uri()}">', f'<!ENTITY e0 "ha">{nested}'):
         content = f"<!DOCTYPE Invoice [{entities}]>".encode() + ubl().replace(b"E-17", b"&e9;")
-        with pytest.raises(UnreadableFile, match="DOCTYPE|broken"):
+        with pytest.raises(UnreadableFile, match=r"DOCTYPE|broken"):
             read(content)
 
 
