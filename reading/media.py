@@ -15,6 +15,7 @@ from reading import images
 from reading.containers import archives, mail, outlook, signed
 from reading.containers.mail import EMAIL
 from reading.containers.parts import Parcel
+from reading.einvoices import files as einvoices
 from reading.limits import Limits
 from reading.marks.tick_boxes import captioned, typed_boxes
 from reading.office import excel, html, opendocument, plain, word
@@ -81,6 +82,8 @@ class FileFormat:
     """The files that it holds."""
     skim: Callable[[bytes, Limits], list[str]] | None = None
     """Each page's text, quickly, to tell a document from what only comes with one."""
+    split: Callable[[bytes, Limits], list[bytes]] | None = None
+    """A file of the same format for each document in it."""
 
 
 def _starts(signature: bytes) -> Callable[[Specimen], object]:
@@ -202,6 +205,14 @@ FORMATS = (
         open_pdf_attachments,
         skim_pdf,
     ),
+    FileFormat(
+        "e-invoice",
+        "application/xml",
+        lambda file: einvoices.is_einvoice(file.head),
+        einvoices.read_einvoice,
+        einvoices.draw_einvoice_page,
+        split=einvoices.split_invoices,
+    ),
     _typeset("HTML", HTML, lambda file: html.is_html(file.head), html.html_file_blocks),
     # Anything can look like text, so this one format goes by its name as well.
     _typeset(
@@ -218,6 +229,10 @@ _ADVICE = (
     (_holds("WordDocument"), "Word's old .doc format is not read. Save it as .docx or as a PDF."),
     (_starts(rb"\{\\rtf"), "Rich text (.rtf) is not read. Save it as .docx or as a PDF."),
     (_starts(rb"\s*-----BEGIN PGP MESSAGE"), "It is encrypted. Ask for a copy that is not."),
+    (
+        _starts(rb"(\xef\xbb\xbf)?\s*<\?xml"),
+        "The XML is not an invoice in UBL, CII, ZUGFeRD or FatturaPA, or it is cut short.",
+    ),
     (_starts(rb"Rar!|7z\xbc\xaf|\x1f\x8b"), "Only ZIP archives are opened. Pack it as a ZIP."),
     (
         _holds(r"\[Content_Types\]\.xml|META-INF/manifest\.xml|PowerPoint Document"),

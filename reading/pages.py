@@ -41,7 +41,8 @@ class Page(msgspec.Struct, frozen=True):
     Lines run across the whole page and are numbered from the top, so a wide gap between two
     words of a line is what separates columns. `turn` (clockwise quarter turns, in degrees) and
     `skew` are what reading applied to the file's own page, and rendering applies them again.
-    `rules` are its ruled lines, each a box with no height or no width.
+    `rules` are its ruled lines, each a box with no height or no width. A page of a file that an
+    e-invoice embeds has that `attachment`'s index, and its own number in that file.
     """
 
     number: int
@@ -54,6 +55,7 @@ class Page(msgspec.Struct, frozen=True):
     facts: tuple[Fact, ...] = ()
     notices: tuple[Notice, ...] = ()
     rules: tuple[Box, ...] = ()
+    attachment: tuple[int, int] | None = None
 
 
 class UnreadableFile(Exception):

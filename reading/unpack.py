@@ -5,18 +5,17 @@ This runs inside the upload request, so it decodes no picture and only skims tex
 
 import io
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import Enum, auto
-from itertools import chain
 from typing import BinaryIO, NamedTuple
 
-from reading.containers import archives, enclosures
+from reading.attachments import SortedAttachments, sort_attachments
+from reading.containers import archives
 from reading.containers.archives import is_litter
 from reading.containers.parts import Attachment, Parcel
 from reading.containers.signed import signed_content
 from reading.limits import Limits, describe_size
-from reading.media import HTML, PDF, SIGNED, TEXT, ZIP, format_of, identify, identify_file
+from reading.media import PDF, SIGNED, TEXT, ZIP, format_of, identify, identify_file
 from reading.pages import UnreadableFile
 
 NAME_CHARACTERS = 255
@@ -56,14 +55,6 @@ def unpack(name: str, file: BinaryIO, limits: Limits) -> Iterator[Found | Proble
     return iter(()) if is_litter(name) else _Unpacking(limits).open(name, file, depth=0)
 
 
-class _Standing(Enum):
-    DOCUMENT = auto()
-    UNREADABLE = auto()
-    SUPPORTING = auto()
-    """Terms or a letter, which is a document only where it comes with no other."""
-    INCIDENTAL = auto()
-
-
 @dataclass
 class _Unpacking:
     """The opening of one upload. Its totals run across all containers inside one another."""
@@ -82,11 +73,14 @@ class _Unpacking:
             self.limits.check_size(file.seek(0, io.SEEK_END))
             file.seek(0)
             whole = Found(name, file.read(), media_type)
-            opener = format_of(media_type).open
+            kind = format_of(media_type)
             if media_type == SIGNED:
                 yield from self._signed(whole, self._deeper(depth))
-            elif opener and (parcel := opener(whole.content, self.limits)):
+            elif kind.open and (parcel := kind.open(whole.content, self.limits)):
                 yield from self._parcel(whole, parcel, self._deeper(depth))
+            elif kind.split:
+                parts = kind.split(whole.content, self.limits)
+                yield from (replace(whole, content=content) for content in parts)
             else:
                 yield whole
         except UnreadableFile as error:
@@ -112,8 +106,7 @@ class _Unpacking:
         """A document that was signed by itself keeps its signature."""
         content = signed_content(whole.content)
         name = whole.name[:-4] if whole.name.lower().endswith(".p7m") else whole.name
-        results = self.open(name, io.BytesIO(content), depth)
-        for result in results:
+        for result in self.open(name, io.BytesIO(content), depth):
             if isinstance(result, Found) and result.content == content:
                 result = replace(result, name=whole.name, content=whole.content, media_type=SIGNED)
             yield result
@@ -121,39 +114,17 @@ class _Unpacking:
     def _parcel(self, whole: Found, parcel: Parcel, depth: int) -> Iterator[Found | Problem]:
         attached = [each for each in parcel.attachments if not is_litter(each.name)]
         self._spend(len(attached), sum(len(each.content) for each in attached))
-        parts: dict[_Standing, list[Attachment]] = {standing: [] for standing in _Standing}
-        for each in attached:
-            parts[self._standing(each, depth)].append(each)
-        documents, unreadable, supporting, incidental = parts.values()
-        note, is_mail = parcel.note or "", whole.media_type != PDF
-        if not is_mail:
-            is_document = parcel.note is None or enclosures.has_amounts(note)
-        elif unreadable or supporting:
-            is_document = not documents and not enclosures.is_cover_note(note)
-        else:
-            is_document = not documents
-        if not (is_document or documents):
-            if unreadable:
-                yield from (Problem(_tidy(each.name), ORPHANED) for each in supporting)
-            else:
-                documents, supporting = supporting, []
-        enclosed = [_enclosure(each) for each in (*supporting, *incidental)]
-        if is_mail and not is_document and note.strip():
-            enclosed.insert(0, Enclosure(COVER_NOTE, note.encode("utf-8", "replace"), TEXT))
-        results = chain(
-            [whole] if is_document or not (documents or unreadable) else [],
-            *(self.open(a.name, io.BytesIO(a.content), depth) for a in (*documents, *unreadable)),
-        )
-        yield from self._sent_with(results, parcel, enclosed)
-
-    def _sent_with(
-        self, results: Iterator[Found | Problem], parcel: Parcel, enclosed: Sequence[Enclosure]
-    ) -> Iterator[Found | Problem]:
-        """Each document gets a copy of the enclosures, until the copies fill one file's limit."""
-        size, copied = sum(len(each.content) for each in enclosed), 0
-        for result in results:
+        parcel = parcel._replace(attachments=attached)
+        parts = sort_attachments(parcel, whole.media_type, self.limits, depth)
+        shared = list(map(_enclosure, parts.enclosed))
+        note = (parcel.note or "").strip().encode("utf-8", "replace")
+        if note and whole.media_type != PDF and not parts.container_is_document:
+            shared.insert(0, Enclosure(COVER_NOTE, note, TEXT))
+        size, copied = sum(len(each.content) for each in shared), 0
+        for result in self._opened(whole, parts, depth):
             if isinstance(result, Found):
-                copies = enclosed if not copied or copied + size <= self.limits.file_bytes else ()
+                # Each document gets its own copies, until they fill the limit for one file.
+                copies = shared if not copied or copied + size <= self.limits.file_bytes else ()
                 copied += size
                 result = replace(
                     result,
@@ -163,44 +134,18 @@ class _Unpacking:
                 )
             yield result
 
-    def _standing(self, attachment: Attachment, depth: int) -> _Standing:
-        try:
-            media_type = identify(attachment.content, attachment.name)
-        except UnreadableFile:
-            is_ornament = attachment.embedded and attachment.declared_type.startswith("image/")
-            is_incidental = is_ornament or enclosures.is_routine(attachment)
-            return _Standing.INCIDENTAL if is_incidental else _Standing.UNREADABLE
-        if media_type.startswith("image/"):
-            is_incidental = enclosures.is_decoration(attachment)
-            return _Standing.INCIDENTAL if is_incidental else _Standing.DOCUMENT
-        if enclosures.is_routine(attachment) and media_type != PDF:
-            return _Standing.INCIDENTAL
-        try:
-            return self._standing_by_text(attachment, media_type, depth)
-        except UnreadableFile:
-            # Opening or reading it gives the cause.
-            return _Standing.DOCUMENT
-
-    def _standing_by_text(self, attachment: Attachment, media_type: str, depth: int) -> _Standing:
-        kind = format_of(media_type)
-        if kind.skim is None:
-            return _Standing.DOCUMENT
-        parcel = kind.open(attachment.content, self.limits) if kind.open else None
-        if parcel:
-            inner = {self._standing(each, self._deeper(depth)) for each in parcel.attachments}
-            is_slight = inner <= {_Standing.INCIDENTAL} and parcel.note is not None
-            if is_slight and not enclosures.has_amounts(parcel.note or ""):
-                return _Standing.SUPPORTING
-            return _Standing.DOCUMENT
-        pages = kind.skim(attachment.content, self.limits)
-        is_note = media_type in (TEXT, HTML) and not enclosures.has_amounts(pages[0])
-        if (
-            is_note
-            or enclosures.is_cover_letter(pages)
-            or enclosures.is_terms(attachment.name, pages)
-        ):
-            return _Standing.SUPPORTING
-        return _Standing.DOCUMENT
+    def _opened(
+        self, whole: Found, parts: SortedAttachments, depth: int
+    ) -> Iterator[Found | Problem]:
+        if parts.container_is_document:
+            yield whole
+        for each in parts.opened:
+            twin = [_enclosure(parts.twins[each])] if each in parts.twins else []
+            for result in self.open(each.name, io.BytesIO(each.content), depth):
+                if isinstance(result, Found):
+                    result = replace(result, enclosures=(*twin, *result.enclosures))
+                yield result
+        yield from (Problem(_tidy(each.name), ORPHANED) for each in parts.orphaned)
 
     def _deeper(self, depth: int) -> int:
         if depth >= self.limits.nesting:

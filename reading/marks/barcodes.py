@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-import zxingcpp
+from zxingcpp import BarcodeFormat, read_barcodes
 
 from reading.lines import fractions
 from reading.pages import Fact
@@ -16,6 +16,7 @@ TILE, QUIET_ZONE = 6, 24
 DARKNESS, LEAST_CHANGE = (75, 200), 70
 MOST_PLACES = 40
 SHORTEST_TEXT = 4
+CHECKED = (BarcodeFormat.QRCode, BarcodeFormat.DataMatrix, BarcodeFormat.Code128)
 
 
 def barcodes_in(
@@ -23,15 +24,13 @@ def barcodes_in(
 ) -> list[Fact]:
     """The codes in a picture that has its top left `corner` on a page yet to be turned."""
     facts = []
-    for code in zxingcpp.read_barcodes(np.ascontiguousarray(grey), try_invert=False):
+    for code in read_barcodes(np.ascontiguousarray(grey), try_invert=False):
         at = code.position
         points = at.top_left, at.top_right, at.bottom_right, at.bottom_left
         xs, ys = zip(*(page.move(p.x + corner[0], p.y + corner[1]) for p in points), strict=True)
         box = fractions((min(xs), min(ys), max(xs) + 1, max(ys) + 1), *page.size)
         # Symbologies without a check digit find a character or two in any row of strokes.
-        if len(code.text) >= SHORTEST_TEXT or code.format in zxingcpp.barcode_formats_list(
-            zxingcpp.BarcodeFormat.AllMatrix
-        ):
+        if len(code.text) >= SHORTEST_TEXT or code.format in CHECKED:
             facts.append(
                 Fact("barcode", code.text.replace("\0", ""), label=str(code.format), box=box)
             )

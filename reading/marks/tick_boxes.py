@@ -59,7 +59,7 @@ def drawn_boxes(ink: np.ndarray, grey: np.ndarray, words: Sequence[Word]) -> lis
         cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
         for shape in ((1, (least - 2) | 1), ((least - 2) | 1, 1))
     )
-    frames, boxes = level | upright, []
+    frames, boxes = cv2.bitwise_or(level, upright), []
     for outline in cv2.findContours(frames, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, across, down = cv2.boundingRect(outline)
         # An outline that runs the other way round is a hole, such as a cell of a table.

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import cssselect
 from lxml import etree
@@ -37,8 +38,9 @@ def styles_of(root: etree._Element) -> dict[etree._Element, Declarations]:
     for selector, declarations in rules:
         with suppress(cssselect.SelectorError, etree.XPathError, ValueError):
             path = cssselect.HTMLTranslator().selector_to_xpath(selector)
-            for element in root.xpath(path):  # type: ignore[union-attr]
-                styles[element] |= declarations  # type: ignore[index]
+            matches: Any = root.xpath(path)
+            for element in matches:
+                styles[element] |= declarations
     for element in elements:
         if own := element.get("style"):
             styles[element] |= _declarations(own)

@@ -27,14 +27,9 @@ _PLACEHOLDER = re.compile(
 def open_pdf_attachments(content: bytes, limits: Limits) -> Parcel | None:
     """None for a PDF that holds no files, or that reading will refuse with its cause."""
     with suppress(UnreadableFile), open_pdf(content) as document:
-        if not document.count_attachments():
-            return None
-        try:
-            attachments = attached_files(document, limits)
-        except UnreadableFile:
-            return None
-        cover = " ".join(skim_pdf(content, limits)) if _is_portfolio(content) else None
-        return Parcel(attachments, cover)
+        if attachments := attached_files(document, limits):
+            cover = " ".join(skim_pdf(content, limits)) if _is_portfolio(content) else None
+            return Parcel(attachments, cover)
     return None
 
 

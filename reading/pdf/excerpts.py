@@ -65,7 +65,7 @@ def _keep_used_resources(owner: Any, drawing: bytes, done: set[int]) -> None:
     for kind in NAMED_RESOURCES:
         for each in _entries(resources, kind).values():
             if isinstance(each, dict) and "/Resources" in each and id(each) not in done:
-                parts = [each, *_entries(each, "/CharProcs").values()]
+                parts: list[Any] = [each, *_entries(each, "/CharProcs").values()]
                 inner = b" ".join(part.get_data() for part in parts if _draws(part))
                 _keep_used_resources(each, inner, done)
 

@@ -9,13 +9,14 @@ import pypdfium2 as pdfium
 from msgspec.structs import replace
 from PIL import Image
 
+from reading.einvoices.files import with_einvoice
 from reading.limits import Limits
 from reading.lines import fractions
 from reading.marks.scans import with_scanned_marks
 from reading.pages import Page, UnreadableFile
 from reading.pdf import text_quality
 from reading.pdf.annotations import Annotations, read_annotations, with_typing_printed
-from reading.pdf.attachments import check_is_no_placeholder
+from reading.pdf.attachments import attached_files, check_is_no_placeholder
 from reading.pdf.characters import Characters, read_characters
 from reading.pdf.files import Contents, draw, open_pdf
 from reading.pdf.marks import with_drawn_marks
@@ -45,6 +46,9 @@ def read_pdf(
             annotated = read_annotations(document, source)
             with closing(with_typing_printed(document, source, number)) as source:
                 page, picture = _read_page(source, number, annotated, limits)
+            if number == 1:
+                files = [(each.name, each.content) for each in attached_files(document, limits)]
+                (page,) = with_einvoice([page], files, limits)
             if len(document) == 1:
                 check_is_no_placeholder(document, " ".join(word.text for word in page.words))
             yield page, picture

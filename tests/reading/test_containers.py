@@ -27,6 +27,8 @@ WITH_PDF = email(attachments={"a.pdf": PDF})
 HEAD = b"From: billing@example.com\nSubject: Your invoice\n"
 TERMS = text_pdf(["General Terms and Conditions", "1. Payment is due on delivery."])
 RECEIPT = "Coffee 3.00\nCake 4.50\nTotal 7.50"
+XML = b"""<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2"><ID>INV-1001</ID>
+<LegalMonetaryTotal><TaxInclusiveAmount>120.00</TaxInclusiveAmount></LegalMonetaryTotal></Invoice>"""
 
 
 def single_part(kind, content, encoding="base64"):
@@ -187,3 +189,39 @@ def test_a_subject_that_is_cut_says_so():
     (page,) = read(b"From: a@example.com\nSubject: " + b"ab " * 1000 + b"\n\nHello")
 
     assert "2,000 characters" in page.notices[0].message
+
+
+@pytest.mark.parametrize(
+    ("pdf", "kept", "twin"),
+    [
+        (PDF, "e.xml", "a.pdf"),
+        (with_files(PDF, {"factur-x.xml": XML}), "a.pdf", "e.xml"),
+    ],
+    ids=["plain", "hybrid"],
+)
+def test_one_invoice_as_xml_and_as_a_pdf_is_one_document(pdf, kept, twin):
+    results = opened(email(attachments={"a.pdf": pdf, "b.pdf": OTHER, "e.xml": XML}))
+
+    twins = {found.name: names(found.enclosures)[0] for found in results}
+    assert twins == {kept: twin, "b.pdf": "cover-note.txt"}
+
+
+@pytest.mark.parametrize(
+    "pdf",
+    [
+        invoice_pdf(total="920.00"),
+        text_pdf(["INV-1001", "100.00", "120.00"], ["INV-1002", "50.00", "60.00"]),
+    ],
+    ids=["other-total", "more-invoices"],
+)
+def test_a_pdf_that_is_not_just_the_print_of_the_xml_stays_a_document(pdf):
+    assert names(opened(email(attachments={"a.pdf": pdf, "a.xml": XML}))) == ["a.pdf", "a.xml"]
+
+
+def test_a_hybrid_pdf_is_one_document_with_the_facts_of_its_xml():
+    content = with_files(PDF, {"factur-x.xml": XML, "hours.pdf": OTHER})
+
+    (found,) = opened(content)
+
+    assert names(found.enclosures) == ["factur-x.xml", "hours.pdf"]
+    assert "INV-1001" in [fact.value for fact in read(content)[0].facts]

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from reading.unpack import Enclosure, Found, Problem
-from tests.reading.checks import names, opened
+from tests.reading.checks import lines, names, opened, read
 from tests.samples import email, encode, invoice_pdf, scan, zip_of
 
 PDF = invoice_pdf()
@@ -162,3 +162,10 @@ def test_an_attachment_that_only_claims_to_be_a_pdf_is_reported():
 def test_litter_is_passed_over_wherever_it_arrives(name):
     assert opened(b"\0", name) == []
     assert names(opened(email(attachments={name: b"\0", "a.pdf": PDF}))) == ["a.pdf"]
+
+
+def test_one_forwarded_message_is_read_as_part_of_the_email():
+    content = forwarded(email("Total 7.50"))
+
+    assert names(opened(content)) == ["upload"]
+    assert lines(read(content)[0])[-1] == "Total 7.50"
