@@ -61,7 +61,9 @@ def choose(
     }
     documents = documents.filter(**{key: value for key, value in wanted.items() if value})
     if stage == Stage.MACHINE:
-        return _values(documents.exclude(state__in=(State.DUPLICATE, State.SPLIT)), Stage.MACHINE)
+        return _values(
+            documents.exclude(state__in=(State.DUPLICATE, State.SPLIT, State.JOINED)), Stage.MACHINE
+        )
     # A machine-only batch ends with its machine values, and each record says that they are such.
     return _values(documents.filter(state__in=DELIVERED), Stage.FINAL) + _values(
         documents.filter(state=State.EXTRACTED), Stage.MACHINE

@@ -46,7 +46,7 @@ def undelivered() -> QuerySet[Document]:
         & Q(Exists(entries.filter(event=Event.REJECTED)))
         & ~received(value_set=None)
     )
-    extracted = Q(state=State.EXTRACTED, batch__mode=Mode.MACHINE_ONLY, truth=None) & ~Q(
+    extracted = Q(state=State.EXTRACTED, batch__mode=Mode.MACHINE_ONLY, batch__is_test=False) & ~Q(
         Exists(whole)
     )
     return Document.objects.filter(approved | withdrawn | extracted, erased_at=None)

@@ -6,7 +6,8 @@ import msgspec
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from documents.models import Definition, State, ValueSet
+from documents.families import sent_file
+from documents.models import Definition, Document, State, ValueSet
 from scoring.formats.writers import Entry
 from scoring.schema import Schema
 
@@ -28,16 +29,19 @@ def load_entries(ids: Sequence[int]) -> Iterator[tuple[int, Entry]]:
         rows = ValueSet.objects.filter(pk__in=chunk, document__erased_at=None).values_list(
             "pk", "definition", Cast("fields", TextField()), "document__name", "type_confidence",
             "document", "document__batch", "document__reference", "stage", "source", "revision",
-            "created_at", "document__state",
+            "created_at", "document__state", "document__split_from",
         )  # fmt: skip
         by_id = {row[0]: row for row in rows}
         definitions |= Definition.objects.in_bulk({row[1] for row in rows} - definitions.keys())
-        for pk, definition, fields, name, confidence, *about, at, state in filter(
+        parts = _places_of_parts([row[5] for row in rows if row[-1]])
+        for pk, definition, fields, name, confidence, *about, at, state, whole in filter(
             None, map(by_id.get, chunk)
         ):
             schema = definitions[definition].schema
             about += at.isoformat(timespec="seconds"), state in UNSEEN
             details = dict(zip(ABOUT, about, strict=True))
+            if whole:
+                details["part_of"] = parts[details["document"]]
             yield pk, Entry(name, schema, msgspec.json.decode(fields), details, confidence)
 
 
@@ -49,3 +53,14 @@ def schemas_of(ids: Sequence[int]) -> list[Schema]:
         used.update(chunk.values_list("definition", flat=True).distinct())
     definitions = Definition.objects.filter(pk__in=used).order_by("document_type", "-version")
     return [each.schema for each in definitions]
+
+
+def _places_of_parts(ids: list[int]) -> dict[int, dict[str, str | int]]:
+    return {
+        part.pk: {
+            "file": sent_file(part).name,
+            "first_page": part.first_page,
+            "last_page": part.first_page + part.page_count - 1,
+        }
+        for part in Document.objects.filter(pk__in=ids).select_related("split_from")
+    }

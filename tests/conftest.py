@@ -93,9 +93,9 @@ def service(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    from tests.browser import chromium
+    from tests.browser import chosen_browser
 
-    with chromium() as running:
+    with chosen_browser() as running:
         yield running
 
 

@@ -28,7 +28,7 @@ from django.db.models import JSONField, Model, TextField
 from django.db.models.functions import Cast
 
 from delivery.feed import leave_gap
-from documents.models import Document
+from documents.models import Document, StoredEnclosure
 from touchpoint.commands import CommandError
 
 logger = logging.getLogger(__name__)
@@ -178,7 +178,10 @@ def _stored_files(folder: str) -> Iterator[str]:
 
 
 def _originals() -> set[str]:
-    return set(Document.objects.exclude(file="").values_list("file", flat=True).iterator())
+    owners = (Document.objects, StoredEnclosure.objects)
+    return {
+        name for each in owners for name in each.exclude(file="").values_list("file", flat=True)
+    }
 
 
 def _blank_out(archive: zipfile.ZipFile, names: set[str]) -> None:
