@@ -8,7 +8,7 @@ Each run makes a flow with known error rates and hands it to the code behind the
 import argparse
 import os
 import tempfile
-from types import SimpleNamespace
+from datetime import date
 from typing import NamedTuple
 
 import django
@@ -49,18 +49,18 @@ def coverage(scenario: Scenario, runs: int) -> dict[str, float]:
     }
     covered = dict.fromkeys(true, 0)
     for seed in range(runs):
-        found = estimate(_study(scenario, np.random.default_rng(seed)))
+        found = estimate(_flow(scenario, np.random.default_rng(seed)), "standard", "value")
         for side, share in true.items():
             low, high = found[side]["intervals"]["precision"]
             covered[side] += low <= share <= high
     return {side: times / runs for side, times in covered.items()}
 
 
-def _study(scenario: Scenario, chance: np.random.Generator) -> SimpleNamespace:
-    from documents.models import State, Truth
-    from metrics.analysis.audits import AuditLog
-    from metrics.analysis.selection import FACTS_TYPE, Loaded, Selection
-    from metrics.outcomes.packing import STATES, TRUTHS
+def _flow(scenario: Scenario, chance: np.random.Generator):
+    from metrics.analysis.selection import Part, Selection
+    from metrics.models import Outcome
+    from metrics.outcomes.sums import Category
+    from scoring.measures.document import tallies
 
     count = scenario.documents
     sure = chance.random(count) < SURE_SHARE
@@ -73,26 +73,27 @@ def _study(scenario: Scenario, chance: np.random.Generator) -> SimpleNamespace:
     settled = drawn & ((left == 0) | (chance.random(count) < scenario.disputes_settled))
     # Without an audit, the only errors that anyone knows of are those that the reviewer mended.
     known = np.where(settled, errors, errors - left)
-    unaudited = np.where(sure, TRUTHS.index(Truth.NONE), TRUTHS.index(Truth.REVIEW))
-    facts = np.zeros(count, FACTS_TYPE)
-    for name, column in {
-        "document": np.arange(count),
-        "real_work": True,
-        "state": np.where(sure, STATES.index(State.AUTO_APPROVED), STATES.index(State.APPROVED)),
-        "truth": np.where(settled, TRUTHS.index(Truth.AUDIT), unaudited),
-        "final_checked": settled,
-        "machine_value_correct": (values - known) * (settled | ~sure),
-        "machine_value_wrong": known,
-        "final_value_correct": (values - left) * settled,
-        "final_value_wrong": left * settled,
-    }.items():
-        facts[name] = column
-    log = {"document": np.arange(count), "rate": rates, "disputed": left > 0, "settled": settled}
-    return SimpleNamespace(
-        documents=Selection(Loaded(facts, {}), np.arange(count)),
-        audits=AuditLog(log).where(drawn),
-        filters=SimpleNamespace(convention="standard", evaluation="value"),
-    )
+    audits = np.select([~drawn, ~settled, left > 0], ["", "unsettled", "settled"], "agreed")
+    parts = []
+    for automatic, audit, rate in set(
+        zip(sure.tolist(), audits.tolist(), rates.tolist(), strict=True)
+    ):
+        alike = (sure == automatic) & (audits == audit) & (rates == rate)
+        checked = audit in ("agreed", "settled")
+        outcome = Outcome(
+            real_work=True,
+            automatic=automatic,
+            state="auto_approved" if automatic else "approved",
+            truth="audit" if checked else "" if automatic else "review",
+            final_checked=checked,
+            audit=audit,
+            audit_rate=rate,
+        )
+        parts.append(part := Part(Category.of(outcome), date.min, int(alike.sum()), 0))
+        for stage, wrong in (("machine", known[alike]), ("final", left[alike])):
+            pairs = zip((values[alike] - wrong).tolist(), wrong.tolist(), strict=True)
+            part.entries[tallies(stage, "value")] = [(1, (*pair, 0, 0, 0)) for pair in pairs]
+    return Selection(parts)
 
 
 def main() -> None:

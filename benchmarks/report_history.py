@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-import numpy as np
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Model
@@ -16,10 +15,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from documents.models import Batch, Document, DocumentType, Stage, State, ValueSet
-from metrics.analysis.selection import FACTS_TYPE
-from metrics.models import Outcome
-from metrics.outcomes.measuring import LoggedEdit, measure
-from metrics.outcomes.packing import anonymous_key
+from metrics.models import FieldOutcome, Outcome, ValueOutcome
+from metrics.outcomes import bring_up_to_date
+from metrics.outcomes.measuring import measure
+from metrics.outcomes.rows import insert
 from scoring.measures.touches import count_touches
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Field, Schema
@@ -27,6 +26,8 @@ from verification.models import Audit, TouchPoint
 
 DISTINCT = 5000
 BATCHES = 50
+# Beyond this, the copies have outcomes and no values, which no report page reads.
+MOST_WITH_VALUES = 100_000
 AUDIT_RATE = 0.05
 REVIEWERS = tuple(f"reviewer-{number}" for number in range(1, 9))
 _NAMES = ("Alder", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel", "Ivy", "Juniper")
@@ -45,56 +46,71 @@ class Made:
     audit: Audit | None = None
 
 
-@transaction.atomic
 def fill(total: int, days: int) -> None:
-    """Up to DISTINCT documents are made and measured. The rest are copies under other ids."""
+    insert_history(total, days)
+    bring_up_to_date()
+
+
+@transaction.atomic
+def insert_history(total: int, days: int) -> None:
+    """Up to DISTINCT documents are made and measured. The rest are copies on earlier days."""
     distinct = min(total, DISTINCT)
-    made = [_document(number, distinct, days) for number in range(distinct)]
+    span = days * distinct / total
+    made = [_document(number, distinct, span) for number in range(distinct)]
     Batch.objects.bulk_create({m.document.batch_id: m.document.batch for m in made}.values())
     Document.objects.bulk_create(each.document for each in made)
     ValueSet.objects.bulk_create(values for each in made for values in each.value_sets)
     TouchPoint.objects.bulk_create(edit for each in made for edit in each.log)
     Audit.objects.bulk_create(each.audit for each in made if each.audit)
-    outcomes = Outcome.objects.bulk_create(
-        measure(m.document, m.value_sets, [LoggedEdit(e.field, e.seconds, e.at) for e in m.log])
-        for m in made
-    )
+    outcomes = [measure(m.document, m.value_sets, m.log, m.audit) for m in made]
+    for row in (each.outcome for each in outcomes if each.outcome.truth == "gold"):
+        row.first_run, row.latest_review = row.pk, row.final_checked
+    insert(outcomes)
     for shift in range(distinct, total, distinct):
-        _copy(shift, distinct, [each.document for each in made], outcomes)
+        _copy(shift, distinct, span, total)
     with connection.cursor() as cursor:
-        for sql in connection.ops.sequence_reset_sql(
-            no_style(), [Batch, Document, ValueSet, TouchPoint]
-        ):
+        for sql in connection.ops.sequence_reset_sql(no_style(), [Batch, Document, ValueSet]):
             cursor.execute(sql)
 
 
-def _copy(shift: int, distinct: int, documents: list[Document], outcomes: list[Outcome]) -> None:
+def _copy(shift: int, distinct: int, span: float, total: int) -> None:
+    def earlier(column: str) -> str:
+        seconds = round(shift / distinct * span * 86_400)
+        if connection.vendor == "sqlite":
+            return f"datetime({column}, '-{seconds} seconds')"
+        return f"{column} - interval '{seconds} seconds'"
+
     batch = f"CASE WHEN batch_id > {BATCHES} THEN batch_id + {shift} ELSE batch_id END"
     document, first = f"document_id + {shift}", f"document_id <= {distinct}"
-    sets = {f"{stage}_id": f"{stage}_id + {4 * shift}" for stage in Stage.values}
+    finished = f"{first} AND state != 'review'"
+    with_values = total <= MOST_WITH_VALUES
+    sets = {f"{s}_id": f"{s}_id + {4 * shift}" if with_values else "NULL" for s in Stage.values}
+    times = {column: earlier(column) for column in ("created_at", "finished_at")}
     _insert(Batch, f"id > {BATCHES} AND id <= {distinct}", id=f"id + {shift}")
-    name = f"'{shift}-' || name"
-    _insert(Document, f"id <= {distinct}", id=f"id + {shift}", batch_id=batch, name=name, **sets)
-    _insert(ValueSet, first, id=f"id + {4 * shift}", document_id=document)
-    _insert(TouchPoint, first, id=f"id + {100 * shift}", document_id=document)
+    own = {"id": f"id + {shift}", "batch_id": batch, "name": f"'{shift}-' || name"}
+    _insert(Document, f"id <= {distinct}", **own, **sets, **times)
+    if with_values:
+        _insert(ValueSet, first, id=f"id + {4 * shift}", document_id=document)
+        _insert(TouchPoint, first, document_id=document)
     _insert(Audit, first, document_id=document)
-    _insert(Outcome, first, document_id=document, batch_id=batch)
-    facts = np.frombuffer(b"".join(outcome.facts for outcome in outcomes), FACTS_TYPE).copy()
-    facts["document"] += shift
-    facts["batch"] += shift * (facts["batch"] > BATCHES)
-    facts["test_file"] = [
-        anonymous_key("", 1, f"{shift}-{each.name}", each.document_type_id) * each.batch.is_test
-        for each in documents
-    ]
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {Outcome._meta.db_table} SET facts = %s WHERE document_id = %s",
-            [(row.tobytes(), int(row["document"])) for row in facts],
-        )
+    _insert(
+        Outcome,
+        finished,
+        document_id=document,
+        batch_id=batch,
+        first_run=f"first_run + {shift}",
+        model_version=f"CASE WHEN source = 'built-in' THEN {6 - 6 * shift // total} END",
+        **{column: earlier(column) for column in ("at", "arrived")},
+    )
+    copied = f"outcome_id IN (SELECT document_id FROM metrics_outcome WHERE {finished})"
+    for model in (FieldOutcome, ValueOutcome):
+        _insert(model, copied, outcome_id=f"outcome_id + {shift}")
 
 
 def _insert(model: type[Model], where: str, **changed: str) -> None:
+    """A row that is given no new id gets the next."""
     table, columns = model._meta.db_table, [each.column for each in model._meta.concrete_fields]
+    columns = [column for column in columns if column != "id" or "id" in changed]
     quoted = [f'"{column}"' for column in columns]
     values = ", ".join(map(changed.get, columns, quoted))
     with connection.cursor() as cursor:
@@ -113,7 +129,7 @@ def _type(name: str) -> DocumentType:
     return DocumentType.objects.get(name=name)
 
 
-def _document(number: int, total: int, days: int) -> Made:
+def _document(number: int, total: int, days: float) -> Made:
     """The first half come in equal batches, and the rest one batch each. A tenth have gold."""
     chance, progress = random.Random(number), number / total
     batch_id = 1 + (int(2 * progress * BATCHES) if progress < 0.5 else max(number, BATCHES))
@@ -139,7 +155,7 @@ def _document(number: int, total: int, days: int) -> Made:
     _store(made, Stage.MACHINE, machine, source, model_version=version, type_confidence=0.99)
     if batch.is_test:
         _store(made, Stage.TRUTH, truth, "gold")
-    finished = arrived + timedelta(hours=chance.expovariate(1 / 20))
+    finished = arrived + timedelta(hours=chance.expovariate(1 / min(20, days)))
     if finished < timezone.now():
         document.finished_at = finished
         sure = progress > 0.4 and difficulty < 0.008
@@ -213,6 +229,7 @@ def _truth(schema: Schema, sender: str, chance: random.Random) -> Record:
             "date": str(date(2026, 1, 1) + timedelta(chance.randrange(365))),
             "amount": f"{chance.randrange(100, 90_000) / 100:.2f}",
             "number": str(chance.randrange(1, 12)),
+            "choice": next(iter(field.choices), ""),
         }[field.type]
         return Value(made, page=1, box=(0.1, line / 40, 0.4, (line + 0.8) / 40))
 

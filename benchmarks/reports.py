@@ -1,8 +1,8 @@
-"""How long the report pages take over a long history, on SQLite.
+"""How long the report pages take over a long history.
 
     python -m benchmarks.reports FOLDER [--documents 100000] [--downloads]
 
-The first run fills FOLDER, which takes about a minute and 1 GB. Later runs reuse it.
+The first run fills FOLDER, and later runs reuse it. DATABASE_URL puts the rows in PostgreSQL.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from datetime import date, timedelta
 
 import django
 
-PAGES = ("", "accuracy/", "learning/", "thresholds/", "reviewers/", "roi/")
+PAGES = ("", "actions/", "accuracy/", "learning/", "thresholds/", "reviewers/", "roi/")
 ADDRESSES = (
     *(f"/reports/{page}" for page in PAGES),
     "/reports/documents/?set=scored&field=invoice.total&having=wrong",
@@ -36,21 +36,21 @@ def prepare(documents: int, days: int) -> None:
     from django.core.management import call_command
 
     from documents.models import Document
+    from metrics.outcomes import bring_up_to_date
 
     call_command("migrate", verbosity=0)
     if not Document.objects.exists():
-        from benchmarks.report_history import fill
+        from benchmarks.report_history import insert_history
 
-        fill(documents, days)
+        insert_history(documents, days)
+    bring_up_to_date()
 
 
 def time_pages(repeats: int, filters: list[str]) -> None:
-    from django.db.models import Sum
-
     from documents.models import Batch
-    from metrics.models import Outcome
+    from metrics.models import Outcome, ValueOutcome
 
-    values = Outcome.objects.aggregate(all=Sum("values"))["all"]
+    values = ValueOutcome.objects.count()
     print(
         f"{Outcome.objects.count():,} documents in {Batch.objects.count():,} batches, "
         f"{values:,} values with a truth. Median ms of {repeats}: wall (CPU)."
@@ -82,24 +82,21 @@ def time_downloads() -> None:
         )
 
 
-def time_rescoring() -> None:
-    from django.db import transaction
-
+def time_storing() -> None:
+    from documents.lifecycle import mark_changed
     from documents.models import Document, State
-    from metrics.models import Outcome
-    from metrics.outcomes import rescore
+    from metrics.outcomes import bring_up_to_date, catch_up
 
-    documents = list(Document.objects.filter(state=State.APPROVED).order_by("-pk")[:300])
-    times = []
-    stored = Outcome.objects.filter(document__in=documents).order_by("pk").values_list("facts")
-    before = list(stored)
-    with transaction.atomic():
+    documents = list(Document.objects.filter(state=State.APPROVED).order_by("pk")[:300])
+    for name in ("Replacing a summed outcome", "Storing an outcome"):
         for document in documents:
-            start = time.process_time()
-            rescore(document)
-            times.append(1000 * (time.process_time() - start))
-    assert list(stored.all()) == before, "The history differs from what the product would store."
-    print(f"Storing an approved document's outcome: median {statistics.median(times):.1f} ms CPU")
+            mark_changed(document)
+        start = time.process_time()
+        catch_up()
+        print(f"{name}: {1000 * (time.process_time() - start) / len(documents):.1f} ms CPU")
+    start = time.process_time()
+    bring_up_to_date()
+    print(f"Adding one to the sums: {1000 * (time.process_time() - start) / len(documents):.1f} ms")
 
 
 def _manager():
@@ -130,7 +127,6 @@ def main() -> None:
     options = parser.parse_args()
     os.environ.update(
         TOUCHPOINT_DATA=options.folder,
-        DATABASE_URL="",
         REDIS_URL="",
         DJANGO_SETTINGS_MODULE="touchpoint.settings",
     )
@@ -138,7 +134,7 @@ def main() -> None:
     prepare(options.documents, options.days)
     if options.repeats:
         time_pages(options.repeats, options.filter or list(FILTERS))
-        time_rescoring()
+        time_storing()
     if options.downloads:
         time_downloads()
 

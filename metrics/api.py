@@ -17,8 +17,9 @@ from documents.api.pages import AnyAccept
 from documents.errors import Refused
 from metrics import sheets
 from metrics.assumptions import QueryForm
-from metrics.catalogue import PAGES, SUMMARY, build_report, present
-from metrics.filters import read_filters
+from metrics.catalogue import PAGES, SUMMARY, build_report, described_options, present
+from metrics.files import Listings
+from metrics.filters import Filters
 from scoring.measures.outcomes import Convention, Evaluation
 from scoring.printers.listings import HEADERS
 
@@ -38,10 +39,14 @@ ASSUMPTIONS = [
     OpenApiParameter(name, str if name == "currency" else float, description=str(field.label))
     for name, field in QueryForm.base_fields.items()
 ]
-FIELD = OpenApiParameter("field", str, description="For thresholds: one field, as invoice.total.")
+OPTIONS = [
+    OpenApiParameter("field", str, description="For thresholds: one field, as invoice.total."),
+    OpenApiParameter("threshold", float, description="For thresholds: that of the headline."),
+    OpenApiParameter("volume", int, description="For actions: the documents of next month."),
+]
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "xlsx": sheets.XLSX,
     "zip": "application/zip",
 }
 
@@ -59,7 +64,7 @@ class ReportView(APIView):
 
     def report(self, request: Request, name: str) -> Response:
         query = request.query_params
-        return Response(build_report(name, read_filters(caller(request), query), query))
+        return Response(build_report(name, Filters(caller(request), query), query))
 
 
 class Summary(ReportView):
@@ -110,7 +115,7 @@ class PageData(ReportView):
         summary="Fetch the figures of a report page",
         parameters=[
             OpenApiParameter("name", str, "path", enum=list(PAGES)),
-            *(*FILTERS, *ASSUMPTIONS, FIELD),
+            *(*FILTERS, *ASSUMPTIONS, *OPTIONS),
         ],
         responses=OpenApiTypes.OBJECT,
     )
@@ -132,13 +137,11 @@ class SummaryFile(ReportView):
         responses=FILE,
     )
     def get(self, request: Request, extension: str) -> StreamingHttpResponse:
-        from metrics.files import Listings
-
         _one_of(extension, MEDIA_TYPES)
         listing = request.query_params.get("file", "per-field").removesuffix(".csv")
         if listing not in HEADERS:
             raise Refused(f"file: Choose one of: {', '.join(HEADERS)}.")
-        listings = Listings(read_filters(caller(request), request.query_params))
+        listings = Listings(Filters(caller(request), request.query_params))
         if extension == "csv":
             return _download(listings.as_csv(listing), listing, extension)
         chunks = listings.as_zip() if extension == "zip" else listings.as_workbook()
@@ -154,16 +157,17 @@ class PageFile(ReportView):
         parameters=[
             OpenApiParameter("name", str, "path", enum=list(PAGES)),
             OpenApiParameter("extension", str, "path", enum=["csv", "xlsx"]),
-            *(*FILTERS, *ASSUMPTIONS, FIELD),
+            *(*FILTERS, *ASSUMPTIONS, *OPTIONS),
         ],
         responses=FILE,
     )
     def get(self, request: Request, name: str, extension: str) -> StreamingHttpResponse:
         writers = {"csv": sheets.as_csv, "xlsx": sheets.as_workbook}
         write = writers[_one_of(extension, writers)]
-        filters = read_filters(caller(request), request.query_params)
+        filters = Filters(caller(request), request.query_params)
         report = build_report(_one_of(name, PAGES), filters, request.query_params)
         about = [("Report", PAGES[name].title), *filters.described()]
+        about += described_options(report, request.query_params)
         if report["simulated"]:
             about.append(("Note", "This history is simulated."))
         content = write(sheets.sections(present(name, report), about))

@@ -1,47 +1,103 @@
-"""The reports that there are. Their modules load on first use, since they bring NumPy."""
+"""The reports that there are."""
 
-from collections.abc import Mapping
-from importlib import import_module
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from metrics import pages, reports
+from metrics.analysis.scope import ReportScope
+from metrics.analysis.selection import snapshot
+from metrics.assumptions import QueryForm
 from metrics.filters import Filters
-from metrics.pages.parts import Page, Report
+from metrics.outcomes import bring_up_to_date
+from scoring.measures.blocks import Block
+from scoring.presentation.parts import Page, Report
 
 SUMMARY = "summary"
 
 
-class Entry(NamedTuple):
+class ReportPage(NamedTuple):
     title: str
     about: str
     url_name: str
+    build: Callable[[ReportScope], Block]
+    present: Callable[[Report], Page]
     # Whether the convention and the evaluation change its figures.
     switchable: bool = False
 
 
 PAGES = {
-    "overview": Entry("Overview", "What the machine does, and what that saves.", "reports", True),
-    "accuracy": Entry(
-        "Accuracy", "Where the errors are, and what they cost.", "report-accuracy", True
+    "overview": ReportPage(
+        "Overview",
+        "What the machine does, what people add, and what that saves.",
+        "reports",
+        reports.overview.build,
+        pages.overview.present,
+        switchable=True,
     ),
-    "learning": Entry("Learning", "Whether reviews are making the work easier.", "report-learning"),
-    "thresholds": Entry(
-        "Thresholds", "What trusting confident values would do.", "report-thresholds"
+    "actions": ReportPage(
+        "What to do next",
+        "Next month's forecast, and the steps that would improve it most.",
+        "report-actions",
+        reports.actions.build,
+        pages.actions.present,
     ),
-    "reviewers": Entry(
-        "Reviewers", "Each person's work, and how well it held.", "report-reviewers", True
+    "accuracy": ReportPage(
+        "Accuracy",
+        "Where the errors are, and what they cost.",
+        "report-accuracy",
+        reports.accuracy.build,
+        pages.accuracy.present,
+        switchable=True,
     ),
-    "roi": Entry("ROI", "The whole sum, with each input measured or assumed.", "report-roi"),
+    "learning": ReportPage(
+        "Learning",
+        "Whether reviews are making the work easier.",
+        "report-learning",
+        reports.learning.build,
+        pages.learning.present,
+    ),
+    "thresholds": ReportPage(
+        "Thresholds",
+        "What trusting confident values would do.",
+        "report-thresholds",
+        reports.thresholds.build,
+        pages.thresholds.present,
+    ),
+    "reviewers": ReportPage(
+        "Reviewers",
+        "Each person's work, and how well it held.",
+        "report-reviewers",
+        reports.reviewers.build,
+        pages.reviewers.present,
+        switchable=True,
+    ),
+    "roi": ReportPage(
+        "ROI",
+        "The whole sum, with each input measured or assumed.",
+        "report-roi",
+        reports.roi.build,
+        pages.roi.present,
+    ),
 }
 
 
-def build_report(name: str, filters: Filters, query: Mapping[str, Any] | None = None) -> Report:
+def build_report(name: str, filters: Filters, query: Mapping[str, Any] | None = None) -> Block:
     """`name` is SUMMARY or one of PAGES. `query` may hold assumptions, and a report's options."""
-    from metrics.analysis.study import Study
+    build = reports.summary.build if name == SUMMARY else PAGES[name].build
+    bring_up_to_date()
+    with snapshot():
+        return build(ReportScope(filters, query or {}))
 
-    module = import_module(f"metrics.reports.{name}")
-    history = getattr(module, "WITH_HISTORY", False)
-    return module.build(Study(filters, query or {}, module.COLUMNS, with_history=history))
+
+def described_options(report: Report, query: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """What a printout or a download must name besides its filters."""
+    lines = [
+        ("Tried, not saved", f"{n} = {query[n]}") for n in QueryForm.base_fields if query.get(n)
+    ]
+    if "threshold" in report:
+        lines += [("Threshold", f"{report['threshold']:g}"), ("Field", report["field"] or "All")]
+    return lines
 
 
 def present(name: str, report: Report) -> Page:
-    return import_module(f"metrics.pages.{name}").present(report)
+    return PAGES[name].present(report)

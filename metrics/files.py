@@ -9,10 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from metrics.analysis import groups
-from metrics.analysis.study import Study
+from metrics.catalogue import SUMMARY, build_report
 from metrics.filters import Filters
 from metrics.outcomes.sides import load_scored
-from metrics.reports import summary
 from scoring.comparison import Scope
 from scoring.formats.xlsx import Pipe
 from scoring.measures.outcomes import Convention, Evaluation
@@ -40,9 +39,9 @@ class Listings:
     """Each format is a stream. Totals count erased documents, and the lists of values cannot."""
 
     def __init__(self, filters: Filters) -> None:
-        study = Study(filters, {}, summary.COLUMNS)
-        self._report = summary.build(study) | _NOTHING_UNMATCHED
-        self._user, self._ids = filters.user, groups.scored(study.documents)["document"].tolist()
+        self._report = build_report(SUMMARY, filters) | _NOTHING_UNMATCHED
+        scored = filters.outcomes().filter(groups.scored.q).order_by("pk")
+        self._user, self._ids = filters.user, list(scored.values_list("pk", flat=True))
         self._evaluation = Evaluation(filters.evaluation)
         self._settings = Settings((), Convention(filters.convention), (self._evaluation,))
 

@@ -1,55 +1,54 @@
 """A page of the documents behind a figure."""
 
-from math import isnan
+from collections.abc import Iterable
 from typing import Any
 
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from accounts.models import User
 from documents.models import Document, State, ValueSet
-from metrics.analysis.figures import errors_in
-from metrics.analysis.names import Names
-from metrics.analysis.selection import FieldKey, Selection
-from metrics.filters import Filters, local_time
-from metrics.outcomes.packing import FACTS, STATES, TRUTHS
+from documents.visibility import visible_types
+from metrics.analysis.scope import OTHER_TYPE
+from metrics.filters import Filters
+from metrics.models import Outcome
+from metrics.outcomes import rows
+from metrics.outcomes.measuring import value_sets_of
 from metrics.outcomes.sides import Sides, choose_sides
-from metrics.outcomes.storing import value_sets_of
 from scoring.comparison import Cell, compare_records
+from scoring.measures.document import FINAL, MACHINE
 from scoring.measures.outcomes import CORRECT, EMPTY
 from scoring.printers.listings import shown_as
 from verification.access import readable_documents
 from verification.audits.blindness import note_sight
 
 _CELLS_SHOWN = 4
+_STATES = dict(State.choices)
 
 
-def list_documents(
-    documents: Selection, filters: Filters, field: FieldKey | None
-) -> list[dict[str, Any]]:
-    """With a field, each entry has its `values`: the truth beside what was extracted."""
-    ids, names = documents["document"].tolist(), Names(filters.user)
+def list_documents(ids: Iterable[int], filters: Filters, path: str) -> list[dict[str, Any]]:
+    """With a field's path, each entry has its `values`: the truth beside what was extracted."""
+    ids = list(ids)
+    stored = {each.outcome.pk: each for each in rows.load(Outcome.objects.filter(pk__in=ids))}
     readable = readable_documents(filters.user).select_related("batch").in_bulk(ids)
-    shown = _values_shown(readable, field, filters) if field else {}
-    machine, final = (errors_in(documents, s, filters.evaluation) for s in ("machine", "final"))
+    shown = _values_shown(readable, path, filters) if path else {}
+    types = dict(visible_types(filters.user).values_list("pk", "name"))
+    people = dict(User.objects.values_list("pk", "username"))
+    anchor = f"?{urlencode({'field': path})}" if path else ""
     entries = []
-    for at, pk in enumerate(ids):
-        facts = dict(zip(FACTS, documents.loaded.facts[documents.rows[at]].item(), strict=True))
-        document = readable.get(pk)
-        anchor = f"?{urlencode({'field': field.path})}" if field else ""
+    for pk in filter(stored.__contains__, ids):
+        row, scores, document = stored[pk].outcome, stored[pk].scores(), readable.get(pk)
+        machine, final = (scores.tally(s, filters.evaluation).edits for s in (MACHINE, FINAL))
         entries.append(
             {
-                "id": document and pk,
+                "outcome": row,
                 "file": document and document.name,
                 "url": document and reverse("document", args=[pk]) + anchor,
-                "type": names.type_name(facts["type"]) if facts["type"] else None,
-                "state": State(STATES[facts["state"]]),
-                "at": local_time(facts["at"]),
-                "reviewer": names.people.get(facts["reviewer"]),
-                "truth": str(TRUTHS[facts["truth"]]) or None,
-                "machine_errors": int(machine[at]) if facts["truth"] else None,
-                "delivered_errors": int(final[at]) if facts["final_checked"] else None,
-                "touches": facts["htp"] if facts["reviewed"] else None,
-                "seconds": None if isnan(facts["review_seconds"]) else facts["review_seconds"],
+                "type": row.document_type_id and types.get(row.document_type_id, OTHER_TYPE),
+                "state": _STATES.get(row.state, row.state.capitalize()),
+                "reviewer": people.get(row.reviewer_id or 0),
+                "machine_errors": machine if row.truth else None,
+                "delivered_errors": final if row.final_checked else row.corrections or None,
                 "values": shown.get(pk),
             }
         )
@@ -57,16 +56,16 @@ def list_documents(
 
 
 def _values_shown(
-    documents: dict[int, Document], field: FieldKey, filters: Filters
+    documents: dict[int, Document], path: str, filters: Filters
 ) -> dict[int, list[dict[str, Any]]]:
     note_sight(filters.user, documents.keys())
     return {
-        pk: _values(choose_sides(documents[pk], own), field, filters.evaluation)
+        pk: _values(choose_sides(documents[pk], own), path, filters.evaluation)
         for pk, own in value_sets_of(list(documents)).items()
     }
 
 
-def _values(sides: Sides, field: FieldKey, evaluation: str) -> list[dict[str, Any]]:
+def _values(sides: Sides, path: str, evaluation: str) -> list[dict[str, Any]]:
     """The field's cells, errors first. What was delivered is listed only where it was wrong."""
     if sides.truth is None:
         return []
@@ -75,7 +74,7 @@ def _values(sides: Sides, field: FieldKey, evaluation: str) -> list[dict[str, An
     def cells(values: ValueSet | None) -> list[Cell]:
         record = values.record if values else None
         compared = compare_records(truth.record, record, truth.schema, evaluation, sides.scope)
-        return [c for c in compared.cells if field.path in (c.path, c.path.partition(".")[0])]
+        return [c for c in compared.cells if path in (c.path, c.path.partition(".")[0])]
 
     listed = [("machine", cell) for cell in cells(sides.machine)]
     if sides.final_checked:

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from metrics.pages.parts import Figure, Page, Table, Unit, text
 from scoring.formats import xlsx
 from scoring.formats.cells import quote_text
 from scoring.formats.xlsx_package import Style
+from scoring.presentation.parts import Figure, Page, Table, Unit, text
 
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _NUMBER_FORMATS = {
     Unit.COUNT: "#,##0",
     Unit.NUMBER: "#,##0.00#",
@@ -31,7 +32,9 @@ def sections(page: Page, about: Sequence[tuple[str, str]]) -> Iterator[Section]:
     if verdict := page.verdict:
         lines.append((verdict.answer, verdict.text))
         lines += [(f"{check.title} ({check.basis})", check.text) for check in verdict.checks]
-    stats = [[text(stat.label), stat.figure, text(stat.note)] for stat in page.stats]
+    stats = [
+        [text(stat.label), stat.figure, text(stat.note)] for stat in (*page.stages, *page.stats)
+    ]
     if stats:
         yield "Headline figures", "", _with_intervals(Table(("Figure", "Value", "Basis"), stats))
     for card in page.cards:

@@ -30,5 +30,6 @@ pages = [
         for name, entry in PAGES.items()
     ),
     path("reports/documents/", views.documents_behind, name="report-documents"),
+    path("reports/email/", views.change_subscription, name="report-email"),
     path("reports/assumptions/", views.change_assumptions, name="report-assumptions"),
 ]

@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from scoring.calculator import StandardReport
 from scoring.comparison import scored_paths
 from scoring.jobs import Job, run_job
 from scoring.measures.blocks import Block, difference_block
@@ -54,9 +53,17 @@ def evaluate(
         file_per_field=file_per_field,
     )
     printer_names = () if out is None else default_printers() if printers is None else printers
-    job = Job(base, load_calculators(), load_printers(printer_names), Path(out or ""))
+    calculators = [StandardReport, *load_calculators()]
+    job = Job(base, calculators, load_printers(printer_names), Path(out or ""))
     with TemporaryDirectory(prefix="touchpoint-") as scratch:
-        truths, machines = _spool_inputs(schemas, gold, named, mapping, Path(scratch), pool)
+        truths = spool_source(gold, Path(scratch, "gold"), schemas, strict=True)
+        if not truths.places:
+            named_gold = gold if isinstance(gold, Path | str) else "The gold"
+            raise RecordError(f"{named_gold} has no records.")
+        machines = {
+            name: spool_source(source, Path(scratch, str(at)), schemas, truths, mapping=mapping)
+            for at, (name, source) in enumerate(named.items())
+        }
         finals = (
             [] if final is None else [spool_source(final, Path(scratch, "final"), schemas, truths)]
         )
@@ -72,7 +79,7 @@ def evaluate(
             own = replace(job, settings=replace(base, follow_ids=follow_ids), folder=folder)
             blocks, started, touches = run_job(own, spools, pool)
             head = _heading(base, name, *spools)
-            runs[name] = (head | {key: blocks[key] for key in _ordered(blocks)}, started, touches)
+            runs[name] = (head | blocks, started, touches)
     report = next(iter(runs.values()))[0]
     if len(runs) > 1:
         report["comparison"] = _comparison({name: (run[0], run[2]) for name, run in runs.items()})
@@ -81,44 +88,6 @@ def evaluate(
         for printer in started:
             printer.finish(each)
     return report
-
-
-def _spool_inputs(
-    schemas: Sequence[Schema],
-    gold: Source,
-    predictions: Mapping[str, Source],
-    mapping: Path | str | None,
-    scratch: Path,
-    pool: Executor | None,
-) -> tuple[Spool, dict[str, Spool]]:
-    read_gold = partial(spool_source, gold, scratch / "gold", schemas, strict=True)
-    first = next(iter(predictions.values()))
-    early = None
-    if pool and _is_json_lines(gold) and _is_json_lines(first):
-        # Reading predictions may need the gold's names, but seldom does, so try both at once.
-        reading = pool.submit(read_gold)
-        with suppress(RecordError):
-            early = spool_source(first, scratch / "0", schemas, mapping=mapping)
-        truths = reading.result()
-    else:
-        truths = read_gold()
-    if not truths.places:
-        raise RecordError(f"{gold if isinstance(gold, Path | str) else 'The gold'} has no records.")
-    machines = {}
-    for at, (name, source) in enumerate(predictions.items()):
-        if at == 0 and early and not early.problems and early.places.keys() <= truths.places.keys():
-            machines[name] = early
-        else:
-            machines[name] = spool_source(
-                source, scratch / str(at), schemas, truths, mapping=mapping
-            )
-    return truths, machines
-
-
-def _is_json_lines(source: Source) -> bool:
-    return (
-        isinstance(source, Path | str) and str(source).endswith(".jsonl") and Path(source).is_file()
-    )
 
 
 def _heading(
@@ -150,11 +119,6 @@ def _heading(
 def _names(files: Iterable[str]) -> Block:
     listed = sorted(files)
     return {"count": len(listed), "files": listed[:MAX_NAMES_LISTED]}
-
-
-def _ordered(blocks: Report) -> list[str]:
-    first = ("machine", "machine_plus_human", "efficiency", "expected_efficiency")
-    return sorted(blocks, key=lambda key: first.index(key) if key in first else len(first))
 
 
 def _comparison(runs: Mapping[str, tuple[Report, list[int]]]) -> Block:

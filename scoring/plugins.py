@@ -2,11 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, reduce
 from importlib.metadata import EntryPoint, entry_points
-from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -106,24 +105,6 @@ class Calculator(ABC, Generic[Result]):
         return reduce(self.merge, map(self.measure, documents))
 
 
-class CountingCalculator(Calculator[Counter[Any]]):
-    """A calculator that counts things. Its result is a Counter of what `count` gives."""
-
-    @abstractmethod
-    def count(self, document: Document) -> Iterable[Hashable]:
-        """What this document adds one to."""
-
-    def measure(self, document: Document) -> Counter[Any]:
-        return Counter(self.count(document))
-
-    def measure_all(self, documents: Sequence[Document]) -> Counter[Any]:
-        return Counter(chain.from_iterable(map(self.count, documents)))
-
-    def merge(self, total: Counter[Any], part: Counter[Any]) -> Counter[Any]:
-        total.update(part)
-        return total
-
-
 class Printer(ABC):
     """Writes results into `folder`. One that is `on_request` runs only when it is named."""
 
@@ -147,7 +128,9 @@ class Printer(ABC):
 
 
 def load_calculators() -> list[type[Calculator[Any]]]:
-    return [_load(point, Calculator) for point in _registered(CALCULATORS).values()]
+    """Those that other packages add."""
+    points = _registered(CALCULATORS).values()
+    return [_load(point, Calculator) for point in points if not point.module.startswith("scoring.")]
 
 
 def load_printers(names: Sequence[str]) -> list[type[Printer]]:
@@ -166,7 +149,7 @@ def default_printers() -> list[str]:
 @cache
 def _registered(group: str) -> dict[str, EntryPoint]:
     points = sorted(entry_points(group=group), key=lambda point: point.name)
-    if not points:
+    if not points and group == PRINTERS:
         raise PluginError(f"Nothing is registered under {group}. Install Touchpoint with pip.")
     for name, times in Counter(point.name for point in points).items():
         if times > 1:

@@ -7,7 +7,7 @@ from documents.visibility import visible_documents
 from extraction.models import ModelVersion, Sample
 from extraction.versioning.samples import FEWEST_TO_SPLIT
 from scoring.comparison import Comparison, compare_records
-from scoring.measures.blocks import Block, tally_block
+from scoring.measures.blocks import Counts, tally_block
 from scoring.measures.outcomes import Convention, Tally, add_tallies
 from scoring.printers.display import counted, percent
 from scoring.records import load_fields
@@ -32,7 +32,7 @@ class Selection:
             return False
         if self.predicted and self.predicted != sample.predicted_type:
             return False
-        return not self.count or bool(figures_for(sample, self.field)[self.count])
+        return not self.count or bool(figures_for(sample, self.field).get(self.count))
 
 
 def cautions(version: ModelVersion) -> list[str]:
@@ -77,7 +77,7 @@ def held_out(version: ModelVersion, user: User, selection: Selection) -> list[Sa
     return sorted(filter(selection.holds, samples), key=mistakes_in, reverse=True)
 
 
-def figures_for(sample: Sample, field: str = "") -> Block:
+def figures_for(sample: Sample, field: str = "") -> Counts:
     return tally_block(_tally(sample, field), Convention.STANDARD)
 
 

@@ -1,6 +1,6 @@
 """Scoring a fitted model on confirmed documents that it has not learned from."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -10,20 +10,13 @@ from extraction.memories import empty_memory
 from extraction.models import Lesson
 from extraction.proposals import read_values
 from extraction.versioning.samples import Case
-from scoring.comparison import Comparison, compare_records, scored_paths
-from scoring.measures.blocks import (
-    Block,
-    accuracy_block,
-    averages_block,
-    efficiency_block,
-    expected_points,
-    share_block,
-    tally_block,
-)
-from scoring.measures.classification import classification_block
-from scoring.measures.confidence import confidence_bin, confidence_block, roc_block
-from scoring.measures.intervals import Moments
-from scoring.measures.outcomes import CORRECT, OUTCOMES, Convention, Tally, add_tallies, ratio
+from scoring.comparison import Comparison, compare_records, strict_points
+from scoring.measures.blocks import Block
+from scoring.measures.confidence import roc_block
+from scoring.measures.document import DocumentOutcome
+from scoring.measures.outcomes import ratio
+from scoring.measures.summary import Figures
+from scoring.measures.totals import Totals
 from scoring.records import Record
 from scoring.schema import Schema
 
@@ -74,7 +67,13 @@ def try_model(
 
 def figures_of(answers: Sequence[Answer], schema: Schema | None) -> Block | None:
     """Counts and ratios, with `score` as the headline: F1, or the classifier's accuracy."""
-    return _extraction_figures(answers, schema) if schema else _classification_figures(answers)
+    outcomes = (_outcome(answer, schema) for answer in answers)
+    totals = Totals.of(entry for outcome in outcomes for entry in outcome.entries())
+    if schema:
+        return _extraction_figures(Figures(totals, TRUTH, fields=schema.paths))
+    labels = sorted({answer.case.label for answer in answers})
+    block = Figures(totals, TRUTH, types={label: label for label in labels}).classification()
+    return block and _with_every_chance(block, answers)
 
 
 def _extractor(fitted: Any, schema: Schema, memory: "Memory") -> Callable[[Case], Answer]:
@@ -99,43 +98,33 @@ def _classifier(fitted: Any) -> Callable[[Case], Answer]:
     return answer
 
 
-def _extraction_figures(answers: Sequence[Answer], schema: Schema) -> Block | None:
-    comparisons = [answer.comparison for answer in answers if answer.comparison]
-    outcomes = Moments.from_counts(OUTCOMES, Counter(each.tally for each in comparisons))
-    overall = accuracy_block(outcomes, Convention.STANDARD, TRUTH)
-    if overall is None:
+def _outcome(answer: Answer, schema: Schema | None) -> DocumentOutcome:
+    case, record = answer.case, answer.record
+    outcome = DocumentOutcome(case.label)
+    if schema and (compared := answer.comparison):
+        strict = strict_points(compared, case.example.record, record, schema, case.scope)
+        outcome.count(compared)
+        outcome.explain(compared, record, schema, strict)
+    else:
+        outcome.classified = record.type, record.type_confidence
+    return outcome
+
+
+def _extraction_figures(figures: Figures) -> Block | None:
+    if (overall := figures.detailed()) is None:
         return None
-    tallies: dict[str, list[Tally]] = defaultdict(list)
-    sureness: Counter[tuple[float, bool]] = Counter()
-    for comparison in comparisons:
-        for path, tally in comparison.by_field.items():
-            tallies[path].append(tally)
-        for cell in comparison.cells:
-            if cell.published and cell.published.confidence is not None:
-                sureness[confidence_bin(cell.published.confidence), cell.outcome == CORRECT] += 1
-    # A list, because PostgreSQL does not keep the order of an object's keys.
-    fields = [
-        {"path": path, **tally_block(add_tallies(tallies[path]), Convention.STANDARD)}
-        for path in scored_paths(schema)
-        if path in tallies
-    ]
-    return overall | {
+    return {
+        **overall,
         "score": overall["f1"],
-        "expected_efficiency": efficiency_block(expected_points(outcomes), TRUTH),
-        "wholly_correct": share_block(sum(each.correct for each in comparisons), len(comparisons)),
-        "fields": fields,
-        "averages": averages_block(fields),
-        "confidence": confidence_block(sureness, true_values=overall["support"]),
+        "expected_efficiency": figures.expected_efficiency(),
+        "wholly_correct": overall["whole_documents"],
+        # A list, because PostgreSQL does not keep the order of an object's keys.
+        "fields": [{"path": path, **block} for path, block in overall["fields"].items()],
+        "confidence": figures.confidence(),
     }
 
 
-def _classification_figures(answers: Sequence[Answer]) -> Block | None:
-    counts = Counter(
-        (answer.case.label, answer.record.type, answer.record.type_confidence) for answer in answers
-    )
-    block = classification_block(counts, sorted({label for label, _, _ in counts}), TRUTH)
-    if block is None:
-        return None
+def _with_every_chance(block: Block, answers: Sequence[Answer]) -> Block:
     # The block knows only the chosen type's confidence, and here every type's chance is at hand.
     for label, figures in block["classes"].items():
         chances = ((each.probabilities.get(label, 0), each.case.label == label) for each in answers)

@@ -1,199 +1,195 @@
 """The documents behind a figure."""
 
 from collections.abc import Callable, Mapping
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
-import numpy as np
+import django_filters
 from django import forms
-from django.utils.dateformat import format as format_date
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from metrics.analysis.backlog import left_queue
-from metrics.analysis.figures import errors_in
-from metrics.analysis.groups import GROUPS
-from metrics.analysis.selection import Array, FieldKey, Selection
-from metrics.analysis.study import Study
-from metrics.filters import LARGEST_ID, Filters, filled_in, local_time
-from metrics.outcomes.packing import CONFIDENCE_STEPS, KINDS, NO_CONFIDENCE, NO_MODEL
-from metrics.reports.learning import in_review_order
+from accounts.models import User
+from documents.visibility import visible_types
+from metrics.analysis import groups
+from metrics.filters import Filters, WholeNumberFilter, filled_in
+from metrics.models import FieldOutcome, Outcome, ValueOutcome
 from scoring.measures.causes import CAUSES
-from scoring.measures.outcomes import OUTCOMES
+from scoring.measures.document import FINAL, MACHINE
+from scoring.measures.outcomes import CORRECT, MISSED, OUTCOMES, SPURIOUS, WRONG, Evaluation
 
-_ERRORS = [OUTCOMES.index(kind) for kind in ("wrong", "spurious", "missed")]
-_SIDES = {"machine": "from the machine", "final": "in what was delivered"}
-_LATEST = 2**32
-
-
-class _Having(NamedTuple):
-    words: str
-    column: str
-    kinds: list[int]
-
-
-_HAVING: dict[str, _Having] = {
-    "any": _Having("was compared", "machine_{evaluation}", list(range(KINDS))),
-    "error": _Having("was not right", "machine_value", _ERRORS),
-    "escape": _Having("was delivered with an error", "final_{evaluation}", _ERRORS),
-    "touch": _Having("took a touch", "touches", _ERRORS),
-    "kept": _Having("needed no touch", "touches", [OUTCOMES.index("correct")]),
-    **{str(kind): _Having(f"was {kind}", "causes", [at]) for at, kind in enumerate(CAUSES)},
-    **{str(k): _Having(f"was {k}", "machine_{evaluation}", [at]) for at, k in enumerate(OUTCOMES)},
+NO_MODEL = -1
+_ERRORS = (WRONG, SPURIOUS, MISSED)
+_STAGES = {MACHINE: "from the machine", FINAL: "in what was delivered"}
+_HAVING = {
+    "any": "was compared",
+    "error": "was not right",
+    "escape": "was delivered with an error",
+    "touch": "took a touch",
+    "kept": "needed no touch",
+    **{name: f"was {name}" for name in (*CAUSES, *OUTCOMES)},
+}
+_ONLY = {
+    "timed": Q(review_seconds__isnull=False),
+    "reworked": Q(logged_edits__gt=F("htp")),
+    # Those on the Thresholds page: with a truth, or else delivered without a review.
+    "rated": groups.scored.q | (groups.delivered.q & groups.straight.q),
+    "sorted": Q(classified=True),
+    "corrected": Q(corrections__gt=0),
+}
+_WORDS: dict[str, Callable[[Any], str]] = {
+    "type": "of the type {}".format,
+    "predicted": lambda name: "given no type" if name == "-" else f"called {name}",
+    "by": lambda pk: f"reviewed by {_person(pk)}",
+    "version": lambda n: "before any training" if n == NO_MODEL else f"from model v{n}",
+    "layout": lambda _: "of one sender or layout",
+    "wrong": lambda stage: f"with an error {_STAGES[stage]}",
+    "right": lambda stage: f"with no error {_STAGES[stage]}",
+    "lowest": "with every confidence {:g} or more".format,
+    "sure": "with a wrong value whose confidence was {:g} or more".format,
+    "accepted": "with a value whose confidence was {:g} or more".format,
+    "tenth": lambda n: f"with a value whose confidence was {n / 10:g} to {(n + 1) / 10:g}",
+    "touches": "touches: {} or more".format,
+    "most_touches": "touches: {} at most".format,
+    "only": lambda name: "checked or auto-approved" if name == "rated" else name,
+    "auditor": lambda pk: f"audited by {_person(pk)}",
+    "first": "from review {:,}".format,
+    "last": "to review {:,}".format,
 }
 
 
-def _choice(names: Any) -> forms.ChoiceField:
-    return forms.ChoiceField(choices=[(name, name) for name in names], required=False)
+class _ShareFilter(django_filters.Filter):
+    field_class = forms.FloatField
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, min_value=0, max_value=1, **options)
 
 
-def _whole(least: int = 0, most: int = LARGEST_ID) -> forms.IntegerField:
-    return forms.IntegerField(required=False, min_value=least, max_value=most)
+def _choice(names: Any, method: str = "keep_all") -> django_filters.ChoiceFilter:
+    return django_filters.ChoiceFilter(choices=[(name, name) for name in names], method=method)
 
 
-def _fraction(most: float = 1) -> forms.FloatField:
-    return forms.FloatField(required=False, min_value=0, max_value=most)
+class Narrowing(django_filters.FilterSet):
+    """What a figure's link may add to the report's own filters."""
 
-
-class NarrowingForm(forms.Form):
-    set = _choice(GROUPS)
-    type = forms.CharField(required=False)
-    predicted = forms.CharField(required=False)
-    by = _whole()
-    version = _whole(NO_MODEL)
-    layout = _whole(most=2**53)
-    since = _whole(most=_LATEST)
-    until = _whole(most=_LATEST)
-    waiting_at = _fraction(_LATEST)
-    wrong = _choice(_SIDES)
-    right = _choice(_SIDES)
-    lowest = _fraction()
-    sure = _fraction()
-    touches = _whole()
-    most_touches = _whole()
-    audit = _choice(("keyed", "unsettled"))
-    auditor = _whole()
-    field = forms.CharField(required=False)
+    set = _choice(groups.GROUPS)
+    type = django_filters.CharFilter("document_type", method="of_type")
+    predicted = django_filters.CharFilter("predicted_type", method="predicted_as")
+    by = WholeNumberFilter("reviewer")
+    version = WholeNumberFilter(method="of_version", min_value=NO_MODEL)
+    layout = WholeNumberFilter("sender", max_value=2**53)
+    wrong = _choice(_STAGES, "with_errors")
+    right = _choice(_STAGES, "with_errors")
+    lowest = _ShareFilter("lowest_confidence", "gte")
+    sure = _ShareFilter(method="with_confidence")
+    accepted = _ShareFilter(method="with_confidence")
+    tenth = WholeNumberFilter(method="with_confidence", max_value=9)
+    touches = WholeNumberFilter("htp", "gte")
+    most_touches = WholeNumberFilter("htp", "lte")
+    only = _choice(_ONLY, "only_those")
+    auditor = WholeNumberFilter()
+    field = django_filters.CharFilter(method="with_field")
     having = _choice(_HAVING)
-    first = _whole(1)
-    last = _whole(1)
+    first = WholeNumberFilter(method="keep_all", min_value=1)
+    last = WholeNumberFilter(method="keep_all", min_value=1)
+
+    def __init__(self, filters: Filters, query: Mapping[str, Any]) -> None:
+        super().__init__(query, filters.outcomes())
+        self.evaluation, self.given = filters.evaluation, filled_in(self.form)
+        self.types = {each.name: each for each in visible_types(filters.user)}
+        self.type_name, _, self.path = self.given.get("field", "").partition(".")
+
+    def keep_all(self, outcomes: QuerySet[Outcome], *_: Any) -> QuerySet[Outcome]:
+        return outcomes
+
+    def of_type(self, outcomes: QuerySet[Outcome], column: str, name: str) -> QuerySet[Outcome]:
+        if name in self.types:
+            return outcomes.filter(**{column: self.types[name]})
+        return outcomes.exclude(Q(**{f"{column}__in": self.types.values()}) | Q(**{column: None}))
+
+    def predicted_as(self, outcomes: QuerySet[Outcome], column: str, name: str) -> Any:
+        if name == "-":
+            return outcomes.filter(predicted_type=None)
+        return self.of_type(outcomes, column, name)
+
+    def of_version(self, outcomes: QuerySet[Outcome], _: str, number: int) -> QuerySet[Outcome]:
+        return outcomes.filter(model_version=None if number == NO_MODEL else number)
+
+    def only_those(self, outcomes: QuerySet[Outcome], _: str, name: str) -> QuerySet[Outcome]:
+        return outcomes.filter(_ONLY[name])
+
+    def with_errors(self, outcomes: QuerySet[Outcome], name: str, stage: str) -> QuerySet[Outcome]:
+        erred: Any = self._fields(stage, self.evaluation, _ERRORS)
+        if self.evaluation == Evaluation.VALUE:
+            erred = Q(errors__gt=0) if stage == MACHINE else Q(delivered_errors__gt=0)
+        if name == "wrong":
+            return outcomes.filter(erred)
+        return outcomes.filter(~erred, self._fields(stage, self.evaluation, OUTCOMES))
+
+    def with_confidence(self, outcomes: QuerySet[Outcome], name: str, level: float) -> Any:
+        wanted = Q(confidence__gte=level)
+        if name == "tenth":  # A tenth includes its upper edge.
+            wanted = Q(confidence__gt=level / 10 if level else -1, confidence__lte=(level + 1) / 10)
+        results = (WRONG, SPURIOUS) if name == "sure" else (CORRECT, WRONG, SPURIOUS)
+        return outcomes.filter(self._values(wanted & Q(result__in=results)))
+
+    def with_field(self, outcomes: QuerySet[Outcome], *_: Any) -> QuerySet[Outcome]:
+        having = self.given.get("having", "any")
+        if having in ("touch", "kept"):
+            points = Q(htp__gt=0) if having == "touch" else Q(spp__gt=0)
+            found = Exists(
+                FieldOutcome.objects.filter(points, outcome=OuterRef("pk"), path=self.path)
+            )
+        elif having in CAUSES and having not in OUTCOMES:
+            found = self._values(Q(cause=having))
+        else:
+            kinds = {"any": OUTCOMES, "error": _ERRORS, "escape": _ERRORS}.get(having, (having,))
+            evaluation = Evaluation.VALUE if having == "error" else self.evaluation
+            found = self._fields(
+                FINAL if having == "escape" else MACHINE, evaluation, kinds, self.path
+            )
+        return self.of_type(outcomes, "document_type", self.type_name).filter(found)
+
+    def _fields(self, stage: str, evaluation: str, kinds: Any, path: str = "") -> Exists:
+        some = reduce(or_, (Q(**{f"{evaluation}_{kind}__gt": 0}) for kind in kinds))
+        fields = FieldOutcome.objects.filter(some, outcome=OuterRef("pk"), stage=stage)
+        return Exists(fields.filter(path=path).exclude(level="tables") if path else fields)
+
+    def _values(self, wanted: Q) -> Exists:
+        values = ValueOutcome.objects.filter(wanted, outcome=OuterRef("pk"))
+        return Exists(values.filter(path=self.path) if self.path else values)
 
 
 class Found(NamedTuple):
-    """`conditions` say in words how the group was narrowed. The documents are in listing order."""
+    """`conditions` say in words how the group was narrowed. The outcomes are in listing order."""
 
     title: str
     conditions: list[str]
-    documents: Selection
-    field: FieldKey | None
+    outcomes: QuerySet[Outcome]
+    path: str
 
 
 def find_documents(filters: Filters, query: Mapping[str, Any]) -> Found:
-    given = filled_in(NarrowingForm(query))
-    field = FieldKey(*given["field"].partition(".")[::2]) if "field" in given else None
-    having = _HAVING[given.get("having", "any")]
-    column = having.column.format(evaluation=filters.evaluation)
-    columns = [column] * bool(field) + ["machine_value", "confidences"] * ("sure" in given)
-    study = Study(filters, {}, columns)
-    group = GROUPS[given.get("set", "everything")]
-    documents, conditions = group(study.documents), []
-    for name, (words, test) in _tests(study, field).items():
-        if name in given:
-            documents = documents.where(test(documents, given[name]))
-            conditions.append(words(given[name]))
-    if field:
-        documents = documents.where(documents.having(column, field, having.kinds))
-        known = field in documents.loaded.fields
-        conditions.append(
-            f"{documents.loaded.title(field) if known else field.path} {having.words}"
-        )
+    narrowing = Narrowing(filters, query)
+    given, path = narrowing.given, narrowing.path
+    group = groups.GROUPS[given.get("set", "everything")]
+    outcomes = narrowing.qs.filter(group.q)
+    conditions = [words(given[name]) for name, words in _WORDS.items() if name in given]
+    if path:
+        kind = narrowing.types.get(narrowing.type_name)
+        field = kind.schema.paths.get(path) if kind else None
+        conditions.append(f"{field.title if field else path} {_HAVING[given.get('having', 'any')]}")
     if "first" in given or "last" in given:
-        ordered = in_review_order(documents)
-        places = np.arange(len(ordered))[given.get("first", 1) - 1 : given.get("last")]
-        documents = ordered.where(places)
-        conditions.append(
-            f"reviews {given.get('first', 1):,} to {given.get('last', len(ordered)):,}"
-        )
-    return Found(group.title, conditions, _in_order(documents, filters, given), field)
+        stretch = outcomes.order_by("at", "pk")[given.get("first", 1) - 1 : given.get("last")]
+        outcomes = Outcome.objects.filter(pk__in=stretch.values("pk"))
+    # Those that have waited longest, or else the worst and then the newest.
+    order = (
+        ["arrived"] if given.get("set") == "waiting" else ["-delivered_errors", "-errors", "-at"]
+    )
+    return Found(group.title, conditions, outcomes.order_by(*order), path)
 
 
-def _tests(
-    study: Study, field: FieldKey | None
-) -> dict[str, tuple[Callable[[Any], str], Callable[[Selection, Any], Array]]]:
-    """For each way to narrow a group: its words, and its test."""
-    names, evaluation = study.names, study.filters.evaluation
-
-    def person(pk: int) -> str:
-        return names.people.get(pk, "someone unknown")
-
-    def of_type(ids: Array, name: str) -> Array:
-        if name == "-":
-            return ids == 0
-        return np.isin(ids, [pk for pk in np.unique(ids) if pk and names.type_name(pk) == name])
-
-    def auditors(documents: Selection, state: str = "keyed") -> Array:
-        log = study.audits if state == "keyed" else study.audits.waiting()
-        return log.column_for(documents, "auditor", -1)
-
-    return {
-        "type": ("of the type {}".format, lambda d, name: of_type(d["type"], name)),
-        "predicted": (
-            lambda name: "given no type" if name == "-" else f"called {name}",
-            lambda d, name: of_type(d["predicted_type"], name),
-        ),
-        "by": (lambda pk: f"reviewed by {person(pk)}", lambda d, pk: d["reviewer"] == pk),
-        "version": (
-            lambda n: "before any training" if n == NO_MODEL else f"from model v{n}",
-            lambda d, version: d["model"] == version,
-        ),
-        "layout": (lambda _: "of one sender or layout", lambda d, key: d["layout"] == key),
-        "since": (lambda at: f"from {_moment(at)}", lambda d, at: d["at"] >= at),
-        "until": (lambda at: f"before {_moment(at)}", lambda d, at: d["at"] < at),
-        "waiting_at": (
-            lambda at: f"waiting on {_moment(at)}",
-            lambda d, at: (d["arrived"] <= at) & (left_queue(d) > at),
-        ),
-        "wrong": (
-            lambda side: f"with an error {_SIDES[side]}",
-            lambda d, side: errors_in(d, side, evaluation) > 0,
-        ),
-        "right": (
-            lambda side: f"with no error {_SIDES[side]}",
-            lambda d, side: (
-                (errors_in(d, side, evaluation) == 0) & (d[f"{side}_{evaluation}_size"] > 0)
-            ),
-        ),
-        "lowest": (
-            "with every confidence {:g} or more".format,
-            lambda d, level: d["lowest_confidence"] >= level,
-        ),
-        "sure": (
-            "with a wrong value whose confidence was {:g} or more".format,
-            lambda d, level: _confidently_wrong(d, level, field),
-        ),
-        "touches": ("touches: {} or more".format, lambda d, n: d["htp"] >= n),
-        "most_touches": ("touches: {} at most".format, lambda d, n: d["htp"] <= n),
-        "audit": (
-            lambda state: "audited" if state == "keyed" else "with an unsettled audit",
-            lambda d, state: auditors(d, state) > 0,
-        ),
-        "auditor": (lambda pk: f"audited by {person(pk)}", lambda d, pk: auditors(d) == pk),
-    }
-
-
-def _confidently_wrong(documents: Selection, level: float, field: FieldKey | None) -> Array:
-    codes = documents.codes("machine_value")
-    steps = documents.items("machine_value", documents.loaded.columns["confidences"])
-    wanted = np.zeros((len(documents.loaded.fields), KINDS), bool)
-    wanted[np.ix_([field in (None, key) for key in documents.loaded.fields], _ERRORS[:2])] = True
-    sure = (steps >= round(level * CONFIDENCE_STEPS)) & (steps != NO_CONFIDENCE)
-    return documents.owning("machine_value", wanted.ravel()[codes] & sure)
-
-
-def _in_order(documents: Selection, filters: Filters, given: Mapping[str, Any]) -> Selection:
-    """Those that have waited longest, or else the worst and then the newest."""
-    if "waiting_at" in given:
-        return documents.where(np.argsort(documents["arrived"], kind="stable"))
-    errors = [errors_in(documents, side, filters.evaluation) for side in _SIDES]
-    return documents.where(np.lexsort((-documents["at"], -errors[0], -errors[1])))
-
-
-def _moment(at: float) -> str:
-    return format_date(local_time(at), "j M Y, H:i")
+def _person(pk: int) -> str:
+    return (
+        User.objects.filter(pk=pk).values_list("username", flat=True).first() or "someone unknown"
+    )

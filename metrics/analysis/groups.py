@@ -1,84 +1,72 @@
 """The sets of documents that figures rest on. A figure and its list of documents share these."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any
 
-import numpy as np
+from django.db.models import Q
 
 from documents.models import State, Truth
-from metrics.analysis.selection import Array, Selection
+from metrics.models import WITHDRAWN, AuditResult
+from metrics.outcomes.rows import WAITING
 
 
-class Group(NamedTuple):
-    title: str
-    test: Callable[[Selection], Array]
+class Group:
+    """Each condition names a column of `Dimensions`, or `latest`, and gives its value or values."""
 
-    def __call__(self, documents: Selection) -> Selection:
-        return documents.where(self.test(documents))
+    def __init__(self, title: str, *within: "Group", **conditions: Any) -> None:
+        self.title = title
+        self.conditions: dict[str, tuple[Any, ...]] = {}
+        for group in within:
+            self.conditions |= group.conditions
+        for name, wanted in conditions.items():
+            self.conditions[name] = wanted if isinstance(wanted, tuple) else (wanted,)
 
-
-def _scored(documents: Selection) -> Array:
-    return ~documents.has_truth(Truth.NONE) & ~documents["seen_in_training"]
-
-
-def _real(*states: str) -> Callable[[Selection], Array]:
-    return lambda documents: documents["real_work"] & _ended_as(documents, *states)
-
-
-def _ended_as(documents: Selection, *states: str) -> Array:
-    # Erasing a waiting document rejects it with no reviewer, which was nobody's work.
-    withdrawn = documents.in_state(State.REJECTED) & (documents["reviewer"] == 0)
-    return documents.in_state(*states) & ~withdrawn
+    @property
+    def q(self) -> Q:
+        return Q(**{f"{name}__in": wanted for name, wanted in self.conditions.items()})
 
 
-everything = Group("All documents", lambda d: np.ones(len(d), bool))
-scored = Group("Documents with a truth to compare with", _scored)
-checked = Group(
-    "Finished documents with gold or a settled audit", lambda d: _scored(d) & d["final_checked"]
-)
-classified = Group("Documents that were classified", lambda d: _scored(d) & d["classified"])
-seen = Group(
-    "Documents that the model had learned from",
-    lambda d: ~d.has_truth(Truth.NONE) & d["seen_in_training"],
-)
-reviewed = Group("Reviewed documents", lambda d: d["reviewed"])
+_TRUTHS = (Truth.GOLD, Truth.AUDIT, Truth.REVIEW)
+_DELIVERED = (State.APPROVED, State.AUTO_APPROVED)
+_TURNED_DOWN = (State.REJECTED, WITHDRAWN)
+
+everything = Group("All documents")
+extracted = Group("Documents that say how well the extractor does", e_invoice=False)
+unseen = Group("Documents new to the model", extracted, seen_in_training=False)
+scored = Group("Documents with a truth to compare with", unseen, truth=_TRUTHS, latest=True)
+checked = Group("Finished documents with gold or a settled audit", unseen, final_checked=True)
+seen = Group("Documents that the model had learned from", truth=_TRUTHS, seen_in_training=True)
+e_invoices = Group("Documents read from an e-invoice's data", e_invoice=True, latest=True)
+e_invoices_scored = Group("E-invoices with a truth to compare with", e_invoices, truth=_TRUTHS)
+reviewed = Group("Reviewed documents", extracted, reviewed=True)
+all_reviewed = Group("Reviewed documents, e-invoices among them", reviewed=True)
+reviewed_checked = Group("Reviewed documents with gold or a settled audit", reviewed, checked)
 handled = Group(
     "Documents that a reviewer finished",
-    lambda d: _ended_as(d, State.APPROVED, State.REJECTED, State.SPLIT),
+    state=(State.APPROVED, State.SPLIT, *_TURNED_DOWN),
+    automatic=False,
 )
-reviewed_checked = Group(
-    "Reviewed documents with gold or a settled audit", lambda d: d["reviewed"] & checked.test(d)
-)
-timed = Group("Timed reviews", lambda d: d["reviewed"] & ~np.isnan(d["review_seconds"]))
-reworked = Group("Reviews with rework", lambda d: d["logged_edits"] > d["htp"])
-all_rejected = Group("Rejected documents", lambda d: _ended_as(d, State.REJECTED))
-queued = Group(
-    "Documents sent for review",
-    lambda d: d.in_state(State.REVIEW, State.APPROVED, State.REJECTED, State.SPLIT),
-)
-failed = Group("Documents that failed", lambda d: d.in_state(State.FAILED))
-auto_approved = Group("Auto-approved documents", lambda d: d.in_state(State.AUTO_APPROVED))
-auto_checked = Group(
-    "Auto-approved documents with gold or a settled audit",
-    lambda d: auto_approved.test(d) & checked.test(d),
-)
+all_rejected = Group("Rejected documents", state=State.REJECTED)
+waiting = Group("Documents that wait for a person", state=WAITING)
+failed = Group("Documents that failed", state=State.FAILED)
+auto_approved = Group("Auto-approved documents", state=State.AUTO_APPROVED)
+auto_checked = Group("Auto-approved documents with gold or a settled audit", auto_approved, checked)
+unsettled = Group("Documents with an unsettled audit", audit=AuditResult.UNSETTLED)
 
-# Real work: `review` batches without gold.
-finished = Group("Finished documents", _real(State.APPROVED, State.AUTO_APPROVED, State.REJECTED))
-delivered = Group("Delivered documents", _real(State.APPROVED, State.AUTO_APPROVED))
-opened = Group(
-    "Documents that took a reviewer's time", _real(State.APPROVED, State.REJECTED, State.SPLIT)
-)
-straight = Group("Documents that nobody opened", _real(State.AUTO_APPROVED))
-rejected = Group("Rejected documents", _real(State.REJECTED))
-approved = Group("Documents approved by a reviewer", lambda d: d["real_work"] & d["reviewed"])
-untouched = Group("Documents that needed no touch", lambda d: approved.test(d) & (d["htp"] == 0))
+real_work = Group("Live work", real_work=True)
+finished = Group("Finished documents", real_work, state=(*_DELIVERED, *_TURNED_DOWN))
+delivered = Group("Delivered documents", real_work, state=_DELIVERED)
+opened = Group("Documents that took a reviewer's time", real_work, handled)
+straight = Group("Documents that nobody opened", finished, automatic=True)
+rejected = Group("Rejected documents", real_work, all_rejected)
+approved = Group("Documents approved by a reviewer", real_work, all_reviewed)
+keyed = Group("Audited documents", real_work, audit=tuple(filter(None, AuditResult)))
 audited = Group(
     "Documents with a settled audit",
-    lambda d: d["real_work"] & d["final_checked"] & d.has_truth(Truth.AUDIT),
+    delivered,
+    audit=(AuditResult.AGREED, AuditResult.SETTLED),
+    final_checked=True,
 )
-sampled = Group(
-    "Delivered documents that were reviewed or audited", lambda d: delivered.test(d) & _scored(d)
-)
+audit_sample = Group("Audited documents that the estimate rests on", audited, unseen)
+sampled = Group("Delivered documents that were reviewed or audited", delivered, scored)
 
 GROUPS = {name: group for name, group in globals().items() if isinstance(group, Group)}

@@ -1,191 +1,160 @@
 """The ROI's sum: its inputs, where each came from, and its range."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
 
-import numpy as np
 from django.utils import timezone
 
-from metrics.analysis import flow, groups
-from metrics.analysis.selection import Array, Selection, moments_of
-from metrics.analysis.study import Study
+from metrics.analysis import groups
+from metrics.analysis.rates import Rates, RouteRates
+from metrics.analysis.scope import ReportScope
+from metrics.analysis.selection import Selection
 from metrics.assumptions import are_saved
-from metrics.filters import local_time
+from metrics.outcomes.rows import TIMED_REVIEWS
 from scoring.measures import roi
-from scoring.measures.intervals import Interval, mean_interval
+from scoring.measures.blocks import Block
 from scoring.measures.outcomes import ratio
 from scoring.measures.roi import Effort, ReviewTime
 
 MEASURED, ASSUMED, PARTLY, UNKNOWN = "measured", "assumed", "partly measured", "unknown"
-DAYS_A_MONTH = Decimal("30.4375")
 
 
 class Savings:
-    """Of a study's real work. Without any time for the reviews, no `effort` can be given."""
+    """Of a report's real work. Without any time for the reviews, no `effort` can be given."""
 
-    def __init__(self, study: Study) -> None:
-        self.study, self.assumed = study, study.assumptions
-        self.delivered = groups.delivered(study.documents)
-        self.opened = groups.opened(study.documents)
-        self.audits = study.audits.of(self.delivered)
-        self.escapes = flow.escapes(study)
-        self.timed_reviews = _known(self.opened["review_seconds"])
-        self.timed_audits = self._timed_audits()
-        self.manual = roi.manual_time(
-            self.timed_audits.sum().item(),
-            len(self.timed_audits),
-            float(self.assumed.manual_seconds),
+    def __init__(self, scope: ReportScope) -> None:
+        self.scope, self.assumed = scope, scope.assumptions
+        whole = not scope.filters.as_query() and not scope.filters.user.type_limit
+        self.rates = Rates(scope.every_run if whole else scope.reader.read(None), self.assumed)
+        self.delivered = scope.documents[groups.delivered]
+        self.opened = scope.documents[groups.opened]
+        self.routes = self.routes_of(self.delivered)
+
+    def total(self, rate: Callable[[RouteRates], float]) -> float:
+        """What the delivered documents bear at one of their rates."""
+        return sum(documents * rate(rates) for documents, rates in self.routes)
+
+    def mean(self, rate: Callable[[RouteRates], float], otherwise: float = 0) -> float:
+        distinct = {rate(rates) for _, rates in self.routes} or {otherwise}
+        return distinct.pop() if len(distinct) == 1 else self.total(rate) / len(self.delivered)
+
+    @cached_property
+    def effort(self) -> Effort | None:
+        return self.effort_of(self.scope.documents)
+
+    def effort_of(self, documents: Selection) -> Effort | None:
+        if (review_seconds := self.review_seconds(documents[groups.opened])) is None:
+            return None
+        delivered = documents[groups.delivered]
+        routes, count = self.routes_of(delivered), len(delivered)
+        return Effort(
+            delivered=count,
+            manual_seconds=sum(n * each.manual_seconds for n, each in routes) / (count or 1),
+            review_seconds=review_seconds,
+            hourly_cost=self.assumed.hourly_cost,
+            audit_seconds=sum(n * each.audit_seconds for n, each in routes),
+            running_cost=self.running_cost(delivered),
+            escaped_errors=sum(n * each.escaped for n, each in routes),
+            error_cost=self.assumed.error_cost,
+            fees=Decimal(str(documents[groups.real_work].amount("fee"))),
         )
-        self.manual_seconds = self.manual.seconds or 0.0
 
-    @cached_property
-    def seconds_per_review(self) -> float | None:
-        if len(self.timed_reviews):
-            return self.timed_reviews.mean().item()
-        assumed = self.assumed.seconds_per_review
-        return None if assumed is None else float(assumed)
+    def review_seconds(self, opened: Selection) -> float | None:
+        """An unknown time is not zero: it takes the mean of its type's other reviews."""
+        total = opened.amount("review_seconds")
+        for type_id, own in opened.split(lambda part: part.document_type_id).items():
+            if untimed := len(own) - own.amounts("review_seconds").documents:
+                if (usual := self.rates.review_seconds(type_id)) is None:
+                    return None
+                total += untimed * usual
+        return total
 
-    @cached_property
-    def fit(self) -> ReviewTime | None:
-        return fit_time(groups.approved(self.study.documents))
+    def running_cost(self, delivered: Selection) -> Decimal:
+        if (whole := self.assumed.running_cost) is not None:
+            return whole * len(delivered) / len(self.delivered) if self.delivered else whole
+        months = delivered.split(lambda part: part.day.replace(day=1))
+        shares = (len(own) * self.rates.running_cost[month] for month, own in months.items())
+        return sum(shares, Decimal(0))
 
     @cached_property
     def period(self) -> tuple[date, date] | None:
-        """The days that were asked for, or else those on which the work was done."""
-        filters, at = self.study.filters, groups.finished(self.study.documents)["at"]
-        first = filters.first_day or (local_time(at.min()).date() if len(at) else None)
-        last = filters.last_day or (local_time(at.max()).date() if len(at) else None)
-        if first is None or last is None:
+        """The days that were asked for, within the service's life, or else those of the work."""
+        filters, days = self.scope.filters, self.scope.documents[groups.finished].days()
+        if not days or not self.rates.first_day:
             return None
-        return first, max(first, min(last, timezone.localdate()))
+        first = max(filters.first_day, self.rates.first_day) if filters.first_day else min(days)
+        return first, max(max(days), min(filters.last_day or max(days), timezone.localdate()))
 
     @property
     def days(self) -> int:
         return (self.period[1] - self.period[0]).days + 1 if self.period else 0
 
-    @cached_property
-    def running_cost(self) -> Decimal:
-        if self.assumed.running_cost is not None:
-            return self.assumed.running_cost
-        return self.assumed.monthly_running_cost * self.days / DAYS_A_MONTH
-
-    @cached_property
-    def escaped_errors(self) -> float:
-        if not self.escapes:
-            return self._assumed_escapes()
-        audited = self.escapes
-        measured = roi.escaped_errors(audited.covered, audited.delivered, audited.manual)
-        return measured + self._assumed_escapes()
-
-    @cached_property
-    def effort(self) -> Effort | None:
-        return self.effort_of(self.study.documents)
-
-    def effort_of(self, documents: Selection) -> Effort | None:
-        """A part bears the running cost and the escaped errors by its share of the deliveries."""
-        delivered = groups.delivered(documents)
-        review_seconds = _total(groups.opened(documents)["review_seconds"], self.seconds_per_review)
-        if review_seconds is None:
-            return None
-        share = len(delivered) / len(self.delivered) if len(self.delivered) else 1
-        return Effort(
-            delivered=len(delivered),
-            manual_seconds=self.manual_seconds,
-            review_seconds=review_seconds,
-            hourly_cost=self.assumed.hourly_cost,
-            audit_seconds=self._audit_seconds(delivered),
-            running_cost=self.running_cost * Decimal(str(share)),
-            escaped_errors=self.escaped_errors * share,
-            error_cost=self.assumed.error_cost,
-        )
-
-    def manual_range(self) -> Interval:
-        if self.manual.measured:
-            low, high = mean_interval(moments_of({"s": self.timed_audits}), {"s": 1}) or (0, 0)
-            return max(0, low), high
-        margin = float(self.assumed.margin_percent) / 100
-        return self.manual_seconds * (1 - margin), self.manual_seconds * (1 + margin)
-
-    def escaped_range(self) -> Interval:
-        assumed = self._assumed_escapes()
-        if not self.escapes:
-            return assumed, assumed
-        covered, (low, high) = self.escapes.covered, self.escapes.excess_interval
-        return covered * max(0, low) + assumed, covered * max(0, high) + assumed
-
-    def extremes(self, effort: Effort) -> tuple[Effort, Effort]:
-        """The sum with both uncertain inputs at their worst, and at their best."""
-        (quick, slow), (few, many) = self.manual_range(), self.escaped_range()
-        return (
-            replace(effort, manual_seconds=quick, escaped_errors=many),
-            replace(effort, manual_seconds=slow, escaped_errors=few),
-        )
-
     def basis(self) -> dict[str, str]:
         """Whether each input was measured or assumed."""
-        untimed = len(self.opened) - len(self.timed_reviews)
-        review = PARTLY if untimed else MEASURED
-        if untimed and not len(self.timed_reviews):
-            review = UNKNOWN if self.seconds_per_review is None else ASSUMED
-        covered = self.escapes.covered if self.escapes else 0
-        escaped = MEASURED if covered == len(self.delivered) else PARTLY
+        timed = self.opened.amounts("review_seconds").documents
+        review = MEASURED if timed == len(self.opened) else PARTLY
+        if self.opened and not timed:
+            review = UNKNOWN if self.effort is None else ASSUMED
+        keyed = self.delivered[groups.keyed]
+        audits_timed = keyed.amounts("audit_seconds").documents == len(keyed)
         return {
-            "documents": MEASURED,
-            "manual_seconds": MEASURED if self.manual.measured else ASSUMED,
+            **dict.fromkeys(("documents", "fees"), MEASURED),
+            "manual_seconds": self._how_known(lambda rates: rates.is_manual_measured),
             "review_seconds": review,
-            "audit_seconds": PARTLY if np.isnan(self.audits["seconds"]).any() else MEASURED,
-            "escaped_errors": escaped if covered else ASSUMED,
+            "audit_seconds": MEASURED if audits_timed else PARTLY,
+            "escaped_errors": self._how_known(lambda rates: rates.audits > 0),
             **dict.fromkeys(("hourly_cost", "running_cost", "error_cost", "setup_cost"), ASSUMED),
         }
 
-    def block(self) -> dict[str, Any]:
-        effort, assumed, fit, escapes = self.effort, self.assumed, self.fit, self.escapes
-        worst, best = self.extremes(effort) if effort else (None, None)
+    def block(self) -> Block:
+        effort, assumed, documents = self.effort, self.assumed, self.scope.documents
+        fit, usual = fit_time(documents[groups.approved]), float(assumed.manual_seconds)
+        manual = self.mean(lambda rates: rates.manual_seconds, usual)
+        quick = self.mean(lambda rates: rates.manual_range[0], usual)
+        slow = self.mean(lambda rates: rates.manual_range[1], usual)
+        few = self.total(lambda rates: rates.escaped_range[0])
+        many = self.total(lambda rates: rates.escaped_range[1])
+        worst = results(effort and replace(effort, manual_seconds=quick, escaped_errors=many))
+        best = results(effort and replace(effort, manual_seconds=slow, escaped_errors=few))
         return {
             "documents": len(self.delivered),
-            "manual_seconds": self.manual_seconds,
+            "manual_seconds": manual,
             "review_seconds": effort and effort.review_seconds,
-            "audit_seconds": self._audit_seconds(self.delivered),
+            "audit_seconds": self.total(lambda rates: rates.audit_seconds),
             **results(effort),
-            "range": worst
-            and best
-            and {
-                name: [results(worst)[name], results(best)[name]]
-                for name in ("saving", "roi", "hours_saved")
-            },
+            "range": effort and {n: [worst[n], best[n]] for n in ("saving", "roi", "hours_saved")},
             "break_even_seconds": effort and effort.break_even_seconds,
             "manual_cost": effort and float(effort.manual_cost),
             "labour_cost": effort and float(effort.labour_cost),
             "escaped_cost": effort and float(effort.escaped_cost),
+            "fees": documents[groups.real_work].amount("fee"),
             "hourly_cost": float(assumed.hourly_cost),
-            "running_cost": float(self.running_cost),
+            "running_cost": float(self.running_cost(self.delivered)),
+            "monthly_running_cost": float(assumed.monthly_running_cost),
             "error_cost": float(assumed.error_cost),
             "setup_cost": float(assumed.setup_cost),
             "payback_days": effort.payback_days(assumed.setup_cost, self.days)
             if effort and assumed.setup_cost
             else None,
-            "escaped_errors": self.escaped_errors,
-            "escaped_errors_range": list(self.escaped_range()),
-            "errors_per_document": escapes
-            and {
-                "delivered": escapes.delivered,
-                "manual": escapes.manual,
-                "documents": escapes.audits,
-                "represents": escapes.covered,
-            },
-            "manual_seconds_range": list(self.manual_range()),
+            "escaped_errors": self.total(lambda rates: rates.escaped),
+            "escaped_errors_range": [few, many],
+            "avoided_errors": self.total(lambda rates: max(0, rates.manual_errors - rates.errors)),
+            "corrections": round(documents[groups.real_work].amount("corrections")),
+            "errors_per_document": self._errors_per_document(),
+            "assumed_manual_seconds": usual,
+            "manual_seconds_range": [quick, slow],
             "verification_seconds": fit and fit.verification_seconds,
             "seconds_per_touch": fit and fit.seconds_per_touch,
-            "verification_ratio": roi.verification_ratio(self.manual_seconds, fit),
+            "verification_ratio": roi.verification_ratio(manual, fit),
             "reviews": len(self.opened),
-            "timed_reviews": len(self.timed_reviews),
-            "rejected": int(groups.rejected.test(self.study.documents).sum()),
-            "audits": len(self.audits),
-            "timed_audits": len(self.timed_audits),
-            "unsettled_audits": flow.unsettled_audits(self.study),
+            "timed_reviews": self.opened.amounts("review_seconds").documents,
+            "rejected": len(documents[groups.rejected]),
+            "audits": len(self.delivered[groups.keyed]),
+            "timed_audits": min((rates.timed_audits for _, rates in self.routes), default=0),
+            "unsettled_audits": self.scope.unsettled_audits(),
             "period": self.period and [day.isoformat() for day in self.period],
             "days": self.days,
             "currency": assumed.currency,
@@ -193,22 +162,26 @@ class Savings:
             "assumptions_saved": are_saved(),
         }
 
-    def _timed_audits(self) -> Array:
-        """A narrow report has few audits of its own, and then takes all those of its types."""
-        own = _known(self.audits["seconds"])
-        if len(own) >= roi.AUDITS_FOR_MANUAL_TIME:
-            return own
-        log = self.study.audits
-        return _known(log["seconds"][np.isin(log["type"], np.unique(self.delivered["type"]))])
+    def routes_of(self, documents: Selection) -> list[tuple[int, RouteRates]]:
+        delivered = documents[groups.delivered]
+        routes = delivered.split(lambda part: (part.document_type_id, part.automatic))
+        return [(len(own), self.rates.of_route(*route)) for route, own in routes.items()]
 
-    def _audit_seconds(self, delivered: Selection) -> float:
-        mean = ratio(self.timed_audits.sum().item(), len(self.timed_audits))
-        seconds = self.audits.of(delivered)["seconds"]
-        return _total(seconds, self.manual_seconds if mean is None else mean) or 0.0
+    def _how_known(self, is_measured: Callable[[RouteRates], bool]) -> str:
+        known = self.total(is_measured)
+        return ASSUMED if not known else MEASURED if known == len(self.delivered) else PARTLY
 
-    def _assumed_escapes(self) -> float:
-        uncovered = len(self.delivered) - (self.escapes.covered if self.escapes else 0)
-        return uncovered * float(self.assumed.escaped_per_100) / 100
+    def _errors_per_document(self) -> Block | None:
+        if not (covered := self.total(lambda rates: rates.audits > 0)):
+            return None
+        return {
+            "delivered": ratio(
+                self.total(lambda rates: rates.errors * (rates.audits > 0)), covered
+            ),
+            "manual": ratio(self.total(lambda rates: rates.manual_errors), covered),
+            "documents": sum(rates.audits for _, rates in self.routes),
+            "represents": covered,
+        }
 
 
 def results(effort: Effort | None) -> dict[str, float | None]:
@@ -223,18 +196,4 @@ def results(effort: Effort | None) -> dict[str, float | None]:
 
 
 def fit_time(documents: Selection) -> ReviewTime | None:
-    timed = groups.timed(documents)
-    counts = (timed["htp"], timed["review_seconds"])
-    return roi.fit_review_time(moments_of(dict(zip(roi.TIMED, counts, strict=True))))
-
-
-def _known(seconds: Array) -> Array:
-    return seconds[~np.isnan(seconds)]
-
-
-def _total(seconds: Array, otherwise: float | None) -> float | None:
-    """An unknown time is not zero: it counts as `otherwise`."""
-    known = _known(seconds)
-    if unknown := len(seconds) - len(known):
-        return None if otherwise is None else known.sum().item() + unknown * otherwise
-    return known.sum().item()
+    return roi.fit_review_time(documents.moments(TIMED_REVIEWS))

@@ -1,233 +1,198 @@
-"""The stored outcomes of a report's documents, as arrays."""
+"""The totals of a report's documents: from the stored sums, and the outcomes not yet in them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, timedelta
+from typing import Any
 
-import numpy as np
-from django.db.models import Aggregate, BinaryField, QuerySet
-from numpy.typing import NDArray
+from django.db import connection, transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
-from documents.models import Definition
-from metrics.models import Outcome
-from metrics.outcomes.packing import (
-    FACTS,
-    FLOATS,
-    KINDS,
-    OF_THE_APPROVAL,
-    STATES,
-    TRUTHS,
-)
-from scoring.measures.intervals import Moments, terms
-from scoring.schema import Field, Schema
+from documents.models import Truth
+from metrics.analysis.groups import Group
+from metrics.filters import Filters
+from metrics.models import Outcome, OutcomeSum, Run
+from metrics.outcomes import rows
+from metrics.outcomes.sums import Category, decode_section, decode_sums
+from scoring.measures.intervals import Moments
+from scoring.measures.summary import REVIEWERS
+from scoring.measures.totals import Measure, Sums, Totals, join_sums
 
-Array = NDArray[Any]
-
-FACTS_TYPE = np.dtype([(name, f"<{kind}") for name, kind in FACTS.items()])
-# Small results reuse their memory, which makes several of them quicker than one large one.
-_IDS_AT_A_TIME = 10_000
-_MOST_PARTS = 100
+_TRUTH_NAMES: dict[str, str] = {Truth.GOLD: "gold", Truth.AUDIT: "audit", Truth.REVIEW: REVIEWERS}
+_Grouping = OutcomeSum.Grouping
 
 
-class _Joined(Aggregate):
-    """A binary column's values, end to end. All those in one query take the rows in one order."""
+class _StoredSums:
+    """The rows of one query. Each section is fetched, and each measure decoded, on first use."""
 
-    output_field = BinaryField()
-    template = "string_agg(%(expressions)s, ''::bytea)"
+    def __init__(self, sums: QuerySet[OutcomeSum]) -> None:
+        self._sums = sums
+        self._sections: dict[str, dict[int, Any]] = {}
+        self._measures: dict[tuple[int, Measure], Sums] = {}
 
-    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        filled = "FILTER (WHERE %(expressions)s > x'')"
-        template = f"CAST(group_concat(%(expressions)s, '') {filled} AS BLOB)"
-        return self.as_sql(compiler, connection, template=template, **extra)
-
-
-class FieldKey(NamedTuple):
-    """A field, table or column, across the versions of its type."""
-
-    type: str
-    path: str
-
-
-class Loaded:
-    """What was read from the database, which every part of a report shares."""
-
-    def __init__(self, facts: Array, columns: Mapping[str, Array]) -> None:
-        self.facts, self.columns = facts, columns
-        self._facts: dict[str, Array] = {}
-        self._coded: dict[str, Array] = {}
-
-    def fact(self, name: str) -> Array:
-        if name not in self._facts:
-            wide = np.int64 if FACTS[name] in "IiB" else None
-            self._facts[name] = np.array(self.facts[name], wide)
-        return self._facts[name]
-
-    @cached_property
-    def schemas(self) -> dict[int, Schema]:
-        """By definition, oldest first."""
-        used = np.bincount(np.r_[self.fact("truth_definition"), self.fact("final_definition")])
-        definitions = Definition.objects.filter(pk__in=used.nonzero()[0].tolist()).order_by("pk")
-        return {definition.pk: definition.schema for definition in definitions}
-
-    @cached_property
-    def fields(self) -> dict[FieldKey, Field]:
-        """In the order and with the labels of each type's newest version, then any it dropped."""
-        fields: dict[FieldKey, Field] = {}
-        for _, schema in sorted(self.schemas.items(), key=lambda item: (item[1].name, -item[0])):
-            for path, field in schema.paths.items():
-                fields.setdefault(FieldKey(schema.name, path), field)
-        return fields
-
-    def coded(self, column: str) -> Array:
-        """The column's codes, with each field's place now its place in `fields`."""
-        if column not in self._coded:
-            self._coded[column] = self._recode(column)
-        return self._coded[column]
-
-    def title(self, key: FieldKey) -> str:
-        table, _, column = key.path.partition(".")
-        own = self.fields[key].title
-        return f"{self.fields[FieldKey(key.type, table)].title}: {own}" if column else own
-
-    def _recode(self, column: str) -> Array:
-        places = {key: at for at, key in enumerate(self.fields)}
-        starts = np.zeros(max(self.schemas, default=0) + 1, np.int32)
-        shared: list[int] = []
-        for pk, schema in self.schemas.items():
-            starts[pk] = len(shared) * KINDS
-            shared += (places[FieldKey(schema.name, path)] for path in schema.paths)
-        definitions = self.fact(f"{'final' if column in OF_THE_APPROVAL else 'truth'}_definition")
-        own = np.repeat(starts[definitions], self.fact(f"{column}_size"))
-        own += self.columns[column].view(np.int32)
-        if shared == list(range(len(shared))):
-            return own
-        recoded = np.add.outer(np.array(shared, np.int32) * KINDS, np.arange(KINDS, dtype=np.int32))
-        return recoded.ravel()[own]
+    def of(self, pk: int, measure: Measure) -> Sums:
+        if measure.section not in self._sections:
+            texts = self._sums.values_list("pk", measure.section)
+            self._sections[measure.section] = {key: decode_section(text) for key, text in texts}
+        if (pk, measure) not in self._measures:
+            raw = self._sections[measure.section][pk].get(measure.name)
+            self._measures[pk, measure] = {} if raw is None else decode_sums(raw)
+        return self._measures[pk, measure]
 
 
-class Selection:
-    """Some of the loaded documents. `selection["htp"]` is that fact for each of them."""
+class Part:
+    """Alike documents of one day or month. Their columns of `Dimensions` are its attributes.
 
-    def __init__(self, loaded: Loaded, rows: Array) -> None:
-        self.loaded, self.rows = loaded, rows
-        self._counts: dict[str, dict[FieldKey, list[int]]] = {}
-        self._facts: dict[str, Array] = {}
+    It is one of the `stored` sums, or else one outcome with its `entries`.
+    """
+
+    def __init__(self, category: Category, day: date, documents: int, oldest_run: int) -> None:
+        self.__dict__.update(category._asdict())
+        self.day, self.documents, self.latest = day, documents, category.run <= oldest_run
+        self.stored: tuple[_StoredSums, int] | None = None
+        self.entries: dict[Measure, Any] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(name)
+
+
+class Selection(Totals):
+    """Some of a report's documents."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        super().__init__(binned=any(part.stored for part in parts))
+        self.parts = parts
+        self._joined: dict[Measure, Sums] = {}
+        self._groups: dict[Group, Selection] = {}
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return sum(part.documents for part in self.parts)
 
-    def __getitem__(self, name: str) -> Array:
-        if name not in self._facts:
-            self._facts[name] = self.loaded.fact(name)[self.rows]
-        return self._facts[name]
+    def __getitem__(self, group: Group) -> "Selection":
+        if group not in self._groups:
+            parts = self.parts
+            for name, wanted in group.conditions.items():
+                parts = [part for part in parts if getattr(part, name) in wanted]
+            self._groups[group] = self if len(parts) == len(self.parts) else Selection(parts)
+        return self._groups[group]
 
-    def where(self, keep: Array) -> "Selection":
-        """By a mask, or by positions in the order wanted."""
-        if keep.dtype == bool and keep.all():
-            return self  # With all that it has worked out.
-        return Selection(self.loaded, self.rows[keep])
+    def where(self, test: Callable[[Part], Any]) -> "Selection":
+        return Selection([part for part in self.parts if test(part)])
 
-    def in_state(self, *states: str) -> Array:
-        return np.array([state in states for state in STATES])[self["state"]]
+    def split(self, key: Callable[[Part], Any]) -> dict[Any, "Selection"]:
+        found = defaultdict(list)
+        for part in self.parts:
+            found[key(part)].append(part)
+        return {each: Selection(parts) for each, parts in found.items()}
 
-    def has_truth(self, *truths: str) -> Array:
-        return np.array([truth in truths for truth in TRUTHS])[self["truth"]]
+    def by_type(self) -> dict[int, "Selection"]:
+        found = self.split(lambda part: part.document_type_id)
+        return {pk: found[pk] for pk in sorted(found.keys() - {None})}
 
-    def split(self, keys: Array) -> Iterator[tuple[Any, "Selection"]]:
-        """Each distinct key in rising order, with its documents."""
-        order = np.argsort(keys, kind="stable")
-        ordered, rows = keys[order], self.rows[order]
-        cuts = (np.flatnonzero(ordered[1:] != ordered[:-1]) + 1).tolist()
-        if len(self):
-            for start, end in zip([0, *cuts], [*cuts, len(self)], strict=True):
-                yield ordered[start].item(), Selection(self.loaded, rows[start:end])
+    def sums(self, measure: Measure) -> Sums:
+        if measure not in self._joined:
+            single = Totals.of(
+                (measure, p.entries[measure]) for p in self.parts if measure in p.entries
+            )
+            if self.binned:
+                single.bin_confidences()
+            stored = (p.stored[0].of(p.stored[1], measure) for p in self.parts if p.stored)
+            self._joined[measure] = join_sums([single.sums(measure), *stored])
+        return self._joined[measure]
 
-    def moments(self, prefix: str, names: Sequence[str]) -> Moments:
-        return moments_of({name: self[prefix + name] for name in names})
+    def amounts(self, name: str) -> Moments:
+        """Over the documents that have this one of AMOUNTS."""
+        return self.moments(rows.AMOUNTS, name)
 
-    def items(self, column: str, values: Array) -> Array:
-        """Of `values`, which has one for each code in the column, those of these documents."""
-        sizes = self.loaded.fact(f"{column}_size")
-        if sizes[self.rows].sum() == len(values):
-            return values
-        chosen = np.zeros(len(sizes), bool)
-        chosen[self.rows] = True
-        return values[np.repeat(chosen, sizes)]
+    def amount(self, name: str) -> float:
+        return self.amounts(name).total({"amount": 1})
 
-    def codes(self, column: str) -> Array:
-        return self.items(column, self.loaded.coded(column))
+    def days(self, measure: Measure = rows.DAYS) -> dict[date, int]:
+        """How many documents each day has."""
+        return {date.fromordinal(day): terms[0] for day, terms in self.sums(measure).items()}
 
-    def spread(self, column: str, values: Array) -> Array:
-        """Of `values`, which has one for each document, the one for each of `codes`."""
-        order = np.argsort(self.rows, kind="stable")
-        return np.repeat(values[order], self[f"{column}_size"][order])
+    def truth_counts(self) -> dict[str, int]:
+        found = self.split(lambda part: part.truth)
+        return {name: len(found[truth]) for truth, name in _TRUTH_NAMES.items() if truth in found}
 
-    def having(self, column: str, key: FieldKey, kinds: Sequence[int]) -> Array:
-        """Which documents have one of those kinds of code for the field."""
-        wanted = np.zeros((len(self.loaded.fields), KINDS), bool)
-        wanted[np.ix_([each == key for each in self.loaded.fields], kinds)] = True
-        return self.owning(column, wanted.ravel()[self.codes(column)])
-
-    def owning(self, column: str, chosen: Array) -> Array:
-        """Which documents have any of the `chosen` among `codes`."""
-        found = np.zeros(len(self), bool)
-        found[self.spread(column, np.arange(len(self), dtype=np.int32))[chosen]] = True
-        return found
-
-    def count_by_field(self, column: str) -> dict[FieldKey, list[int]]:
-        """How often each of the column's kinds occurs, for the fields that have any."""
-        if column not in self._counts:
-            fields = self.loaded.fields
-            counts = np.bincount(self.codes(column), minlength=len(fields) * KINDS)
-            rows = zip(fields, counts.reshape(-1, KINDS).tolist(), strict=True)
-            self._counts[column] = {key: row for key, row in rows if any(row)}
-        return self._counts[column]
+    @property
+    def truth(self) -> str:
+        return ", ".join(self.truth_counts())
 
 
-def moments_of(counts: Mapping[str, Array]) -> Moments:
-    sums = {
-        term: (counts[term[0]].sum() if len(term) == 1 else _dot(*map(counts.get, term))).item()
-        for term in terms(list(counts)).values()
-    }
-    return Moments(len(next(iter(counts.values()))), sums)
+class Reader:
+    """Reads selections for one report, which must lie within one `snapshot`."""
+
+    def __init__(self) -> None:
+        self._outcomes: dict[int, tuple[Outcome, dict[Measure, Any]]] = {}
+
+    def read(
+        self, filters: Filters | None, *, by_day: bool = False, by_reviewer: bool = False
+    ) -> Selection:
+        """Every run of a test set that the filters keep. With None, the whole installation."""
+        chosen = filters.chosen if filters else {}
+        oldest_run = filters.oldest_run if filters else Run.LATEST
+        outcomes = filters.every_run() if filters else Outcome.objects.all()
+        sums = filters.narrow(OutcomeSum.objects.all()) if filters else OutcomeSum.objects.all()
+        if "batch" in chosen:
+            outcomes, grouping = outcomes.filter(summed_by_batch=False), _Grouping.BATCH
+        else:
+            outcomes = outcomes.filter(summed=False)
+            grouping = _Grouping.REVIEWER if by_reviewer or "reviewer" in chosen else _Grouping.ALL
+        months = not by_day and grouping != _Grouping.BATCH
+        sums = sums.filter(_covering(chosen.get("from"), chosen.get("to"), grouping, months))
+        parts, stored = [], _StoredSums(sums)
+        for row in sums.values_list("pk", "first_day", "documents", *Category._fields):
+            parts.append(part := Part(Category._make(row[3:]), row[1], row[2], oldest_run))
+            part.stored = stored, row[0]
+        for outcome, entries in self._load(list(outcomes.values_list("pk", flat=True))):
+            day = timezone.localdate(outcome.at)
+            parts.append(part := Part(Category.of(outcome), day, 1, oldest_run))
+            part.entries = entries
+        return Selection(parts)
+
+    def _load(self, ids: list[int]) -> list[tuple[Outcome, dict[Measure, Any]]]:
+        for each in rows.load(Outcome.objects.filter(pk__in=set(ids) - self._outcomes.keys())):
+            self._outcomes[each.outcome.pk] = each.outcome, dict(each.entries())
+        return [self._outcomes[pk] for pk in ids]
 
 
-def load(outcomes: QuerySet[Outcome], columns: Sequence[str] = ()) -> Selection:
-    """All of those outcomes, with the packed columns named, in the order of their documents."""
-    types = {"facts": FACTS_TYPE} | {name: "<f8" if name in FLOATS else "<u4" for name in columns}
-    joins = {f"all_{name}": _Joined(name) for name in types}
-    ids = Outcome.objects.values_list("pk", flat=True)
-    first, last = ids.first() or 0, ids.last() or 0
-    step = max(_IDS_AT_A_TIME, (last - first) // _MOST_PARTS + 1)
-    parts = [
-        outcomes.filter(pk__gte=start, pk__lt=start + step).aggregate(**joins)
-        for start in range(first, last + 1, step)
-    ]
-    arrays = {
-        name: np.concatenate(
-            [np.frombuffer(part[f"all_{name}"] or b"", np.uint8) for part in parts]
-        ).view(kind)
-        for name, kind in types.items()
-    }
-    loaded = Loaded(arrays.pop("facts"), arrays)
-    return Selection(loaded, np.argsort(loaded.fact("document"), kind="stable"))
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read the database as it is at one moment, without keeping any writer waiting."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    else:
+        # `atomic` would begin an IMMEDIATE transaction, which takes the write lock.
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
 
 
-def latest_runs(documents: Selection, *, by_source: bool = False) -> Selection:
-    """Without the documents of a test set that were run again in a later batch."""
-    tested = np.flatnonzero(documents["test_file"])
-    keys = documents["test_file"][tested]
-    if by_source:
-        keys = keys ^ documents["source"][tested]
-    batches = documents["batch"][tested]
-    distinct, files = np.unique(keys, return_inverse=True)
-    newest = np.zeros(len(distinct), batches.dtype)
-    np.maximum.at(newest, files, batches)
-    keep = np.ones(len(documents), bool)
-    keep[tested] = batches == newest[files]
-    return documents.where(keep)
+def next_month(day: date) -> date:
+    return (day.replace(day=1) + timedelta(days=32)).replace(day=1)
 
 
-def _dot(left: Any, right: Any) -> Any:
-    # Not `@`, which would start BLAS's threads in the web server.
-    return np.einsum("i,i", left, right)
+def _covering(first: date | None, last: date | None, grouping: str, months: bool) -> Q:
+    """The sums of the whole months between those days, if wanted, and of the days left over."""
+
+    def span(monthly: bool, since: date, until: date) -> Q:
+        # `__in`, because SQLite uses no index for a bare flag.
+        flag = Q(grouping=grouping, monthly__in=[monthly])
+        return flag & Q(first_day__gte=since, first_day__lt=until)
+
+    since = first or date(1970, 1, 1)
+    until = last + timedelta(days=1) if last else date(3000, 1, 1)
+    start, end = next_month(since - timedelta(days=1)), until.replace(day=1)
+    if not months or start >= end:
+        return span(False, since, until)
+    return span(False, since, start) | span(True, start, end) | span(False, end, until)

@@ -1,179 +1,179 @@
-"""Working out one document's outcome from its values."""
+"""Working out documents' outcomes from their values."""
 
-from collections.abc import Sequence
-from datetime import datetime
-from math import nan
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import pairwise
 
-from documents.models import BUILT_IN, Document, ValueSet
-from metrics.models import Outcome
-from metrics.outcomes import packing
-from metrics.outcomes.packing import anonymous_key, encode, pack
+from django.utils.crypto import salted_hmac
+
+from documents.models import BUILT_IN, Definition, Document, Stage, State, Truth, ValueSet
+from documents.values import RevisionSource
+from extraction.models import ModelVersion
+from metrics.models import ERASED_UNREVIEWED, WITHDRAWN, AuditResult, Outcome
+from metrics.outcomes.rows import WAITING, StoredOutcome
 from metrics.outcomes.sides import Sides, choose_sides
-from scoring.comparison import Cell, Comparison, compare_records, strict_points
-from scoring.measures.amount_errors import measure_errors
-from scoring.measures.causes import CAUSES, cause_of
-from scoring.measures.outcomes import CORRECT, MISSED, OUTCOMES, SPURIOUS, WRONG, Evaluation
-from scoring.measures.sureness import lowest_confidence
+from scoring.comparison import compare_records, strict_points
+from scoring.measures.confidence import lowest_confidence
+from scoring.measures.document import FINAL, MACHINE, DocumentOutcome, is_e_invoice
+from scoring.measures.outcomes import Evaluation
 from scoring.measures.touches import count_touches
-from scoring.schema import Schema
-from scoring.values import NUMERIC
+from verification.models import Audit, TouchPoint
 
-Facts = dict[str, Any]
+RESTING = (
+    *WAITING,
+    State.APPROVED,
+    State.AUTO_APPROVED,
+    State.EXTRACTED,
+    State.TAUGHT,
+    State.REJECTED,
+    State.FAILED,
+    State.DUPLICATE,
+    State.SPLIT,
+)
 
-_TOUCH_OUTCOMES = {"add": MISSED, "update": WRONG, "delete": SPURIOUS}
-# Its square still fits in a float.
-_LARGEST_GAP = 1e100
+
+def measure_documents(ids: Collection[int]) -> dict[int, StoredOutcome | None]:
+    """None for a document that the machine is still working on. Erased ones are left out."""
+    documents = list(Document.objects.filter(pk__in=ids, erased_at=None).select_related("batch"))
+    value_sets = value_sets_of([each.pk for each in documents if each.state in RESTING])
+    finished = [each.pk for each in documents if each.final_id]
+    logs = defaultdict(list)
+    for edit in TouchPoint.objects.filter(document__in=finished).order_by("pk"):
+        logs[edit.document_id].append(edit)
+    audits = Audit.objects.filter(is_open=False, auditor__isnull=False).in_bulk(finished)
+    found = {
+        each.pk: measure(each, value_sets[each.pk], logs[each.pk], audits.get(each.pk))
+        if each.state in RESTING
+        else None
+        for each in documents
+    }
+    _link_runs([(each, own.outcome) for each in documents if (own := found[each.pk])])
+    return found
 
 
-class LoggedEdit(NamedTuple):
-    path: str
-    seconds: float | None
-    at: datetime
+def value_sets_of(ids: Collection[int]) -> dict[int, list[ValueSet]]:
+    """Each document's, oldest first and with their definitions."""
+    found = list(ValueSet.objects.filter(document__in=ids).order_by("pk"))
+    definitions = Definition.objects.in_bulk({values.definition_id for values in found})
+    value_sets: dict[int, list[ValueSet]] = {pk: [] for pk in ids}
+    for values in found:
+        values.definition = definitions[values.definition_id]
+        value_sets[values.document_id].append(values)
+    return value_sets
 
 
 def measure(
-    document: Document, value_sets: Sequence[ValueSet], log: Sequence[LoggedEdit]
-) -> Outcome:
+    document: Document,
+    value_sets: Sequence[ValueSet],
+    log: Sequence[TouchPoint],
+    audit: Audit | None,
+) -> StoredOutcome:
     sides = choose_sides(document, value_sets)
+    row = _describe(document, value_sets, sides)
+    scores = DocumentOutcome(row.document_type_id)
+    machine = sides.machine.record if sides.machine else None
+    edits: dict[str, tuple[int, int, float]] = {}
+    if approval := sides.approval:
+        scores.review(
+            count_touches(machine, approval.record, approval.schema, cuts=document.cut_touches)
+        )
+        log = [edit for edit in log if edit.at <= approval.created_at]
+        row.logged_edits = len(log)
+        for path in {edit.field for edit in log} & approval.schema.paths.keys():
+            times = [edit.seconds for edit in log if edit.field == path]
+            timed = [seconds for seconds in times if seconds is not None]
+            edits[path] = len(times), len(timed), sum(timed, 0.0)
+    if sides.truth:
+        _compare(scores, sides, sides.truth)
+    if audit:
+        row.audit = AuditResult.SETTLED if audit.disputed else AuditResult.AGREED
+        row.audit = row.audit if audit.settled_at else AuditResult.UNSETTLED
+        row.audit_rate, row.audit_seconds = audit.rate, audit.seconds
+        row.auditor_id, row.auditor_errors = audit.auditor_id, audit.own_errors or 0
+    return StoredOutcome.of(row, scores, edits)
+
+
+def sender_key(layout: str) -> int:
+    """Without the installation's secret key, a name cannot be tried against it."""
+    digest = salted_hmac("metrics.sender", layout, algorithm="sha256").digest()
+    # 53 bits, which a JSON reader keeps exactly.
+    return int.from_bytes(digest[:8]) >> 11 or 1
+
+
+def _describe(document: Document, value_sets: Sequence[ValueSet], sides: Sides) -> Outcome:
+    batch, machine = document.batch, sides.machine
     # A failed document publishes nothing, but still counts against the model that failed it.
     made = next((values for values in value_sets if values.pk == document.machine_id), None)
-    typed = sides.truth.definition if sides.truth else document
-    outcome = Outcome(
+    expected_source = "predictions" if batch.has_predictions else batch.extractor or BUILT_IN
+    finals = [values for values in value_sets if values.stage == Stage.FINAL]
+    state: str = document.state
+    if state == State.REJECTED and (finals or not document.reviewer_id):
+        state = WITHDRAWN if finals else ERASED_UNREVIEWED
+    corrections = sum(
+        count_touches(before.record, after.record, after.schema).points.htp
+        for before, after in pairwise(finals)
+        if after.source == RevisionSource.CORRECTION
+    )
+    return Outcome(
         document_id=document.pk,
-        batch_id=document.batch_id,
-        document_type_id=typed.document_type_id,
-        filed_as_id=document.document_type_id,
+        batch_id=batch.pk,
         reviewer_id=document.reviewer_id,
+        document_type_id=(sides.truth.definition if sides.truth else document).document_type_id,
+        filed_as_id=document.document_type_id,
         model_version=made.model_version if made else None,
-        source=made.source if made else _expected_source(document),
-        state=document.state,
+        source=made.source if made else expected_source,
+        state=str(state),
+        truth=str(sides.basis),
+        real_work=batch.is_real_work,
+        simulated=batch.is_simulated,
+        seen_in_training=document.seen_in_training,
+        e_invoice=bool(machine and is_e_invoice(machine.record)),
+        automatic=state == State.AUTO_APPROVED or (state == WITHDRAWN and not document.reviewer_id),
+        reviewed=sides.approval is not None,
+        final_checked=sides.final_checked,
+        arrived=document.created_at,
         at=document.finished_at or document.created_at,
-        truth=sides.basis,
-        lowest_confidence=lowest_confidence(sides.machine.record) if sides.machine else None,
+        sender=sender_key(document.layout) if document.layout else None,
+        classified=batch.document_type_id is None,
+        predicted_type_id=machine.definition.document_type_id if machine else None,
+        type_confidence=machine.type_confidence if machine else None,
+        lowest_confidence=lowest_confidence(machine.record) if machine else None,
+        corrections=int(corrections) + (state == WITHDRAWN),
+        review_seconds=document.review_seconds,
+        fee=document.fee,
     )
-    facts = _plain_facts(document, outcome, sides)
-    if sides.approval:
-        _count_edits(outcome, facts, log, sides.approval)
-        _count_touches(outcome, facts, sides.machine, sides.approval)
-    if sides.truth:
-        _compare(outcome, facts, sides, sides.truth)
-    outcome.facts = packing.pack_facts(facts)
-    return outcome
 
 
-def _expected_source(document: Document) -> str:
-    batch = document.batch
-    return "predictions" if batch.has_predictions else batch.extractor or BUILT_IN
-
-
-def _plain_facts(document: Document, outcome: Outcome, sides: Sides) -> Facts:
-    batch, machine = document.batch, sides.machine
-    # The same file in a later test set is a later run, however it was sent.
-    test_file = (document.sha256, document.first_page, document.name, outcome.document_type_id)
-    return {
-        "document": document.pk,
-        "batch": batch.pk,
-        "layout": anonymous_key(document.layout) if document.layout else None,
-        "source": anonymous_key(outcome.source),
-        "test_file": anonymous_key(*test_file) if batch.is_test else None,
-        "arrived": document.created_at.timestamp(),
-        "at": outcome.at.timestamp(),
-        "review_seconds": document.review_seconds,
-        "lowest_confidence": outcome.lowest_confidence,
-        "type_confidence": machine and machine.type_confidence,
-        "type": outcome.document_type_id,
-        "predicted_type": machine and machine.definition.document_type_id,
-        "reviewer": outcome.reviewer_id,
-        "model": packing.NO_MODEL if outcome.model_version is None else outcome.model_version,
-        "state": packing.STATES.index(document.state),
-        "truth": packing.TRUTHS.index(sides.basis),
-        "real_work": batch.is_real_work,
-        "simulated": batch.is_simulated,
-        "seen_in_training": document.seen_in_training,
-        "classified": batch.document_type_id is None,
-        "reviewed": sides.approval is not None,
-        "final_checked": sides.final_checked,
-    }
-
-
-def _count_touches(
-    outcome: Outcome, facts: Facts, machine: ValueSet | None, approval: ValueSet
-) -> None:
-    touches = count_touches(machine.record if machine else None, approval.record, approval.schema)
-    facts["final_definition"] = approval.definition_id
-    facts["spp"], facts["htp"] = touches.points
-    facts["weighted_spp"], facts["weighted_htp"] = touches.weighted_points
-    kept = [(path, CORRECT) for path, own in touches.by_field.items() for _ in range(int(own.spp))]
-    changed = [(change.path, _TOUCH_OUTCOMES[change.kind]) for change in touches.changes]
-    _keep(outcome, facts, "touches", encode(approval.schema, OUTCOMES, [*kept, *changed]))
-
-
-def _count_edits(
-    outcome: Outcome, facts: Facts, log: Sequence[LoggedEdit], approval: ValueSet
-) -> None:
-    edits = [edit for edit in log if edit.at <= approval.created_at]
-    facts["logged_edits"] = len(edits)
-    edits = [edit for edit in edits if edit.path in approval.schema.paths]
-    _keep(outcome, facts, "edits", encode(approval.schema, [""], ((e.path, "") for e in edits)))
-    outcome.edit_seconds = pack("d", [nan if e.seconds is None else e.seconds for e in edits])
-
-
-def _compare(outcome: Outcome, facts: Facts, sides: Sides, truth: ValueSet) -> None:
-    facts["truth_definition"] = truth.definition_id
-    published = {"machine": sides.machine.record if sides.machine else None}
-    if sides.final_checked:
-        published["final"] = sides.delivered.record if sides.delivered else None
-    found: dict[str, Comparison] = {}
-    for side, record in published.items():
+def _compare(scores: DocumentOutcome, sides: Sides, truth: ValueSet) -> None:
+    schema, scope = truth.schema, sides.scope
+    stages = {MACHINE: sides.machine} | ({FINAL: sides.delivered} if sides.final_checked else {})
+    for stage, values in stages.items():
+        record = values.record if values else None
         for evaluation in Evaluation:
-            name = f"{side}_{evaluation}"
-            found[name] = compared = compare_records(
-                truth.record, record, truth.schema, evaluation, sides.scope
-            )
-            facts |= {f"{name}_{kind}": n for kind, n in compared.tally._asdict().items()}
-            items: list[tuple[str, str]] = [(cell.path, cell.outcome) for cell in compared.cells]
-            items += [(row.table, row.outcome) for row in compared.rows]
-            items += [(table, f"whole {kind}") for table, kind in compared.tables.items()]
-            _keep(outcome, facts, name, encode(truth.schema, packing.FIELD_KINDS, items))
-    machine = found["machine_value"]
-    outcome.errors = machine.tally.edits
-    outcome.values = machine.tally.correct + machine.tally.edits
-    if sides.final_checked:
-        outcome.delivered_errors = found["final_value"].tally.edits
-    facts["without_box"] = found["machine_position"].left_out
-    facts["expected_weighted_spp"], facts["expected_weighted_htp"] = machine.weighted_points
-    facts["strict_spp"], facts["strict_htp"] = strict_points(
-        machine, truth.record, published["machine"], truth.schema, sides.scope
+            compared = compare_records(truth.record, record, schema, evaluation, scope)
+            scores.count(compared, stage, evaluation)
+            if (stage, evaluation) == (MACHINE, Evaluation.VALUE):
+                strict = strict_points(compared, truth.record, record, schema, scope)
+                scores.explain(compared, record, schema, strict)
+
+
+def _link_runs(measured: list[tuple[Document, Outcome]]) -> None:
+    """The same file, name and true type in a later test is a later run, however it was sent."""
+    tests = [(own, row) for own, row in measured if row.truth == Truth.GOLD and not row.real_work]
+    if not tests:
+        return
+    stored = Outcome.objects.filter(
+        first_run__isnull=False,
+        document__sha256__in={document.sha256 for document, _ in tests},
+        document__name__in={document.name for document, _ in tests},
     )
-    of_empty = published["machine"].empty_confidence if published["machine"] else {}
-    confidences = [
-        cell.published.confidence if cell.published else of_empty.get(cell.path)
-        for cell in machine.cells
-    ]
-    confidences += [None] * (len(machine.rows) + len(machine.tables))
-    outcome.confidences = pack("I", [packing.confidence_step(each) for each in confidences])
-    _explain_errors(outcome, facts, machine, truth.schema)
-
-
-def _explain_errors(outcome: Outcome, facts: Facts, machine: Comparison, schema: Schema) -> None:
-    errors = [(cell, cause) for cell in machine.cells if (cause := cause_of(cell))]
-    codes = encode(schema, CAUSES, ((cell.path, cause) for cell, cause in errors))
-    _keep(outcome, facts, "causes", codes)
-    outcome.amount_gaps = pack("d", [_gap(cell, schema) for cell, _ in errors])
-
-
-def _gap(cell: Cell, schema: Schema) -> float:
-    """How far off a wrong amount is: -1 if it did not parse, and NaN for any other error."""
-    if cell.outcome == WRONG and schema.paths[cell.path].type in NUMERIC:
-        errors = measure_errors(0, [cell])
-        if errors.values:
-            return min(float(errors.largest), _LARGEST_GAP)
-        if errors.unparsed:
-            return -1
-    return nan
-
-
-def _keep(outcome: Outcome, facts: Facts, column: str, codes: list[int]) -> None:
-    setattr(outcome, column, pack("I", codes))
-    facts[f"{column}_size"] = len(codes)
+    columns = ("document__sha256", "document__first_page", "document__name", "document_type")
+    first_runs = {row[:-1]: row[-1] for row in stored.values_list(*columns, "first_run")}
+    pinned = {document.batch.pinned_version for document, _ in tests} - {None}
+    published = dict(ModelVersion.objects.filter(pk__in=pinned).values_list("pk", "published_at"))
+    for document, row in tests:
+        file = (document.sha256, document.first_page, document.name, row.document_type_id)
+        row.first_run = first_runs.setdefault(file, document.pk)
+        if version := document.batch.pinned_version:
+            since = published.get(version)
+            row.trial = since is None or since > document.batch.created_at

@@ -8,10 +8,12 @@ from django.db.models import Case, QuerySet, TextField, When
 from django.db.models.functions import Cast
 
 from documents.models import Definition, Document, Mode, Stage, State, Truth, ValueSet
+from documents.values import RevisionSource
 from scoring.comparison import Scope
 from scoring.records import Record, load_fields
 from scoring.schema import Schema
 
+_MENDED = (RevisionSource.REPAIR, RevisionSource.CORRECTION)
 _UNSCORED = (State.TAUGHT, State.DUPLICATE, State.SPLIT)
 
 
@@ -41,9 +43,11 @@ def choose_sides(document: Document, value_sets: Sequence[ValueSet]) -> Sides:
     by_id: dict[int | None, ValueSet] = {values.pk: values for values in value_sets}
     failed = document.state == State.FAILED
     machine = None if failed else by_id.get(document.machine_id)
-    # A repair copies the truth, so scoring it would always give 100%.
-    finals = [v for v in value_sets if v.stage == Stage.FINAL and v.source != "repair"]
-    approved = document.state == State.APPROVED and finals and finals[-1].source == "review"
+    # A repair or a correction mends what was delivered, so scoring it would hide the error.
+    finals = [v for v in value_sets if v.stage == Stage.FINAL and v.source not in _MENDED]
+    approved = (
+        document.state == State.APPROVED and finals and finals[-1].source == RevisionSource.REVIEW
+    )
     approval = finals[-1] if approved else None
     truth = by_id.get(document.truth_id)
     if truth is None:

@@ -1,48 +1,65 @@
 """Writing outcomes, and checking them against the values that they came from."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
 
-from django.db import connection, transaction
-from django.db.models import Model
+from django.db import transaction
 
-from documents.models import Batch, ChangedDocument, Definition, Document, ValueSet
-from metrics.models import Outcome
-from metrics.outcomes.measuring import LoggedEdit, measure
-from metrics.outcomes.packing import STATES
-from verification.models import TouchPoint
+from documents.locks import take_turns
+from documents.models import ChangedDocument, Document
+from metrics.models import Outcome, Run
+from metrics.outcomes.measuring import measure_documents
+from metrics.outcomes.rows import StoredOutcome, insert, load
+from metrics.outcomes.sums import LOCK, forget_sums, sum_up, take_out
 
-_COLUMNS = [field for field in Outcome._meta.concrete_fields if not field.primary_key]
-_CHUNK = 200
+_AT_ONCE = 50
+_WORTH_A_TRANSACTION = 20
+# These follow from other outcomes, and not from the document's values.
+_DERIVED = ("run", "latest_review", "summed", "summed_by_batch")
+_COLUMNS = [field.attname for field in Outcome._meta.fields if field.name not in _DERIVED]
 
-_Row = TypeVar("_Row", bound=Model)
+
+def catch_up(progress: Callable[[], object] = lambda: None) -> None:
+    """Store the outcomes of the documents that have changed."""
+    waiting = ChangedDocument.objects.order_by("pk").values_list("pk", "document")
+    # Changes that are made from now on must not keep the caller here for ever.
+    if last := waiting.last():
+        while _store_marked(waiting.filter(pk__lte=last[0])):
+            progress()
 
 
+@transaction.atomic
 def rescore(document: Document) -> None:
-    """Call in the transaction that changes a document's values or state, after saving them.
-
-    An erased document keeps the outcome that it had.
-    """
+    """Store one outcome now, as erasure must. No other is stored until the transaction ends."""
+    take_turns(LOCK)
     _store([document.pk])
 
 
-def catch_up() -> None:
-    """Store the outcomes of the documents that have changed."""
-    while marks := dict(
-        ChangedDocument.objects.order_by("pk").values_list("pk", "document")[:_CHUNK]
-    ):
-        with transaction.atomic():
-            _store(sorted(set(marks.values())))
-            ChangedDocument.objects.filter(pk__in=marks).delete()
+def bring_up_to_date(progress: Callable[[], object] = lambda: None) -> None:
+    """Do all that a report needs done before it reads."""
+    catch_up(progress)
+    sum_up(progress)
+
+
+def keep_up() -> None:
+    """For workers, between jobs: do a share of what the next report would otherwise wait for."""
+    waiting = ChangedDocument.objects.order_by("pk").values_list("pk", "document")
+    if waiting[_WORTH_A_TRANSACTION:].exists():
+        _store_marked(waiting)
+        sum_up(rounds=1)
 
 
 def rebuild() -> int:
-    """Work every outcome out afresh, and return how many documents that took in."""
+    """Work every outcome and sum out afresh, and return how many documents that took in."""
+    forget_sums()
     documents = 0
     for ids in _chunks():
-        _store(ids)
+        with transaction.atomic():
+            take_turns(LOCK)
+            _store(ids)
         documents += len(ids)
+    sum_up()
     return documents
 
 
@@ -52,81 +69,67 @@ def stale_documents() -> list[int]:
     stale = []
     for ids in _chunks():
         with transaction.atomic():
-            fresh, stored = _measure(ids), Outcome.objects.in_bulk(ids)
-        stale += [pk for pk in fresh if _contents(fresh[pk]) != _contents(stored.get(pk))]
+            catch_up()
+            fresh = measure_documents(ids)
+            stored = {each.outcome.pk: each for each in load(Outcome.objects.filter(pk__in=ids))}
+        stale += [pk for pk in sorted(fresh) if _contents(fresh[pk]) != _contents(stored.get(pk))]
     return stale
 
 
-@transaction.atomic(savepoint=False)
-def _store(ids: Sequence[int]) -> None:
-    outcomes = _measure(ids)
-    if at_work := [pk for pk, outcome in outcomes.items() if outcome is None]:
-        Outcome.objects.filter(pk__in=at_work).delete()
-    Outcome.objects.bulk_create(
-        filter(None, outcomes.values()),
-        update_conflicts=True,
-        unique_fields=["document"],
-        update_fields=[field.name for field in _COLUMNS],
-    )
+@transaction.atomic
+def _store_marked(waiting: Any) -> bool:
+    """True if more may wait. A change that commits meanwhile leaves a mark of its own."""
+    take_turns(LOCK)
+    marks = dict(waiting[:_AT_ONCE])
+    _store(set(marks.values()))
+    ChangedDocument.objects.filter(pk__in=marks).delete()
+    return len(marks) == _AT_ONCE
 
 
-def _measure(ids: Sequence[int]) -> dict[int, Outcome | None]:
-    """None for a document that the machine is still working on. Erased ones are left out."""
-    if connection.features.has_select_for_update:
-        # Lock first and read afterwards, so that the later of two writers sees both changes.
-        locked = Document.objects.filter(pk__in=ids).select_for_update(no_key=True)
-        list(locked.order_by("pk").values_list("pk"))
-    documents = [each for each in _rows(Document, "id", ids) if each.erased_at is None]
-    batches = {each.pk: each for each in _rows(Batch, "id", {d.batch_id for d in documents})}
-    for document in documents:
-        document.batch = batches[document.batch_id]
-    value_sets = value_sets_of(ids)
-    reviewed = [pk for pk, own in value_sets.items() if any(v.source == "review" for v in own)]
-    logs = _logs_of(reviewed)
-    return {
-        document.pk: measure(document, value_sets[document.pk], logs[document.pk])
-        if document.state in STATES
-        else None
-        for document in documents
-    }
+def _store(ids: Collection[int]) -> None:
+    measured = measure_documents(ids)
+    earlier = Outcome.objects.filter(pk__in=measured)
+    if files := set(earlier.values_list("first_run", flat=True)):
+        take_out(earlier)
+        earlier.delete()
+    fresh = [each for each in measured.values() if each]
+    insert(fresh)
+    _rank_runs(files.union(each.outcome.first_run for each in fresh) - {None})
 
 
-def value_sets_of(ids: Sequence[int]) -> dict[int, list[ValueSet]]:
-    """Each document's, oldest first and with their definitions."""
-    found = _rows(ValueSet, "document_id", ids)
-    definitions = {
-        each.pk: each for each in _rows(Definition, "id", {v.definition_id for v in found})
-    }
-    value_sets: dict[int, list[ValueSet]] = {pk: [] for pk in ids}
-    for values in found:
-        values.definition = definitions[values.definition_id]
-        value_sets[values.document_id].append(values)
-    return value_sets
-
-
-def _logs_of(ids: Sequence[int]) -> defaultdict[int, list[LoggedEdit]]:
-    logs = defaultdict(list)
-    for edit in _rows(TouchPoint, "document_id", ids):
-        logs[edit.document_id].append(LoggedEdit(edit.field, edit.seconds, edit.at))
-    return logs
-
-
-def _rows(model: type[_Row], column: str, keys: Collection[int]) -> list[_Row]:
-    """Oldest first. Every approval waits for these, and the ORM takes five times as long."""
-    if not keys:
-        return []
-    marks = ", ".join(["%s"] * len(keys))
-    sql = f"SELECT * FROM {model._meta.db_table} WHERE {column} IN ({marks}) ORDER BY id"
-    return list(model._default_manager.raw(sql, list(keys)))
+def _rank_runs(files: Collection[int | None]) -> None:
+    """Say of each run of these test files how it stands among the others."""
+    latest: dict[tuple[Any, ...], int | None] = {}
+    latest_review: dict[int | None, int | None] = {}
+    changes = defaultdict(list)
+    for row in Outcome.objects.filter(first_run__in=files).order_by("trial", "-batch"):
+        keys: dict[Run, tuple[Any, ...]] = {
+            Run.LATEST: (row.first_run,),
+            Run.LATEST_OF_SOURCE: (row.first_run, row.source),
+            Run.LATEST_OF_MODEL: (row.first_run, row.source, row.model_version),
+        }
+        batch = row.batch_id
+        leads = [run for run, key in keys.items() if latest.setdefault(key, batch) == batch]
+        review = (row.reviewed or row.final_checked) and (
+            latest_review.setdefault(row.first_run, batch) == batch
+        )
+        standing = (min(leads, default=Run.EARLIER), review)
+        if standing != (row.run, row.latest_review):
+            changes[standing].append(row.pk)
+    for (run, review), ids in changes.items():
+        take_out(Outcome.objects.filter(pk__in=ids))
+        Outcome.objects.filter(pk__in=ids).update(run=run, latest_review=review)
 
 
 def _chunks() -> Iterator[list[int]]:
     waiting = Document.objects.filter(erased_at=None).order_by("pk").values_list("pk", flat=True)
     last = 0
-    while ids := list(waiting.filter(pk__gt=last)[:_CHUNK]):
+    while ids := list(waiting.filter(pk__gt=last)[:_AT_ONCE]):
         yield ids
         last = ids[-1]
 
 
-def _contents(outcome: Outcome | None) -> list[Any] | None:
-    return [getattr(outcome, field.attname) for field in _COLUMNS] if outcome else None
+def _contents(stored: StoredOutcome | None) -> Any:
+    if stored is None:
+        return None
+    return [getattr(stored.outcome, name) for name in _COLUMNS], stored.fields, stored.values

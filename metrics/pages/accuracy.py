@@ -5,8 +5,12 @@ from typing import Any
 from django.urls import reverse
 
 from metrics.pages import common
-from metrics.pages.common import RATIOS
-from metrics.pages.parts import (
+from metrics.pages.common import documents_link
+from scoring.measures.blocks import Block
+from scoring.measures.causes import CAUSES
+from scoring.presentation import cards
+from scoring.presentation.cards import ERRORS, RATIOS
+from scoring.presentation.parts import (
     Card,
     Figure,
     Page,
@@ -16,19 +20,14 @@ from metrics.pages.parts import (
     Unit,
     basis,
     count,
-    documents_link,
     share,
     text,
 )
-from scoring.measures.blocks import Block
-from scoring.measures.causes import CAUSES
-from scoring.printers.display import counted, percent
-
-_ERRORS = ("wrong", "spurious", "missed")
+from scoring.printers.display import counted
 
 
 def present(report: Report) -> Page:
-    if not report["documents"] and not report["efficiency"]:
+    if not (report["documents"] or report["efficiency"] or report["e_invoices"]):
         advice = (
             "Accuracy needs something to compare with. Review some documents, "
             "or upload a batch together with its gold values."
@@ -40,9 +39,16 @@ def present(report: Report) -> Page:
         with_contents=True,
         notices=common.caveat_notices(report),
         cards=[
-            common.accuracy_card(report),
+            _accuracy(report),
+            cards.efficiency_card(report, partial(documents_link, report)),
             _costs(report),
-            _fields(report),
+            cards.fields_card(
+                "By field",
+                _field_lines(report, "machine"),
+                report["averages"],
+                f"Machine only, by {report['evaluation']}, {report['convention']} convention. "
+                f"{basis(report['machine'])}.",
+            ),
             _paired_fields(report),
             _parts(report, "By type", "types", least=2),
             _parts(report, "By source", "sources", least=2),
@@ -55,8 +61,10 @@ def present(report: Report) -> Page:
                 else "",
             ),
             _documents(report),
-            _amounts(report),
-            *_classes(report),
+            cards.amounts_card(_field_lines(report, "amounts")),
+            cards.classification_card(
+                report["classification"], partial(documents_link, report, "scored", only="sorted")
+            ),
         ],
     )
 
@@ -85,35 +93,43 @@ def _field_link(report: Report, row: Block, group: str, having: str) -> str:
     return documents_link(report, group, field=f"{row['type']}.{row['path']}", having=having)
 
 
-def _field_name(report: Report, row: Block, link: str) -> Figure:
+def _field_name(report: Report, row: Block) -> str:
     name = row["title"] + (": whole rows" if row["whole_rows"] else "")
     several = any(other["type"] != row["type"] for other in report["fields"])
-    return text(f"{row['type']} · {name}" if several else name, link)
+    return f"{row['type']} · {name}" if several else name
 
 
-def _fields(report: Report) -> Card:
-    rows = []
-    for row in report["fields"]:
-        if block := row["machine"]:
-            link = partial(_field_link, report, row, "scored")
-            rows.append(
-                [
-                    _field_name(report, row, link("any")),
-                    *(count(block["outcomes"][kind], link(kind)) for kind in ("correct", *_ERRORS)),
-                    *(share(block, link("any"), name) for name in RATIOS),
-                ]
-            )
-    fields = len(rows)
-    for name, average in (report["averages"] or {}).items():
-        shares = (share(average, documents_link(report, "scored"), ratio) for ratio in average)
-        rows.append([text(f"{name.capitalize()} average"), *[text("")] * 4, *shares, text("")])
-    header = ("Field", "Correct", "Wrong", "Spurious", "Missed", *RATIOS.values())
-    return Card(
-        "By field",
-        Table(header, rows, totals=range(fields, len(rows))),
-        f"Machine only, by {report['evaluation']}, {report['convention']} convention. "
-        f"{basis(report['machine'])}.",
+def _field_lines(report: Report, key: str) -> list[tuple[str, Block, cards.Link]]:
+    return [
+        (_field_name(report, row), row[key], partial(_field_link, report, row, "scored"))
+        for row in report["fields"]
+        if row[key]
+    ]
+
+
+def _accuracy(report: Report) -> Card:
+    """Every variant of the Overview's two figures."""
+    pair, estimate, machine = report["paired"] or {}, report["estimate"] or {}, report["machine"]
+    automatic, e_invoices = report["auto_approved"] or {}, report["e_invoices"] or {}
+    lines = [
+        ("Machine only", pair.get("machine"), "checked"),
+        ("Machine plus human", pair.get("machine_plus_human"), "checked"),
+    ]
+    if machine and machine["documents"] != pair.get("documents"):
+        lines.append((common.machine_name(machine) + (" (all)" if pair else ""), machine, "scored"))
+    lines.append(("Auto-approved documents", automatic.get("machine"), "auto_checked"))
+    lines.append(("E-invoices, from their data", e_invoices.get("machine"), "e_invoices_scored"))
+    if automatic or estimate.get("machine_plus_human"):
+        whole = f"estimate for all {estimate.get('represents', 0):,} delivered"
+        sample = "audit_sample" if estimate.get("truth") == "audit" else "sampled"
+        lines.append((f"Machine only, {whole}", estimate.get("machine"), sample))
+        final = estimate.get("machine_plus_human")
+        lines.append((f"Machine plus human, {whole}", final, "audit_sample"))
+    card = cards.accuracy_card(((n, b, documents_link(report, to)) for n, b, to in lines), report)
+    card.note += (
+        " The first two rows rest on the same documents." if pair else f" {common.NEEDS_TRUTH}"
     )
+    return card
 
 
 def _costs(report: Report) -> Card:
@@ -134,7 +150,7 @@ def _costs(report: Report) -> Card:
         bar = [causes.get(cause, 0) / most for cause in CAUSES]
         rows.append(
             [
-                _field_name(report, row, wrong if errors(row) else kept),
+                text(_field_name(report, row), wrong if errors(row) else kept),
                 count(touches(row), touched),
                 count((row["efficiency"] or {}).get("spp", 0), kept),
                 share(row["efficiency"], touched if touches(row) else kept),
@@ -172,10 +188,10 @@ def _paired_fields(report: Report) -> Card:
             link, final = partial(_field_link, report, row, "checked"), pair["machine_plus_human"]
             rows.append(
                 [
-                    _field_name(report, row, link("any")),
+                    text(_field_name(report, row), link("any")),
                     share(pair["machine"], link("any"), "f1"),
                     *(share(final, link("any"), name) for name in RATIOS),
-                    count(sum(final["outcomes"][kind] for kind in _ERRORS), link("escape")),
+                    count(sum(final["outcomes"][kind] for kind in ERRORS), link("escape")),
                 ]
             )
     final_ratios = (f"{name} with human" for name in RATIOS.values())
@@ -224,55 +240,10 @@ def _documents(report: Report) -> Card:
     rows = []
     for each in report["worst_documents"]:
         link = reverse("document", args=[each["id"]]) if each["id"] else ""
-        kinds = (count(each[kind], link) for kind in ("correct", *_ERRORS))
+        kinds = (count(each[kind], link) for kind in ("correct", *ERRORS))
         rows.append([text(each["file"] or "(erased or withheld)", link), *kinds])
     if rows:
         rest = documents_link(report, "scored")
         rows.append([text(f"All {report['documents']:,}, worst first", rest), *[text("")] * 4])
     header = ("Document", "Correct", "Wrong", "Spurious", "Missed")
     return Card("By document", Table(header, rows), "Those with the most machine errors.")
-
-
-def _amounts(report: Report) -> Card:
-    sizes = ("mean_absolute_error", "root_mean_squared_error", "largest_error")
-    rows = [
-        [
-            _field_name(report, row, link),
-            count(block["values"], _field_link(report, row, "scored", "any")),
-            *(Figure(block[size], Unit.NUMBER, link) for size in sizes),
-            count(block["unparsed"], link),
-        ]
-        for row in report["fields"]
-        if (block := row["amounts"]) and (link := _field_link(report, row, "scored", "wrong"))
-    ]
-    header = ("Field", "Values", "Mean absolute", "Root mean squared", "Largest", "Not a number")
-    note = "Machine only, over the values that are numbers on both sides."
-    return Card("Size of errors", Table(header, rows), note)
-
-
-def _classes(report: Report) -> list[Card]:
-    if not (block := report["classification"]):
-        return []
-    link = partial(documents_link, report, "classified")
-    labels, baseline = block["labels"], block["baseline"]
-    rows = [
-        [
-            text(gold, link(type=gold)),
-            *(count(n, link(type=gold, predicted=to)) for to, n in zip(labels, row, strict=True)),
-            count(unanswered, link(type=gold, predicted="-")),
-            *(share(own, link(type=gold), name) for name in ("precision", "recall", "f1")),
-            Figure(own["auc"], Unit.NUMBER, link(type=gold)),
-        ]
-        for gold, row, unanswered in zip(
-            labels, block["confusion"], block["unanswered"], strict=True
-        )
-        if (own := block["classes"][gold])
-    ]
-    called = (f"Called {label}" for label in labels)
-    right = share(block, name="accuracy")
-    note = (
-        f"{right} were right ({right.range}). Always answering {baseline['label']} would give "
-        f"{percent(baseline['accuracy'])}. {basis(block)}."
-    )
-    header = ("True type", *called, "No answer", "Precision", "Recall", "F1", "AUC")
-    return [Card("Classification", Table(header, rows), note)]

@@ -1,37 +1,49 @@
 """Parts that more than one page shows."""
 
+from functools import cache
 from typing import Any
+from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from metrics.pages.parts import (
-    Card,
+from scoring.measures.blocks import Block
+from scoring.presentation.parts import (
     Figure,
     Notice,
     Report,
-    Table,
     Unit,
     basis,
-    count,
-    documents_link,
-    share,
     show,
-    text,
-    truth_words,
 )
-from scoring.measures.blocks import Block
 from scoring.printers.display import counted
 
-RATIOS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "accuracy": "Accuracy"}
 NEEDS_TRUTH = (
     "Machine plus human needs a truth that the reviewer did not make: "
     "review a batch that has gold values, or have a second person key the audits."
 )
 NEEDS_CHECKED_WORK = "It needs a reviewed batch that has gold, or a settled audit."
-_FORMS = {
-    "weighted": "Weighted counts each point by its field's weight.",
-    "strict": "Strict counts a difference in spacing as a touch.",
-}
+
+
+def documents_link(report: Report, group: str, **narrowing: Any) -> str:
+    """The list of a group's documents, under the report's own filters."""
+    query = {**report["filters"], "set": group, **narrowing}
+    if report["evaluation"] != "value":
+        query["evaluation"] = report["evaluation"]
+    given = {name: value for name, value in query.items() if value is not None}
+    return f"{_listing()}?{urlencode(given)}"
+
+
+def step_link(report: Report, step: Block, group: str) -> str:
+    return documents_link(report, group, **{"from": step["from"], "to": step["to"]})
+
+
+def page_link(report: Report, url_name: str, **more: Any) -> str:
+    return f"{reverse(url_name)}?{urlencode(report['filters'] | more)}".rstrip("?")
+
+
+@cache
+def _listing() -> str:
+    return reverse("report-documents")
 
 
 def nothing_yet(report: Report, advice: str) -> Notice:
@@ -68,101 +80,6 @@ def machine_name(block: Block | None) -> str:
     return f"Machine only, {'partly ' if mixed else ''}as agreement with reviewers"
 
 
-def accuracy_card(report: Report) -> Card:
-    pair, estimate = report["paired"] or {}, report["estimate"] or {}
-    machine, automatic = report["machine"], report["auto_approved"] or {}
-    lines: list[tuple[str, Block | None, str]] = []
-    if pair:
-        lines += [
-            ("Machine only", pair["machine"], "checked"),
-            ("Machine plus human", pair["machine_plus_human"], "checked"),
-        ]
-    if machine and machine["documents"] != pair.get("documents"):
-        lines.append((machine_name(machine) + (" (all)" if pair else ""), machine, "scored"))
-    lines.append(("Auto-approved documents", automatic.get("machine"), "auto_checked"))
-    if automatic or estimate.get("machine_plus_human"):
-        whole = f"estimate for all {estimate.get('represents', 0):,} delivered"
-        only_audits = estimate.get("truth") == "audit"
-        lines += [
-            (
-                f"Machine only, {whole}",
-                estimate.get("machine"),
-                "audited" if only_audits else "sampled",
-            ),
-            (f"Machine plus human, {whole}", estimate.get("machine_plus_human"), "audited"),
-        ]
-    rows = [
-        [
-            text(title),
-            count(block["documents"], link),
-            text(truth_words(block).capitalize()),
-            *(share(block, link, name) for name in RATIOS),
-        ]
-        for title, block, group in lines
-        if block and (link := documents_link(report, group))
-    ]
-    note = (
-        "Precision is the share of given values that are right, recall the share of true values "
-        f"that were found, and F1 joins the two. By {report['evaluation']}, "
-        f"{report['convention']} convention, micro average. "
-    ) + ("The first two rows rest on the same documents." if pair else NEEDS_TRUTH)
-    return Card(
-        "Machine only beside machine plus human",
-        Table(("", "Documents", "Truth", *RATIOS.values()), rows),
-        note,
-        empty="No document has a truth to compare with yet. Review some, or upload gold values.",
-    )
-
-
-def _other_forms(efficiency: Block) -> dict[str, Block]:
-    """The weighted and the strict form, where they differ from the plain one."""
-    return {
-        name: form
-        for name in _FORMS
-        if (form := efficiency.get(name))
-        and (form["spp"], form["htp"]) != (efficiency["spp"], efficiency["htp"])
-    }
-
-
-def efficiency_card(report: Report) -> Card:
-    rows = []
-    shown_forms: set[str] = set()
-    for key, title, group in (
-        ("efficiency", "Observed", "reviewed"),
-        ("expected_efficiency", "Expected", "scored"),
-    ):
-        if block := report[key]:
-            link = documents_link(report, group)
-            others = _other_forms(block)
-            shown_forms.update(others)
-            forms = {title: block} | {f"{title}, {name}": form for name, form in others.items()}
-            rows += [
-                [
-                    text(name),
-                    count(block["documents"], link),
-                    text(truth_words(block).capitalize()),
-                    *(Figure(each[points], Unit.COUNT, link) for points in ("spp", "htp")),
-                    share(each, link),
-                ]
-                for name, each in forms.items()
-            ]
-    if report["auto_approved"] and (block := (report["estimate"] or {}).get("efficiency")):
-        link = documents_link(report, "sampled")
-        label = text("Estimate with auto-approved documents")
-        truth = text(truth_words(block).capitalize())
-        blank = text("")
-        rows.append(
-            [label, count(block["documents"], link), truth, blank, blank, share(block, link)]
-        )
-    return Card(
-        "System efficiency",
-        Table(("", "Documents", "Truth", "SPP", "HTP", "Efficiency"), rows),
-        "SPP are machine values that stood, and HTP are values that a person had to change. "
-        "Efficiency is SPP / (SPP + HTP). Expected is what a perfect reviewer would score."
-        + "".join(f" {meaning}" for name, meaning in _FORMS.items() if name in shown_forms),
-    )
-
-
 def unsettled_notice(report: Report) -> list[Notice]:
     if not (waiting := report["unsettled_audits"]):
         return []
@@ -171,7 +88,7 @@ def unsettled_notice(report: Report) -> list[Notice]:
             f"{counted(waiting, 'audit')} found a difference that nobody has settled yet. "
             "Until then, the audited figures leave out the very documents likeliest to be wrong.",
             "warning",
-            documents_link(report, "everything", audit="unsettled"),
+            documents_link(report, "unsettled"),
         )
     ]
 
@@ -194,8 +111,17 @@ def caveat_notices(report: Report) -> list[Notice]:
         )
         notices.append(Notice(words, "", documents_link(report, "seen")))
     if earlier := report["earlier_runs"]:
-        words = f"Left out: {counted(earlier, 'document')} in earlier runs of a test set."
-        notices.append(Notice(f"{words} Choose a batch to see such a run."))
+        words = (
+            f"Left out of machine only: {counted(earlier, 'document')} in earlier runs of a test "
+            "set, or in trials of an unpublished version. Choose a batch to see such a run."
+        )
+        notices.append(Notice(words))
+    if apart := report["e_invoices"]:
+        words = (
+            f"Left out of accuracy and efficiency: {counted(apart['documents'], 'e-invoice')}, "
+            "whose values were read from their data."
+        )
+        notices.append(Notice(words, "", documents_link(report, "e_invoices")))
     if report["left_out"]:
         notices.append(
             Notice(f"Left out: {counted(report['left_out'], 'true value')} with no box.")

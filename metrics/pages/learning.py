@@ -1,7 +1,9 @@
 from functools import partial
 
 from metrics.pages import common, trends
-from metrics.pages.parts import (
+from metrics.pages.common import documents_link
+from scoring.measures.blocks import Block
+from scoring.presentation.parts import (
     Card,
     Figure,
     Notice,
@@ -11,11 +13,9 @@ from metrics.pages.parts import (
     Table,
     Unit,
     count,
-    documents_link,
     share,
     text,
 )
-from scoring.measures.blocks import Block
 from scoring.printers.charts import line_chart, whole_percent
 from scoring.printers.display import counted, percent
 

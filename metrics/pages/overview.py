@@ -3,7 +3,11 @@ from functools import partial
 from itertools import accumulate
 
 from metrics.pages import common, trends
-from metrics.pages.parts import (
+from metrics.pages.common import documents_link
+from metrics.pages.verdict import verdict
+from scoring.measures.blocks import Block
+from scoring.presentation.cards import ERRORS
+from scoring.presentation.parts import (
     Card,
     Figure,
     Page,
@@ -13,15 +17,14 @@ from metrics.pages.parts import (
     Unit,
     basis,
     count,
-    documents_link,
     share,
     show,
     text,
 )
-from metrics.pages.trends import share_sparkline, sparkline
-from metrics.pages.verdict import verdict
-from scoring.measures.blocks import Block
+from scoring.presentation.rendering import bar_html
 from scoring.printers.display import counted, number
+
+_NO_WORK = "No real work has finished yet."
 
 
 def present(report: Report) -> Page:
@@ -29,83 +32,79 @@ def present(report: Report) -> Page:
         advice = "Upload some documents and review them. The figures begin with the first approval."
         return Page(empty=common.nothing_yet(report, advice))
     return Page(
-        verdict=verdict(report["roi"], report["filters"]),
-        stats=[*_quality_stats(report), *_work_stats(report)],
-        cards=[*_trend_cards(report), common.accuracy_card(report), common.efficiency_card(report)],
+        stages=_stages(report),
+        verdict=verdict(report["roi"], report),
+        stats=_stats(report),
+        cards=_trend_cards(report),
         notices=common.caveat_notices(report),
     )
 
 
-def _so_far(steps: Sequence[Block], name: str) -> list[float]:
-    return list(accumulate(step[name] or 0 for step in steps))
-
-
-def _machine_trend(report: Report) -> list[Block | None]:
-    """Beside machine plus human, it must come from the same documents."""
-    steps = report["trend"]
-    return [step["paired"]["machine"] if report["paired"] else step["machine"] for step in steps]
-
-
-def _quality_stats(report: Report) -> list[Stat]:
-    steps, link = report["trend"], partial(documents_link, report)
-    efficiency, pair, straight = report["efficiency"], report["paired"], report["straight_through"]
+def _stages(report: Report) -> list[Stat]:
+    """The machine alone, the touches and time that people add, and what comes out."""
+    link, pair, final = (
+        partial(documents_link, report),
+        report["paired"],
+        report["machine_plus_human"],
+    )
     machine = pair["machine"] if pair else report["machine"]
+    efficiency, review = report["efficiency"] or {}, report["review"]
+    added = "Approve a review to measure it."
+    if review:
+        timed = (
+            f"And {show(review['mean_seconds'], Unit.SECONDS)}" if review["timed"] else "Untimed"
+        )
+        added = f"{timed} a document, over {counted(review['documents'], 'review')}"
+    worst = max(map(_errors_per_100, (machine, final))) or 1
+
+    def stage(label: str, block: Block | None, group: str, rests_on: str) -> Stat:
+        if not block:
+            return Stat(label, share(None), rests_on)
+        errors = _errors_per_100(block)
+        words = f"{errors:,.0f} errors in 100 documents. {rests_on}"
+        return Stat(label, share(block, link(group), "f1"), words, bar_html([errors / worst]))
+
+    return [
+        stage(
+            "Machine alone",
+            machine,
+            "checked" if pair else "scored",
+            common.machine_basis(machine, "Review a document, or upload gold values."),
+        ),
+        Stat(
+            "Touches that people add",
+            Figure(efficiency.get("touches_per_document"), Unit.NUMBER, link("reviewed")),
+            added,
+        ),
+        stage("Machine plus people", final, "checked", basis(final, common.NEEDS_CHECKED_WORK)),
+    ]
+
+
+def _errors_per_100(block: Block | None) -> float:
+    return (
+        100 * sum(block["outcomes"][kind] for kind in ERRORS) / block["documents"] if block else 0
+    )
+
+
+def _stats(report: Report) -> list[Stat]:
+    link, efficiency = partial(documents_link, report), report["efficiency"]
+    roi, backlog, straight = report["roi"], report["backlog"], report["straight_through"]
+    known = roi["saving"] is not None and bool(roi["documents"] or roi["reviews"])
     return [
         Stat(
             "System efficiency",
             share(efficiency, link("reviewed")),
-            f"{efficiency['spp']:,} values stood and {efficiency['htp']:,} took a touch, in "
-            f"{counted(efficiency['documents'], 'review')}"
+            f"{efficiency['spp']:,} values stood and {efficiency['htp']:,} took a touch"
             if efficiency
             else "Approve a review to measure it.",
-            share_sparkline([step["efficiency"] for step in steps]),
-        ),
-        Stat(
-            "Machine only, F1",
-            share(machine, link("checked" if pair else "scored"), "f1"),
-            common.machine_basis(machine, "Review a document, or upload gold values."),
-            share_sparkline(_machine_trend(report)),
-        ),
-        Stat(
-            "Machine plus human, F1",
-            share(report["machine_plus_human"], link("checked"), "f1"),
-            basis(report["machine_plus_human"], common.NEEDS_CHECKED_WORK),
-            share_sparkline([step["paired"]["machine_plus_human"] for step in steps]),
         ),
         Stat(
             "Straight through",
             share(straight, link("straight")),
-            f"Auto-approved with no review: {straight['count']:,} of "
+            f"Nobody opened {straight['count']:,} of "
             f"{counted(straight['documents'], 'finished document')}"
             if straight
-            else "No real work has finished yet.",
-            share_sparkline([step["straight_through"] for step in steps]),
-        ),
-    ]
-
-
-def _work_stats(report: Report) -> list[Stat]:
-    steps, link = report["trend"], partial(documents_link, report)
-    roi, backlog = report["roi"], report["backlog"]
-    known = roi["saving"] is not None and bool(roi["documents"] or roi["reviews"])
-    ranges = roi["range"] if known else {}
-    keying = show(roi["manual_seconds"], Unit.SECONDS)
-    missing = "No review was timed." if roi["reviews"] else "No real work has finished yet."
-    waiting = link("queued", waiting_at=backlog["at"], **{"from": None, "to": None})
-    return [
-        Stat(
-            "Hours saved",
-            Figure(
-                roi["hours_saved"] if known else None,
-                Unit.NUMBER,
-                link("finished"),
-                ranges.get("hours_saved"),
-            ),
-            f"{counted(roi['documents'], 'document')} delivered, against {keying} each by hand "
-            f"({roi['basis']['manual_seconds']})"
-            if known
-            else missing,
-            sparkline(_so_far(steps, "hours_saved") if known else []),
+            else _NO_WORK,
         ),
         Stat(
             "Money lost" if known and roi["saving"] < 0 else "Money saved",
@@ -113,108 +112,77 @@ def _work_stats(report: Report) -> list[Stat]:
                 roi,
                 roi["saving"] if known else None,
                 link("finished"),
-                interval=ranges.get("saving"),
+                interval=known and roi["range"]["saving"],
             ),
-            f"After costs of {common.money(roi, roi['cost'])}" if known else missing,
-            sparkline(_so_far(steps, "saving") if known else []),
+            f"And {show(roi['hours_saved'], Unit.NUMBER)} hours, after costs of "
+            f"{common.money(roi, roi['cost'])}"
+            if known
+            else "No review was timed."
+            if roi["reviews"]
+            else _NO_WORK,
         ),
         Stat(
             "Backlog",
-            count(backlog["documents"], waiting),
-            "Documents waiting for review now",
-            sparkline([step["backlog"]["documents"] for step in steps]),
-        ),
-        Stat(
-            "Longest wait",
-            Figure(backlog["oldest_seconds"], Unit.SECONDS, waiting)
-            if backlog["documents"]
-            else text("none"),
-            f"Half have waited over {show(backlog['median_seconds'], Unit.SECONDS)}"
+            count(backlog["documents"], link("waiting", **{"from": None, "to": None})),
+            f"The longest has waited {show(backlog['oldest_seconds'], Unit.SECONDS)}, and half "
+            f"over {show(backlog['median_seconds'], Unit.SECONDS)}"
             if backlog["documents"]
             else "Nothing is waiting",
-            sparkline([step["backlog"]["oldest_seconds"] or 0 for step in steps]),
         ),
     ]
 
 
 def _trend_cards(report: Report) -> list[Card]:
+    """A chart that the data cannot carry is left out."""
     steps, roi, unit = report["trend"], report["roi"], report["trend_unit"]
-    if len(steps) < 2:
+    if len(steps) < trends.FEWEST_STEPS:
         return []
-    labels = [step["label"] for step in steps]
-
-    def link(step: Block, group: str) -> str:
-        return documents_link(report, group, since=step["since"], until=step["until"])
+    labels, link = [step["label"] for step in steps], partial(common.step_link, report)
 
     def card(
         title: str,
         note: str,
         chart: str,
         header: Sequence[str],
-        cells: Callable[[int, Block], list[Figure]],
+        cells: Callable[[Block], list[Figure]],
     ) -> Card:
-        rows = [[text(step["label"]), *cells(at, step)] for at, step in enumerate(steps)]
+        rows = [[text(step["label"]), *cells(step)] for step in steps if chart]
         rows = [row for row in rows if any(cell.value is not None for cell in row[1:])]
         table = Table((unit.capitalize(), *header), rows)
-        empty = "There is nothing to draw yet."
-        return Card(title, table, note, chart, empty, folded=True, half=True)
+        return Card(title, table, note, chart, folded=True, half=True)
 
-    def backlog_cells(_: int, step: Block) -> list[Figure]:
-        then = step["backlog"]
-        days = {"from": None, "to": None}
-        to = documents_link(report, "queued", waiting_at=then["at"], **days)
-        return [
-            count(then["documents"], to),
-            Figure(then["oldest_seconds"], Unit.SECONDS, to),
-        ]
+    def shares(title: str, note: str, key: str, group: str) -> Card:
+        chart = trends.share_trend(title, labels, {title: [step[key] for step in steps]})
+        note = f"{note}, by {unit}, with 95% intervals."
+        return card(title, note, chart, [title], lambda step: [share(step[key], link(step, group))])
 
-    machine = _machine_trend(report)
-    final = [step["paired"]["machine_plus_human"] for step in steps]
-    group = "checked" if report["paired"] else "scored"
-    machine_name = common.machine_name((report["paired"] or report)["machine"])
-    rates = {
-        "System efficiency": [step["efficiency"] for step in steps],
-        "Straight through": [step["straight_through"] for step in steps],
-    }
     waiting = [step["backlog"]["documents"] for step in steps]
-    so_far = _so_far(steps, "saving")
+    saved = list(accumulate(step["saving"] or 0 for step in steps))
+    automated = (report["straight_through"] or {}).get("count")
     return [
-        card(
-            "Efficiency and automation",
-            f"By {unit}, with 95% intervals.",
-            trends.share_trend("System efficiency and straight-through rate", labels, rates),
-            list(rates),
-            lambda _, step: [
-                share(step["efficiency"], link(step, "reviewed")),
-                share(step["straight_through"], link(step, "straight")),
-            ],
-        ),
-        card(
-            "Accuracy over time",
-            f"F1 by {unit}, {report['convention']} convention, with 95% intervals.",
-            trends.share_trend("F1", labels, {machine_name: machine, "Machine plus human": final}),
-            (machine_name, "Machine plus human"),
-            lambda at, step: [share(side[at], link(step, group)) for side in (machine, final)],
-        ),
+        shares("Efficiency", "Values that stood in review", "efficiency", "reviewed"),
+        *[shares("Automation", "Documents that nobody opened", "straight_through", "straight")]
+        * bool(automated),
         card(
             "Saving so far",
-            f"Added up by {unit}, after review, audits, running cost and escaped errors.",
+            f"Added up by {unit}, after every cost.",
             trends.amount_trend(
-                "Saving so far", labels, {"Saving": so_far}, partial(common.money_axis, roi)
+                "Saving so far", labels, {"Saving": saved}, partial(common.money_axis, roi)
             ),
             ("Hours saved", "Saving"),
-            lambda _, step: [
+            lambda step: [
                 Figure(step["hours_saved"], Unit.NUMBER, link(step, "finished")),
                 common.money(roi, step["saving"], link(step, "finished")),
             ],
         ),
         card(
             "Backlog",
-            f"Documents waiting for review at the end of each {unit}.",
+            f"Documents waiting for a person at the end of each {unit}.",
             trends.amount_trend(
                 "Backlog", labels, {"Waiting": waiting}, number, y_range=(0, max(5, *waiting))
-            ),
-            ("Waiting", "Longest wait"),
-            backlog_cells,
+            )
+            * any(waiting),
+            ["Left waiting"],
+            lambda step: [count(step["backlog"]["documents"])],
         ),
     ]

@@ -1,7 +1,9 @@
 from functools import partial
 
 from metrics.pages import common
-from metrics.pages.parts import (
+from metrics.pages.common import documents_link
+from scoring.measures.blocks import Block
+from scoring.presentation.parts import (
     Card,
     Figure,
     Page,
@@ -11,12 +13,10 @@ from metrics.pages.parts import (
     Unit,
     basis,
     count,
-    documents_link,
     share,
     show,
     text,
 )
-from scoring.measures.blocks import Block
 from scoring.printers.charts import Bar, Series, bar_chart, line_chart
 from scoring.printers.display import counted
 
@@ -46,7 +46,7 @@ def present(report: Report) -> Page:
             ),
             Stat(
                 "Touches a document",
-                Figure(team["touches_per_document"], Unit.NUMBER, link("reviewed")),
+                Figure(team["touches_per_document"], Unit.NUMBER, link("all_reviewed")),
                 f"{team['touches']:,} in all, and {team['rework']:,} more edits as rework",
             ),
             Stat(
@@ -72,14 +72,14 @@ def _people(report: Report) -> Card:
         rows.append(
             [
                 text(person["name"], link("handled")),
-                count(person["approved"], link("reviewed")),
+                count(person["approved"], link("all_reviewed")),
                 count(person["rejected"], link("all_rejected")),
                 Figure(person["active_seconds"], Unit.SECONDS, link("handled")),
                 Figure(person["median_seconds"], Unit.SECONDS, link("handled")),
-                count(person["touches"], link("reviewed", touches=1)),
-                Figure(person["touches_per_document"], Unit.NUMBER, link("reviewed")),
-                count(person["rework"], link("reworked")),
-                share(person["untouched"], link("reviewed", most_touches=0)),
+                count(person["touches"], link("all_reviewed", touches=1)),
+                Figure(person["touches_per_document"], Unit.NUMBER, link("all_reviewed")),
+                count(person["rework"], link("all_reviewed", only="reworked")),
+                share(person["untouched"], link("all_reviewed", most_touches=0)),
             ]
         )
     header = (
@@ -171,7 +171,9 @@ def _time(report: Report) -> Card:
 
 def _time_row(report: Report, step: Block) -> list[Figure]:
     most = None if step["or_more"] else step["touches"]
-    link = documents_link(report, "timed", touches=step["touches"], most_touches=most)
+    link = documents_link(
+        report, "all_reviewed", only="timed", touches=step["touches"], most_touches=most
+    )
     return [
         text(f"{step['touches']}{' or more' if step['or_more'] else ''}"),
         count(step["documents"], link),

@@ -7,7 +7,10 @@ from typing import Any
 from django.utils.dateformat import format as format_date
 
 from metrics.pages import common, trends
-from metrics.pages.parts import (
+from metrics.pages.common import documents_link
+from metrics.pages.verdict import verdict
+from scoring.measures.roi import AUDITS_FOR_MANUAL_TIME
+from scoring.presentation.parts import (
     BADGES,
     Card,
     Figure,
@@ -17,12 +20,9 @@ from metrics.pages.parts import (
     Table,
     Unit,
     count,
-    documents_link,
     show,
     text,
 )
-from metrics.pages.verdict import verdict
-from scoring.measures.roi import AUDITS_FOR_MANUAL_TIME
 from scoring.printers.display import counted
 
 _TOTALS = ("manual_cost", "cost", "saving", "roi")
@@ -37,7 +37,7 @@ def present(report: Report) -> Page:
         )
         return Page(empty=common.nothing_yet(report, advice))
     return Page(
-        verdict=verdict(report, report["filters"]),
+        verdict=verdict(report, report),
         stats=_stats(report),
         notices=common.unsettled_notice(report),
         cards=[_sum(report), _trend(report)],
@@ -85,7 +85,7 @@ def _sources(report: Report) -> dict[str, str]:
     timed, errors = report["timed_audits"], report["errors_per_document"]
     untimed = report["reviews"] - report["timed_reviews"]
     manual = f"Mean of {counted(timed, 'blind audit')}"
-    if report["basis"]["manual_seconds"] == "assumed":
+    if report["basis"]["manual_seconds"] != "measured":
         manual = f"Until {counted(AUDITS_FOR_MANUAL_TIME - timed, 'more blind audit')}"
     review = f"{counted(report['reviews'], 'review')}, {report['rejected']:,} rejected"
     if untimed:
@@ -99,22 +99,37 @@ def _sources(report: Report) -> dict[str, str]:
             f"{delivered} per 100 documents, against {by_hand} by hand, "
             f"in {counted(errors['documents'], 'audit')}"
         )
+    if avoided := round(report["avoided_errors"], 1):
+        escaped += f". It avoids {avoided:,} others, which are not counted as money"
+    if report["corrections"]:
+        escaped += f". Managers found {report['corrections']:,} after delivery"
     return {
         "documents": "Real work only, without duplicates",
         "manual_seconds": manual,
         "review_seconds": review,
-        "audit_seconds": counted(report["audits"], "audit"),
-        "running_cost": f"For {counted(report['days'], 'day')}",
+        "audit_seconds": "Each document's share of the audits of its type and route",
+        "running_cost": "Each document's equal share of its month's cost",
+        "fees": "What extractors charged for these documents",
         "escaped_errors": escaped,
     }
 
 
 def _sum(report: Report) -> Card:
     link, sources = partial(documents_link, report), _sources(report)
-    audits = link("delivered", audit="keyed")
+    audits = link("keyed")
+
+    an_hour = report["hourly_cost"] / 3600
+    prices = {
+        "manual_seconds": an_hour * report["documents"],
+        "review_seconds": an_hour,
+        "audit_seconds": an_hour,
+        "escaped_errors": report["error_cost"],
+    }
 
     def given(title: str, name: str, unit: Unit, to: str = "", **more: Any) -> list[Figure]:
         figure = Figure(report[name], unit, to, currency=report["currency"], name=name, **more)
+        if name in prices:
+            figure = replace(figure, places=_places(report[name], prices[name]))
         how = report["basis"][name]
         return [text(title), figure, text(how, badge=BADGES[how]), text(sources.get(name))]
 
@@ -168,11 +183,12 @@ def _sum(report: Report) -> Card:
             "Errors × cost of an error",
         ),
         given("Running cost", "running_cost", Unit.MONEY),
+        given("Extractors' fees", "fees", Unit.MONEY),
         worked(
             "Cost with Touchpoint",
             "cost",
-            "{labour_cost}+{escaped_cost}+{running_cost}",
-            "People's time + escaped errors + running cost",
+            "{labour_cost}+{escaped_cost}+{running_cost}+{fees}",
+            "People's time + escaped errors + running cost + fees",
         ),
         worked(
             "Loss" if (report["saving"] or 0) < 0 else "Saving",
@@ -184,11 +200,20 @@ def _sum(report: Report) -> Card:
     ]
     note = (
         "The range takes the keying time and the escaped errors both at their worst, and both at "
-        "their best: a 95% interval where measured, and your margin where assumed."
+        "their best: a 95% interval where measured, and your margin where assumed. "
+        "Each line is worked out before rounding, so rounded lines can differ from their total "
+        "by a cent."
     )
     totals = [at for at, row in enumerate(rows) if row[1].name in _TOTALS]
     table = Table(("", "Amount", "Basis", "From"), rows, totals)
     return Card("The whole sum", table, note)
+
+
+def _places(amount: float | None, price: float) -> int:
+    """The fewest decimal places with which the amount, times its price, gives the same cents."""
+    cost = (amount or 0) * price
+    exact = (n for n in range(1, 9) if abs(round(amount or 0, n) * price - cost) < 0.0001)
+    return next(exact, 9)
 
 
 def _trend(report: Report) -> Card:
@@ -196,7 +221,7 @@ def _trend(report: Report) -> Card:
     steps = steps if len(steps) > 1 else []
     rows = []
     for step in steps:
-        period = partial(documents_link, report, since=step["since"], until=step["until"])
+        period = partial(common.step_link, report, step)
         link = period("finished")
         rows.append(
             [

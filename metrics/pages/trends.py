@@ -1,41 +1,24 @@
-"""Small and large charts of a figure over time."""
+"""Charts of a figure over time."""
 
 from collections.abc import Callable, Mapping, Sequence
 from statistics import median_low
 
 from scoring.measures.blocks import Block
-from scoring.printers.charts import COLOURS, Series, line_chart, whole_percent
+from scoring.printers.charts import Series, line_chart, whole_percent
 
 WIDE, HALF = 1160, 560
+# A share whose interval is wider than this says nothing about a trend.
+WIDEST_DRAWN = 0.25
+FEWEST_STEPS = 3
 
 
-def sparkline(values: Sequence[float | None], *, least_span: float | None = None) -> str:
-    """It has no scale, so it reaches to zero or over `least_span`: noise must not look large."""
-    known = [(at, value) for at, value in enumerate(values) if value is not None]
-    if len(known) < 2:
-        return ""
-    low, high = min(value for _, value in known), max(value for _, value in known)
-    if least_span:
-        low = max(0, min(low, high - least_span))
-        high = max(high, low + least_span)
-    else:
-        low, high = min(low, 0), max(high, 0)
-    corners = [
-        (100 * at / (len(values) - 1), 26 - 22 * (value - low) / (high - low) if high > low else 26)
-        for at, value in known
+def firm(blocks: Sequence[Block | None]) -> list[Block | None]:
+    """The steps whose share is known well enough to draw, or none if too few are."""
+    kept = [
+        block if block and block["interval"][1] - block["interval"][0] <= WIDEST_DRAWN else None
+        for block in blocks
     ]
-    line = " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
-    area = f"{corners[0][0]:.1f},32 {line} {corners[-1][0]:.1f},32"
-    return (
-        '<svg class="sparkline" viewBox="0 0 100 32" preserveAspectRatio="none" aria-hidden="true">'
-        f'<polygon points="{area}" fill="{COLOURS[0]}" fill-opacity="0.09"/>'
-        f'<polyline points="{line}" fill="none" stroke="{COLOURS[0]}" stroke-width="1.5" '
-        'vector-effect="non-scaling-stroke"/></svg>'
-    )
-
-
-def share_sparkline(blocks: Sequence[Block | None]) -> str:
-    return sparkline([block["value"] if block else None for block in blocks], least_span=0.05)
+    return kept if sum(map(bool, kept)) >= FEWEST_STEPS else [None] * len(kept)
 
 
 def share_series(name: str, blocks: Sequence[Block | None], at: Sequence[float] = ()) -> Series:
@@ -62,7 +45,10 @@ def share_range(series: Sequence[Series]) -> tuple[float, float]:
 def share_trend(
     title: str, labels: Sequence[str], lines: Mapping[str, Sequence[Block | None]]
 ) -> str:
-    series = [share_series(name, blocks) for name, blocks in lines.items() if any(blocks)]
+    drawn = {name: firm(blocks) for name, blocks in lines.items()}
+    series = [share_series(name, blocks) for name, blocks in drawn.items() if any(blocks)]
+    if not series:
+        return ""
     return line_chart(
         series,
         title=title,

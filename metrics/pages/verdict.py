@@ -1,26 +1,25 @@
 """The ROI in plain words: whether it pays, and how much of the answer has been measured."""
 
 from django.urls import reverse
-from django.utils.http import urlencode
 
-from metrics.pages.common import money
-from metrics.pages.parts import Check, Report, Unit, Verdict, show
+from metrics.pages.common import money, page_link
 from scoring.measures.roi import AUDITS_FOR_MANUAL_TIME
+from scoring.presentation.parts import Check, Report, Unit, Verdict, show
 from scoring.printers.display import counted
 
 _COSTS = {
     "labour_cost": "people's time",
     "escaped_cost": "escaped errors",
     "running_cost": "the running cost",
+    "fees": "extractors' fees",
 }
 
 
-def verdict(roi: Report, filters: Report) -> Verdict | None:
-    """`roi` is the ROI's block of any report. None until some real work has finished."""
+def verdict(roi: Report, report: Report) -> Verdict | None:
+    """`roi` is the report's block of the ROI. None until some real work has finished."""
     if not roi["documents"] and not roi["reviews"]:
         return None
-    page = f"{reverse('report-roi')}?{urlencode(filters)}".rstrip("?")
-    checks = [_keying(roi), _escapes(roi), _prices(roi, page)]
+    checks = [_keying(roi), _escapes(roi), _prices(roi, page_link(report, "report-roi"))]
     if roi["saving"] is None:
         words = (
             "No review was timed, so the cost is unknown. Enter the seconds that a review takes."
@@ -64,7 +63,9 @@ def _keying(roi: Report) -> Check:
     basis, timed = roi["basis"]["manual_seconds"], roi["timed_audits"]
     each = f"{show(roi['manual_seconds'], Unit.SECONDS)} a document"
     if basis == "measured":
-        return Check("Keying by hand", basis, f"{each}, in {counted(timed, 'blind audit')}.")
+        assumed = show(roi["assumed_manual_seconds"], Unit.SECONDS)
+        words = f"{each}, in {counted(timed, 'blind audit')}. This replaces the assumed {assumed}."
+        return Check("Keying by hand", basis, words)
     words = f"{each}, until {counted(AUDITS_FOR_MANUAL_TIME - timed, 'more blind audit')}."
     return Check("Keying by hand", basis, words, reverse("audits"), "Key audits")
 
@@ -73,6 +74,8 @@ def _escapes(roi: Report) -> Check:
     title, basis, errors = "Escaped errors", roi["basis"]["escaped_errors"], roi["escaped_errors"]
     if not roi["errors_per_document"]:
         words = f"No audit has looked yet, so the sum takes {errors:,.1f}."
+        if found := roi["corrections"]:
+            words += f" Managers have found {found:,}."
         return Check(title, basis, words, reverse("audits"), "Key audits")
     fewest, most = roi["escaped_errors_range"]
     audits = counted(roi["errors_per_document"]["documents"], "audit")
@@ -83,7 +86,7 @@ def _escapes(roi: Report) -> Check:
 def _prices(roi: Report, page: str) -> Check:
     words = (
         f"{money(roi, roi['hourly_cost'])} an hour, {money(roi, roi['error_cost'])} an error, "
-        f"and {money(roi, roi['running_cost'])} to run for {counted(roi['days'], 'day')}."
+        f"and {money(roi, roi['monthly_running_cost'])} a month to run."
     )
     basis, advice = ("yours", "Change") if roi["assumptions_saved"] else ("defaults", "Enter yours")
     return Check("Prices", basis, words, f"{page}#assumptions", advice)

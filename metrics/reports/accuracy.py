@@ -1,151 +1,155 @@
 """Where the errors are: by field, sender, source and document, and what they cost."""
 
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
 
-import numpy as np
-
-from metrics.analysis import confidences, fields, figures, flow, groups
+from metrics.analysis import flow, groups
 from metrics.analysis.savings import fit_time
-from metrics.analysis.selection import FieldKey, Selection, latest_runs
-from metrics.analysis.study import Study
-from metrics.reports.summary import caveats, points_block
-from scoring.measures.amount_errors import amount_errors_block
-from scoring.measures.blocks import Block, accuracy_block, averages_block
-from scoring.measures.intervals import Moments
-from scoring.measures.outcomes import Points, ratio
+from metrics.analysis.scope import ReportScope
+from metrics.analysis.selection import Selection
+from metrics.models import Outcome, Run
+from metrics.outcomes import rows
+from metrics.reports.summary import points_block, points_by_field
+from scoring.measures.blocks import Block, averages_block, share_block, tally_block, tally_of
+from scoring.measures.causes import CAUSES
+from scoring.measures.document import CAUSES_BY_FIELD, FINAL, MACHINE, ROWS, tallies
+from scoring.measures.outcomes import Tally
 from verification.access import readable_documents
 
-COLUMNS = (
-    "machine_{evaluation}",
-    "final_{evaluation}",
-    "machine_value",
-    "touches",
-    "edits",
-    "edit_seconds",
-    "causes",
-    "amount_gaps",
-)
-MAX_LAYOUTS = 20
+MAX_SENDERS = 20
 MAX_DOCUMENTS = 10
 
 
-def build(study: Study) -> dict[str, Any]:
-    documents, filters = study.documents, study.filters
-    scored, checked = groups.scored(documents), groups.checked(documents)
-    by_field = _by_field(study, scored, checked)
-    values = [row["machine"] for row in by_field if row["machine"] and not row["whole_rows"]]
-    types, runs = scored.split(scored["type"]), groups.scored(study.every_run)
-    latest = latest_runs(runs, by_source=True)
+def build(scope: ReportScope) -> Block:
+    documents, filters = scope.documents, scope.filters
+    scored, checked = documents[groups.scored], documents[groups.checked]
+    fields = list(by_field(scope))
+    values = [row["machine"] for row in fields if row["machine"] and not row["whole_rows"]]
+    # Each source's latest run, so that two extractors can be compared on one test set.
+    oldest = max(filters.oldest_run, Run.LATEST_OF_SOURCE)
+    runs = scope.every_run[groups.unseen].where(lambda part: part.truth and part.run <= oldest)
+    sources = runs.split(lambda part: part.source)
     return {
-        **study.heading(),
+        **scope.heading(),
         "documents": len(scored),
-        **figures.headline(documents, filters),
+        **scope.headline(),
         "whole_documents": {
-            "machine": figures.wholly_correct(scored, "machine", filters),
-            "machine_plus_human": figures.wholly_correct(checked, "final", filters),
+            "machine": scope.figures(scored).wholly_correct(),
+            "machine_plus_human": scope.figures(checked).wholly_correct(FINAL),
         },
-        "auto_approved": flow.auto_approved(study),
-        "estimate": flow.estimate(study),
-        "fields": by_field,
+        "estimate": flow.estimate(documents, filters.convention, filters.evaluation),
+        "fields": fields,
         "averages": averages_block(values),
-        "types": [{"name": study.names.type_name(pk), **_part(study, own)} for pk, own in types],
-        "sources": [
-            {"name": study.names.source(own), **_part(study, own)}
-            for _, own in latest.split(latest["source"])
-        ],
-        **_by_layout(study, scored),
-        "worst_documents": _worst(study, scored),
-        "classification": confidences.classification(documents, study.names),
-        **caveats(study),
+        "types": [_part(scope, scope.type_name(pk), own) for pk, own in scored.by_type().items()],
+        "sources": [_part(scope, name, sources[name]) for name in sorted(sources)],
+        **_by_sender(scope, scored),
+        "worst_documents": _worst(scope),
+        "classification": scope.figures(scored).classification(),
+        **scope.caveats(),
     }
 
 
-def _by_field(study: Study, scored: Selection, checked: Selection) -> list[Block]:
-    documents, filters = study.documents, study.filters
-
-    def blocks(selection: Selection, side: str) -> dict[FieldKey, Block | None]:
-        found = fields.field_moments(selection, f"{side}_{filters.evaluation}")
-        moments: dict[FieldKey, Moments] = found.fields | found.rows
-        truth = figures.truth_name(selection)
-        return {k: accuracy_block(each, filters.convention, truth) for k, each in moments.items()}
-
-    machine, final = blocks(scored, "machine"), blocks(checked, "final")
-    beside = machine if len(checked) == len(scored) else blocks(checked, "machine")
-    points, causes = fields.points_by_field(documents), fields.causes_by_field(documents)
-    times, amounts = fields.edit_time_by_field(documents), fields.amount_errors(scored)
-    fit = fit_time(documents)
+def by_field(scope: ReportScope) -> Iterator[Block]:
+    fit, types = fit_time(scope.documents), scope.documents.by_type()
     slope = fit.seconds_per_touch if fit else None
-    return [
-        {
-            "type": key.type,
-            "path": key.path,
-            "title": documents.loaded.title(key),
-            "whole_rows": field.is_table,
-            "machine": machine.get(key),
-            "paired": final.get(key)
-            and {"machine": beside.get(key), "machine_plus_human": final[key]},
-            "efficiency": points_block(points[key]) if key in points else None,
-            "logged_edits": times[key].edits,
-            **_time(times[key], points.get(key, Points()), slope),
-            "causes": causes.get(key),
-            "amounts": amount_errors_block(amounts[key]) if key in amounts else None,
-        }
-        for key, field in documents.loaded.fields.items()
-        if machine.get(key) or key in points
-    ]
+    for type_id in filter(types.__contains__, scope.fields_by_type):
+        documents = types[type_id]
+        scored, reviewed = documents[groups.scored], documents[groups.reviewed]
+        figures, checked = (scope.figures(d, type_id) for d in (scored, documents[groups.checked]))
+        machine, beside, final = (
+            own.by_field(stage) | own.by_field(stage, ROWS)
+            for own, stage in ((figures, MACHINE), (checked, MACHINE), (checked, FINAL))
+        )
+        points, causes = points_by_field(reviewed), scored.sums(CAUSES_BY_FIELD)
+        amounts = figures.amounts(partial(scope.largest_error, type_id=type_id))
+        for path, field in figures.fields.items():
+            if path not in machine and path not in points:
+                continue
+            found = {cause: causes.get((path, cause), [0])[0] for cause in CAUSES}
+            yield {
+                "type": scope.type_name(type_id),
+                "path": path,
+                "title": scope.field_title(type_id, path),
+                "whole_rows": field.is_table,
+                "machine": machine.get(path),
+                "paired": final.get(path)
+                and {"machine": beside.get(path), "machine_plus_human": final[path]},
+                "efficiency": points.get(path),
+                **_time(reviewed, path, points.get(path, {}).get("htp", 0), slope),
+                "causes": found if any(found.values()) else None,
+                "amounts": amounts.get(path),
+            }
 
 
-def _time(time: fields.EditTime, points: Points, slope: float | None) -> Block:
+def sender_names(scope: ReportScope, keys: list[int]) -> list[str]:
+    """Only a document that was not erased, and that the user may read, can give a name."""
+    readable = readable_documents(scope.filters.user).exclude(layout="")
+    names = []
+    for key in keys:
+        newest = Outcome.objects.filter(sender=key).order_by("-pk").values_list("pk", flat=True)
+        found = readable.filter(pk__in=newest[:50]).values_list("layout", flat=True).first()
+        names.append(found or "(erased or withheld)")
+    return names
+
+
+def _time(reviewed: Selection, path: str, touches: int, slope: float | None) -> Block:
     """An edit that was not timed takes the field's mean, or else a touch costs what any does."""
-    if mean := ratio(time.seconds, time.timed):
-        return {"seconds": mean * time.edits, "seconds_measured": True}
+    log = reviewed.moments(rows.EDITS, path)
+    edits, timed, seconds = (log.total({name: 1}) for name in rows.EDITS.counts)
+    estimate = slope * touches if slope and slope > 0 else None
     return {
-        "seconds": slope * points.htp if slope and slope > 0 else None,
-        "seconds_measured": False,
+        "logged_edits": int(edits),
+        "seconds": seconds / timed * edits if seconds else estimate,
+        "seconds_measured": bool(seconds),
     }
 
 
-def _part(study: Study, documents: Selection) -> Block:
-    errors = figures.errors_in(documents, "machine", study.filters.evaluation)
+def _part(scope: ReportScope, name: str, documents: Selection) -> Block:
+    figures = scope.figures(documents)
     return {
+        "name": name,
         "documents": len(documents),
-        "errors": int(errors.sum()),
-        "machine": figures.accuracy(documents, "machine", study.filters),
-        "whole_documents": figures.wholly_correct(documents, "machine", study.filters),
-        "efficiency": figures.efficiency(documents, weighted=False),
+        "errors": tally_of(documents.moments(tallies(MACHINE, figures.evaluation))).edits,
+        "machine": scope.accuracy(documents),
+        "whole_documents": figures.wholly_correct(),
+        "efficiency": figures.efficiency(),
     }
 
 
-def _by_layout(study: Study, scored: Selection) -> Block:
+def _by_sender(scope: ReportScope, scored: Selection) -> Block:
     """Those with the most errors."""
-    known = scored.where(scored["layout"] != 0)
-    layouts, places = np.unique(known["layout"], return_inverse=True)
-    errors = figures.errors_in(known, "machine", study.filters.evaluation)
-    order = np.lexsort((-np.bincount(places), -np.bincount(places, errors)))[:MAX_LAYOUTS]
-    parts = [known.where(places == place) for place in order]
+    sums = scored.sums(rows.sender_tallies(scope.filters.evaluation))
+    counts = {key: Tally(*terms[1:-1]) for key, terms in sums.items()}
+    worst = sorted(sums, key=lambda key: (-counts[key].edits, -sums[key][0], key))[:MAX_SENDERS]
+    points = scored.sums(rows.SENDER_POINTS)
     return {
-        "layout_count": len(layouts),
+        "layout_count": len(sums),
         "layouts": [
-            {"name": name, "key": key, **_part(study, own)}
-            for name, key, own in zip(
-                study.names.layouts(parts), layouts[order].tolist(), parts, strict=True
-            )
+            {
+                "name": name,
+                "key": key,
+                "documents": sums[key][0],
+                "errors": counts[key].edits,
+                "machine": tally_block(counts[key], scope.filters.convention),
+                "whole_documents": share_block(sums[key][-1], sums[key][0]),
+                "efficiency": points_block(points[key][1:]) if key in points else None,
+            }
+            for key, name in zip(worst, sender_names(scope, worst), strict=True)
         ],
     }
 
 
-def _worst(study: Study, scored: Selection) -> list[Block]:
-    prefix = f"machine_{study.filters.evaluation}_"
-    errors = figures.errors_in(scored, "machine", study.filters.evaluation)
-    order = [at for at in np.argsort(-errors, kind="stable")[:MAX_DOCUMENTS] if errors[at]]
-    ids = scored["document"][order].tolist()
-    visible = readable_documents(study.filters.user).filter(pk__in=ids)
-    files = dict(visible.values_list("pk", "name"))
+def _worst(scope: ReportScope) -> list[Block]:
+    """By value."""
+    erred = scope.filters.outcomes().filter(groups.scored.q, errors__gt=0)
+    worst = rows.load(erred.order_by("-errors", "pk")[:MAX_DOCUMENTS])
+    readable = readable_documents(scope.filters.user)
+    files = dict(readable.filter(pk__in=[w.outcome.pk for w in worst]).values_list("pk", "name"))
     return [
         {
-            "id": pk if pk in files else None,
-            "file": files.get(pk),
-            **{k: int(scored[prefix + k][at]) for k in ("correct", "wrong", "spurious", "missed")},
+            "id": each.outcome.pk if each.outcome.pk in files else None,
+            "file": files.get(each.outcome.pk),
+            **each.scores().tally()._asdict(),
         }
-        for pk, at in zip(ids, order, strict=True)
+        for each in worst
     ]

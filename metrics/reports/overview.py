@@ -1,70 +1,91 @@
-"""The headline figures, each with its trend."""
+"""The headline figures, and their trend."""
 
+from datetime import date
 from typing import Any
 
 from django.utils import timezone
 
-from metrics.analysis import figures, flow, groups
-from metrics.analysis.backlog import Backlog
-from metrics.analysis.periods import Period, by_period, divide
+from metrics.analysis import flow, groups
+from metrics.analysis.periods import Period, trend
 from metrics.analysis.savings import Savings, results
+from metrics.analysis.scope import ReportScope, straight_through
 from metrics.analysis.selection import Selection
-from metrics.analysis.study import Study
-from metrics.filters import start_of
-from metrics.reports.summary import caveats
+from metrics.outcomes.rows import ARRIVALS
 from scoring.measures.blocks import Block
-
-COLUMNS = ()
-WITH_HISTORY = True
+from scoring.measures.document import FINAL, MACHINE
 
 
-def build(study: Study) -> dict[str, Any]:
-    documents, filters = study.documents, study.filters
-    savings, queue = Savings(study), Backlog(study.history)
-    now = timezone.now().timestamp()
-    unit, periods = _periods(study, queue, now)
+def build(scope: ReportScope) -> Block:
+    documents, filters, savings = scope.documents, scope.filters, Savings(scope)
+    unit, steps = trend(scope, documents)
+    # A document of another day can still be in a day's backlog.
+    undated = filters.between(None, None)
+    history = scope.reader.read(undated) if filters.first_day or filters.last_day else documents
+    arrived = [history[group].days(ARRIVALS) for group in (groups.handled, groups.waiting)]
+    left = history[groups.handled].days()
+
+    def waiting_after(day: date) -> int:
+        came = sum(count for days in arrived for each, count in days.items() if each <= day)
+        return came - sum(count for each, count in left.items() if each <= day)
+
     return {
-        **study.heading(),
+        **scope.heading(),
         "documents": len(documents),
-        **figures.headline(documents, filters),
-        "auto_approved": flow.auto_approved(study),
-        "estimate": flow.estimate(study),
+        **scope.headline(),
+        "estimate": flow.estimate(documents, filters.convention, filters.evaluation),
+        "review": _review(scope),
         "roi": savings.block(),
-        "backlog": queue.at(now),
+        "backlog": _backlog(undated.outcomes(), len(history[groups.waiting])),
         "trend_unit": unit,
         "trend": [
-            _step(study, savings, period, own) | {"backlog": queue.at(min(period.until, now))}
-            for period, own in by_period(documents, periods)
+            _step(scope, savings, period, own)
+            | {"backlog": {"documents": waiting_after(period.last)}}
+            for period, own in steps.items()
         ],
-        **caveats(study),
+        **scope.caveats(),
     }
 
 
-def _periods(study: Study, queue: Backlog, now: float) -> tuple[str | None, list[Period]]:
-    at, last_day = study.documents["at"], study.filters.last_day
-    if not len(at):
-        return None, []
-    last = at.max().item()
-    if queue.at(now)["documents"]:
-        last = max(last, min(now, start_of(last_day).timestamp()) if last_day else now)
-    return divide(at.min().item(), last, len(at))
+def _review(scope: ReportScope) -> Block | None:
+    """What people put in between the machine's values and the delivered ones."""
+    if not (reviewed := scope.documents[groups.reviewed]):
+        return None
+    timed = reviewed.amounts("review_seconds")
+    return {
+        "documents": len(reviewed),
+        "timed": timed.documents,
+        "mean_seconds": timed.total({"amount": 1}) / timed.documents if timed.documents else None,
+    }
 
 
-def _step(study: Study, savings: Savings, period: Period, documents: Selection) -> Block:
-    pair = figures.paired(documents, study.filters) or {}
-    finished = len(groups.finished(documents))
+def _backlog(outcomes: Any, count: int) -> Block:
+    arrivals = (
+        outcomes.filter(groups.waiting.q).order_by("arrived").values_list("arrived", flat=True)
+    )
+    now = timezone.now()
+    oldest, median = (
+        (now - arrivals[at]).total_seconds() if count else None for at in (0, count // 2)
+    )
+    return {"documents": count, "oldest_seconds": oldest, "median_seconds": median}
+
+
+def _step(scope: ReportScope, savings: Savings, period: Period, documents: Selection) -> Block:
+    checked, finished = scope.figures(documents[groups.checked]), len(documents[groups.finished])
     return {
         **period.as_json(),
         "finished": finished,
-        "efficiency": _brief(figures.efficiency(documents, weighted=False)),
-        "machine": _brief(figures.accuracy(groups.scored(documents), "machine", study.filters)),
-        "paired": {side: _brief(pair.get(side)) for side in ("machine", "machine_plus_human")},
-        "straight_through": figures.share(documents, groups.straight, groups.finished),
-        **results(savings.effort_of(documents) if finished else None),
+        "efficiency": _brief(scope.figures(documents[groups.reviewed]).efficiency()),
+        "machine": _brief(scope.figures(documents[groups.scored]).accuracy()),
+        "paired": {
+            "machine": _brief(checked.accuracy(MACHINE)),
+            "machine_plus_human": _brief(checked.accuracy(FINAL)),
+        },
+        "straight_through": straight_through(documents),
+        **results(savings.effort_of(documents) if documents[groups.real_work] else None),
     }
 
 
-def _brief(block: Block | None) -> Block | None:
+def _brief(block: Any) -> Block | None:
     """For accuracy, the value is F1."""
     return block and {
         "value": block.get("value", block.get("f1")),

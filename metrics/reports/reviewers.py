@@ -1,90 +1,91 @@
 """Each reviewer's volume, time, touches and audited accuracy."""
 
-from typing import Any
-
-import numpy as np
-
-from documents.models import State
-from metrics.analysis import figures, groups
-from metrics.analysis.audits import AuditLog
+from metrics.analysis import groups
 from metrics.analysis.savings import fit_time
+from metrics.analysis.scope import ReportScope
 from metrics.analysis.selection import Selection
-from metrics.analysis.study import Study
-from scoring.measures.blocks import Block, share_block
+from metrics.outcomes.rows import AUDITORS, MOST_TOUCHES, TIME_BINS, TIME_BY_TOUCHES
+from scoring.measures.blocks import Block, share_block, tally_of
+from scoring.measures.document import FINAL, MACHINE, OBSERVED, tallies
+from scoring.measures.intervals import Moments
 from scoring.measures.outcomes import ratio
 from scoring.measures.roi import total_seconds
-from scoring.measures.touches import rework
-
-COLUMNS = ()
-# Documents with this many touches or more share the last point of the chart of time.
-MOST_TOUCHES = 8
 
 
-def build(study: Study) -> dict[str, Any]:
-    handled = groups.handled(study.documents)
+def build(scope: ReportScope) -> Block:
+    handled = scope.documents[groups.handled]
+    by_person = scope.regrouped(by_reviewer=True)[groups.handled].split(lambda p: p.reviewer_id)
     people = [
-        {"name": study.names.people.get(pk, ""), "id": pk, **_work(study, own)}
-        for pk, own in handled.split(handled["reviewer"])
+        {"name": scope.people.get(pk, ""), "id": pk, **_work(scope, own)}
+        for pk, own in by_person.items()
+        if pk
     ]
-    audits = study.audits.of(study.documents)
     return {
-        **study.heading(),
+        **scope.heading(),
         "documents": len(handled),
-        "team": _work(study, handled),
-        "reviewers": sorted(people, key=lambda person: -person["documents"]),
-        "time_by_touches": _time_by_touches(groups.timed(handled)),
+        "team": _work(scope, handled),
+        "reviewers": sorted(people, key=lambda person: (-person["documents"], person["id"])),
+        "time_by_touches": [
+            {
+                "touches": touches,
+                "or_more": touches == MOST_TOUCHES,
+                "mean_touches": own.total({"htp": 1}) / own.documents,
+                "documents": own.documents,
+                "mean_seconds": own.total({"seconds": 1}) / own.documents,
+            }
+            for touches, own in sorted(handled.by_key(TIME_BY_TOUCHES).items())
+        ],
         "auditors": [
-            {"name": study.names.people.get(int(pk), ""), "id": int(pk), **_keying(own)}
-            for pk in np.unique(audits["auditor"])
-            if len(own := audits.where(audits["auditor"] == pk))
+            {"name": scope.people.get(pk, ""), "id": pk, **_keying(own)}
+            for pk, own in sorted(scope.documents.by_key(AUDITORS).items())
         ],
     }
 
 
-def _work(study: Study, documents: Selection) -> Block:
-    reviewed, checked = groups.reviewed(documents), groups.reviewed_checked(documents)
-    timed = documents["review_seconds"][~np.isnan(documents["review_seconds"])]
-    htp, fit = reviewed["htp"], fit_time(reviewed)
-    pairs, times = np.unique(reviewed["logged_edits"] << 32 | htp, return_counts=True)
-    redone = (rework(pair >> 32, pair & 0xFFFFFFFF) for pair in pairs.tolist())
+def _work(scope: ReportScope, documents: Selection) -> Block:
+    reviewed, checked = documents[groups.all_reviewed], documents[groups.reviewed_checked]
+    timed, fit = documents.amounts("review_seconds").documents, fit_time(reviewed)
+    touches = int(reviewed.moments(OBSERVED).total({"htp": 1}))
+    met, left = (
+        tally_of(checked.moments(tallies(stage, scope.filters.evaluation))).edits
+        for stage in (MACHINE, FINAL)
+    )
     return {
         "documents": len(documents),
         "approved": len(reviewed),
-        "rejected": int(documents.in_state(State.REJECTED).sum()),
-        "timed": len(timed),
-        "active_seconds": total_seconds(timed.sum().item(), len(timed), len(documents)),
-        "median_seconds": np.median(timed).item() if len(timed) else None,
+        "rejected": len(documents[groups.all_rejected]),
+        "timed": timed,
+        "active_seconds": total_seconds(documents.amount("review_seconds"), timed, len(documents)),
+        "median_seconds": _median_seconds(documents, timed),
         "verification_seconds": fit and fit.verification_seconds,
         "seconds_per_touch": fit and fit.seconds_per_touch,
-        "touches": int(htp.sum()),
-        "touches_per_document": ratio(int(htp.sum()), len(reviewed)),
-        "rework": sum(each * n for each, n in zip(redone, times.tolist(), strict=True)),
-        "untouched": share_block(int((htp == 0).sum()), len(reviewed)),
-        "audited": figures.accuracy(checked, "final", study.filters),
-        "errors_met": int(figures.errors_in(checked, "machine", study.filters.evaluation).sum()),
-        "errors_left": int(figures.errors_in(checked, "final", study.filters.evaluation).sum()),
+        "touches": touches,
+        "touches_per_document": ratio(touches, len(reviewed)),
+        "rework": int(reviewed.amount("rework")),
+        "untouched": share_block(reviewed.amounts("untouched").documents, len(reviewed)),
+        "audited": scope.accuracy(checked, FINAL),
+        "errors_met": met,
+        "errors_left": left,
     }
 
 
-def _time_by_touches(timed: Selection) -> list[Block]:
-    return [
-        {
-            "touches": touches,
-            "or_more": touches == MOST_TOUCHES,
-            "mean_touches": own["htp"].mean().item(),
-            "documents": len(own),
-            "mean_seconds": own["review_seconds"].mean().item(),
-        }
-        for touches, own in timed.split(timed["htp"].clip(max=MOST_TOUCHES))
-    ]
+def _median_seconds(documents: Selection, timed: int) -> float | None:
+    """Good to two figures."""
+    middle, passed = [], 0
+    for _, own in sorted(documents.by_key(TIME_BINS).items()):
+        mean = own.total({"seconds": 1}) / own.documents
+        middle += [
+            mean for at in ((timed - 1) // 2, timed // 2) if 0 <= at - passed < own.documents
+        ]
+        passed += own.documents
+    return ratio(sum(middle), len(middle))
 
 
-def _keying(audits: AuditLog) -> Block:
-    timed = audits["seconds"][~np.isnan(audits["seconds"])]
-    settled = audits.where(audits["settled"] > 0)
+def _keying(audits: Moments) -> Block:
+    timed, seconds, settled, errors = (audits.total({name: 1}) for name in AUDITORS.counts)
     return {
-        "audits": len(audits),
-        "mean_seconds": ratio(timed.sum().item(), len(timed)),
-        "settled": len(settled),
-        "errors_per_document": ratio(np.nansum(settled["own_errors"]).item(), len(settled)),
+        "audits": audits.documents,
+        "mean_seconds": ratio(seconds, timed),
+        "settled": int(settled),
+        "errors_per_document": ratio(errors, settled),
     }

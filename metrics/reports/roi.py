@@ -1,30 +1,25 @@
 """The whole sum, and how the saving has built up."""
 
-from typing import Any
-
 from metrics.analysis import groups
-from metrics.analysis.periods import by_period, divide
+from metrics.analysis.periods import trend
 from metrics.analysis.savings import Savings, results
-from metrics.analysis.study import Study
+from metrics.analysis.scope import ReportScope
+from scoring.measures.blocks import Block
 
-COLUMNS = ()
 
-
-def build(study: Study) -> dict[str, Any]:
-    savings, documents = Savings(study), study.documents
-    work = documents.where(groups.finished.test(documents) | groups.opened.test(documents))
-    at = work["at"]
-    unit, periods = divide(at.min(), at.max(), len(at)) if len(at) else (None, [])
+def build(scope: ReportScope) -> Block:
+    savings = Savings(scope)
+    unit, steps = trend(scope, scope.documents[groups.real_work])
     return {
         **savings.block(),
-        **study.heading(),
+        **scope.heading(),
         "trend_unit": unit,
         "trend": [
             {
                 **period.as_json(),
-                "documents": len(groups.delivered(own)),
+                "documents": len(own[groups.delivered]),
                 **results(savings.effort_of(own)),
             }
-            for period, own in by_period(work, periods)
+            for period, own in steps.items()
         ],
     }

@@ -1,113 +1,121 @@
 """What accepting everything above a confidence would have done."""
 
-from typing import Any
+from collections.abc import Callable
 
-import numpy as np
+from django import forms
 from django.http import Http404
 
-from metrics.analysis import confidences, figures, flow, groups
-from metrics.analysis.savings import Savings, fit_time
-from metrics.analysis.selection import Array, FieldKey, Selection
-from metrics.analysis.study import Study
+from metrics.analysis import flow, groups
+from metrics.analysis.savings import fit_time
+from metrics.analysis.scope import ReportScope
+from metrics.analysis.selection import Selection
+from metrics.filters import filled_in
+from metrics.outcomes.rows import PASSING, PASSING_TIME, THRESHOLDS
 from scoring.measures.blocks import Block
 from scoring.measures.estimates import allow_for_skew
-from scoring.measures.intervals import Moments, ratio_interval, terms
+from scoring.measures.intervals import Moments, ratio_interval
 from scoring.measures.outcomes import ratio
-from scoring.measures.roi import Effort
+from scoring.measures.totals import Measure
 
-COLUMNS = ("machine_value", "confidences")
-THRESHOLDS = (
-    *(step / 100 for step in range(0, 50, 5)),
-    *(step / 100 for step in range(50, 100)),
-    *(step / 1000 for step in range(991, 1000)),
-)
 PER = 1000
+USUAL_THRESHOLD = 0.9
 # A handful of faultless documents is luck, and no reason to name their threshold the best.
 FEWEST_FOR_A_PEAK = 30
 
+_RIGHT = {"correct": 1}
+_ERRORS = {"wrong": 1, "spurious": 1, "missed": 1}
+_PUBLISHED = {"correct": 1, "wrong": 1, "spurious": 1}
+_TRUE = {"correct": 1, "wrong": 1, "missed": 1}
 
-def build(study: Study) -> dict[str, Any]:
-    scored = groups.scored(study.documents)
-    loaded = scored.loaded
-    choices = {field_name(key): key for key, each in loaded.fields.items() if not each.is_table}
-    chosen = study.query.get("field") or None
-    field = FieldKey(*chosen.partition(".")[::2]) if chosen else None
-    if field and field not in choices.values() and not _is_defined(study, field):
+
+class OptionsForm(forms.Form):
+    field = forms.CharField(required=False)
+    threshold = forms.FloatField(required=False, min_value=0, max_value=1)
+
+
+def build(scope: ReportScope) -> Block:
+    options, scored = filled_in(OptionsForm(scope.query)), scope.documents[groups.scored]
+    choices = {
+        f"{scope.type_name(pk)}.{path}": (pk, path)
+        for pk, fields in scope.fields_by_type.items()
+        for path, field in fields.items()
+        if not field.is_table
+    }
+    chosen, whole = options.get("field"), _by_document(scope)
+    if chosen and chosen not in choices and not _is_defined(scope, chosen):
         raise Http404("There is no such field. Name it like invoice.total.")
+    type_id, path = choices.get(chosen, (None, None))
+    own = scored.where(lambda part: part.document_type_id == type_id) if chosen else scored
+    wanted = options.get("threshold", (whole and whole["best_threshold"]) or USUAL_THRESHOLD)
     return {
-        **study.heading(),
+        **scope.heading(),
         "documents": len(scored),
         "field": chosen,
+        "threshold": min(THRESHOLDS, key=lambda threshold: abs(threshold - wanted)),
         "fields": [
-            {"name": n, "type": k.type, "title": loaded.title(k)} for n, k in choices.items()
+            {"name": name, "type": scope.type_name(key[0]), "title": scope.field_title(*key)}
+            for name, key in choices.items()
         ],
-        "values": confidences.value_confidence(scored, field, THRESHOLDS),
-        "whole_documents": _by_document(study, scored),
-        "currency": study.assumptions.currency,
+        "values": scope.figures(own).confidence(path, THRESHOLDS),
+        "whole_documents": whole,
+        "currency": scope.assumptions.currency,
     }
 
 
-def field_name(key: FieldKey) -> str:
-    return f"{key.type}.{key.path}"
+def _is_defined(scope: ReportScope, field: str) -> bool:
+    name, _, path = field.partition(".")
+    return any(each.name == name and path in each.schema.paths for each in scope.types.values())
 
 
-def _is_defined(study: Study, field: FieldKey) -> bool:
-    types = study.names.types.values()
-    return any(each.name == field.type and field.path in each.schema.paths for each in types)
+def _by_document(scope: ReportScope) -> Block | None:
+    """A document passes if its least confident value does. Money is for PER documents.
 
-
-def _by_document(study: Study, scored: Selection) -> Block | None:
-    """A document passes if its least confident value does. Money is for PER documents."""
-    lowest = scored["lowest_confidence"]
-    if np.isnan(lowest).all():
+    Every document's confidence is stored, so the share that passes is a count. Only the errors
+    of auto-approved documents are estimated, from their audits.
+    """
+    _, automatic = flow.routes(scope.documents)
+    known = scope.documents[groups.scored].where(lambda p: not (p.automatic and p.real_work))
+    everything = Selection([*known.parts, *automatic.documents.parts])
+    if not everything.sums(PASSING).keys() - {-1}:
         return None
-    weights, unchecked = _weights(study, scored)
-    # How many of the thresholds each document passes. One with no confidence passes none.
-    passes = np.searchsorted(THRESHOLDS, np.nan_to_num(lowest, nan=-1), side="right")
+    audited = Selection([part for own, _ in automatic.audits for part in own.parts])
+    samples = [(_passing(own, PASSING), rate) for own, rate in automatic.audits]
+    exact, unseen = _passing(known, PASSING), _passing(automatic.documents, PASSING)
+    raw = _passing(Selection([*known.parts, *audited.parts]), PASSING)
+    times, seconds_of = _passing(everything, PASSING_TIME), _review_seconds(scope, everything)
 
-    def passing(values: Array) -> list[float]:
-        sums = np.bincount(passes, values, minlength=len(THRESHOLDS) + 1)
-        return np.cumsum(sums[::-1])[::-1][1:].tolist()
+    def estimated(threshold: float) -> Moments:
+        """The audits of those that pass stand for them; failing any, all the audits do."""
+        for level in (threshold, -1):
+            if weight := sum(own[level].documents / rate for own, rate in samples):
+                scale = unseen[threshold].documents / weight
+                parts = (own[level].scaled(scale / rate) for own, rate in samples if scale)
+                return sum(parts, exact[threshold])
+        return exact[threshold]
 
-    correct, errors = scored["machine_value_correct"], figures.errors_in(scored, "machine")
-    published = correct + scored["machine_value_wrong"] + scored["machine_value_spurious"]
-    true = correct + scored["machine_value_wrong"] + scored["machine_value_missed"]
-    right, values = correct * weights, (correct + errors) * weights
-    seconds = _review_seconds(study, scored, errors)
-    columns = {
-        "documents": passing(np.ones(len(scored))),
-        "raw_values": passing(correct + errors),
-        "flow": passing(weights),
-        "published": passing(published * weights),
-        "errors": passing(errors * weights),
-        "seconds": passing(weights * (0 if seconds is None else seconds)),
-    }
-    counts = {"right": right, "values": values}
-    products = {
-        term: passing(np.prod([counts[name] for name in term], axis=0))
-        for term in terms(list(counts)).values()
-    }
-    flow_size, all_true = weights.sum().item(), (true * weights).sum().item()
-    rows = []
-    for at, threshold in enumerate(THRESHOLDS):
-        own = {name: column[at] for name, column in columns.items()}
-        moments = Moments(int(own["documents"]), {t: sums[at] for t, sums in products.items()})
-        were_right, scale = moments.total({"right": 1}), PER / flow_size
-        interval = ratio_interval(moments, {"right": 1}, {"values": 1}, values=own["raw_values"])
-        right_share = ratio(were_right, moments.total({"values": 1}))
-        hours = None if seconds is None else own["seconds"] * scale / 3600
+    all_true, scale, rows = estimated(-1).total(_TRUE), PER / len(everything), []
+    for threshold in THRESHOLDS:
+        own, seconds = estimated(threshold), seconds_of(times[threshold])
+        right, errors = own.total(_RIGHT), own.total(_ERRORS) * scale
+        values = raw[threshold].total(_RIGHT | _ERRORS) or raw[-1].total(_RIGHT | _ERRORS)
+        share = ratio(right, own.total(_RIGHT | _ERRORS))
+        hours = None if seconds is None else seconds * scale / 3600
         rows.append(
             {
                 "threshold": threshold,
-                "documents": moments.documents,
-                "automated": own["flow"] / flow_size,
-                "precision": ratio(were_right, own["published"]),
-                "recall": ratio(were_right, all_true),
-                "right": right_share,
-                "right_interval": allow_for_skew(right_share, interval),
-                "escaped_errors": own["errors"] * scale,
+                "documents": raw[threshold].documents,
+                "passing": times[threshold].documents,
+                "automated": times[threshold].documents / len(everything),
+                "estimated": unseen[threshold].documents > 0,
+                "precision": ratio(right, own.total(_PUBLISHED)),
+                "recall": ratio(right, all_true),
+                "right": share,
+                "right_interval": allow_for_skew(
+                    share, ratio_interval(own, _RIGHT, _RIGHT | _ERRORS, values=values)
+                ),
+                "escaped_errors": errors,
                 "hours_saved": hours,
-                "net_saving": _net_saving(study, hours, own["errors"] * scale),
+                "net_saving": None if hours is None else _net_saving(scope, hours, errors),
             }
         )
     gains = [r for r in rows if (r["net_saving"] or 0) > 0 and r["documents"] >= FEWEST_FOR_A_PEAK]
@@ -117,47 +125,39 @@ def _by_document(study: Study, scored: Selection) -> Block | None:
         "thresholds": rows,
         "best_threshold": best and best["threshold"],
         "fewest_for_best": FEWEST_FOR_A_PEAK,
-        "unchecked": unchecked,
-        "documents": len(scored),
-        "truth": figures.truth_name(scored),
+        "unchecked": 0 if automatic.audits else len(automatic.documents),
+        "documents": len(known) + len(audited),
+        "represents": len(everything),
+        "truth": everything.truth,
     }
 
 
-def _weights(study: Study, scored: Selection) -> tuple[Array, int]:
-    """Audits stand for the auto-approved documents. Also, how many those are if none does."""
-    delivered = groups.delivered(study.documents)
-    _, automatic = flow.kinds_of(delivered.where(~delivered["seen_in_training"]), study.audits)
-    weights = np.ones(len(scored.loaded.facts))
-    for documents, rate in automatic.audits:
-        weights[documents.rows] = 1 / rate
-    return weights[scored.rows], 0 if automatic.audits else len(automatic.documents)
+def _passing(documents: Selection, measure: Measure) -> dict[float, Moments]:
+    """For each threshold, the documents that reach it. All of them reach -1."""
+    found, total, reached = documents.by_key(measure), Moments(), {}
+    for threshold in (*reversed(THRESHOLDS), -1):
+        total = reached[threshold] = total + found[threshold] if threshold in found else total
+    return reached
 
 
-def _review_seconds(study: Study, scored: Selection, errors: Array) -> Array | None:
-    """What each document's review took, or would have taken."""
-    recorded = scored["review_seconds"]
-    known = recorded[~np.isnan(recorded)]
-    fit = fit_time(scored)
+def _review_seconds(scope: ReportScope, documents: Selection) -> Callable[[Moments], float | None]:
+    """What some reviews took, or would have taken, from their moments of PASSING_TIME."""
+    fit, timed = fit_time(documents), documents.amounts("review_seconds")
+    assumed, each_touch = scope.assumptions.seconds_per_review, 0.0
+    usual = ratio(timed.total({"amount": 1}), timed.documents) or assumed
     if fit and fit.verification_seconds > 0 and (fit.seconds_per_touch or 0) >= 0:
-        expected: Any = fit.verification_seconds + (fit.seconds_per_touch or 0) * errors
-    elif len(known):
-        expected = known.mean()
-    elif (expected := Savings(study).seconds_per_review) is None:
-        return None
-    return np.where(np.isnan(recorded), expected, recorded)
+        usual, each_touch = fit.verification_seconds, fit.seconds_per_touch or 0
+
+    def seconds(own: Moments) -> float | None:
+        if usual is None:
+            return None
+        untimed = own.documents - own.total({"timed": 1})
+        return own.total({"seconds": 1, "untimed_errors": each_touch}) + untimed * float(usual)
+
+    return seconds
 
 
-def _net_saving(study: Study, hours: float | None, errors: float) -> float | None:
-    """Against reviewing everything: the reviews that are spared are the work not done by hand."""
-    if hours is None:
-        return None
-    assumed = study.assumptions
-    spared = Effort(
-        delivered=1,
-        manual_seconds=hours * 3600,
-        review_seconds=0,
-        hourly_cost=assumed.hourly_cost,
-        escaped_errors=errors,
-        error_cost=assumed.error_cost,
-    )
-    return float(spared.saving)
+def _net_saving(scope: ReportScope, hours: float, errors: float) -> float:
+    """Against reviewing everything."""
+    assumed = scope.assumptions
+    return hours * float(assumed.hourly_cost) - errors * float(assumed.error_cost)

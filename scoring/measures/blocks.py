@@ -1,7 +1,7 @@
 """The blocks of a report, built from merged counts. Each is None where there is nothing in it."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NotRequired, TypedDict, cast
 
 from scoring.measures.intervals import (
     Form,
@@ -19,18 +19,72 @@ POINTS = Points._fields
 _EDITS = {"wrong": 1, "spurious": 1, "missed": 1}
 
 
-def tally_block(tally: Tally, convention: str) -> Block:
+class Share(TypedDict):
+    count: int
+    documents: int
+    value: float
+    interval: list[float] | None
+
+
+class Counts(TypedDict):
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    accuracy: float | None
+    support: int
+    outcomes: dict[str, int]
+
+
+class Accuracy(Counts):
+    intervals: dict[str, list[float] | None]
+    convention: str
+    documents: int
+    truth: str
+    fields: NotRequired[dict[str, "Accuracy"]]
+    rows: NotRequired[dict[str, "Accuracy"]]
+    tables: NotRequired[dict[str, "Accuracy"]]
+    types: NotRequired[dict[str, "Accuracy"]]
+    whole_documents: NotRequired[Share | None]
+    averages: NotRequired[Block | None]
+
+
+class PointsShare(TypedDict):
+    spp: float
+    htp: float
+    value: float | None
+    interval: list[float] | None
+
+
+class Efficiency(PointsShare):
+    touches_per_document: float
+    documents: int
+    truth: str
+    weighted: NotRequired[PointsShare]
+    strict: NotRequired[PointsShare]
+
+
+def tally_of(outcomes: Moments) -> Tally:
+    return Tally(*(int(outcomes.total({name: 1})) for name in OUTCOMES))
+
+
+def tally_block(tally: Tally, convention: str) -> Counts:
     """Counts and ratios with no intervals. `support` is the number of true values."""
     counts = tally.counts(convention)
-    return {**counts, **ratios(counts), "support": tally.true_values, "outcomes": tally._asdict()}
+    more = {"support": tally.true_values, "outcomes": tally._asdict()}
+    return cast(Counts, counts | ratios(counts) | more)
 
 
-def accuracy_block(outcomes: Moments, convention: str, truth: str) -> Block | None:
+def accuracy_block(outcomes: Moments, convention: str, truth: str) -> Accuracy | None:
     """`machine` or `machine_plus_human`, from the moments of each document's OUTCOMES."""
-    tally = _tally(outcomes)
+    tally = tally_of(outcomes)
     if not any(tally):
         return None
-    return tally_block(tally, convention) | {
+    return {
+        **tally_block(tally, convention),
         "intervals": _intervals(outcomes, convention, outcomes),
         "convention": str(convention),
         "documents": outcomes.documents,
@@ -49,7 +103,7 @@ def estimate_block(
     for outcomes, rate in samples:
         raw, weighted = raw + outcomes, weighted + outcomes.scaled(1 / rate)
         flow += outcomes.documents / rate
-    if not any(_tally(raw)):
+    if not any(tally_of(raw)):
         return None
     values = {
         name: ratio(*(weighted.total(_form(side, convention)) for side in sides))
@@ -66,17 +120,22 @@ def estimate_block(
 
 def efficiency_block(
     points: Moments, truth: str, *, weighted: Moments | None = None, strict: Moments | None = None
-) -> Block | None:
+) -> Efficiency | None:
     """`efficiency` or `expected_efficiency`, from the moments of each document's POINTS."""
     values = points.total({"spp": 1, "htp": 1})
     if not values:
         return None
-    block = _efficiency(points, values)
-    block["touches_per_document"] = block["htp"] / points.documents
-    for name, other in (("weighted", weighted), ("strict", strict)):
-        if other is not None:
-            block[name] = _efficiency(other, values)
-    return block | {"documents": points.documents, "truth": truth}
+    block: Efficiency = {
+        **_efficiency(points, values),
+        "touches_per_document": points.total({"htp": 1}) / points.documents,
+        "documents": points.documents,
+        "truth": truth,
+    }
+    if weighted is not None:
+        block["weighted"] = _efficiency(weighted, values)
+    if strict is not None:
+        block["strict"] = _efficiency(strict, values)
+    return block
 
 
 def expected_points(outcomes: Moments) -> Moments:
@@ -84,7 +143,7 @@ def expected_points(outcomes: Moments) -> Moments:
     return outcomes.derive(spp={"correct": 1}, htp=_EDITS)
 
 
-def share_block(count: int, documents: int) -> Block | None:
+def share_block(count: int, documents: int) -> Share | None:
     """A share of documents, such as those wholly correct, untouched or straight through."""
     if not documents:
         return None
@@ -140,14 +199,15 @@ def difference_block(differences: Mapping[int, int]) -> Block | None:
     }
 
 
-def _efficiency(points: Moments, values: float) -> Block:
+def _efficiency(points: Moments, values: float) -> PointsShare:
     total = Points(points.total({"spp": 1}), points.total({"htp": 1}))
     interval = ratio_interval(points, {"spp": 1}, {"spp": 1, "htp": 1}, values=values)
-    return {**total._asdict(), "value": total.efficiency, "interval": _listed(interval)}
-
-
-def _tally(outcomes: Moments) -> Tally:
-    return Tally(*(int(outcomes.total({name: 1})) for name in OUTCOMES))
+    return {
+        "spp": total.spp,
+        "htp": total.htp,
+        "value": total.efficiency,
+        "interval": _listed(interval),
+    }
 
 
 def _intervals(outcomes: Moments, convention: str, raw: Moments) -> dict[str, list[float] | None]:

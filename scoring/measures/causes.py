@@ -2,6 +2,8 @@
 
 from typing import Final, Literal
 
+from rapidfuzz.distance.Indel import normalized_similarity
+
 from scoring.comparison import Cell, printed
 from scoring.measures.outcomes import MISSED, SPURIOUS, WRONG
 from scoring.parsing.characters import fold_case
@@ -35,8 +37,6 @@ def _same_words(truth: Value, published: Value) -> bool:
         return (truth.page or 1) == (published.page or 1) and all(
             min(ours[axis + 2], theirs[axis + 2]) > max(ours[axis], theirs[axis]) for axis in (0, 1)
         )
-    from rapidfuzz.distance.Indel import normalized_similarity
-
     readings = ((truth.value, published.value), (printed(truth), printed(published)))
     return any(
         a != b and normalized_similarity(fold_case(a), fold_case(b)) >= _ALIKE for a, b in readings

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from scoring.measures.blocks import Block, averages_block, share_block
+from scoring.measures.blocks import Block, averages_block
 from scoring.measures.confidence import confidence_block, roc_block
+from scoring.measures.intervals import wilson
 from scoring.measures.outcomes import ratios
 
 Answers = Mapping[tuple[str, str | None, float | None], int]
@@ -21,11 +22,11 @@ def classification_block(answers: Answers, classes: Sequence[str], truth: str) -
     if not documents:
         return None
     pairs: Counter[tuple[str, str | None]] = Counter()
-    sureness: Counter[tuple[float, bool]] = Counter()
+    confidences: Counter[tuple[float, bool]] = Counter()
     for (gold, predicted, confidence), times in answers.items():
         pairs[gold, predicted] += times
         if predicted is not None and confidence is not None:
-            sureness[confidence, gold == predicted] += times
+            confidences[confidence, gold == predicted] += times
     seen = {label for pair in pairs for label in pair if label is not None}
     labels = [name for name in classes if name in seen] + sorted(seen.difference(classes))
     choices = len(seen.union(classes))
@@ -38,7 +39,7 @@ def classification_block(answers: Answers, classes: Sequence[str], truth: str) -
     areas = [block["auc"] for block in by_class.values() if block["auc"] is not None]
     return {
         "accuracy": right / documents,
-        "interval": (share_block(right, documents) or {})["interval"],
+        "interval": list(wilson(right / documents, documents)),
         "baseline": {"label": commonest, "accuracy": by_class[commonest]["support"] / documents},
         "labels": labels,
         "confusion": [[pairs[gold, predicted] for predicted in labels] for gold in labels],
@@ -46,7 +47,7 @@ def classification_block(answers: Answers, classes: Sequence[str], truth: str) -
         "classes": by_class,
         "averages": averages_block(by_class.values()),
         "macro_auc": sum(areas) / len(areas) if areas else None,
-        "confidence": confidence_block(sureness, true_values=documents, published=documents),
+        "confidence": confidence_block(confidences, true_values=documents, published=documents),
         "documents": documents,
         "truth": truth,
     }

@@ -3,11 +3,13 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import floor, fsum
 
 from scoring.measures.blocks import Block
 from scoring.measures.outcomes import ratio
+from scoring.records import Record, filled_values
 
 Histogram = Mapping[tuple[float, bool], int]
 """How many values had each confidence and were right, or were not. Histograms add up."""
@@ -50,15 +52,29 @@ def roc_block(histogram: Histogram) -> Block:
     return _roc(_levels(histogram))
 
 
+@lru_cache(maxsize=1 << 16)
 def confidence_bin(confidence: float) -> float:
-    """The middle of one of about 3,000 bins, finest near 0 and 1, for bounding a histogram.
+    """The middle of its bin. Bins are 0.01 wide, and ten times finer past each further nine.
 
-    No threshold of three decimal places splits a bin.
+    A confidence on an edge has a bin to itself, so no threshold or tenth splits a bin.
     """
-    if confidence in (0, 1):
+    places = next((n for n in (2, 3, 4) if confidence < 1 - 10**-n), 5)
+    if confidence == round(confidence, places):
         return confidence
-    steps = 1_000 if 0.01 <= confidence < 0.99 else 100_000
-    return (min(floor(confidence * steps + 1e-9), steps - 1) + 0.5) / steps
+    return (floor(confidence * 10**places) + 0.5) / 10**places
+
+
+def lowest_confidence(record: Record) -> float | None:
+    """The least confidence of any value, empty field or set of rows.
+
+    None if the record gives no confidence at all, or holds a value that has none.
+    """
+    confidences = list(record.empty_confidence.values())
+    for _, value in filled_values(record):
+        if value.confidence is None:
+            return None
+        confidences.append(value.confidence)
+    return min(confidences, default=None)
 
 
 def _levels(histogram: Histogram) -> list[_Level]:

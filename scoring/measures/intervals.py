@@ -7,18 +7,18 @@ from itertools import combinations_with_replacement
 from math import prod, sqrt
 from typing import Any
 
+from scipy.special import stdtrit
+
 Z = 1.959963984540054
-_STUDENT = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060, 2.2622, 2.2281)
 
 Interval = tuple[float, float]
 Form = Mapping[str, float]
 """A weighted sum of a document's counts, such as `{"correct": 1, "wrong": 1}`."""
 
 
-def terms(names: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    """What to sum over documents: each key is the sum of the product of the counts it lists."""
-    pairs = combinations_with_replacement(sorted(names), 2)
-    return {f"sum_{'_'.join(term)}": term for term in (*((name,) for name in names), *pairs)}
+def _terms(names: Sequence[str]) -> list[tuple[str, ...]]:
+    """What is summed over documents: each count, and the product of each pair of counts."""
+    return [*((name,) for name in names), *combinations_with_replacement(sorted(names), 2)]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Moments:
         # Sorted, so that rounding does not depend on the order of the documents.
         rows = sorted(documents.items())
         sums = {}
-        for term in terms(names).values():
+        for term in _terms(names):
             places = [names.index(name) for name in term]
             sums[term] = sum(times * prod([row[at] for at in places]) for row, times in rows)
         return cls(sum(documents.values()), sums)
@@ -55,7 +55,7 @@ class Moments:
             term: self.total(forms[term[0]])
             if len(term) == 1
             else self.product(forms[term[0]], forms[term[1]])
-            for term in terms(list(forms)).values()
+            for term in _terms(list(forms))
         }
         return Moments(self.documents, sums)
 
@@ -120,12 +120,5 @@ def wilson(share: float, size: float) -> Interval:
 
 
 def student(freedom: int) -> float:
-    """The 97.5th percentile of Student's t, to four figures, without the cost of loading SciPy."""
-    if freedom <= len(_STUDENT):
-        return _STUDENT[freedom - 1]
-    return (
-        Z
-        + (Z**3 + Z) / (4 * freedom)
-        + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
-        + (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / (384 * freedom**3)
-    )
+    """The 97.5th percentile of Student's t."""
+    return float(stdtrit(freedom, 0.975))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from scoring.measures.pairing import Pairs, pair_by_counts
 from scoring.records import Value
 
@@ -22,8 +24,6 @@ def pair_by_place(
     truth: Sequence[Sequence[Value | None]], published: Sequence[Sequence[Value | None]]
 ) -> Pairs:
     """`pair_rows` for boxes, which have no key: overlapping is not transitive."""
-    import numpy as np
-
     if not truth or not published:
         return []
     both_filled = np.zeros((len(truth), len(published)), np.int16)

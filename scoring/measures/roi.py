@@ -20,11 +20,6 @@ class ReviewTime(NamedTuple):
     seconds_per_touch: float | None
 
 
-class ManualTime(NamedTuple):
-    seconds: float | None
-    measured: bool
-
-
 @dataclass(frozen=True)
 class Effort:
     """The real work of one period. The seconds are totals, except `manual_seconds`."""
@@ -37,6 +32,7 @@ class Effort:
     running_cost: Decimal = Decimal(0)
     escaped_errors: float = 0
     error_cost: Decimal = Decimal(0)
+    fees: Decimal = Decimal(0)
 
     @property
     def manual_cost(self) -> Decimal:
@@ -52,7 +48,7 @@ class Effort:
 
     @property
     def cost(self) -> Decimal:
-        return self.labour_cost + self.running_cost + self.escaped_cost
+        return self.labour_cost + self.running_cost + self.escaped_cost + self.fees
 
     @property
     def saving(self) -> Decimal:
@@ -100,19 +96,7 @@ def fit_review_time(reviews: Moments) -> ReviewTime | None:
     return ReviewTime((time - slope * touches) / n, slope)
 
 
-def manual_time(audit_seconds: float, timed_audits: int, assumed: float | None) -> ManualTime:
-    """The mean of the blind audits, or the assumption until there are enough of them."""
-    if timed_audits >= AUDITS_FOR_MANUAL_TIME:
-        return ManualTime(audit_seconds / timed_audits, measured=True)
-    return ManualTime(assumed, measured=False)
-
-
 def verification_ratio(manual_seconds: float | None, fit: ReviewTime | None) -> float | None:
     if manual_seconds is None or fit is None or fit.verification_seconds <= 0:
         return None
     return manual_seconds / fit.verification_seconds
-
-
-def escaped_errors(delivered: int, errors_per_document: float, manual_errors: float) -> float:
-    """Errors beyond those that manual keying lets through. The rates are per document."""
-    return delivered * max(0.0, errors_per_document - manual_errors)

@@ -32,13 +32,19 @@ class Touches(NamedTuple):
 
 
 def count_touches(
-    machine: Record | None, final: Record, schema: Schema, *, follow_ids: bool = True
+    machine: Record | None,
+    final: Record,
+    schema: Schema,
+    *,
+    follow_ids: bool = True,
+    cuts: int = 0,
 ) -> Touches:
     """Count by the fields of `schema`, the final type.
 
     Rows are followed by id, so a final row with none is new; it is paired, for the fewest edits,
     only with machine rows that have none either. Without `follow_ids`, all rows are paired so.
     A changed type is one point, which also pays for dropping the old type's fields.
+    So is each of the `cuts` that a person added, removed or moved to get this document.
     """
     machine = machine or Record()
     compared = compare_records(final, machine, schema, EDITED, follow_ids=follow_ids)
@@ -50,8 +56,8 @@ def count_touches(
         changes += _changes(row.cells, next(ids))
     retyped = machine.type is not None and machine.type != (final.type or schema.name)
     return Touches(
-        Points(compared.tally.correct, compared.tally.edits + retyped),
-        Points(compared.weighted_points.spp, compared.weighted_points.htp + retyped),
+        Points(compared.tally.correct, compared.tally.edits + retyped + cuts),
+        Points(compared.weighted_points.spp, compared.weighted_points.htp + retyped + cuts),
         {path: tally.points for path, tally in compared.by_field.items()},
         changes,
         retyped,

@@ -1,8 +1,9 @@
 """summary.txt, which is also what the terminal shows."""
 
 from scoring.plugins import Printer, Report
+from scoring.presentation.evaluation import evaluation_page
+from scoring.presentation.rendering import card_text, stat_text
 from scoring.printers.display import counted
-from scoring.printers.overview import Table, findings, notes, overview_tables
 
 
 class Summary(Printer):
@@ -13,23 +14,14 @@ class Summary(Printer):
 
 
 def summary_text(report: Report) -> str:
-    documents = counted(report["documents"], "document")
+    page, documents = evaluation_page(report), counted(report["documents"], "document")
     blocks = [
         [f"{report['extractor']}: {documents}, compared by {report['evaluation']}"],
-        *map(_aligned, overview_tables(report)),
-        findings(report),
-        notes(report),
+        *(card_text(card) for card in page.cards if card.table.rows and not card.folded),
+        [stat_text(stat) for stat in page.stats],
+        [notice.text for notice in page.notices],
     ]
     return "\n\n".join("\n".join(map(_printable, lines)) for lines in blocks if lines) + "\n"
-
-
-def _aligned(table: Table) -> list[str]:
-    lines = [table.header, *table.lines]
-    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
-    return [table.title] + [
-        "  ".join(["", name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
-        for name, *cells in lines
-    ]
 
 
 def _printable(line: str) -> str:

@@ -7,8 +7,10 @@ from typing import Any
 
 from scoring.formats import xlsx
 from scoring.plugins import Document, Printer, Report, Settings
+from scoring.presentation.evaluation import evaluation_page
+from scoring.presentation.parts import Figure, Page, Unit
+from scoring.presentation.rendering import with_range
 from scoring.printers.listings import GROUPS, HEADERS, Lines, document_lines, total_lines
-from scoring.printers.overview import notes, overview_tables
 
 _SUMMARY = xlsx.Sheet("Summary", [44] + [24] * 12)
 _WIDE = {"FILE_NAME", "FIELD_NAME", "FIELD", "GOLD", "EXTRACTED", "CHILD_GOLD", "CHILD_EXTRACTED"}
@@ -39,7 +41,7 @@ class Workbook(Printer):
 
     def finish(self, report: Report) -> None:
         with self._book as book, (self.folder / "report.xlsx").open("wb") as file:
-            for cells in _summary_rows(report):
+            for cells in summary_rows(evaluation_page(report)):
                 book.add_row(0, cells)
             for evaluation in self.settings.evaluations:
                 for listing, lines in total_lines(report, evaluation, str).items():
@@ -71,20 +73,21 @@ def _document_rows(listing: str, lines: Lines) -> list[list[str]]:
     return rows
 
 
-def _summary_rows(report: Report) -> Iterator[list[str]]:
-    for table in overview_tables(report):
-        yield _bold([table.title])
-        yield _bold(table.header)
-        for name, *figures in table.lines:
-            yield [xlsx.text(name), *map(_figure, figures)]
-        yield []
-    yield from ([xlsx.text(note, xlsx.PLAIN)] for note in notes(report))
+def summary_rows(page: Page) -> Iterator[list[str]]:
+    for card in page.cards:
+        if card.table.rows and not card.folded:
+            yield _bold([card.title])
+            yield _bold(card.table.header)
+            yield from (list(map(_figure, row)) for row in card.table.rows)
+            yield []
+    yield from ([xlsx.text(notice.text, xlsx.PLAIN)] for notice in page.notices)
 
 
-def _figure(shown: str) -> str:
+def _figure(figure: Figure) -> str:
     """A count is a number. A share stays as it is shown, with its interval."""
-    digits = shown.replace(",", "")
-    return xlsx.number(digits) if digits.isdecimal() else xlsx.text(shown)
+    if figure.unit is Unit.COUNT and figure.value is not None:
+        return xlsx.number(figure.value)
+    return xlsx.text(with_range(figure))
 
 
 def _bold(texts: Sequence[str]) -> list[str]:

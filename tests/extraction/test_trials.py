@@ -70,7 +70,7 @@ def test_the_fit_that_is_scored_never_gets_a_test_file(teach, monkeypatch):
     teach(range(10))
 
     tested = Sample.objects.filter(version=stored(1), is_test=True)
-    assert given[1] - given[0] == set(tested.values_list("document__lesson", flat=True))
+    assert given[1] - given[0] == set(tested.values_list("document__confirmed", flat=True))
     assert [len(keys) for keys in given] == [8, 2]
 
 

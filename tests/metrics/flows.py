@@ -5,11 +5,10 @@ from itertools import count
 from django.utils import timezone
 
 from accounts.models import User
-from documents.lifecycle import advance
+from documents.lifecycle import advance, mark_changed
 from documents.models import Batch, Document, DocumentType, Stage, State
 from documents.types import checked_schema, create_type
 from documents.values import add_revision, store_machine
-from metrics.outcomes import rescore
 from scoring.measures.touches import count_touches
 from scoring.record_input import read_fields
 from verification.models import Audit
@@ -106,7 +105,7 @@ def settle(document, truth=TRUTH):
     """As an audit ends: the truth arrives, and what was delivered is repaired."""
     give(document, Stage.TRUTH, truth, "audit")
     give(document, Stage.FINAL, truth, "repair")
-    rescore(document)
+    mark_changed(document)
     return document
 
 
@@ -135,6 +134,7 @@ def audit(document, truth=TRUTH, *, seconds=None, rate=0.05, own_errors=0, by="a
         own_errors=None if truth is None else own_errors,
         settled_at=None if truth is None else timezone.now(),
     )
+    mark_changed(document)
     return document if truth is None else settle(document, truth)
 
 

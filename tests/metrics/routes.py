@@ -9,6 +9,8 @@ ROUTES = {
     "api/v1/reports/summary.<slug:extension>": MANAGERS,
     "api/v1/reports/<slug:name>.<slug:extension>": MANAGERS,
     "reports/": MANAGERS,
+    "reports/actions/": MANAGERS,
+    "reports/email/": MANAGERS,
     "reports/accuracy/": MANAGERS,
     "reports/learning/": MANAGERS,
     "reports/thresholds/": MANAGERS,

@@ -192,7 +192,7 @@ def test_many_confidences_go_into_bins_that_no_threshold_splits(manager, monkeyp
     arrive(tests, sure(TRUTH, 1.0), gold=TRUTH)
     arrive(tests, TRUTH, gold=TRUTH)
     exact = report(manager)["confidence"]
-    monkeypatch.setattr("metrics.analysis.confidences.MAX_EXACT", 0)
+    monkeypatch.setattr("metrics.outcomes.sums.MOST_UNSUMMED", 0)
 
     binned = report(manager)["confidence"]
 

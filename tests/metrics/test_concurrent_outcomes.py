@@ -4,13 +4,15 @@ from threading import Barrier
 import pytest
 from django.db import connection, transaction
 
+from documents.lifecycle import mark_changed
 from documents.models import Document, Stage
-from metrics.outcomes import rescore, stale_documents
+from metrics.outcomes import bring_up_to_date, stale_documents
 from tests.metrics.flows import TRUTH, approve, arrive, batch, counts, give, person, report
 
 
 @pytest.mark.django_db(transaction=True)
-def test_gold_and_approvals_that_race_all_end_up_counted(manager):
+def test_gold_and_approvals_that_race_all_end_up_counted(manager, monkeypatch):
+    monkeypatch.setattr("metrics.outcomes.sums.MOST_UNSUMMED", 0)
     tests = batch(is_test=True)
     ids = [arrive(tests).pk for _ in range(12)]
     person("rita")
@@ -18,7 +20,7 @@ def test_gold_and_approvals_that_race_all_end_up_counted(manager):
 
     def attach_gold(document):
         give(document, Stage.TRUTH, TRUTH, "gold")
-        rescore(document)
+        mark_changed(document)
 
     def work(change):
         try:
@@ -27,6 +29,7 @@ def test_gold_and_approvals_that_race_all_end_up_counted(manager):
                 together.wait()
                 with transaction.atomic():
                     change(document)
+                bring_up_to_date()
         finally:
             connection.close()
 

@@ -145,7 +145,7 @@ def test_the_roi_workbook_holds_the_sum_as_formulas(manager, history):
     sheet = archive.read("xl/worksheets/sheet2.xml").decode()
 
     assert "<f>B5*B6/3600*B7</f><v>1.5</v>" in sheet
-    assert "<f>B8-B16</f>" in sheet
+    assert "<f>B8-B17</f>" in sheet
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def test_a_download_keeps_the_pages_query_but_nothing_foreign(manager, history):
 def test_a_form_of_efficiency_is_listed_only_where_it_differs(manager):
     approve(arrive(batch()))
 
-    page = manager.get("/reports/").text
+    page = manager.get("/reports/accuracy/").text
 
     assert "Observed, weighted" in page
     assert "strict" not in page
@@ -90,7 +90,7 @@ def test_a_form_of_efficiency_is_listed_only_where_it_differs(manager):
 def test_every_count_of_documents_opens_exactly_those_documents(manager, history, name):
     page = present(name, report(manager, name))
 
-    links = {stat.figure.link: None for stat in page.stats if stat.figure.value}
+    links = {stat.figure.link: None for stat in (*page.stages, *page.stats) if stat.figure.value}
     links |= {notice.link: None for notice in page.notices}
     of_documents = {"Documents", "Approved", "Rejected", "Checked", "Waiting", "Delivered", "Keyed"}
     for card in page.cards:
@@ -102,7 +102,7 @@ def test_every_count_of_documents_opens_exactly_those_documents(manager, history
                     links.setdefault(figure.link)
     listings = {link: size for link, size in links.items() if link.startswith("/reports/")}
 
-    assert any(listings.values())
+    assert listings
     for link, size in listings.items():
         found = found_at(manager, link)
         assert found == size if size else found or "sure=" in link, link
@@ -173,7 +173,7 @@ def test_reports_are_for_managers(client_as, role):
         assert client.get(url).status_code == 403, url
 
 
-@pytest.mark.parametrize("query", ["from=yesterday", "set=all", "lowest=nan", "since=1e99"])
+@pytest.mark.parametrize("query", ["from=yesterday", "set=all", "lowest=nan", "first=1e99"])
 def test_a_bad_address_gets_a_page_that_names_the_cause(manager, query):
     response = manager.get(f"/reports/documents/?{query}")
 

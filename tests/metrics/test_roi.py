@@ -100,7 +100,7 @@ def test_the_twentieth_audit_replaces_the_assumed_manual_time(manager):
     assert (before["manual_seconds"], before["audit_seconds"]) == (120, 3800)
     assert (after["manual_seconds"], after["basis"]["manual_seconds"]) == (201, "measured")
     narrow = roi(manager, batch=other.pk)
-    assert (narrow["manual_seconds"], narrow["audit_seconds"]) == (201, 0)
+    assert (narrow["manual_seconds"], narrow["audit_seconds"]) == (201, 4020 / 21)
 
 
 def test_escaped_errors_are_those_beyond_manual_keying(manager):
@@ -141,13 +141,13 @@ def test_verification_time_is_the_intercept_of_time_against_touches(manager):
 
 def test_the_monthly_cost_and_the_payback_follow_the_period(manager):
     work = batch()
-    for day in (1, 10):
+    for day in (22, 31):
         approve(arrive(work), seconds=20, finished_at=datetime(2026, 3, day, tzinfo=UTC))
 
-    found = roi(manager, running_cost="", monthly_running_cost="3.04375", setup_cost=7)
+    found = roi(manager, running_cost="", monthly_running_cost="3.1", setup_cost=7)
 
     assert (found["days"], found["running_cost"], found["saving"]) == (10, 1, 1)
-    assert found["payback_days"] == 70
+    assert found["payback_days"] == pytest.approx(70)
     assert sum(step["saving"] for step in found["trend"]) == pytest.approx(1)
 
 

@@ -2,10 +2,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from documents.lifecycle import advance
+from documents.lifecycle import advance, mark_changed
 from documents.models import Mode, State
 from metrics.models import Outcome
-from metrics.outcomes import rebuild, rescore, stale_documents
+from metrics.outcomes import rebuild, stale_documents
 from tests.metrics.flows import (
     FINAL,
     MACHINE,
@@ -181,7 +181,7 @@ def test_an_erased_document_keeps_its_counts_through_a_rebuild(manager):
     before = report(manager)
 
     erase(document)
-    rescore(document)
+    mark_changed(document)
     rebuild()
 
     assert report(manager) == before

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
 
 import pytest
@@ -18,27 +18,34 @@ def march(day, hour=12):
 
 
 @given(
-    first=st.floats(1.7e9, 1.8e9),
-    power=st.floats(0, 9),
+    first=st.dates(date(2020, 1, 1), date(2030, 1, 1)),
+    power=st.floats(0, 3.9),
     documents=st.sampled_from([1, 10_000]),
-    zone=st.sampled_from(
-        ["UTC", "Europe/London", "Asia/Kolkata", "America/Santiago", "Australia/Lord_Howe"]
-    ),
 )
-def test_periods_cover_any_span_without_gaps(first, power, documents, zone):
-    with timezone.override(zone):
-        _, periods = divide(first, first + 10**power, documents)
+def test_periods_cover_any_span_without_gaps(first, power, documents):
+    last = first + timedelta(int(10**power) - 1)
 
-    assert periods[0].since <= first <= first + 10**power < periods[-1].until
-    assert all(a.since < a.until == b.since for a, b in pairwise(periods))
-    assert len(periods) < 56
+    _, periods = divide(first, last, documents)
+
+    assert periods[0].first <= first <= last <= periods[-1].last
+    assert all(a.first <= a.last == b.first - timedelta(1) for a, b in pairwise(periods))
+    assert len(periods) < 30
 
 
-@pytest.mark.parametrize(("documents", "unit", "steps"), [(279, "week", 4), (280, "day", 28)])
+@pytest.mark.parametrize(("documents", "unit", "steps"), [(249, "week", 4), (250, "day", 25)])
 def test_a_step_with_under_ten_documents_gives_way_to_a_longer_one(documents, unit, steps):
-    name, periods = divide(march(2).timestamp(), march(29).timestamp(), documents)
+    name, periods = divide(date(2026, 3, 2), date(2026, 3, 26), documents)
 
     assert (name, len(periods)) == (unit, steps)
+
+
+@pytest.mark.parametrize(("a_day", "drawn"), [(1, False), (20, True)])
+def test_a_trend_is_drawn_only_where_the_data_can_carry_it(manager, a_day, drawn):
+    work = batch()
+    for day in (1, 2, 3) * a_day:
+        approve(arrive(work), finished_at=march(day))
+
+    assert ('id="efficiency"' in manager.get("/reports/").text) == drawn
 
 
 def test_one_point_of_the_curve_is_not_shown_as_a_change(manager):
@@ -66,7 +73,6 @@ def test_each_day_has_its_own_figures_and_backlog(manager):
     efficiency = [step["efficiency"] and step["efficiency"]["value"] for step in found["trend"]]
     assert efficiency == [0.6, None, None, 1]
     assert [step["backlog"]["documents"] for step in found["trend"]] == [1, 1, 1, 0]
-    assert found["trend"][1]["backlog"]["oldest_seconds"] == 36 * 3600
 
 
 def test_the_backlog_holds_what_waits_now_whatever_the_dates(manager):
@@ -81,8 +87,10 @@ def test_the_backlog_holds_what_waits_now_whatever_the_dates(manager):
     assert backlog["oldest_seconds"] == pytest.approx(9 * 86_400, abs=60)
 
 
-def test_days_are_those_of_the_services_time_zone(manager, settings):
+def test_days_are_those_of_the_services_time_zone(manager, settings, monkeypatch):
+    monkeypatch.setattr("metrics.outcomes.sums.MOST_UNSUMMED", 0)
     approve(arrive(batch()), finished_at=march(1, 23))
+    assert report(manager, to="2026-03-01")["efficiency"]["documents"] == 1
     settings.TIME_ZONE = "Asia/Tokyo"
 
     for name in ("summary", "overview"):

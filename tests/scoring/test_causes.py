@@ -2,7 +2,7 @@ import pytest
 
 from scoring.comparison import Cell
 from scoring.measures.causes import cause_of
-from scoring.measures.sureness import lowest_confidence
+from scoring.measures.confidence import lowest_confidence
 from scoring.records import Record, Row, Value
 
 HERE, NEAR, FAR = (0.1, 0.1, 0.3, 0.2), (0.2, 0.1, 0.5, 0.2), (0.1, 0.6, 0.3, 0.7)

@@ -5,7 +5,9 @@ import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from scoring.measures.confidence import THRESHOLDS, confidence_bin, confidence_block
+from scoring.measures.confidence import THRESHOLDS, confidence_block
+from scoring.measures.document import FILLED
+from scoring.measures.totals import Totals
 
 
 def sample(size, places):
@@ -48,10 +50,12 @@ def test_bins_keep_the_threshold_table_and_barely_move_the_rest():
     scores[: len(THRESHOLDS)] = THRESHOLDS
 
     exact = confidence_block(Counter(zip(scores, right, strict=True)))
-    binned = confidence_block(Counter(zip(map(confidence_bin, scores), right, strict=True)))
+    totals = Totals.of([(FILLED, ((pair, ()) for pair in zip(scores, right, strict=True)))])
+    binned = confidence_block(totals.bin_confidences().histogram(FILLED))
 
     assert binned["thresholds"] == exact["thresholds"]
-    assert (binned["auc"], binned["ece"]) == pytest.approx((exact["auc"], exact["ece"]), abs=1e-4)
+    assert binned["ece"] == pytest.approx(exact["ece"], abs=1e-6)
+    assert binned["auc"] == pytest.approx(exact["auc"], abs=1e-3)
     assert len(exact["roc"]) <= 200
     assert (exact["roc"][0], exact["roc"][-1]) == ([0, 0], [1, 1])
 

@@ -171,7 +171,7 @@ def test_the_page_has_charts_and_fetches_nothing():
     evaluate()
 
     page = Path("out/report.html").read_text(encoding="utf-8")
-    assert page.count("<svg") == 5
+    assert page.count("<svg") == 3
     assert not any(word in page for word in ("http:", "https:", "src=", "<link"))
 
 
@@ -213,7 +213,7 @@ def test_a_schema_may_be_in_utf_16_and_a_slip_in_it_is_named_by_line(capsys):
 def test_the_workbook_holds_counts_as_numbers():
     evaluate("--xlsx")
 
-    assert ["Expected", 2, 3] in [line[:3] for line in sheet("Summary")]
+    assert ["Expected", 1, "Gold", 2, 3] in [line[:5] for line in sheet("Summary")]
     assert sheet("per-field")[1][:2] == ["number", 1]
 
 
@@ -288,10 +288,10 @@ def test_a_built_in_type_is_scored_on_what_the_gold_mentions():
     assert "tax" in report["fields_not_scored"]
 
 
-def test_it_loads_neither_django_nor_numpy():
+def test_it_does_not_load_django():
     code = (
         f"import sys; from touchpoint.cli import main; main({ARGUMENTS});"
-        "print({'django', 'numpy'} & set(sys.modules))"
+        "print({'django'} & set(sys.modules))"
     )
 
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring import jobs
-from scoring.calculators import confidence
 from scoring.evaluation import evaluate
+from scoring.measures import totals
 from scoring.record_input import read_record
 from scoring.records import RecordError
 from scoring.schema import parse_schema
@@ -39,7 +39,7 @@ def made_up(chance, count):
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
-@given(st.integers(), st.integers(1, 3000), st.sampled_from([10, confidence.MAX_EXACT]))
+@given(st.integers(), st.integers(1, 3000), st.sampled_from([10, totals.MAX_EXACT]))
 def test_order_and_splitting_change_nothing(seed, share_bytes, max_exact):
     chance = random.Random(seed)
     files = [
@@ -47,7 +47,7 @@ def test_order_and_splitting_change_nothing(seed, share_bytes, max_exact):
         for count in (12, 11, 9)
     ]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(confidence, "MAX_EXACT", max_exact)
+        patch.setattr(totals, "MAX_EXACT", max_exact)
         whole = evaluate(SCHEMAS, *files, evaluations=["value", "text", "position"])
         for records in files:
             chance.shuffle(records)
@@ -109,7 +109,8 @@ def test_paired_figures_rest_on_the_documents_that_have_final_values():
     report = evaluate([INVOICE], gold, machine, gold[:1])
 
     assert report["machine"]["recall"] == 0.5
-    assert [(b["recall"], b["documents"]) for b in report["paired"].values()] == [(0, 1), (1, 1)]
+    pair = [report["paired"][side] for side in ("machine", "machine_plus_human")]
+    assert [(block["recall"], block["documents"]) for block in pair] == [(0, 1), (1, 1)]
     assert report["gold_without_final"] == {"count": 1, "files": ["b"]}
 
 

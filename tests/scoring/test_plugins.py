@@ -45,4 +45,4 @@ def test_the_documented_calculator_and_printer_work(tmp_path):
 
     assert json.loads((tmp_path / "out/report.json").read_text())["overpaid"] == "100000"
     assert (tmp_path / "out/overpaid.txt").read_text() == "Overpaid by 100000\n"
-    assert "<h3>overpaid</h3>" in (tmp_path / "out/report.html").read_text("utf-8")
+    assert "<h2>overpaid</h2>" in (tmp_path / "out/report.html").read_text("utf-8")

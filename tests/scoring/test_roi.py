@@ -18,7 +18,7 @@ def test_the_whole_sum():
         audit_seconds=900,
         hourly_cost=Decimal(30),
         running_cost=Decimal(10),
-        escaped_errors=roi.escaped_errors(100, 0.75, 0.5),
+        escaped_errors=25,
         error_cost=Decimal("0.40"),
     )
 
@@ -48,8 +48,3 @@ def test_reviews_that_all_have_the_same_touches_give_no_slope():
 def test_an_unrecorded_time_takes_the_mean():
     assert roi.total_seconds(60, timed=2, everything=3) == 90
     assert roi.total_seconds(0, timed=0, everything=3) is None
-
-
-def test_manual_time_is_assumed_until_there_are_twenty_audits():
-    assert roi.manual_time(1900, 19, assumed=300) == (300, False)
-    assert roi.manual_time(2000, 20, assumed=300) == (100, True)

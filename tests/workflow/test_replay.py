@@ -9,10 +9,12 @@ import pytest
 from django.db import connection
 
 from documents.models import Document, ValueSet
+from scoring.records import E_INVOICE, Record, Value
 from scoring.schema import parse_schema
 from tests import samples
 from verification.reviewing import queue
-from workflow.replay.running import prepare, replay
+from workflow.replay.report import write_report
+from workflow.replay.running import Replayed, prepare, replay
 
 NOTE = {
     "name": "note",
@@ -205,3 +207,30 @@ def test_gold_that_cannot_be_used_is_refused_before_any_work(folder, gold, messa
 
     assert (run.returncode, message in run.stderr) == (2, True)
     assert not (folder / "out").exists()
+
+
+def test_it_reports_what_would_have_gone_straight_through(tmp_path):
+    schema = parse_schema(NOTE)
+
+    def result(number, source=None, **more):
+        gold = Record(f"{number}.pdf", "note", fields={"total": Value("1")})
+        read = Value("1", confidence=0.999, source=source)
+        return Replayed(gold, Record(gold.file, "note", fields={"total": read}), gold, **more)
+
+    results = [result(number, has_concerns=number % 4 == 0) for number in range(1200)]
+
+    report = write_report(
+        [schema],
+        [*results, result("e", E_INVOICE)],
+        tmp_path,
+        passed_over=[],
+        convention="standard",
+        target=0.8,
+    )
+
+    passed = report["auto_approval"]
+    assert passed["first"] > 14  # It takes that many clean audits to show 80%.
+    assert passed["value"] < passed["later"] == pytest.approx(0.75, abs=0.01)
+    assert passed["right"] == 1
+    assert (report["documents"], report["e_invoices"]["documents"]) == (1200, 1)
+    assert "Straight through" in (tmp_path / "report.html").read_text()

@@ -4,10 +4,19 @@ import argparse
 import gc
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
+from scoring.evaluation import evaluate
+from scoring.gates import gate_failure, parse_gate
+from scoring.plugins import PluginError, default_printers
+from scoring.printers.summary import summary_text
+from scoring.records import RecordError
+from scoring.schema import SchemaError
+from scoring.schema_files import read_schemas
 from touchpoint.commands import CommandError
 
 _EVALUATIONS = ("value", "text", "position")
@@ -60,14 +69,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from scoring.evaluation import evaluate
-    from scoring.gates import gate_failure, parse_gate
-    from scoring.plugins import PluginError, default_printers
-    from scoring.printers.summary import summary_text
-    from scoring.records import RecordError
-    from scoring.schema import SchemaError
-    from scoring.schema_files import read_schemas
-
     try:
         gates = [parse_gate(text) for text in args.fail_under]
     except ValueError as error:
@@ -139,9 +140,6 @@ def _pool(workers: int | None, inputs: list[str]) -> AbstractContextManager[Any]
         raise CommandError("--workers must be at least 1.")
     if workers == 1:
         return nullcontext()
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
     return ProcessPoolExecutor(
         workers, mp_context=get_context("spawn"), initializer=_collect_seldom
     )

@@ -9,8 +9,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from django.db import connection
+from tqdm import tqdm
+
+from scoring.printers.summary import summary_text
+from scoring.records import RecordError
+from scoring.schema import SchemaError
+from scoring.schema_files import read_schemas
 from touchpoint.commands import CommandError
 from touchpoint.data_folder import move_apart
+from touchpoint.startup import open_installation
 
 _MOST_READERS = 8
 
@@ -23,18 +31,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
     add("--convention", type=str.lower, choices=("standard", "decipher"), default="standard")
     add("--file-per-field", action="store_true", help="split the gold-vs-extracted files by field")
+    add(
+        "--target",
+        type=float,
+        default=0.99,
+        metavar="SHARE",
+        help="the share of auto-approved values that must be right (default: 0.99)",
+    )
     add("--workers", type=int, metavar="N", help="processes that read pages (default: by cores)")
 
 
 def run(args: argparse.Namespace) -> int:
-    from scoring.printers.summary import summary_text
-    from scoring.records import RecordError
-    from scoring.schema import SchemaError
-
     if not args.folder.is_dir():
         raise CommandError(f"{args.folder} is not a folder.")
     if args.workers is not None and args.workers < 1:
         raise CommandError("--workers must be at least 1.")
+    if not 0.5 <= args.target < 1:
+        raise CommandError("--target must be a share from 0.5 to under 1, such as 0.99.")
     with TemporaryDirectory(prefix="touchpoint-replay-") as scratch:
         move_apart(Path(scratch))
         try:
@@ -45,19 +58,12 @@ def run(args: argparse.Namespace) -> int:
             place = error.filename or args.out
             raise CommandError(f"{place}: {error.strerror or error}.") from error
     print(summary_text(report))
-    print(_curve_table(report["learning_curve"]))
     print(_conclusion(report["learning_curve"]), end="")
     print(f"The report is {args.out / 'report.html'}")
     return 0
 
 
 def _replay(args: argparse.Namespace) -> dict[str, Any]:
-    from django.db import connection
-    from tqdm import tqdm
-
-    from scoring.schema_files import read_schemas
-    from touchpoint.startup import open_installation
-
     schemas = read_schemas(args.schema)
     open_installation()
     # Nothing in the scratch database has to outlast a crash.
@@ -65,6 +71,7 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
     # Extraction makes many small objects, and few cycles among them.
     gc.set_threshold(100_000)
 
+    # These need Django to have been set up on the scratch installation.
     from documents.errors import Refused
     from workflow.replay.report import write_report
     from workflow.replay.running import prepare, replay
@@ -86,22 +93,9 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
         args.out,
         passed_over=batch.notes,
         convention=args.convention,
+        target=args.target,
         file_per_field=args.file_per_field,
     )
-
-
-def _curve_table(curve: Sequence[dict[str, Any]]) -> str:
-    from scoring.printers.display import percent
-
-    columns = {"Documents": [f"{point['first']}-{point['documents']}" for point in curve]}
-    if any(point["values"] for point in curve):
-        for title, key in (("Values to key", "values"), ("Touches instead", "touches")):
-            columns[title] = [f"{point[key]:,}" for point in curve]
-        columns["Efficiency"] = [percent(point["value"]) for point in curve]
-    if curve[0]["types_right"] is not None:
-        columns["Types right"] = [percent(point["types_right"]) for point in curve]
-    lines = [tuple(columns), *zip(*columns.values(), strict=True)]
-    return "".join("".join(f"{cell:>17}" for cell in line) + "\n" for line in lines)
 
 
 def _conclusion(curve: Sequence[dict[str, Any]]) -> str:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from accounts.models import Role, User
 from documents import types
 from documents.errors import Refused
-from documents.lifecycle import advance, state_after_reading
+from documents.lifecycle import advance
 from documents.models import Batch, Definition, Document, DocumentType, Mode, Stage, State
 from documents.originals import Upload
 from documents.pages import store_pages
@@ -24,13 +24,14 @@ from scoring.comparison import mentioned_paths
 from scoring.record_files import read_records
 from scoring.records import Record, Row, dump_fields, load_fields
 from scoring.schema import Schema
-from verification.reviewing import queue, reviews
+from verification.reviewing import queue, retyping, reviews
 from verification.reviewing.drafts import Turn
 from verification.reviewing.edits import with_row_ids_of
 from workflow.intake import supplied
 from workflow.intake.batches import create_batch
 from workflow.replay.reading_ahead import read_ahead
 from workflow.runner import run_next_job
+from workflow.states import state_after_reading
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ class Replayed:
     final: Record | None = None
     problem: str = ""
     is_duplicate: bool = False
+    model_version: int | None = None
+    # It broke a rule or raised another concern, and so needs a person however sure it is.
+    has_concerns: bool = False
 
 
 def prepare(schemas: Sequence[Schema], gold: Path, folder: Path) -> tuple[Batch, list[Case]]:
@@ -63,7 +67,7 @@ def prepare(schemas: Sequence[Schema], gold: Path, folder: Path) -> tuple[Batch,
     DocumentType.objects.all().delete()
     kinds = [types.create_type(_narrowed(schema, mentioned), author=None) for schema in schemas]
     only_type = kinds[0] if len(kinds) == 1 else None
-    batch = Batch(created_by=reviewer, mode=Mode.REVIEW, document_type=only_type)
+    batch = Batch(created_by=reviewer, mode=Mode.REVIEW, document_type=only_type, split=False)
     return batch, _cases(batch, gold, folder)
 
 
@@ -123,8 +127,9 @@ def _processed(batch: Batch, path: Path, pages: Mapping[str, list[Page]]) -> Doc
 def _replayed(document: Document, gold: Record) -> Replayed:
     is_duplicate = document.duplicate_of is not None
     document = document.duplicate_of or document
+    has_concerns = False
     if document.state == State.REVIEW:
-        _review(document, gold)
+        has_concerns = _review(document, gold)
         document = Document.objects.get(pk=document.pk)
     if document.machine is None or document.final is None:
         return Replayed(gold, problem=document.problem)
@@ -132,15 +137,21 @@ def _replayed(document: Document, gold: Record) -> Replayed:
         document.machine.record, file=gold.file, type_confidence=document.type_confidence
     )
     final = replace(document.final.record, file=gold.file)
-    return Replayed(gold, machine, final, is_duplicate=is_duplicate)
+    return Replayed(
+        gold, machine, final, "", is_duplicate, document.machine.model_version, has_concerns
+    )
 
 
-def _review(document: Document, gold: Record) -> None:
+def _review(document: Document, gold: Record) -> bool:
+    """True if the machine's values raised a concern."""
     reviewer = document.batch.created_by
     review = queue.claim(queue.load(reviewer, document.pk), reviewer)
+    concerns = reviews.draft_type(review) and reviews.draft_concerns(
+        review, reviews.draft_of(review)
+    )
     kind = DocumentType.objects.get(name=gold.type)
     if kind != review.document.document_type:
-        reviews.change_type(review, Turn(reviewer, review.version), kind)
+        retyping.change_type(review, Turn(reviewer, review.version), kind)
     corrected = with_row_ids_of(reviews.draft_of(review), gold, kind.schema)
     for table in kind.schema.tables:
         # A cell that is left out of a submit keeps its value, so empty ones have to be named.
@@ -150,3 +161,4 @@ def _review(document: Document, gold: Record) -> None:
         ]
     turn = Turn(reviewer, review.version)
     reviews.approve(review, turn, dump_fields(corrected), reason="As in the gold.")
+    return bool(concerns)

@@ -9,13 +9,24 @@ field?.addEventListener("change", () => filters.requestSubmit());
 // The chosen field belongs to the type that is being left.
 filters?.elements.document_type.addEventListener("change", () => field && (field.value = ""));
 
-// A date input reports a change after every digit of a typed year, so typed dates wait until left.
-for (const input of filters?.querySelectorAll("input[type=date]") ?? []) {
-  let typing = false;
-  input.addEventListener("keydown", () => (typing = true));
-  input.addEventListener("pointerdown", () => (typing = false));
-  input.addEventListener("change", (event) => typing && event.stopPropagation());
-  input.addEventListener("blur", () => input.value !== input.defaultValue && filters.requestSubmit());
+// A date input reports a change after every digit, and the other date often follows. So typed
+// dates wait until the focus has left them both, and Apply shows meanwhile.
+const dates = [...(filters?.querySelectorAll("input[type=date]") ?? [])];
+const apply = document.getElementById("apply");
+if (apply) apply.hidden = true;
+for (const input of dates) {
+  input.addEventListener("change", (event) => {
+    event.stopPropagation();
+    apply.hidden = false;
+  });
+  input.addEventListener("keydown", ({ key }) => key === "Enter" && filters.requestSubmit());
+  input.addEventListener("blur", ({ relatedTarget }) => {
+    const isChanged = dates.some((each) => each.value !== each.defaultValue);
+    // Another control of the form will submit it, and a closed picker or window keeps the focus.
+    if (isChanged && !filters.contains(relatedTarget) && document.activeElement !== input) {
+      filters.requestSubmit();
+    }
+  });
 }
 
 // Empty filters stay out of the address, which people copy and send.
@@ -52,6 +63,22 @@ if (slider) {
       cursor.setAttribute("d", `M${left + threshold * (right - left)} ${top}V${bottom}`);
     }
   };
+  // The address and the downloads follow the slider, so going back or sending a link keeps it.
+  const keep = () => {
+    const { threshold } = stops[slider.value];
+    document.getElementById("threshold-kept").value = threshold;
+    document.querySelector("[data-of=Threshold]").textContent = threshold;
+    const withThreshold = (address) => {
+      const url = new URL(address);
+      url.searchParams.set("threshold", threshold);
+      return url.href;
+    };
+    history.replaceState(null, "", withThreshold(location.href));
+    for (const link of document.querySelectorAll("[data-this-page]")) {
+      link.href = withThreshold(link.href);
+    }
+  };
   slider.addEventListener("input", show);
+  slider.addEventListener("change", keep);
   show();
 }

@@ -4,17 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cache
-from html import escape
-from itertools import accumulate
 from statistics import median_low
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
 
-from django.urls import reverse
-from django.utils.safestring import SafeString, mark_safe
-
-from scoring.measures.blocks import Block
 from scoring.printers.display import NO_DATA, counted, percent
 
 Report = Mapping[str, Any]
@@ -27,7 +19,7 @@ BADGES = {
     "defaults": "warn",
     "unknown": "bad",
 }
-_TRUTHS = {"gold": "gold", "audit": "audits", "reviewers": "reviews"}
+_TRUTHS = {"audit": "audits", "reviewers": "reviews"}
 
 
 class Unit(Enum):
@@ -58,9 +50,14 @@ class Figure:
     formula: str = ""
     # A time takes the unit that suits this many seconds, so that a column has one unit.
     like: float | None = None
+    # Decimal places, for a number or a time in seconds that a reader will calculate with.
+    places: int | None = None
 
     def __str__(self) -> str:
-        return show(self.value, self.unit, self.currency, self.like)
+        if self.places is None or self.value is None:
+            return show(self.value, self.unit, self.currency, self.like)
+        seconds = "\N{NO-BREAK SPACE}s" if self.unit is Unit.SECONDS else ""
+        return f"{self.value:,.{self.places}f}{seconds}"
 
     @property
     def is_number(self) -> bool:
@@ -74,7 +71,7 @@ class Figure:
     def range(self) -> str:
         if self.value is None or not self.interval:
             return ""
-        low, high = (show(end, self.unit, self.currency) for end in self.interval)
+        low, high = (str(replace(self, value=end)) for end in self.interval)
         figure, unit = re.split(r"(?<=\d)(?=\D*$)", low)
         return f"{figure if high.endswith(unit) else low} to {high}"
 
@@ -103,16 +100,6 @@ class Table:
             for at, name in enumerate(self.header)
         ]
 
-    @property
-    def body(self) -> SafeString:
-        """Its rows as HTML. A template takes ten times as long over a thousand cells."""
-        rows = (
-            f"<tr{_classes(total=at in self.totals)}>{_cell(first, 'th')}"
-            f"{''.join(_cell(figure, 'td') for figure in others)}</tr>"
-            for at, (first, *others) in enumerate(self.rows)
-        )
-        return mark_safe("".join(rows))
-
 
 @dataclass
 class Card:
@@ -133,7 +120,7 @@ class Stat:
     label: str
     figure: Figure
     note: str = ""
-    trend: str = ""
+    chart: str = ""
 
 
 class Notice(NamedTuple):
@@ -168,6 +155,8 @@ class Verdict(NamedTuple):
 class Page:
     """`empty` stands in for a page with nothing to show, and says how to fill it."""
 
+    # The machine alone, what people put in, and the two together.
+    stages: list[Stat] = field(default_factory=list)
     stats: list[Stat] = field(default_factory=list)
     cards: list[Card] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
@@ -179,7 +168,7 @@ class Page:
 
     @property
     def has_ranges(self) -> bool:
-        return any(stat.figure.range for stat in self.stats)
+        return any(stat.figure.range for stat in (*self.stages, *self.stats))
 
     def __post_init__(self) -> None:
         self.cards = [card for card in self.cards if card.table.rows or card.empty]
@@ -202,20 +191,6 @@ def show(value: Any, unit: Unit, currency: str = "", like: float | None = None) 
     return sign + (f"{size:.2g}" if 0 < size < 0.01 else f"{size:.{1 if size >= 10 else 2}f}")
 
 
-def documents_link(report: Report, group: str, **narrowing: Any) -> str:
-    """The list of a group's documents, under the report's own filters."""
-    query = {**report["filters"], "set": group, **narrowing}
-    if report["evaluation"] != "value":
-        query["evaluation"] = report["evaluation"]
-    given = {name: value for name, value in query.items() if value is not None}
-    return f"{_listing()}?{urlencode(given)}"
-
-
-@cache
-def _listing() -> str:
-    return reverse("report-documents")
-
-
 def text(value: Any, link: str = "", badge: str = "") -> Figure:
     return Figure(value, link=link, badge=badge)
 
@@ -224,7 +199,7 @@ def count(value: float | None, link: str = "") -> Figure:
     return Figure(value, Unit.COUNT, link if value else "")
 
 
-def share(block: Block | None, link: str = "", name: str = "value") -> Figure:
+def share(block: Report | None, link: str = "", name: str = "value") -> Figure:
     """A block's `value`, or one of the ratios of a block of accuracy, with its interval."""
     if not block:
         return Figure(None, Unit.SHARE)
@@ -232,41 +207,16 @@ def share(block: Block | None, link: str = "", name: str = "value") -> Figure:
     return Figure(block[name], Unit.SHARE, link, interval)
 
 
-def truth_words(block: Block | None) -> str:
-    names = [_TRUTHS[name] for name in block["truth"].split(", ")] if block else []
+def truth_words(block: Report | None) -> str:
+    names = [_TRUTHS.get(name, name) for name in block["truth"].split(", ")] if block else []
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
-def basis(block: Block | None, otherwise: str = "") -> str:
+def basis(block: Report | None, otherwise: str = "") -> str:
     """What a figure rests on."""
     if not block:
         return otherwise
     return f"{counted(block['documents'], 'document')}, against {truth_words(block)}"
-
-
-def _cell(figure: Figure, tag: str) -> str:
-    html = escape(str(figure))
-    if figure.badge:
-        html = f'<span class="badge {escape(figure.badge)}">{html}</span>'
-    if figure.link and figure.value is not None:
-        html = f'<a href="{escape(figure.link)}">{html}</a>'
-    if ends := figure.range:
-        html += f"<small>{escape(ends)}</small>"
-    if figure.bar:
-        starts = accumulate(figure.bar, initial=0.0)
-        parts = "".join(
-            f'<rect x="{start:.2%}" width="{width:.2%}" height="8"/>'
-            for start, width in zip(starts, figure.bar, strict=False)
-        )
-        bar = f'<svg{_classes(bar=True, stacked=len(figure.bar) > 1)} aria-hidden="true">'
-        html = f'<div class="barred">{bar}{parts}</svg><span>{html}</span></div>'
-    classes = _classes(number=figure.is_number, loss=figure.is_loss, none=figure.value is None)
-    return f"<{tag}{classes}>{html}</{tag}>"
-
-
-def _classes(**wanted: bool) -> str:
-    names = " ".join(name for name, is_wanted in wanted.items() if is_wanted)
-    return f' class="{names}"' if names else ""
 
 
 def _duration(seconds: float, like: float) -> str:
