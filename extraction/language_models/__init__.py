@@ -1,0 +1,1 @@
+"""Language models as one more source of values: connected, asked, checked and priced."""
