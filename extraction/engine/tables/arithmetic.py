@@ -85,8 +85,9 @@ def _levels(candidate: TableCandidate) -> Iterator[TableCandidate]:
         [row for row in rows if row.line.tokens[0].left < margin],
         [row for row in rows if row.line.tokens[0].left >= margin],
     ):
-        if 1 < len(kept) < len(rows):
-            yield replace(candidate, rows=kept)
+        if 1 < len(kept) < len(rows) and any(len(row.figures) == fullest for row in kept):
+            after = map(_amount, rows[rows.index(kept[-1]) + 1 :])
+            yield replace(candidate, rows=kept, later=candidate.later | set(after))
 
 
 def _cut_short(candidate: TableCandidate, totals: Collection[Decimal]) -> Iterator[TableCandidate]:

@@ -1,5 +1,6 @@
 """Completes a table's cells: with values that were not read, and with confirmed spellings."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -9,10 +10,14 @@ from extraction.engine.candidates.spelling import is_slip
 from extraction.engine.tables.candidates import FoundCell, FoundRow, TableCandidate
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.receipt_lines import is_count
-from extraction.engine.tables.tokens import TableToken
+from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken
 from extraction.engine.tables.vocabulary import Meaning, column_meanings
 from extraction.engine.text import fold
 from scoring.schema import Field
+
+_BULLETS = "»•·▪►> "
+_DIGIT_IN_WORD = re.compile(r"([^\W\d]{2,})(\d)([^\W\d]+)")
+_CAPITALS, _SMALL_LETTERS = {"0": "O", "1": "I", "8": "B"}, {"0": "o", "1": "l"}
 
 
 class Spellings:
@@ -36,6 +41,27 @@ class Spellings:
             read = [(token.text, token.confidence) for token in cell.tokens]
             if known != cell.value and is_slip(read, known):
                 cell.value, cell.source = known, "memory"
+
+
+def tidy_name(cell: FoundCell) -> None:
+    """Drops a bullet, and the specks and slips that OCR leaves in a name."""
+    if sum(len(token.letters) for token in cell.tokens if token.letters < IDEOGRAPHS) > 2:
+        cell.tokens = [token for token in cell.tokens if not _is_a_speck(token)]
+    words = (_unslipped(t.text) if t.confidence < 1 else t.text for t in cell.tokens)
+    cell.value = " ".join(words).lstrip(_BULLETS) or cell.value
+
+
+def _is_a_speck(token: TableToken) -> bool:
+    return len(token.text) == 1 and token.letters >= IDEOGRAPHS and token.confidence < 0.9
+
+
+def _unslipped(word: str) -> str:
+    """A lone digit inside a word is the letter that it looks like: "Mi1k", "AM8USH"."""
+    if len(word) < 4 or not (match := _DIGIT_IN_WORD.fullmatch(word)):
+        return word
+    start, digit, end = match.groups()
+    letter = (_CAPITALS if word.isupper() else _SMALL_LETTERS).get(digit)
+    return f"{start}{letter}{end}" if letter else word
 
 
 def fill_gaps(table: Field, candidate: TableCandidate, model: TableModel) -> None:

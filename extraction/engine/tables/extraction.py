@@ -7,7 +7,7 @@ from decimal import Decimal
 from extraction.engine.tables.arithmetic import multiplies, sum_of
 from extraction.engine.tables.candidates import FoundCell, FoundRow
 from extraction.engine.tables.coding import code_rows
-from extraction.engine.tables.completion import Spellings, count_in_name, fill_gaps
+from extraction.engine.tables.completion import Spellings, count_in_name, fill_gaps, tidy_name
 from extraction.engine.tables.layouts import TableLayout
 from extraction.engine.tables.model import Features, TableModel, base_weights, chance
 from extraction.engine.tables.own_columns import heading_fit
@@ -92,6 +92,8 @@ def finish(
         for column in table.columns:
             if (cell := row.cells.get(column.name)) is None:
                 continue
+            if column.role is FieldRole.DESCRIPTION:
+                tidy_name(cell)
             spellings[column.name].mend(cell)
             others = (each[row.line].cells.get(column.name) for each in rivals if row.line in each)
             rival = next(filter(None, others), None)

@@ -297,9 +297,7 @@ def _body_columns(rows: Sequence[TokenLine]) -> list[GridColumn]:
             for token in phrase:
                 if any(column.shares([token]) > 0 for column in columns):
                     pieces.append([])
-                elif token.kind is not TokenKind.CURRENCY and not (
-                    is_unit(token) and not pieces[-1]
-                ):
+                elif not _goes_with_a_figure(token, phrase) or pieces[-1]:
                     pieces[-1].append(token)
     texts = [
         (sum(len(t.letters) for t in group), GridColumn(group[0].left, right))
@@ -309,6 +307,10 @@ def _body_columns(rows: Sequence[TokenLine]) -> list[GridColumn]:
     if texts:
         max(texts, key=lambda pair: pair[0])[1].holds = "prose"
     return sorted([*columns, *(column for _, column in texts)], key=lambda column: column.left)
+
+
+def _goes_with_a_figure(token: TableToken, phrase: list[TableToken]) -> bool:
+    return token.kind is TokenKind.CURRENCY or (is_unit(token) and token is not phrase[0])
 
 
 def _overlapping(pieces: list[list[TableToken]]) -> list[list[TableToken]]:

@@ -71,7 +71,11 @@ class _Sample:
         filled = sum(map(bool, self.cells))
         if not filled:
             return self.column.holds == "numbers"
-        worded = sum(len(t.letters) > 3 for cell in self.cells for t in cell[:1])
+        worded = sum(
+            cell[0].number is None and sum(len(token.letters) for token in cell) > 3
+            for cell in self.cells
+            if cell
+        )
         return sum(map(bool, self.figures)) * 2 >= filled and worded * 2 <= filled
 
     @property
@@ -175,7 +179,7 @@ def _figure_columns(samples: list[_Sample], totals: set[Decimal]) -> dict[_Sampl
             merit += _multiplying(count, price, amount, others)
         elif price and amount:
             merit += 1.5 * _dividing(price, amount)
-        elif count and price:
+        elif count and price and any(number != 1 for number in count.numbers):
             pairs = zip(count.numbers, price.numbers, strict=True)
             merit += 3 * (abs(sum(a * b for a, b in pairs if a and b)) in totals - {0})
         merit += 0.2 * sum(a.column.left < b.column.left for a, b in pairwise(filled))
@@ -200,9 +204,10 @@ def _figure_fit(
         is_numbering = sample is numeric[0] and _is_numbering(numbers) and len(numeric) > 1
         units = [any(is_unit(t) for t in cell) for cell in sample.cells]
         small = sample.share([n == n.to_integral_value() and abs(n) < 100 for n in numbers])
-        is_constant = len(numbers) > 3 and len(set(numbers)) == 1 and numbers[0] != 1
+        is_constant = len(numbers) > 1 and len(set(numbers)) == 1 and numbers[0] != 1
         fit -= 1.5 * is_numbering + 1.0 * is_constant + 3 * priced
-        return fit - 1.2 + 0.8 * small + sample.share(units)
+        is_name = len(numbers) == 1 and not 0 < abs(numbers[0]) <= 12
+        return fit - 1.2 + 1.15 * small - 0.5 * is_name + sample.share(units)
     fit += 0.3 * bool(words & known("excluding")) - 0.5 * bool(words & known("including"))
     if meaning is Meaning.PRICE:
         return fit - 1.2 + 0.7 * money
@@ -255,8 +260,17 @@ def _multiplying(count: _Sample, price: _Sample, amount: _Sample, others: list[_
 
 
 def _dividing(price: _Sample, amount: _Sample) -> float:
-    pairs = [(a, b) for a, b in zip(price.numbers, amount.numbers, strict=True) if a and b]
-    return price.share([abs(b / a) < 1000 and b % a == 0 and a != 1 for a, b in pairs])
+    """The share of rows whose amount is a whole multiple of a price that is printed like it."""
+    return price.share(
+        [
+            abs(b.number / a.number) < 1000
+            and b.number % a.number == 0
+            and a.number != 1
+            and a.has_cents == b.has_cents
+            for a, b in zip(price.figures, amount.figures, strict=True)
+            if a and b and a.number and b.number
+        ]
+    )
 
 
 def _other_columns(samples: list[_Sample], meanings: dict[_Sample, Meaning]) -> None:

@@ -21,6 +21,7 @@ from extraction.engine.tables.vocabulary import (
     LineLabel,
     Meaning,
     is_unit,
+    known,
     label_of,
     opens_with,
 )
@@ -136,7 +137,13 @@ def _body(
         usual = patterns.most_common(1)[0][0] if patterns else frozenset()
         as_full = placed.filled >= usual and (placed.has_prose or not _last_has_prose(body))
         label = _label(placed, habits, as_full=as_full)
-        if label is LineLabel.NONE and len(placed.filled) == 1 and patterns.total() > 1:
+        is_bare = len(placed.filled) == 1 and not placed.has_prose and len(usual) > 1
+        in_doubt = in_doubt or (is_bare and placed.amount is not None)
+        if (
+            label is LineLabel.NONE
+            and len(placed.filled) == 1
+            and patterns.total() + len(usual) > 2
+        ):
             # Whatever its label, this is a subtotal, or a sum carried to the next page.
             label = LineLabel.CARRIED if placed.amount and placed.amount == running_sum else label
         if patterns and _heads_another_table(placed):
@@ -187,11 +194,16 @@ def _has_digits(token: TableToken) -> bool:
 
 
 def _heads_another_table(placed: _Placed) -> bool:
-    """Words over the columns of figures, as a tax summary has."""
+    """Words over the columns of figures, as a tax summary has, or totals under their labels."""
+    line = placed.line
+    if line.numbers or len(line.phrases) < 2:
+        return False
     pairs = zip(placed.columns, placed.tokens, strict=True)
     worded = sum(any(len(t.text) > 2 for t in ts) for c, ts in pairs if c.holds == "numbers")
-    has_digits = any(token.number is not None for token in placed.line.tokens)
-    return worded >= 2 and not has_digits and len(placed.line.phrases) >= 3
+    has_digits = any(token.number is not None for token in line.tokens)
+    is_wide = worded >= 2 and not has_digits and len(line.phrases) >= 3
+    sums = known("totals", "tax")
+    return is_wide or sum(any(t.letters in sums for t in phrase) for phrase in line.phrases) > 1
 
 
 def _last_has_prose(body: list[_Placed]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, pairwise, permutations, product
 
 from extraction.engine.tables.arithmetic import is_product
 from extraction.engine.tables.candidates import FoundCell
@@ -11,7 +11,7 @@ from extraction.engine.tables.columns import overlap
 from extraction.engine.tables.layouts import TableLayout
 from extraction.engine.tables.model import chance
 from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine, read_lines
-from extraction.engine.tables.vocabulary import TOTALS, Meaning, heading_meanings, known, label_of
+from extraction.engine.tables.vocabulary import Meaning, heading_meanings, known
 from extraction.engine.text import terms
 from reading.pages import Page
 from scoring.records import Row
@@ -21,8 +21,11 @@ _HIGHEST_RATE = 30
 _NEAR_LINES = 12
 _MOST_LINES = 8
 _LEAST_MERIT = 2.0
+# Lines whose tax is the difference of two totals need little else to speak for them.
+_FORGIVEN = 3.0
 _CENT = Decimal("0.01")
-_OF_ITEMS = {Meaning.DESCRIPTION, Meaning.PRICE, Meaning.AMOUNT}
+_LONGEST_LABEL = 20
+_TAX_WORDS = ("tax", "columns.tax", "columns.tax_rate", "columns.tax_amount")
 # What speaks for a tax line. The confidence of its cells is the logistic of the sum, less a bias.
 _WEIGHTS = {
     "multiplies on its line": 3.0,
@@ -33,6 +36,7 @@ _WEIGHTS = {
     "amount is a total": 0.5,
     "is another line's base": -3.0,
     "plain number as rate": -1.5,
+    "odd plain rate": -0.7,
     "among items": -5.0,
     "other percentage": -5.0,
     "sentence": -1.5,
@@ -91,14 +95,14 @@ def read_taxes(
                 cells[column.name] = cell.as_value(min(chance(odds, {"merit": 1}), 0.99))
         rows += [Row(cells)] if cells else []
     if not rows:
-        says_tax = any(_has_word(line, "tax") and line.numbers for line in lines)
+        says_tax = any(_has_word(line.tokens, "tax") and line.numbers for line in lines)
         return [], 0.6 if says_tax else 0.95, None
     return rows, 0.96 if found.adds_up else 0.65, found.tax
 
 
 def _breakdown(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> TaxBreakdown:
     """Of the likely lines, those whose tax, or whose tax and base, add up to a printed figure."""
-    likely = [line for line in _tax_lines(lines, totals) if line.merit >= _LEAST_MERIT - 1]
+    likely = [line for line in _tax_lines(lines, totals) if line.merit >= _LEAST_MERIT - _FORGIVEN]
     bases = {abs(line.base.number or 0) for line in likely if line.base}
     for line in likely:
         is_base = line.amount and not line.base and abs(line.amount.number or 0) in bases
@@ -131,9 +135,12 @@ def _summed(
 
 def _merit(found: TaxBreakdown, totals: Collection[Decimal]) -> float:
     """A rate that is printed twice counts twice only if the sums need it."""
+    is_difference = bool(found.tax) and any(net + abs(found.tax or 0) in totals for net in totals)
     merits: dict[Decimal | None, list[float]] = {}
     for line in found.lines:
-        merits.setdefault(line.rate.number, []).append(line.merit - _LEAST_MERIT + 0.1)
+        merit = line.merit - _LEAST_MERIT + 0.1
+        is_forgiven = is_difference and line.amount and not line.features.get("rate is elsewhere")
+        merits.setdefault(line.rate.number, []).append(max(merit, 0) if is_forgiven else merit)
     distinct = len({(line.rate.number, line.amount and line.amount.number) for line in found.lines})
     is_total = found.tax is not None and abs(found.tax) in totals
     return (
@@ -141,21 +148,21 @@ def _merit(found: TaxBreakdown, totals: Collection[Decimal]) -> float:
             max(each) + sum(min(merit, 0) for merit in sorted(each)[:-1])
             for each in merits.values()
         )
-        + 2.5 * found.adds_up
-        + 0.4 * is_total
+        + 2.5 * (found.adds_up or is_difference)
+        + (0.4 + (len(found.lines) > 1)) * is_total
         - 0.5 * (len(found.lines) - len(merits))
         - 0.5 * (len(found.lines) - distinct)
     )
 
 
-def _has_word(line: TokenLine, *keys: str) -> bool:
-    words = [word for token in line.tokens for word in terms(token.text)]
+def _has_word(tokens: Sequence[TableToken], *keys: str) -> bool:
+    words = [word for token in tokens for word in terms(token.text)]
     runs = {"".join(words[at : at + size]) for size in (1, 2, 3) for at in range(len(words))}
-    dotted = {token.letters for token in line.tokens}
-    wanted = known(*keys)
+    runs.update(token.letters for token in tokens)
     # Scripts without spaces run the word into its neighbours.
-    unspaced = (word for word in wanted if word > IDEOGRAPHS) if line.label > IDEOGRAPHS else ()
-    return not wanted.isdisjoint(runs | dotted) or any(word in line.label for word in unspaced)
+    unspaced = (word for word in words if word > IDEOGRAPHS)
+    runs.update(word[at : at + n] for word in unspaced for n in (2, 3) for at in range(len(word)))
+    return not known(*keys).isdisjoint(runs)
 
 
 def _tax_lines(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> Iterator[TaxLine]:
@@ -177,8 +184,9 @@ def _tax_lines(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> Itera
             for option in options:
                 option.features |= context | {
                     "plain number as rate": rate.kind is not TokenKind.PERCENT,
-                    "other percentage": _is_no_tax(line),
-                    "among items": context["among items"] or _is_an_item(line),
+                    "odd plain rate": rate.kind is not TokenKind.PERCENT
+                    and bool((rate.number or 0) % 1),
+                    "other percentage": _is_no_tax(line, rate),
                 }
             if options:
                 yield max(options, key=lambda option: option.merit)
@@ -186,37 +194,60 @@ def _tax_lines(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> Itera
 
 def _contexts(lines: Sequence[TokenLine]) -> Iterator[dict[str, float]]:
     """What each line's own words, and the last header over it, say of it."""
-    among_items, tax_heading = False, -_NEAR_LINES
+    tax_heading, is_under_items = -_NEAR_LINES, False
+    first_item: TokenLine | None = None
     for index, line in enumerate(lines):
-        has_tax_word = _has_word(line, "tax", "columns.tax_rate", "columns.tax_amount")
-        if not line.numbers:
-            headings = (tuple(token.letters for token in phrase) for phrase in line.phrases)
-            meanings = {meaning for heading in headings for meaning in heading_meanings(heading)}
-            if len(meanings) > 2 and (Meaning.QUANTITY in meanings or meanings >= _OF_ITEMS):
-                among_items, tax_heading = True, -_NEAR_LINES
-            elif has_tax_word and (len(line.phrases) > 1 or not among_items):
-                among_items, tax_heading = False, index
-        elif among_items and label_of(line) in TOTALS:
-            among_items = False
-        is_headed = not has_tax_word and index - tax_heading < _NEAR_LINES
+        has_tax_word = _has_word(line.tokens, *_TAX_WORDS)
+        headings = [tuple(t.letters for t in p) for p in line.phrases if p[-1].number is None]
+        is_header = not line.numbers or (len(headings) > 2 and not _has_rate(line))
+        if not line.numbers and _heads_items(headings):
+            tax_heading, is_under_items, first_item = -_NEAR_LINES, True, None
+        elif is_header and has_tax_word and (len(headings) > 1 or not is_under_items):
+            tax_heading, is_under_items = index, False
+        elif is_under_items and not first_item and len(line.phrases) > 1 and line.numbers:
+            first_item = line
+        is_near = index - tax_heading < _NEAR_LINES and len(line.label) <= _LONGEST_LABEL
+        is_item = is_under_items and first_item and _stands_like(line, first_item)
+        is_item = is_item and (line is first_item or not has_tax_word)
         yield {
             "tax word": has_tax_word,
-            "tax heading": is_headed,
-            "nothing says tax": not (has_tax_word or is_headed),
-            "among items": among_items and not has_tax_word,
+            "tax heading": is_near and not has_tax_word,
+            "nothing says tax": not (has_tax_word or is_near),
+            "among items": bool(is_item) or _is_an_item(line),
             "sentence": max(map(len, line.phrases)) > 9,
         }
+
+
+def _heads_items(headings: list[tuple[str, ...]]) -> bool:
+    """A tax summary may have a column of "Goods", but none of quantities or descriptions."""
+    named = [meanings for heading in headings if (meanings := heading_meanings(heading))]
+    return len(named) > 1 and any(
+        Meaning.QUANTITY in meanings or meanings.get(Meaning.DESCRIPTION, 0) > 0.95
+        for meanings in named
+    )
+
+
+def _stands_like(line: TokenLine, row: TokenLine) -> bool:
+    """Whether the line's figures stand under nearly all of a row's."""
+    own, others = ([t for t in each.tokens if t.number is not None] for each in (line, row))
+    met = sum(any(overlap(t.left, t.right, o.left, o.right) > 0 for o in others) for t in own)
+    return met >= min(3, len(others))
 
 
 def _has_rate(line: TokenLine) -> bool:
     return any(token.kind is TokenKind.PERCENT for token in line.tokens)
 
 
-def _is_no_tax(line: TokenLine) -> bool:
+def _is_no_tax(line: TokenLine, rate: TableToken) -> bool:
     """Discounts, tips and interest are percentages of a base too."""
-    words = (token.letters for token in line.tokens if len(token.letters) > 3)
+    tokens = [token for phrase in line.phrases if phrase[0].left <= rate.left for token in phrase]
+    words = (token.letters for token in tokens if len(token.letters) > 3)
     is_discount = any(Meaning.DISCOUNT in heading_meanings((word,)) for word in words)
-    return is_discount or _has_word(line, "other_labels.tip", "other_labels.payment_terms")
+    others = ("discount", "tip", "payment_terms", "paid", "shipping")
+    return is_discount or (
+        _has_word(tokens, *(f"other_labels.{key}" for key in others))
+        and not _has_word(tokens, "tax")
+    )
 
 
 def _is_an_item(line: TokenLine) -> bool:
@@ -229,7 +260,8 @@ def _is_an_item(line: TokenLine) -> bool:
 def _could_be_a_rate(token: TableToken) -> bool:
     is_number = token.kind is TokenKind.NUMBER and not token.has_currency
     is_rate = token.kind is TokenKind.PERCENT or is_number
-    return is_rate and token.number is not None and 0 <= token.number <= _HIGHEST_RATE
+    rate = token.number
+    return is_rate and rate is not None and (not rate or 1 <= rate <= _HIGHEST_RATE)
 
 
 def _amounts(line: TokenLine) -> list[TableToken]:
@@ -240,7 +272,8 @@ def _is_tax_on(rate: Decimal, base: TableToken, amount: TableToken) -> bool:
     """Tax is often rounded row by row, so the sum may be a few cents off."""
     net, tax = abs(base.number or Decimal(0)), abs(amount.number or Decimal(0))
     slack = _CENT + min(tax / 300, 5 * _CENT) if "." in str(amount.number) else min(tax / 200, 1)
-    return bool(net) and abs(net * rate / 100 - tax) <= slack
+    is_alike = base.has_cents or not amount.has_cents or base.has_currency
+    return is_alike and bool(net and (tax or not rate)) and abs(net * rate / 100 - tax) <= slack
 
 
 def _is_included_in(rate: Decimal, gross: TableToken, amount: TableToken) -> bool:
@@ -257,12 +290,18 @@ def _options(
     for (at, base), (to, amount) in permutations(enumerate(beside[:7]), 2):
         if _is_tax_on(percent, base, amount):
             order = 0.1 * (at < to) - 0.05 * abs(at - to)
+            order += 0.2 * (
+                abs(abs((base.number or 0) * percent / 100) - abs(amount.number or 0)) <= _CENT / 2
+            )
             yield TaxLine(rate, base, amount, {"multiplies on its line": 1 + order})
     if not (is_percent or percent):
         return
     under = _amounts_under(lines, index, rate)
-    if len(beside) == 1 and under and _is_tax_on(percent, beside[0], under[0]):
-        yield TaxLine(rate, beside[0], under[0], {"multiplies with a figure nearby": 1})
+    for base, amount in product(beside, under):
+        if percent and _is_tax_on(percent, base, amount):
+            yield TaxLine(
+                rate, base, amount, {"multiplies with a figure nearby": 1, "amount follows rate": 1}
+            )
     last = [token for token in beside if token.left > rate.left or rate not in line.tokens][-1:]
     near = range(max(index - _NEAR_LINES, 0), min(index + _NEAR_LINES, len(lines)))
     nearest_first = sorted(near, key=lambda at: abs(at - index + 0.1))
@@ -280,7 +319,8 @@ def _options(
             "too large": size > largest * percent / 60 + 1,
             "nothing taxed": not size and bool(percent),
         }
-        if multiplies or (is_percent and rate in line.tokens):
+        is_proven = multiplies and (is_percent or amount.has_cents)
+        if is_proven or (is_percent and rate in line.tokens):
             yield TaxLine(rate, base, amount, features)
     if is_percent and not beside and len(line.tokens) <= 4:
         yield TaxLine(rate, None, None, {})
