@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 import numpy as np
 import onnxruntime
 
-from reading.ocr.quantization import quantize_detector, quantize_recogniser
+from reading.ocr.quantization import prepare_recogniser, quantize_detector
 
 BLANK, SPACE, FIRST_PRINTED = range(3)
 # Scores are logarithms. This far behind the best guess, another still counts.
@@ -32,10 +32,9 @@ def flip_chance(strip: np.ndarray) -> float:
 class Recogniser:
     """Nine in ten of its characters are Chinese or Japanese, and are scored only where needed."""
 
-    def __init__(self) -> None:
-        network, weights, biases, characters = quantize_recogniser(
-            _model("PP-OCRv6_rec_small.onnx")
-        )
+    def __init__(self, *, quantized: bool = True) -> None:
+        model = _model("PP-OCRv6_rec_small.onnx")
+        network, weights, biases, characters = prepare_recogniser(model, quantized=quantized)
         self._session = _session(network)
         wide = [bool(each) and east_asian_width(each[0]) == "W" for each in characters]
         order = [0, len(characters) - 1, *sorted(range(1, len(wide) - 1), key=wide.__getitem__)]

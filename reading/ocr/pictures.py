@@ -78,9 +78,11 @@ def agreement(image: Image.Image, words: Sequence[Word]) -> float:
     """From 0 to 1, how like a sample of the words is to what an upright picture shows there."""
     # Words in a script that the recogniser lacks cannot be checked, and are trusted.
     letters = frozenset(networks.recogniser().alphabet)
-    checkable = [w for w in words if re.search(r"\w{2}", w.text) and letters.issuperset(w.text)]
+    checkable = [w for w in words if len(w.text) > 1 and letters.issuperset(w.text)]
     if len(checkable) <= len(words) / 5:
         return 1.0
+    # Rules and dots are misread too easily to tell anything, unless they are all that there is.
+    checkable = [w for w in checkable if re.search(r"\w{2}", w.text)] or checkable
     sample = checkable[:: math.ceil(len(checkable) / CHECK_SAMPLE)]
     picture = _pixels(image)
     likeness = []

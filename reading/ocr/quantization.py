@@ -23,7 +23,7 @@ Swaps = dict[str, list[NodeProto]]
 """What takes the place of each node, by the name of its output."""
 
 
-class QuantizedRecogniser(NamedTuple):
+class RecogniserParts(NamedTuple):
     """The recogniser without its last layer, and that layer: a column for each character."""
 
     network: bytes
@@ -37,12 +37,12 @@ def quantize_detector(path: Path) -> bytes:
     return _rewritten(model, _integer_blocks(model.graph))
 
 
-def quantize_recogniser(path: Path) -> QuantizedRecogniser:
+def prepare_recogniser(path: Path, *, quantized: bool) -> RecogniserParts:
     """It was exported for strips 48 pixels high, though it reads lower ones well."""
     model = _fused(path)
     graph = model.graph
     graph.input[0].type.tensor_type.shape.dim[2].dim_param = "height"
-    swaps = _integer_blocks(graph)
+    swaps = _integer_blocks(graph) if quantized else {}
     swaps |= {n.output[0]: _pool_any_height(n) for n in graph.node if n.op_type == "AveragePool"}
 
     maker = {node.output[0]: node for node in graph.node}
@@ -58,9 +58,7 @@ def quantize_recogniser(path: Path) -> QuantizedRecogniser:
     ]
     last_layer = _weights(graph, product), _weights(graph, bias)
     (listed,) = (entry.value for entry in model.metadata_props if entry.key == "character")
-    return QuantizedRecogniser(
-        _rewritten(model, swaps), *last_layer, ["", *listed.split("\n"), " "]
-    )
+    return RecogniserParts(_rewritten(model, swaps), *last_layer, ["", *listed.split("\n"), " "])
 
 
 def _rewritten(model: onnx.ModelProto, swaps: Swaps) -> bytes:

@@ -22,6 +22,8 @@ BLOCKS = {
 }
 # Newsletters pad their preview text with these.
 ZERO_WIDTH = re.compile("[\u00ad\u034f\u200b-\u200d\ufeff]")
+MOST_TABLES_DEEP = 40
+TOO_DEEP = "The HTML is nested too deeply. Print it as a PDF."
 _OPENING = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*"
     r"<(?:!doctype\s+html|html|head|body|meta|title|style|table|div|p|h1)[\s>]",
@@ -55,7 +57,7 @@ def html_blocks(html: str) -> list[Block]:
         linked = any(link.get("rel") == "stylesheet" for link in root.iter("link"))
         _Page(styles_of(root)).add(root, Look(paper=None if linked else WHITE), flow)
     except RecursionError as error:
-        raise UnreadableFile("The HTML is nested too deeply.") from error
+        raise UnreadableFile(TOO_DEEP) from error
     return flow.finish()
 
 
@@ -69,6 +71,8 @@ class _Page:
             return
         _part(tag, flow)
         if tag == "table":
+            if len(list(element.iterancestors("table"))) >= MOST_TABLES_DEEP:
+                raise UnreadableFile(TOO_DEEP)
             flow.add_table(self._rows(element, look, flow))
         elif tag == "br":
             flow.text += "\n"

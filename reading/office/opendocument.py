@@ -7,7 +7,7 @@ from itertools import count
 from lxml import etree
 
 from reading.limits import Limits
-from reading.office.flow import WHITE, Flow, Look, Row, colour_of, count_of, points
+from reading.office.flow import MOST_MERGED, WHITE, Flow, Look, Row, colour_of, count_of, points
 from reading.office.packages import OfficePackage, attributes, local_name
 from reading.office.sheets import MOST_CELLS, MOST_COLUMNS, SheetCell, sheet_blocks, too_many_cells
 from reading.pages import UnreadableFile
@@ -142,7 +142,9 @@ class _Document:
             if local_name(cell) == "table-cell":
                 self.add(cell, self.look(row, look), inside)
                 covered = count_of(attributes(cell).get("number-columns-spanned"))
-                cells += [Merged(inside.finish(), covered)] * _repeats(cell, "columns", 20)
+                # Repeats inside repeats would multiply without end.
+                most = MOST_MERGED if cell.find(".//{*}table") is None else 1
+                cells += [Merged(inside.finish(), covered)] * _repeats(cell, "columns", most)
             elif covered <= 0:
                 cells.append("")
             covered -= 1

@@ -1,8 +1,12 @@
 """Whatever comes in, our parsers give a result or a stated cause, and never another error."""
 
 import io
+import random
+import re
+import zipfile
 from contextlib import suppress
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,15 +15,21 @@ from PIL import Image
 from reading.images import decode_frame, open_image, page_frames
 from reading.limits import Limits
 from reading.lines import LooseWord, Phrase, arrange
+from reading.marks.payment_codes import payment_in
 from reading.office.html import html_blocks
+from reading.office.sheets import shown_value
 from reading.pages import UnreadableFile
+from reading.read import read_pages
 from reading.typesetting import typeset
 from reading.unpack import Found, unpack
-from tests.reading.checks import read
+from tests.reading import test_office as office
+from tests.reading.builders import compound_file, msg_storage, signed, winmail
+from tests.reading.test_marks import EPC, SWISS
 from tests.samples import email, encode, zip_of
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 LIMITS = Limits(pixels=1_000_000)
+ROUNDS = 60
 DOT = Image.new("RGB", (9, 7), "grey")
 MAIL = b"From: a@example.com\nSubject: b\n"
 MAIL_PIECES = [
@@ -67,16 +77,16 @@ def damaged(draw, originals):
 
 
 def assert_unpacks(content):
-    results = list(unpack("upload", io.BytesIO(content), LIMITS))
+    results = list(unpack("upload.txt", io.BytesIO(content), LIMITS))
     assert results
     for result in results:
         assert 0 < len(result.name.encode().decode()) <= 255
-        if isinstance(result, Found) and result.media_type == "message/rfc822":
+        if isinstance(result, Found) and not result.media_type.startswith("image/"):
             assert b"\0" not in (result.sender + result.subject).encode()
             with suppress(UnreadableFile):
-                assert all(
-                    word.text.encode() for page in read(result.content) for word in page.words
-                )
+                pages = read_pages(result.content, result.media_type, LIMITS)
+                assert all(word.text.encode() for page in pages for word in page.words)
+                assert msgspec.msgpack.encode(pages)
 
 
 @seeded
@@ -92,7 +102,7 @@ def test_malformed_emails(pieces):
 
 
 @seeded
-@given(damaged([encode(DOT, kind) for kind in ("PNG", "JPEG", "TIFF", "WEBP")]))
+@given(damaged([encode(DOT, kind) for kind in ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")]))
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_damaged_images(content):
     with suppress(UnreadableFile):
@@ -133,3 +143,57 @@ def test_sloping_rows_are_found_in_any_order(cells, drift):
     words = arrange([phrase(*cell) for cell in cells], 300, 100)
 
     assert [(w.line, w.text) for w in words] == [(r, f"{r}{c}") for r, c in sorted(cells)]
+
+
+def mutated(content, chance):
+    """With a few bytes overwritten, or in markup a few values and tags put in other places."""
+    if b"</" in content:
+        pieces = re.split(rb'(<[^<>"]*>|"[^"]*")', content)
+        odd = [b'""', b'"0"', b'"-1"', b'"999999999"', b'"1e999"', b'"nan"', '"²"'.encode()]
+        for _ in range(chance.randint(1, 3)):
+            place = chance.randrange(1, len(pieces), 2)
+            pieces[place] = chance.choice(odd if pieces[place][:1] == b'"' else pieces[1::2])
+        return b"".join(pieces)
+    changed = bytearray(content)
+    for _ in range(chance.randint(1, 5)):
+        start = chance.randrange(len(changed))
+        changed[start : start + 2] = chance.choice([b"\xff\xff", b"\0\0", chance.randbytes(2)])
+    return bytes(changed)
+
+
+NOTE = {"a.txt": b"Total 1.00"}
+ORIGINALS = {
+    "msg": lambda: compound_file(msg_storage("Hello", {**NOTE, "Fwd": msg_storage("Hi", NOTE)})),
+    "winmail": lambda: winmail(NOTE, b"<p>Hello"),
+    "signed": lambda: signed(email()),
+    **{make.__name__: make for make in office.FILES},
+}
+
+
+@pytest.mark.parametrize("kind", ORIGINALS)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_damaged_mail_and_office_files(kind):
+    content, chance = ORIGINALS[kind](), random.Random(1)
+    parts = {}
+    if content.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            parts = {name: archive.read(name) for name in archive.namelist()}
+
+    for _ in range(ROUNDS):
+        name = chance.choice([*parts, *parts, None])
+        if name:
+            assert_unpacks(zip_of(parts | {name: mutated(parts[name], chance)}))
+        else:
+            assert_unpacks(mutated(content, chance))
+
+
+@seeded
+@given(damaged([SWISS.encode(), EPC.encode()]))
+def test_damaged_payment_codes(content):
+    assert all(payment_in(content.decode(errors="replace")).values())
+
+
+@seeded
+@given(st.floats() | st.integers(), st.text('#0?,.;"\\[]$-_*% E', max_size=12))
+def test_any_number_shows_in_any_format(number, number_format):
+    assert isinstance(shown_value(number, number_format), str)

@@ -199,6 +199,7 @@ def test_what_is_left_out_or_uncertain_gives_a_notice(make, words):
         (lambda: docx("<w:p>"), "damaged"),
         (lambda: xlsx(lambda sheet: sheet.write_row(9, 6, range(300))), "200 columns"),
         (lambda: b"<div>" * 5000, "HTML is"),
+        (lambda: b"<table><tr><td>" * 150, "nested too deeply"),
     ],
 )
 def test_a_refusal_gives_its_cause(make, cause):
