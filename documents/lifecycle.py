@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from accounts.access import MANAGERS, REVIEWERS
+from accounts.access import MANAGERS, REVIEWERS, UPLOADERS
 from accounts.models import Role, User
-from documents.errors import Conflict, Refused
+from documents.errors import Conflict, Forbidden, Refused
 from documents.jobs import QUEUES, schedule
 from documents.locks import lock_family
-from documents.models import ChangedDocument, Document, Job, Mode, State
+from documents.models import ChangedDocument, Document, Mode, State
 
 DELIVERED = frozenset({State.APPROVED, State.AUTO_APPROVED})
 FINISHED = DELIVERED | {
@@ -61,10 +61,6 @@ class MoveRule(NamedTuple):
     or_author: bool = False
 
 
-class MoveForbidden(Refused):
-    status = 403
-
-
 _NOBODY: frozenset[Role] = frozenset()
 _IN_REVIEW = frozenset({State.REVIEW})
 _WAITING = frozenset({State.SECOND_APPROVAL})
@@ -94,7 +90,7 @@ MOVES: dict[Move, MoveRule] = {
     Move.REVISE: MoveRule(DELIVERED, None, REVIEWERS, Move.REVISE),
     Move.SPLIT: MoveRule(_IN_REVIEW | {State.SPLITTING}, State.SPLIT, REVIEWERS, Move.JOIN),
     Move.JOIN: MoveRule(frozenset({State.SPLIT}), None, REVIEWERS, Move.SPLIT),
-    Move.RETRY: MoveRule(frozenset({State.FAILED, State.DUPLICATE}), None, MANAGERS, Move.REJECT),
+    Move.RETRY: MoveRule(frozenset({State.FAILED, State.DUPLICATE}), None, UPLOADERS, Move.REJECT),
     Move.ERASE: MoveRule(frozenset(State), None, MANAGERS, None),
 }
 
@@ -111,7 +107,7 @@ def refusal_of(
         )
     is_author = person is not None and person.pk == author and person.role in REVIEWERS
     if person and person.role not in rule.roles and not (rule.or_author and is_author):
-        return MoveForbidden("Your role does not allow this. Ask a manager.")
+        return Forbidden("Your role does not allow this. Ask a manager.")
     return None
 
 
@@ -169,9 +165,3 @@ def state_after_reading(document: Document) -> State:
     if document.machine_id:
         return State.ROUTING
     return State.EXTRACTING if document.document_type_id else State.CLASSIFYING
-
-
-def fail_job_document(job: Job, cause: str) -> None:
-    """Fail the document whose way through the machine this job was."""
-    if job.document and job.document.state == job.step:
-        advance(job.document, State.FAILED, problem=cause)

@@ -2,6 +2,8 @@
 
 from documents.models import Document
 from lists.duplicates import forget_keys
+from lists.filling import forget_choices
+from lists.lookups import forget_totals
 from lists.senders import revoke_accounts
 from verification.models import Audit, Review, SecondApproval
 
@@ -14,9 +16,11 @@ def erase_review_data(document: Document, *, by_retention: bool) -> None:
     Audit.objects.filter(document=document).update(fields=None)
     document.touch_points.update(old=None, new=None)
     document.review_events.update(note="")
+    forget_totals(document)
     if not by_retention:
         forget_keys(document)
         revoke_accounts(document)
+        forget_choices(document)
 
 
 def forget_value(document: Document, text: str) -> None:

@@ -11,6 +11,8 @@ from documents.models import Definition, Document, Stage, Truth, ValueSet
 from documents.values import RevisionSource, add_revision
 from extraction.learning import learn_from
 from lists.duplicates import note_keys
+from lists.filling import remember_choices
+from lists.lookups import note_totals
 from lists.senders import confirm_accounts
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Schema
@@ -19,6 +21,7 @@ from verification.auto_approval.evidence import record_evidence
 from verification.models import SecondApproval
 from verification.reviewing.concerns import Concern, ConcernKind
 from verification.reviewing.edits import name_rows
+from verification.reviewing.listed import recompute
 
 
 def name_machine_rows(document: Document) -> None:
@@ -54,6 +57,7 @@ def finish_or_ask(
         requested_by=person,
     ).save()
     note_keys(document, definition.schema, record)
+    note_totals(document, definition.schema, record)
     complete_move(document, Move.REQUEST_APPROVAL)
 
 
@@ -73,6 +77,7 @@ def finish(
     """
     schema, is_auto = definition.schema, source == RevisionSource.AUTO
     values = _delivered(record, schema)
+    recompute(document, schema, values)
     final = add_revision(document, Stage.FINAL, definition, values, source=source, author=person)
     truth = document.truth
     if source == RevisionSource.CORRECTION and truth and truth.source == Truth.AUDIT:
@@ -92,8 +97,10 @@ def finish(
     record_evidence(document)
     if document.batch.is_real_work:
         note_keys(document, schema, values)
+        note_totals(document, schema, values)
         if not is_auto:
             confirm_accounts(document, schema, values)
+            remember_choices(document, schema, values)
         publish(document)
         draw_for_audit(document, final)
     return final
@@ -118,6 +125,3 @@ def _delivered(record: Record, schema: Schema) -> Record:
             for table in schema.tables
         },
     )
-
-
-Source = RevisionSource

@@ -12,6 +12,7 @@ from documents.lifecycle import DELIVERED, Move, complete_move, refusal_of
 from documents.locks import lock_family
 from documents.models import Document
 from extraction.learning import forget
+from lists.filling import forget_choices
 from lists.senders import revoke_accounts
 from verification.access import readable_documents
 from verification.approvals import deciding
@@ -101,6 +102,7 @@ def end_delivery(document: Document, person: User, reason: str, **changes: objec
     if is_delivered:
         forget(document)
         revoke_accounts(document)
+        forget_choices(document)
         # An audit of what is withdrawn has nothing to check.
         Audit.objects.filter(document=document, is_open=True).delete()
     # What was delivered once keeps its reviewer and their time.

@@ -6,6 +6,7 @@ from documents.leases import Lease
 from documents.lifecycle import advance
 from documents.models import Document, Mode, State
 from lists.duplicates import note_keys
+from lists.filling import remember_choices
 from lists.senders import confirm_accounts
 from verification.auto_approval.deciding import auto_approve, weigh_evidence
 from verification.auto_approval.evidence import Assessment, record_evidence
@@ -40,15 +41,10 @@ def route(document: Document, plan: RoutingPlan) -> None:
         advance(document, State.REVIEW)
 
 
-def route_document(lease: Lease) -> None:
-    plan = prepare_routing(lease.document)
-    with lease.finishing():
-        route(lease.document, plan)
-
-
 def confirm_taught_sender(lease: Lease) -> None:
     """A job: a manager vouches for the gold that they teach with, its accounts included."""
     with lease.finishing():
         if truth := lease.document.truth:
             note_keys(lease.document, truth.schema, truth.record)
+            remember_choices(lease.document, truth.schema, truth.record)
             confirm_accounts(lease.document, truth.schema, truth.record)

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from lists import urls as lists
 from verification.api import moves, reviews, touch_points
 from verification.approvals.api import SecondApprovalList
 from verification.approvals.views import approvals
@@ -19,7 +20,6 @@ api = [
     path("reviews/<int:pk>/skip/", reviews.SkipReview.as_view()),
     path("reviews/<int:pk>/pass/", reviews.PassReview.as_view()),
     path("reviews/<int:pk>/reject/", reviews.RejectReview.as_view()),
-    path("reviews/<int:pk>/split/", reviews.Split.as_view()),
     path("reviews/<int:pk>/reopen/", reviews.ReopenReview.as_view()),
     path("reviews/<int:pk>/suggestions/", reviews.SuggestEdits.as_view()),
     path("reviews/<int:pk>/suggestions/<int:suggestion>/", reviews.DismissSuggestion.as_view()),
@@ -28,9 +28,11 @@ api = [
     path("touch-points/", touch_points.TouchPointList.as_view()),
     path("approvals/", SecondApprovalList.as_view()),
     *screens.api,
+    *lists.api,
 ]
 pages = [
     path("documents/moves/", move_documents, name="move-documents"),
     path("approvals/", approvals, name="approvals"),
     *screens.pages,
+    *lists.pages,
 ]

@@ -20,6 +20,8 @@ CONFIDENCE_LEVEL = 0.95
 MOST_THRESHOLDS = 100
 # Sure documents of its own that a model version needs before earlier versions' evidence counts.
 PROBATION = 20
+# The first so many reviewed documents that are less sure than this are all audited.
+REVIEWER_CHECKS, DOUBTFUL = 50, 0.5
 # A replay weighs its evidence again after this many documents, or this share of them if more.
 REWEIGH_AFTER, REWEIGH_SHARE = 10, 0.02
 
@@ -206,6 +208,15 @@ def choose_threshold(evidence: Sequence[CheckedDocument], target: float) -> Thre
     )
 
 
+def audit_chance(rate: float, confidence: float | None, reviewer_checks: int) -> float:
+    """Only audits that meet an error show whether reviewers catch errors, so those are sought.
+
+    `reviewer_checks` counts the documents that have been drawn with certainty so far.
+    """
+    is_doubtful = confidence is not None and confidence < DOUBTFUL
+    return 1.0 if is_doubtful and reviewer_checks < REVIEWER_CHECKS else rate
+
+
 def documents_needed(target: float) -> int:
     """How many documents without an error it takes to show that the target is met."""
     return ceil(log(1 - CONFIDENCE_LEVEL) / log(target))
@@ -213,7 +224,8 @@ def documents_needed(target: float) -> int:
 
 def shows_target_missed(audited: Sequence[CheckedDocument], target: float) -> bool:
     counted = [(each.values, each.values - each.errors) for each in audited if each.values]
-    if not counted:
+    # It is asked after every audit, so one bad document among the first would soon be found.
+    if sum(each.errors > 0 for each in audited) < 2:
         return False
     values, right = np.array(counted, float).T
     return bool(_estimate(values, right)[1] < target)
@@ -226,14 +238,18 @@ def replay_auto_approval(
     draw = random.Random(0)
     evidence: list[CheckedDocument] = []
     passed: dict[int, CheckedDocument] = {}
-    due, version = 0, None
+    due, version, reviewer_checks = 0, None, 0
     for number, each in enumerate(documents, 1):
         if number > due or each.version != version:
             version, due = each.version, number + max(REWEIGH_AFTER, int(number * REWEIGH_SHARE))
             choice, records = weigh(evidence, target.share, version)
         confidence = records.credited(each.sender, each.confidence)
-        by_review = draw.random() >= audit_rate
         passes = choice.threshold is not None and confidence >= choice.threshold
+        chance = (
+            audit_rate if passes else audit_chance(audit_rate, each.confidence, reviewer_checks)
+        )
+        by_review = draw.random() >= chance
+        reviewer_checks += chance == 1
         if passes:
             passed[number] = each
         if not (passes and by_review):

@@ -29,6 +29,7 @@ BILL = {
     ],
     "rules": ["sum(items.amount) == total"],
 }
+OLD_IBAN, NEW_IBAN = "GB82 WEST 1234 5698 7654 32", "DE89370400440532013000"
 ROWS = [
     {"description": "Copy paper", "amount": "80.00"},
     {"description": "Stapler", "amount": "20.00"},
@@ -49,6 +50,15 @@ def let_claims_lapse():
     Review.objects.update(held_until=timezone.now() - timedelta(seconds=1))
 
 
+def stops(document):
+    """The kinds of reason for which auto-approval left it to a person."""
+    return [] if document.decision.passed else [it["kind"] for it in document.decision.reasons]
+
+
+def fresh(document):
+    return type(document).objects.get(pk=document.pk)
+
+
 class Desk:
     """One person's review calls. It remembers the claim and its version."""
 
@@ -62,8 +72,15 @@ class Desk:
     def claim(self, pk):
         return self._opened(self.client.post(f"/api/v1/reviews/{pk}/claim/"))
 
-    def reopen(self):
-        return self._opened(self.client.post(f"/api/v1/reviews/{self.form['id']}/reopen/"))
+    def reopen(self, pk=None):
+        return self._opened(self.client.post(f"/api/v1/reviews/{pk or self.form['id']}/reopen/"))
+
+    def move(self, document, move, **data):
+        return self.client.post(f"/api/v1/documents/{document.pk}/{move}/", data).status_code
+
+    def feed(self):
+        entries = self.client.get("/api/v1/feed/").json()["results"]
+        return [entry["type"].removeprefix("document.") for entry in entries]
 
     def post(self, route, **data):
         url = f"/api/v1/reviews/{self.form['id']}/{route}/"

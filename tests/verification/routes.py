@@ -14,7 +14,6 @@ ROUTES = {
     "api/v1/reviews/<int:pk>/skip/": REVIEWERS,
     "api/v1/reviews/<int:pk>/pass/": REVIEWERS,
     "api/v1/reviews/<int:pk>/reject/": REVIEWERS,
-    "api/v1/reviews/<int:pk>/split/": REVIEWERS,
     "api/v1/reviews/<int:pk>/reopen/": REVIEWERS,
     "api/v1/reviews/<int:pk>/suggestions/": REVIEWERS,
     "api/v1/reviews/<int:pk>/suggestions/<int:suggestion>/": REVIEWERS,

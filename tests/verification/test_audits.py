@@ -287,3 +287,24 @@ def test_the_history_says_who_audited_and_who_settled(approve, otto, manager):
 
     last = [(entry["person"], entry["action"]) for entry in history[-2:]]
     assert last == [("otto", "audited"), ("manager", "settled")]
+
+
+@pytest.mark.parametrize("route", ["feed/", "batches/{}/export.csv"])
+def test_whoever_was_delivered_a_document_is_not_offered_its_audit(approve, manager, route):
+    batch = Document.objects.get(pk=approve()).batch_id
+    assert manager.get("/api/v1/audits/queue/").json()["waiting"] == 1
+
+    manager.get("/api/v1/" + route.format(batch)).getvalue()
+
+    assert manager.post("/api/v1/audits/next/").status_code == 204
+
+
+def test_neither_with_an_empty_box_settles_nothing(approve, otto, manager):
+    pk = approve()
+    key(otto, DELIVERED | {"total": "7"})
+
+    page = manager.post(f"/audits/{pk}/settle/", {"total": "other"}, format="multipart")
+    assert "type the right value" in page.text
+    manager.post(f"/audits/{pk}/settle/", {"total": "empty"}, format="multipart")
+
+    assert Document.objects.get().final.record.fields["total"] is None

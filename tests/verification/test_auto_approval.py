@@ -7,7 +7,7 @@ from documents.jobs import schedule
 from documents.models import Batch, Document, State
 from tests.samples import invoice_pdf
 from verification.auto_approval import evidence
-from verification.models import Evidence
+from verification.models import Audit, Evidence
 
 BILL = {
     "name": "bill",
@@ -236,3 +236,60 @@ def test_the_page_says_how_many_errors_the_target_allows(manager, send):
 
     # Four values a document, of which a fifth may be wrong.
     assert "80 wrong values in 100 documents" in manager.get("/auto-approval/bill/").text
+
+
+def test_the_page_says_in_a_line_whether_it_approves(manager, send):
+    def status():
+        policy = manager.get(POLICY).json()
+        assert policy["status"] in manager.get("/auto-approval/bill/").text
+        return policy["is_approving"], policy["status"]
+
+    assert status() == (False, "Not approving now. It is turned off.")
+    turn_on(manager)
+    assert "14 more documents" in status()[1]
+    send(ENOUGH, gold=ALL)
+    assert status()[0]
+
+
+def test_a_wrong_value_in_a_hidden_field_is_shown(manager, send):
+    form = {"audit_rate": "5", "auto_approval": "off", "target": "99", "threshold:total": "980"}
+
+    page = manager.post("/auto-approval/bill/", form, format="multipart").text
+
+    assert "Nothing was saved" in page and "novalidate" in page and "fixed-only" not in page
+
+
+def test_a_target_for_some_fields_asks_nothing_of_the_others(manager, send):
+    send(ENOUGH, gold=["supplier", "total"])
+    turn_on(manager, target_fields=["supplier", "total"], whole_documents=True)
+
+    assert "such documents" in send().decision.reasons[0]["message"]
+    assert manager.patch(POLICY, {"target_fields": ["nothing"]}).status_code == 400
+
+
+def test_a_sender_with_a_clean_record_passes_before_a_new_one(manager, send):
+    send(ENOUGH, gold=ALL)
+    send(4, confidence=0.8)
+    for _ in range(4):
+        review = manager.post("/api/v1/reviews/next/").json()
+        manager.post(f"/api/v1/reviews/{review['id']}/submit/", {"version": review["version"]})
+    turn_on(manager)
+
+    passed = send(confidence=0.8)
+    assert passed.state == State.AUTO_APPROVED
+    assert set(kinds(send(confidence=0.8, supplier="Newcomer", iban=None))) == {"confidence"}
+
+    form = manager.post(f"/api/v1/reviews/{passed.pk}/reopen/").json()
+    corrected = {"version": form["version"], "fields": {"total": "51"}}
+    manager.post(f"/api/v1/reviews/{passed.pk}/submit/", corrected)
+    assert send(confidence=0.8).state == State.REVIEW
+
+
+def test_doubtful_documents_are_audited_to_show_what_reviewers_catch(manager, send):
+    turn_on(manager, audit_rate=0.0001)
+    doubtful, _sure = send(confidence=0.3), send()
+    for _ in range(2):
+        review = manager.post("/api/v1/reviews/next/").json()
+        manager.post(f"/api/v1/reviews/{review['id']}/submit/", {"version": review["version"]})
+
+    assert list(Audit.objects.values_list("pk", "rate")) == [(doubtful.pk, 1)]

@@ -1,7 +1,6 @@
-from documents.models import Document
+from documents.models import Document, ValueSet
 from tests.samples import invoice_pdf, text_pdf
-
-OLD_IBAN, NEW_IBAN = "GB82 WEST 1234 5698 7654 32", "DE89370400440532013000"
+from tests.verification.desk import NEW_IBAN, OLD_IBAN
 
 
 def test_the_later_of_two_with_one_supplier_and_number_links_to_the_first(send_bills, ann, bob):
@@ -19,7 +18,7 @@ def test_the_later_of_two_with_one_supplier_and_number_links_to_the_first(send_b
     assert bob.concerns() == []
 
 
-def test_another_supplier_or_a_rejected_document_makes_no_duplicate(send_bills, ann):
+def test_another_supplier_makes_no_duplicate_and_a_rejected_copy_is_named(send_bills, ann):
     number = {"invoice_number": "1"}
     send_bills({"rejected": number, "other": {"supplier": "Contoso", **number}, "c": number})
     ann.next()
@@ -57,3 +56,15 @@ def test_a_document_like_nothing_known_goes_to_a_person_to_confirm(upload, ann):
     assert "unsure_type" in ann.concerns()
     assert ann.submit().status_code == 200
     assert not Document.objects.get().type_unsure
+
+
+def test_a_notice_on_the_machine_values_is_a_concern(send_bills, ann):
+    send_bills({"a": {}})
+    notice = {"kind": "word_limit", "message": "Only 4,000 words were searched."}
+    ValueSet.objects.update(notices=[notice])
+
+    ann.next()
+
+    (concern,) = ann.form["concerns"]
+    assert (concern["label"], concern["message"]) == ("Word limit", notice["message"])
+    assert ann.submit().status_code == 200

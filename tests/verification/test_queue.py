@@ -6,11 +6,8 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from documents.models import Document, WorkerPulse
-from extraction.models import ExtractionContext
-from extraction.refresh import refresh_queue_head
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.desk import Desk, let_claims_lapse
-from workflow.learning import queue_head
 
 
 def work_through(desk, **options):
@@ -252,18 +249,6 @@ def test_a_submit_can_claim_the_next_document(send_bills, ann, bob):
 
     assert (ann.form["file"], bob.next()) == ("b.pdf", None)
     assert ann.submit(next={}).json() == {"spp": 1, "htp": 0}
-
-
-def test_the_worker_leaves_refining_confidences_to_the_latest_study(upload, ann, work):
-    upload({f"{n}.pdf": invoice_pdf(number=f"N-{n}") for n in (1, 2)}, document_type="invoice")
-    ann.next()
-    ann.submit()
-    waiting = ExtractionContext.objects.filter(document__name="2.pdf")
-
-    refresh_queue_head(queue_head(), lambda: None)
-    assert waiting.get().last_confirmed == 0
-    work()
-    assert waiting.get().last_confirmed > 0
 
 
 def test_routing_a_document_reads_its_type_s_policy_once(send_bills):

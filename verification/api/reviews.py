@@ -2,8 +2,7 @@ from typing import Any
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema, inline_serializer
-from rest_framework import serializers
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -17,7 +16,6 @@ from verification.api import serializers as shapes
 from verification.api.serializers import checked, read_edits, read_turn
 from verification.models import Review, SecondApproval
 from verification.reviewing import handoffs, queue, reopening, retyping, reviews, suggestions
-from verification.reviewing.edits import Edit
 from verification.reviewing.forms import preview, review_form, review_state
 
 UPCOMING = 3
@@ -107,8 +105,7 @@ class SuggestEdits(ReviewView):
     )
     def post(self, request: Request, pk: int) -> Response:
         review, given = self.review(pk), checked(shapes.SuggestionSerializer, request.data)
-        edits = [Edit(**edit) for edit in given["edits"]]
-        suggestions.suggest(review, caller(request), edits, given["request"])
+        suggestions.suggest(review, caller(request), given["edits"], given["request"])
         return Response(status=204)
 
 
@@ -192,21 +189,6 @@ class RejectReview(ReviewView):
         turn, given = read_turn(shapes.RejectSerializer, request)
         handoffs.reject(review, turn, given["reason"])
         return Response(status=204)
-
-
-class Split(ReviewView):
-    @extend_schema(
-        summary="Split a file that holds several documents",
-        request=shapes.SplitSerializer,
-        responses=inline_serializer(
-            "Parts", {"parts": serializers.ListField(child=serializers.IntegerField())}
-        ),
-    )
-    def post(self, request: Request, pk: int) -> Response:
-        review = self.review(pk)
-        turn, given = read_turn(shapes.SplitSerializer, request)
-        parts = handoffs.split(review, turn, given["pages"])
-        return Response({"parts": [part.pk for part in parts]})
 
 
 class ReopenReview(ReviewView):

@@ -75,7 +75,16 @@ class TurnSerializer(StrictSerializer):
     passed_over = (
         *("id", "document", "batch", "file", "type", "schema", "shape", "pages", "first_image"),
         *("sender", "subject", "table_confidence", "concerns", "lease_seconds"),
-        *("reopened", "stopped", "comment", "suggestions", "cuts", "split_from", "enclosures"),
+        *(
+            "reopened",
+            "stopped",
+            "comment",
+            "suggestions",
+            "cuts",
+            "split_from",
+            "enclosures",
+            "matches",
+        ),
     )
 
     version = serializers.IntegerField(help_text="As last given. A stale one gets 409.")
@@ -149,14 +158,6 @@ class PassSerializer(TurnSerializer):
     comment = serializers.CharField(max_length=MOST_NOTE)
 
 
-class SplitSerializer(TurnSerializer):
-    pages = serializers.ListField(
-        child=serializers.IntegerField(),
-        max_length=10_000,
-        help_text="The pages on which another document begins.",
-    )
-
-
 class ConcernSerializer(serializers.Serializer):
     kind = serializers.CharField(help_text=f"A notice's, or: {', '.join(ConcernKind)}.")
     label = serializers.CharField(help_text="The concern in a word or two.")
@@ -205,6 +206,7 @@ class ReviewFormSerializer(DraftFormSerializer):
     suggestions = serializers.ListField(
         child=serializers.DictField(), help_text="Late edits of others: `id`, `by`, `at`, `edits`."
     )
+    matches = serializers.DictField(help_text="By field: its list entry's `label`, and `why`.")
     cuts = serializers.ListField(help_text="Pages on which another document may begin.")
     enclosures = serializers.ListField(help_text="Files that came with it: `id` and `name`.")
     split_from = serializers.IntegerField(allow_null=True)

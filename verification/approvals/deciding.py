@@ -3,8 +3,8 @@
 from django.db.models import QuerySet
 
 from accounts.models import User
-from documents.errors import Conflict
-from documents.lifecycle import DELIVERED, Move, MoveForbidden, complete_move
+from documents.errors import Conflict, Forbidden
+from documents.lifecycle import DELIVERED, Move, complete_move
 from documents.models import Document
 from documents.values import RevisionSource
 from scoring.records import load_fields
@@ -14,7 +14,7 @@ from verification.models import ReviewAction, SecondApproval
 from verification.reviewing import queue
 
 
-class OwnApproval(MoveForbidden):
+class OwnApproval(Forbidden):
     def __init__(self) -> None:
         super().__init__("You gave the first approval, so another manager must give the second.")
 

@@ -22,6 +22,7 @@ from verification.reviewing import drafts
 from verification.reviewing.concerns import faults_in, refuse_unanswered
 from verification.reviewing.drafts import Turn
 from verification.reviewing.edits import Edit, apply_edit, with_fields
+from verification.reviewing.listed import recompute
 
 
 def visible_audits(person: User) -> QuerySet[Audit]:
@@ -76,6 +77,7 @@ def save_edits(audit: Audit, turn: Turn, edits: Sequence[Edit]) -> None:
         record = draft_of(audit)
         for edit in edits:
             apply_edit(record, audit.definition.schema, edit)
+        recompute(audit.document, audit.definition.schema, record)
         drafts.write(audit, turn, fields=dump_fields(record))
 
 
@@ -106,6 +108,7 @@ def hand_in(audit: Audit, turn: Turn, fields: Any = None, *, reason: str = "") -
     lock_family(audit.document)
     schema = audit.definition.schema
     record = with_fields(draft_of(audit), schema, fields) if fields else draft_of(audit)
+    recompute(audit.document, schema, record)
     closed = {"is_open": False, "holder": None, "held_until": None, "keyed_at": timezone.now()}
     drafts.write(audit, turn, fields=dump_fields(record), auditor=turn.person, **closed)
     refuse_unanswered(faults_in(audit.document, schema, record), reason)

@@ -3,7 +3,9 @@
 import random
 
 from documents.models import Document, ValueSet
-from verification.models import Audit
+from documents.values import RevisionSource
+from scoring.measures.auto_approval import audit_chance, confidences_by_path
+from verification.models import Audit, AutoApproval
 from verification.policies import policy_of
 
 
@@ -13,6 +15,12 @@ def draw_for_audit(document: Document, final: ValueSet) -> None:
         unbegun = Audit.objects.filter(document=document, is_open=True, fields__isnull=True)
         unbegun.update(definition=final.definition)
         return
-    rate = policy_of(final.definition.document_type_id).audit_rate
+    policy = policy_of(final.definition.document_type_id)
+    rate, is_reviewed = policy.audit_rate, final.source == RevisionSource.REVIEW
+    if policy.auto_approval == AutoApproval.TARGET and is_reviewed and document.machine:
+        confidence = policy.goal.lowest(confidences_by_path(document.machine.record))
+        if audit_chance(rate, confidence, 0) > rate:
+            sought = Audit.objects.filter(definition__document_type=policy.pk, rate=1)
+            rate = audit_chance(rate, confidence, sought.count())
     if random.random() < rate:
         Audit.objects.create(document=document, definition=final.definition, rate=rate)

@@ -24,6 +24,7 @@ from verification.policies import policy_of
 from verification.reviewing import queue
 from verification.reviewing.concerns import concerns_about, refuse_unanswered
 from verification.reviewing.edits import name_rows, with_row_ids_of
+from verification.reviewing.listed import recompute
 
 
 @transaction.atomic
@@ -40,6 +41,7 @@ def settle(
     assert final
     definition, truth = ruled_truth(audit, rulings)
     schema = definition.schema
+    recompute(document, schema, truth)
     own_errors = compare_records(truth, keyed_record(audit), schema).tally.edits
     Audit.objects.filter(pk=audit.pk).update(own_errors=own_errors, fields=None)
     # Gold outranks an audit as truth.

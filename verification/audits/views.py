@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
@@ -17,7 +18,7 @@ from verification.models import Audit, SecondApproval
 from verification.views.screen import render_screen
 
 DISPUTES_LISTED = 50
-OTHER = "other"
+OTHER, EMPTY = "other", "empty"
 CLEAR_OF_THE_PRINT = (-0.6, -0.35, 0.6, 0.35)
 
 
@@ -57,11 +58,8 @@ def settle_audit(request: SignedInRequest, pk: int) -> HttpResponse:
     ]
     reason, concerns = request.POST.get("reason", "")[:MOST_NOTE], []
     if request.method == "POST":
-        rulings = {
-            each.key: {"value": row["typed"]} if row["ruling"] == OTHER else row["ruling"]
-            for each, row in zip(disputes, rows, strict=True)
-        }
         try:
+            rulings = {each.key: _ruling(each, request.POST) for each in disputes}
             repaired = settle(audit, rulings, manager=request.user, reason=reason)
         except Refused as refusal:
             concerns = refusal.details.get("concerns", [])
@@ -81,6 +79,13 @@ def settle_audit(request: SignedInRequest, pk: int) -> HttpResponse:
         "reason": reason,
     }
     return render(request, "audits/settle.html", context)
+
+
+def _ruling(dispute: Dispute, form: Mapping[str, Any]) -> Any:
+    ruling, typed = form.get(dispute.key), form.get(f"{dispute.key}:{OTHER}", "").strip()
+    if ruling == OTHER and not typed:
+        raise Refused(f"{dispute.title}: type the right value, or choose that there is none.")
+    return {OTHER: {"value": typed}, EMPTY: {"value": None}}.get(ruling or "", ruling)
 
 
 def _pages(audit: Audit, disputes: list[Dispute]) -> list[dict[str, Any]]:

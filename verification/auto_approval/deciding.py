@@ -8,10 +8,11 @@ from documents.lifecycle import Move, check_move
 from documents.locks import take_turns
 from documents.models import Document, ValueSet
 from documents.values import RevisionSource
+from lists.filling import FROM_A_LIST
 from lists.senders import has_confirmed_account, sender_of
 from scoring.measures.auto_approval import confidences_by_path
 from scoring.printers.display import counted, percent
-from scoring.records import E_INVOICE, filled_values
+from scoring.records import E_INVOICE, Value, filled_values
 from scoring.schema import FieldType
 from scoring.values import is_decimal
 from verification.auto_approval.evidence import (
@@ -28,6 +29,8 @@ from verification.reviewing.concerns import concerns_about
 # The kind of reason that says the target is not shown to be met.
 TOO_LITTLE_EVIDENCE = "evidence"
 PASSED = "passed"
+# A list entry that is matched on two grounds, or that a reviewer chose, is surer than this.
+SURE_MATCH = 0.975
 
 
 class DecisionReason(NamedTuple):
@@ -111,7 +114,7 @@ def _hard_stops(
 def _as_e_invoice(machine: ValueSet) -> Iterator[DecisionReason]:
     """Its sums and its own account are concerns, and are checked with the others."""
     titles = path_titles(machine.schema)
-    read = [path for path, value in filled_values(machine.record) if value.source != E_INVOICE]
+    read = [path for path, value in filled_values(machine.record) if not _is_data(value)]
     if not has_confirmed_account(sender_of(machine.schema, machine.record)):
         yield DecisionReason("sender", "No account has been confirmed for this e-invoice's sender.")
     elif read:
@@ -119,6 +122,11 @@ def _as_e_invoice(machine: ValueSet) -> Iterator[DecisionReason]:
     else:
         message = "It is an e-invoice whose sums hold, from a sender whose account is confirmed."
         yield DecisionReason(PASSED, message)
+
+
+def _is_data(value: Value) -> bool:
+    is_sure_match = value.source == FROM_A_LIST and (value.confidence or 0) > SURE_MATCH
+    return value.source == E_INVOICE or is_sure_match
 
 
 def _by_confidence(

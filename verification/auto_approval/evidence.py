@@ -20,7 +20,7 @@ from scoring.measures.auto_approval import (
     counts_by_path,
     weigh,
 )
-from scoring.records import E_INVOICE, filled_values
+from scoring.records import E_INVOICE, filled_values, load_fields
 from verification.models import Evidence
 
 MOST_DOCUMENTS = 10_000
@@ -73,7 +73,9 @@ def record_evidence(document: Document) -> None:
 
     def counts(published: ValueSet) -> dict[str, tuple[int, int]]:
         paths = None if scope is None else frozenset(scope)
-        return counts_by_path(schema, published.record, checked_by.record, paths)
+        return counts_by_path(
+            schema, load_fields(published.fields, schema), checked_by.record, paths
+        )
 
     sender = sender_of(machine.schema, machine.record)
     store_sender(sender)

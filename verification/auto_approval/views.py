@@ -46,7 +46,8 @@ class PolicyForm(forms.Form):
                 label="Auto-approval",
                 choices=AutoApproval.choices,
                 initial=policy.auto_approval,
-                help_text="By target, nothing passes until evidence shows the target met. "
+                help_text="By target, nothing passes until evidence shows the target met, and "
+                "the first 50 doubtful documents are audited to show how much reviewers catch. "
                 "Fixed thresholds apply at once, on your word.",
             ),
             "target": PercentField(

@@ -24,7 +24,3 @@ __all__ = [
     "TouchPoint",
     "TypePolicy",
 ]
-
-from lists.models import DocumentKeys as SupplierEntry  # noqa: F401
-
-Action, Event = ReviewAction, ReviewEvent

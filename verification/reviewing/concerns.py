@@ -5,13 +5,18 @@ The review screen, the API, settling, corrections and auto-approval all ask here
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from typing import Any
 
 import msgspec
 
 from documents.errors import Refused
 from documents.models import Document
 from lists.duplicates import earlier_copies
+from lists.keys import accounts_of
+from lists.lookups import DocumentLookups
+from lists.matching import listed_entries
 from lists.senders import unconfirmed_accounts
+from scoring.parties import account_key
 from scoring.records import Record, Value
 from scoring.rules import Cell, condition_holds, failed_rules
 from scoring.schema import Field, FieldRole, FieldType, Schema, SchemaError
@@ -41,6 +46,8 @@ class ConcernKind(StrEnum):
     REJECTED_BEFORE = "rejected_before"
     NEW_ACCOUNT = "new_account"
     CHANGED_IBAN = "changed_iban"
+    UNLISTED = "unlisted"
+    UNLISTED_ACCOUNT = "unlisted_account"
     SECOND_APPROVAL = "second_approval"
     SENT_BACK = "sent_back"
     REFUSED = "refused"
@@ -55,6 +62,7 @@ _LABELS: dict[str, str] = {
     ConcernKind.DUPLICATE: "Likely duplicate",
     ConcernKind.CHANGED_IBAN: "Changed account",
 }
+_ACCOUNT = FieldRole.BANK_ACCOUNT
 _NEED_A_REASON = (ConcernKind.REQUIRED, ConcernKind.RULE, ConcernKind.CHANGED_IBAN)
 
 
@@ -96,23 +104,30 @@ def concerns_about(
             for notice in document.machine.notices
         )
     if document.batch.is_real_work and document.document_type_id:
-        accounts = list(_accounts(schema, record))
+        accounts, lookups = (
+            list(_accounts(schema, record)),
+            DocumentLookups(schema, record, document.pk),
+        )
+        concerns += _against_lists(schema, record, accounts)
         concerns += [*_copies(document, schema, record), *accounts]
         policy = policy or policy_of(document.document_type_id)
-        if because := _why_second_approval(policy, schema, record, has_new_account=bool(accounts)):
+        if because := _why_second_approval(policy, lookups, has_new_account=bool(accounts)):
             concerns.append(Concern(ConcernKind.SECOND_APPROVAL, because))
     return concerns
 
 
 def faults_in(document: Document, schema: Schema, record: Record) -> list[Concern]:
     """The concerns that rest on these values and the pages alone, and so suit a blind audit."""
+    lookups = DocumentLookups(schema, record, document.pk)
     broken = [
         Concern(ConcernKind.RULE, failure.message, failure.fields, failure.cells)
-        for failure in failed_rules(schema, record)
+        for failure in failed_rules(schema, record, lookups)
     ]
     sums = [
         Concern(ConcernKind.SUMS, notice.message, notice.fields)
         for notice in check_sums(schema, record, _printed_words(document))
+        if not any(rule.cells and set(rule.fields) & set(notice.fields) for rule in broken)
+        and not any(set(rule.fields) >= set(notice.fields) for rule in broken)
     ]
     return [*_unusable(schema, record), *broken, *sums]
 
@@ -149,6 +164,32 @@ def _accounts(schema: Schema, record: Record) -> Iterator[Concern]:
             yield Concern(ConcernKind.NEW_ACCOUNT, message, (field.name,))
 
 
+def _against_lists(schema: Schema, record: Record, accounts: list[Concern]) -> Iterator[Concern]:
+    """Approving an account that neither the list nor a person has vouched for takes a reason."""
+    for path, entries in listed_entries(schema, record).items():
+        field, (table, _, column) = schema.paths[path], path.partition(".")
+        rows = [row.cells for row in record.tables.get(table, [])] if column else [record.fields]
+        for at, values in enumerate(rows):
+            value = values.get(field.name)
+            if value and (value.value not in entries or entries[value.value].is_retired):
+                message = f"{field.title} {value.value} is not in the list {field.list_name}."
+                place: Any = (
+                    {"cells": (Cell(table, at, column),)} if column else {"fields": (path,)}
+                )
+                yield Concern(ConcernKind.UNLISTED, message, **place)
+        for name in () if column else field.match_on:
+            value, is_account = record.fields.get(name), schema.paths[name].role is _ACCOUNT
+            for entry in entries.values() if value and is_account else ():
+                listed = entry.party(_ACCOUNT)
+                if value and listed and account_key(value.value) not in accounts_of(listed):
+                    message = (
+                        f"The list {field.list_name} has another account for {entry.key}: {listed}."
+                    )
+                    concern = Concern(ConcernKind.UNLISTED_ACCOUNT, message, (name,))
+                    concern.needs_reason = any(name in other.fields for other in accounts)
+                    yield concern
+
+
 def _copies(document: Document, schema: Schema, record: Record) -> Iterator[Concern]:
     for other, is_rejected, has_same_number in earlier_copies(document, schema, record):
         field = schema.field_with(FieldRole.DOCUMENT_NUMBER if has_same_number else FieldRole.TOTAL)
@@ -163,7 +204,7 @@ def _copies(document: Document, schema: Schema, record: Record) -> Iterator[Conc
 
 
 def _why_second_approval(
-    policy: TypePolicy, schema: Schema, record: Record, *, has_new_account: bool
+    policy: TypePolicy, lookups: DocumentLookups, *, has_new_account: bool
 ) -> str | None:
     asked = "A manager must approve it as well"
     if has_new_account and policy.second_approval_for_new_accounts:
@@ -171,7 +212,7 @@ def _why_second_approval(
     if not (condition := policy.second_approval):
         return None
     try:
-        holds = condition_holds(condition, schema, record)
+        holds = condition_holds(condition, lookups.schema, lookups.record, lookups)
     except SchemaError:
         # The type has lost a field that the condition names.
         holds = None
@@ -199,7 +240,9 @@ def _unusable(schema: Schema, record: Record) -> Iterator[Concern]:
 
 def _fault(field: Field, value: Value | None, locale: str) -> tuple[ConcernKind, str] | None:
     if value is None:
-        return (ConcernKind.REQUIRED, "is required") if field.required else None
+        return (
+            (ConcernKind.REQUIRED, "is required") if field.required and not field.formula else None
+        )
     if field.type in _EXPECTED and record_value(field, value.value, locale) != value.value:
         return ConcernKind.INVALID, f"is not {_EXPECTED[field.type]}"
     return None

@@ -61,6 +61,8 @@ def apply_edit(
     """
     field, column = field_at(schema, edit.field)
     name, locale = field.name, schema.locale
+    if (column or field).formula:
+        raise Refused(f"{(column or field).title} is computed, so it cannot be edited.")
     if machine and edit.typed and edit.box:
         locale = print_locale(column or field, machine, schema)
     if edit.operation != Operation.SET:

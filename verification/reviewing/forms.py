@@ -10,6 +10,7 @@ import msgspec
 from documents.lifecycle import DELIVERED
 from documents.models import Document
 from documents.page_images import page_image_url
+from lists.filling import explain_matches
 from scoring.records import Record, dump_record
 from scoring.schema import Field, Schema
 from verification.models import Draft, Review, ReviewAction
@@ -33,6 +34,7 @@ def review_form(review: Review) -> dict[str, Any]:
         "reopened": document.state in DELIVERED,
         "stopped": [each["message"] for each in reasons if each["kind"] in _STOPS_TOLD],
         "suggestions": suggestions_for(review),
+        "matches": explain_matches(draft_schema(review), record),
         "enclosures": list(document.enclosures.order_by("pk").values("id", "name")),
         "cuts": document.proposed_cuts,
         "split_from": document.split_from_id,
@@ -46,7 +48,8 @@ def review_form(review: Review) -> dict[str, Any]:
 def review_state(review: Review, record: Record, only: Sequence[Edit] | None) -> dict[str, Any]:
     concerns = draft_concerns(review, record)
     described = state(review, draft_schema(review), rows_of(record, only), concerns)
-    return described | {"suggestions": suggestions_for(review)}
+    matches = explain_matches(draft_schema(review), record)
+    return described | {"suggestions": suggestions_for(review), "matches": matches}
 
 
 def rows_of(record: Record, edits: Sequence[Edit] | None) -> Record:
@@ -118,6 +121,8 @@ def _layout(schema: Schema) -> dict[str, Any]:
             "type": field.type,
             "required": field.required,
             "role": field.role,
+            "list": field.list_name,
+            "computed": bool(field.formula),
             "description": field.description,
             "choices": field.options,
             "columns": [describe(column) for column in field.columns],

@@ -19,6 +19,7 @@ from verification.access import readable_documents
 from verification.finishing import name_machine_rows
 from verification.models import Review, ReviewAction, ReviewDate, ReviewEvent, Skip
 from verification.reviewing import drafts, freshness
+from verification.reviewing.listed import match_again
 
 SKIPPED_FOR = timedelta(hours=8)
 # How far down the queue a claim looks for a document that no correction has yet to reach.
@@ -171,9 +172,11 @@ def _claim(review: Review, person: User) -> Review:
     lock_families([document])
     if not drafts.take(review, person):
         raise Conflict("Someone else is reviewing this document.", cause="not_yours")
-    if not document.machine_fixed_at:
+    if is_first := not document.machine_fixed_at:
         fix_machine(document)
     review = load(person, review.pk)
+    if is_first:
+        match_again(review.document)
     if changes_hands:
         name_machine_rows(review.document)
         record_event(review.document, person, ReviewAction.CLAIMED)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from accounts.models import User
 from documents.errors import Conflict, Refused
 from documents.lifecycle import DELIVERED, Move, check_move
 from documents.locks import lock_family
-from documents.models import Document, DocumentType
+from documents.models import Document, DocumentType, ValueSet
 from documents.values import RevisionSource
 from scoring.measures.outcomes import Points
 from scoring.measures.touches import Change, count_touches
@@ -29,6 +30,7 @@ from verification.reviewing.concerns import (
 )
 from verification.reviewing.drafts import Turn
 from verification.reviewing.edits import Edit, apply_edit, restore_undone, with_fields
+from verification.reviewing.listed import following_edits, recompute
 from verification.reviewing.reopening import booked_as, is_own_work, queueing_of_a_change
 
 NO_TYPE = Schema("")
@@ -79,11 +81,12 @@ def save_edits(review: Review, turn: Turn, edits: Sequence[Edit]) -> Record:
     printed = machine.record if machine and any(edit.box for edit in edits) else None
     points = [
         _touch_point(document, turn.person, change, now, edit.seconds)
-        for edit in edits
+        for edit in chain(edits, following_edits(schema, record, edits))
         for change in apply_edit(record, schema, edit, printed)
     ]
     if machine:
         restore_undone(record, machine.fields, schema, edits)
+    recompute(document, schema, record)
     queueing = queueing_of_a_change(review, turn.person)
     drafts.write(review, turn, fields=dump_fields(record), **queueing)
     TouchPoint.objects.bulk_create(points)
@@ -104,8 +107,14 @@ def approve(review: Review, turn: Turn, fields: Any = None, *, reason: str = "")
     else:
         schema = draft_schema(review)
         record = _approve(review, turn, fields, reason)
-    machine = document.machine.record if document.machine else None
+    machine = document.machine and machine_under(schema, document.machine)
     return count_touches(machine, record, schema).points
+
+
+def machine_under(schema: Schema, machine: ValueSet) -> Record:
+    """The machine values, under the names that their type's fields have now."""
+    is_later = machine.schema.name == schema.name and machine.schema != schema
+    return load_fields(machine.fields, schema) if is_later else machine.record
 
 
 def close(review: Review, turn: Turn, **changes: Any) -> None:
@@ -129,6 +138,7 @@ def _approve(review: Review, turn: Turn, fields: Any, reason: str) -> Record:
         raise Refused("Choose this document's type before approving it.")
     draft = draft_of(review)
     record = draft if fields is None else with_fields(draft, kind.schema, fields)
+    recompute(document, kind.schema, record)
     concerns = draft_concerns(review, record)
     close(review, turn)
     if fields:

@@ -3,21 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
 from django.db import transaction
 
 from accounts.models import User
 from documents.errors import Conflict, Refused
 from documents.locks import lock_family
 from verification.models import Review, ReviewAction, Suggestion
-from verification.reviewing.edits import Edit
 from verification.reviewing.queue import record_event
 
 MOST_SUGGESTIONS = 20
 
 
 @transaction.atomic
-def suggest(review: Review, person: User, edits: Sequence[Edit], request: str) -> None:
+def suggest(review: Review, person: User, edits: Sequence[dict[str, Any]], request: str) -> None:
     document, own = review.document, review.suggestions.filter(person=person)
     lock_family(document)
     opened = (ReviewAction.CLAIMED, ReviewAction.REOPENED)
@@ -27,8 +25,7 @@ def suggest(review: Review, person: User, edits: Sequence[Edit], request: str) -
         return
     if own.count() >= MOST_SUGGESTIONS:
         raise Refused(f"You already have {MOST_SUGGESTIONS} suggestions on this document.")
-    given = msgspec.json.decode(msgspec.json.encode(edits))
-    Suggestion.objects.create(review=review, person=person, request=request, edits=given)
+    Suggestion.objects.create(review=review, person=person, request=request, edits=edits)
     record_event(document, person, ReviewAction.SUGGESTED)
 
 

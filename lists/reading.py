@@ -1,0 +1,111 @@
+"""A list as people save it: CSV in any dialect or an Excel sheet, under a title or not."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from documents.errors import Refused
+from scoring.formats.cells import cell_text, refuse_damage, refuse_uncalculated, unquote_text
+from scoring.formats.common import check_size, decode_text, name_key
+from scoring.formats.grids import HEADER_WITHIN, csv_grid
+from scoring.formats.workbooks import read_workbook
+from scoring.languages import phrases
+from scoring.records import RecordError
+from scoring.schema import Field, FieldRole, FieldType
+
+MOST_COLUMNS = 100
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PLAIN_HEADINGS = {
+    FieldRole.SUPPLIER_ID: ("ID", "Key", "Code", "No", "Number", "Account no"),
+    FieldRole.SUPPLIER: ("Name", "Name 1", "Supplier name", "Vendor name", "Company", "Firma"),
+    FieldRole.SUPPLIER_TAX_ID: ("VAT",),
+    FieldRole.BANK_ACCOUNT: ("Bank account",),
+    FieldRole.DESCRIPTION: ("Description",),
+}
+
+
+class ListRow(NamedTuple):
+    """`place` is how a problem names it, as "Row 7". `cells` are as a sheet or JSON has them."""
+
+    place: str
+    cells: dict[str, Any]
+
+
+def read_list(content: bytes, file_name: str) -> tuple[list[str], list[ListRow]]:
+    """The headings, and the rows that hold anything. Of a workbook, the fullest sheet."""
+    try:
+        check_size(len(content), file_name)
+        if content.startswith(_WORKBOOKS):
+            grids = read_workbook(content, file_name)
+        elif content.startswith(b"%PDF"):
+            raise RecordError(f"{file_name}: This is a PDF, not CSV or Excel.")
+        else:
+            grids = [csv_grid(decode_text(content, file_name, "en"), file_name, _heading_score)]
+    except RecordError as error:
+        raise Refused(str(error)) from error
+    rows: list[list[Any]] = max((grid.rows for grid in grids), key=len, default=[])
+    scores = [_heading_score(row) for row in rows[:HEADER_WITHIN]]
+    if not any(scores):
+        raise Refused(f"{file_name}: This has no row of headings.")
+    at = _heading_row(rows, scores)
+    headings = [cell_text(cell) if cell is not None else "" for cell in rows[at]]
+    named = list(filter(None, headings))
+    if len(named) > MOST_COLUMNS:
+        raise Refused(f"{file_name}: This has over {MOST_COLUMNS} columns, the limit.")
+    if len(set(map(name_key, named))) < len(named):
+        raise Refused(f"{file_name}, row {at + 1}: Two columns have the same heading.")
+    return named, [
+        ListRow(f"Row {number}", _by_heading(headings, row))
+        for number, row in enumerate(rows[at + 1 :], at + 2)
+        if _filled(row)
+    ]
+
+
+def text_of(cell: Any, *, is_code: bool) -> str:
+    """Raises RecordError where a spreadsheet has lost the value."""
+    if cell is None:
+        return ""
+    refuse_uncalculated(cell)
+    refuse_damage(cell, _CODE if is_code else _TEXT)
+    return unquote_text(cell_text(cell))
+
+
+def column_for(role: FieldRole, columns: Iterable[str]) -> str | None:
+    by_key = {name_key(column): column for column in columns}
+    return next((by_key[key] for key in _headings(role) if key in by_key), None)
+
+
+_CODE, _TEXT = Field("code", FieldType.CODE), Field("text", FieldType.TEXT)
+
+
+@cache
+def _headings(role: FieldRole) -> dict[str, None]:
+    printed = () if role is FieldRole.DESCRIPTION else phrases(f"labels.{role}")
+    return dict.fromkeys(map(name_key, (*_PLAIN_HEADINGS[role], *printed)))
+
+
+def _heading_score(row: Sequence[Any]) -> int:
+    """A known heading counts for more than any number of other cells."""
+    cells = [cell for cell in row if isinstance(cell, str) and cell.strip()]
+    known = sum(column_for(role, cells) is not None for role in _PLAIN_HEADINGS)
+    return known * 1000 + min(len(cells), 999)
+
+
+def _heading_row(rows: Sequence[Sequence[Any]], scores: Sequence[int]) -> int:
+    """The best, unless a wide row comes before it: then it is an entry that is called "Company"."""
+    widest = max(len(_filled(row)) for row in rows[:HEADER_WITHIN])
+    first_wide = next(at for at, row in enumerate(rows) if len(_filled(row)) * 2 > widest)
+    best = scores.index(max(scores))
+    return best if scores[best] >= 2000 else first_wide
+
+
+def _filled(row: Sequence[Any]) -> list[Any]:
+    return [cell for cell in row if cell is not None and str(cell).strip()]
+
+
+def _by_heading(headings: Sequence[str], row: Sequence[Any]) -> dict[str, Any]:
+    cells = {heading: cell for heading, cell in zip(headings, row, strict=False) if heading}
+    # An unquoted separator in a name moves every later cell into the wrong column.
+    if stray := _filled(row[len(headings) :]):
+        cells[""] = stray[0]
+    return cells

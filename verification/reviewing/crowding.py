@@ -1,1 +1,0 @@
-recent_claims: list[int] = []

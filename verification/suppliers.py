@@ -1,3 +1,0 @@
-from verification.routing import confirm_taught_sender
-
-note_taught_supplier = confirm_taught_sender
