@@ -52,12 +52,16 @@ QUEUES: dict[str, Queue] = {
     "compare": Queue.TRAINING,
     "return_refused": Queue.DELIVERY,
     "renew_versions": Queue.TRAINING,
+    "update_reports": Queue.TRAINING,
+    "send_overviews": Queue.DELIVERY,
     "send_webhook": Queue.DELIVERY,
     "delete_files": Queue.DELIVERY,
     "discard_files": Queue.DELIVERY,
     "delete_stray_files": Queue.DELIVERY,
     "take_back_value": Queue.DELIVERY,
     "remind_approvers": Queue.DELIVERY,
+    "check_due_inboxes": Queue.DELIVERY,
+    "check_inbox": Queue.DELIVERY,
     "apply_retention": Queue.DELIVERY,
 }
 

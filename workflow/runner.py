@@ -17,7 +17,7 @@ from documents.errors import is_outage
 from documents.jobs import Queue
 from documents.leases import Lease, LeaseLost, count_step, worker_name
 from documents.models import Job
-from metrics.outcomes import catch_up
+from metrics.outcomes import keep_up
 from workflow.steps import STEPS
 
 logger = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ def run_next_job(queues: Sequence[str] = tuple(Queue), *, stop_if_stalled: bool 
             lease.held.update(holder="", claims=F("claims") - 1, free_at=free_at)
         else:
             _fail(lease, f"An internal error ({type(error).__name__}) stopped the work.")
-    catch_up()
+    keep_up()
     return True
 
 

@@ -13,12 +13,14 @@ from documents.leases import Lease
 from documents.models import Job
 from extraction import cuts
 from extraction.versioning import comparing, renewal, retraining, training
+from metrics import jobs as reports
 from verification import routing
 from verification.approvals import reminders
 from verification.auto_approval import rechecking
 from verification.reviewing import reopening
 from workflow import pipeline, refreshing, reruns, upgrades
 from workflow.erasure import borrowed_values, leftovers, retention
+from workflow.inboxes import checking
 from workflow.intake import gold
 
 
@@ -48,6 +50,8 @@ STEPS: dict[str, Step] = {
     "discard_files": Step(reservations.discard_files),
     "delete_stray_files": Step(leftovers.delete_stray_files),
     "take_back_value": Step(borrowed_values.take_back_value),
+    "check_due_inboxes": Step(checking.check_due_inboxes),
+    "check_inbox": Step(checking.check_inbox, checking.give_up_checking),
     "apply_retention": Step(retention.apply_retention),
     "restore_live_work": Step(upgrades.restore_live_work),
     "learn_cuts": Step(cuts.learn_cuts),
@@ -57,6 +61,8 @@ STEPS: dict[str, Step] = {
     "end_teaching": Step(retraining.end_teaching),
     "train": Step(training.train_version, training.give_up_training, stall_seconds=1800),
     "renew_versions": Step(renewal.renew_versions),
+    "update_reports": Step(reports.update_reports),
+    "send_overviews": Step(reports.send_overviews),
     "judge": Step(comparing.judge_version, comparing.give_up_judging),
     "compare": Step(comparing.run_comparison, comparing.give_up_comparison),
 }
@@ -66,5 +72,8 @@ PERIODIC: dict[str, timedelta] = {
     "apply_retention": timedelta(hours=1),
     "renew_versions": timedelta(hours=1),
     "remind_approvers": timedelta(hours=1),
+    "check_due_inboxes": timedelta(seconds=10),
+    "update_reports": timedelta(minutes=1),
+    "send_overviews": timedelta(hours=1),
     "recheck_models": timedelta(minutes=1),
 }

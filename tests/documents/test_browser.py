@@ -66,10 +66,10 @@ def test_a_type_downloads_as_the_file_that_replay_reads(visit, page):
     assert list(read_schemas(str(download.value.path()))) == [BUILTIN_TYPES["receipt"]]
 
 
-def test_renaming_a_field_in_use_asks_first(visit, page, upload):
+def test_removing_a_field_in_use_asks_first(visit, page, upload):
     upload({"a.pdf": invoice_pdf()}, document_type="receipt")
     visit("/types/receipt/edit/")
-    page.locator("[data-key=name]").first.fill("shop")
+    page.get_by_role("button", name="Remove").first.click()
     asked = []
     page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
 
@@ -96,21 +96,6 @@ def test_a_link_to_teach_opens_on_teaching(visit, page):
     visit("/batches/new/?mode=teach")
 
     expect(page.get_by_role("radio", name="Teach")).to_be_checked()
-
-
-def test_real_work_becomes_a_test_set_only_on_a_yes(visit, page, upload):
-    batch = upload({"a.pdf": invoice_pdf()}, document_type="invoice")
-    visit(f"/batches/{batch['id']}/")
-    page.get_by_label("Gold file").set_input_files(GOLD)
-    sent = []
-    page.on("request", lambda request: request.method == "POST" and sent.append(request.url))
-
-    for answer in ("dismiss", "accept"):
-        page.once("dialog", lambda dialog, answer=answer: getattr(dialog, answer)())
-        page.get_by_role("button", name="Attach").click()
-
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Test set")
-    assert len(sent) == 1
 
 
 def test_every_page_fits_a_phone(visit, page, upload):

@@ -1,6 +1,6 @@
 """Who may use each route. A pair is who may read it, and who may write to it."""
 
-from tests.roles import EVERYONE, MANAGERS, REVIEWERS, UPLOADERS
+from tests.roles import ADMINS, EVERYONE, MANAGERS, REVIEWERS, UPLOADERS
 
 ROUTES = {
     "api/v1/batches/": UPLOADERS,
@@ -19,5 +19,12 @@ ROUTES = {
     "batches/new/": UPLOADERS,
     "batches/<int:pk>/": UPLOADERS,
     "documents/<int:pk>/delete/": MANAGERS,
+    "mailboxes/": ADMINS,
+    "mailboxes/new/": ADMINS,
+    "mailboxes/<int:pk>/": ADMINS,
+    "mailboxes/<int:pk>/sign-in/": ADMINS,
+    "mailboxes/signed-in/": ADMINS,
+    "mailboxes/folders/new/": ADMINS,
+    "mailboxes/folders/<int:pk>/": ADMINS,
     "retention/": MANAGERS,
 }

@@ -1,16 +1,22 @@
 import dataclasses
 import io
 import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from documents.models import Batch, Document, State
-from tests.samples import invoice_pdf, zip_of
+from documents.models import Batch, Document, Job, State
+from tests.samples import email, invoice_pdf, zip_of
+from tests.servers import wait_for
+from tests.workflow.desk import act, claim, content_of
 from workflow.intake.uploads import SharedSpoolHandler
 
 FIRST, SECOND = invoice_pdf(number="A-1"), invoice_pdf(number="B-2")
@@ -210,3 +216,84 @@ def test_files_that_share_a_spool_read_back_as_sent(contents, offset):
         assert file.file.seek(0, io.SEEK_END) == len(content)
         file.seek(offset)
         assert file.read() == content[offset:]
+
+
+def test_a_rejected_file_that_is_sent_again_is_reviewed_again(manager, upload):
+    upload({"a.pdf": FIRST}, document_type="invoice")
+    act(manager, claim(manager), "reject", reason="Not ours.")
+
+    assert upload({"a.pdf": FIRST}, document_type="invoice")["counts"] == {"review": 1}
+    assert any("reject" in concern["message"] for concern in claim(manager)["concerns"])
+
+
+def test_files_keep_their_folders_and_system_files_are_passed_over(manager):
+    files = [("a.pdf", FIRST), ("a.pdf", SECOND), ("Thumbs.db", b"\xd0\xcf")]
+
+    post(manager, files, path=["May/a.pdf", "../June/a.pdf", "May/Thumbs.db"])
+
+    assert sorted(Document.objects.values_list("name", flat=True)) == ["June/a.pdf", "May/a.pdf"]
+    assert post(manager, files[2:]).status_code == 400
+
+
+def test_a_cover_note_travels_with_its_invoice(manager, upload):
+    upload({"mail.eml": email("Please pay this.", attachments={"a.pdf": FIRST})})
+    document = Document.objects.get()
+
+    (note,) = document.enclosures.all()
+
+    url = f"/api/v1/documents/{document.pk}/enclosures/{note.pk}/"
+    assert b"Please pay this." in content_of(manager.get(url))
+
+
+def test_a_limited_uploader_is_told_what_became_of_a_file_of_another_type(client_as, upload):
+    uploader = client_as("uploader", only_types=["receipt"])
+
+    batch = upload({"a.pdf": FIRST}, client=uploader)
+
+    assert batch["counts"] == {"review": 1}
+    assert uploader.get(f"/api/v1/documents/{Document.objects.get().pk}/").status_code == 404
+
+
+@pytest.mark.django_db(transaction=True)
+def test_requests_wait_for_a_batch_but_never_take_all_the_threads(client_as, work):
+    clients = [client_as("manager") for _ in range(5)]
+    url = f"/api/v1/batches/{post(clients[0], [('a.pdf', FIRST)]).json()['id']}/"
+
+    def wait(client):
+        try:
+            return client.get(url, {"wait": 60}).json()["ready"]
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(5) as threads:
+        answers = [threads.submit(wait, client) for client in clients]
+        wait_for(lambda: sum(answer.done() for answer in answers) == 2)
+        work()
+
+    assert sorted(answer.result() for answer in answers) == [False, False, True, True, True]
+    assert clients[0].get(url, {"wait": 1000}).status_code == 400
+
+
+def test_the_files_of_a_killed_upload_are_deleted(manager, upload, work, monkeypatch):
+    upload({"kept.pdf": SECOND})
+    monkeypatch.setattr("workflow.intake.batches.enter", lambda *given: sys.exit())
+    with pytest.raises(SystemExit):
+        post(manager, [("a.pdf", FIRST)])
+    work()
+    assert len(stored_originals()) == 2
+
+    Job.objects.update(free_at=timezone.now())
+    work()
+
+    assert [path.read_bytes() for path in stored_originals()] == [SECOND]
+
+
+def test_an_upload_whose_files_were_cleared_up_is_refused(manager, work, monkeypatch):
+    def clear_up(name):
+        Job.objects.update(free_at=timezone.now())
+        work()
+
+    monkeypatch.setattr("workflow.intake.storing.take_turns", clear_up)
+
+    assert post(manager, [("a.pdf", FIRST)]).status_code == 400
+    assert not Document.objects.exists()

@@ -1,0 +1,1 @@
+"""Mailboxes and watched folders: documents that arrive with no upload."""
