@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
-from extraction.engine.tables.columns import TableHeader
+from extraction.engine.tables.grids.columns import TableHeader
 from extraction.engine.tables.tokens import TableToken, TokenLine
 from extraction.engine.tables.vocabulary import Meaning
 from extraction.engine.text import union

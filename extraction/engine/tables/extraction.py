@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from extraction.engine.tables.arithmetic import multiplies, sum_of
 from extraction.engine.tables.candidates import FoundCell, FoundRow
-from extraction.engine.tables.coding import code_rows
 from extraction.engine.tables.completion import Spellings, count_in_name, fill_gaps, tidy_name
-from extraction.engine.tables.layouts import TableLayout
+from extraction.engine.tables.grids.own_columns import heading_fit
+from extraction.engine.tables.learning.coding import code_rows
+from extraction.engine.tables.learning.layouts import TableLayout
 from extraction.engine.tables.model import Features, TableModel, base_weights, chance
-from extraction.engine.tables.own_columns import heading_fit
 from extraction.engine.tables.ranking import RankedTable, ranked_candidates
 from extraction.engine.tables.taxes import read_taxes
 from extraction.engine.tables.tokens import read_lines

@@ -7,15 +7,19 @@ from typing import NamedTuple
 
 from extraction.engine.tables.arithmetic import adds_up, adds_up_to, multiplies, reconciled
 from extraction.engine.tables.candidates import Method, TableCandidate
-from extraction.engine.tables.columns import TableHeader
-from extraction.engine.tables.grids import Grid, grids_by_alignment, grids_by_headings
-from extraction.engine.tables.layouts import TableLayout, is_known_to_have_no_rows, read_remembered
+from extraction.engine.tables.grids.columns import TableHeader
+from extraction.engine.tables.grids.finding import Grid, grids_by_alignment, grids_by_headings
+from extraction.engine.tables.grids.meanings import interpret
+from extraction.engine.tables.grids.own_columns import heading_fit, own_headings, relevance
+from extraction.engine.tables.grids.rows import ReadingHabits, read_grid
+from extraction.engine.tables.learning.layouts import (
+    TableLayout,
+    is_known_to_have_no_rows,
+    read_remembered,
+)
 from extraction.engine.tables.lists import read_lists
-from extraction.engine.tables.meanings import interpret
 from extraction.engine.tables.model import Features, TableModel, base_weights, odds
-from extraction.engine.tables.own_columns import heading_fit, own_headings, relevance
 from extraction.engine.tables.receipts import read_receipt
-from extraction.engine.tables.rows import ReadingHabits, read_grid
 from extraction.engine.tables.skew import relined
 from extraction.engine.tables.tokens import TokenLine, letters, read_lines
 from extraction.engine.tables.vocabulary import (
@@ -79,7 +83,7 @@ def _ranked(
     votes = Counter(_values(each) for each in candidates if each.method == "memory")
     methods = {(_values(each), each.method) for each in candidates}
     agreeing = Counter(values for values, _ in methods)
-    headed = {row.line for each in candidates if _known_headings(each) > 2 for row in each.rows}
+    headed = {row.line for each in candidates if _is_well_headed(each) for row in each.rows}
     for candidate in candidates:
         features = _features(table, lines, candidate, totals)
         features["remembered alike"] = votes[_values(candidate)]
@@ -169,6 +173,7 @@ def _features(
             "several add up": features["adds up"] and len(rows) > 1,
             "known headings": min(_known_headings(candidate), 4) / 4,
             "named like sums": sum(opens_with(row.line, "totals") for row in rows) / len(rows),
+            "heading unused": _has_unused_heading(candidate),
             "tax summary": _is_tax_summary(candidate),
             "no amounts": sum(Meaning.AMOUNT not in row.figures for row in rows) / len(rows),
         }
@@ -188,6 +193,20 @@ def _features(
 def _known_headings(candidate: TableCandidate) -> int:
     columns = candidate.header.columns if candidate.header else ()
     return sum(bool(heading_meanings(column.words)) for column in columns)
+
+
+def _is_well_headed(candidate: TableCandidate) -> bool:
+    columns = candidate.header.columns if candidate.header else ()
+    return _known_headings(candidate) >= max(2, min(3, len(columns)))
+
+
+def _has_unused_heading(candidate: TableCandidate) -> bool:
+    columns = candidate.header.columns if candidate.header else ()
+    return any(
+        column.meaning is not meaning and heading_meanings(column.words).get(meaning) == 1
+        for column in columns
+        for meaning in (Meaning.DESCRIPTION, Meaning.QUANTITY)
+    )
 
 
 def _is_tax_summary(candidate: TableCandidate) -> bool:

@@ -7,11 +7,11 @@ from itertools import combinations, pairwise, permutations, product
 
 from extraction.engine.tables.arithmetic import is_product
 from extraction.engine.tables.candidates import FoundCell
-from extraction.engine.tables.columns import overlap
-from extraction.engine.tables.layouts import TableLayout
+from extraction.engine.tables.grids.columns import overlap
+from extraction.engine.tables.learning.layouts import TableLayout
 from extraction.engine.tables.model import chance
 from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine, read_lines
-from extraction.engine.tables.vocabulary import Meaning, heading_meanings, known
+from extraction.engine.tables.vocabulary import TOTALS, Meaning, heading_meanings, known, label_of
 from extraction.engine.text import terms
 from reading.pages import Page
 from scoring.records import Row
@@ -24,7 +24,7 @@ _LEAST_MERIT = 2.0
 # Lines whose tax is the difference of two totals need little else to speak for them.
 _FORGIVEN = 3.0
 _CENT = Decimal("0.01")
-_LONGEST_LABEL = 20
+_LONGEST_LABEL = 25
 _TAX_WORDS = ("tax", "columns.tax", "columns.tax_rate", "columns.tax_amount")
 # What speaks for a tax line. The confidence of its cells is the logistic of the sum, less a bias.
 _WEIGHTS = {
@@ -208,7 +208,7 @@ def _contexts(lines: Sequence[TokenLine]) -> Iterator[dict[str, float]]:
             first_item = line
         is_near = index - tax_heading < _NEAR_LINES and len(line.label) <= _LONGEST_LABEL
         is_item = is_under_items and first_item and _stands_like(line, first_item)
-        is_item = is_item and (line is first_item or not has_tax_word)
+        is_item = is_item and (line is first_item or not (has_tax_word or label_of(line) in TOTALS))
         yield {
             "tax word": has_tax_word,
             "tax heading": is_near and not has_tax_word,
@@ -297,8 +297,8 @@ def _options(
     if not (is_percent or percent):
         return
     under = _amounts_under(lines, index, rate)
-    for base, amount in product(beside, under):
-        if percent and _is_tax_on(percent, base, amount):
+    for base, amount in product(beside or under, under):
+        if percent and base is not amount and _is_tax_on(percent, base, amount):
             yield TaxLine(
                 rate, base, amount, {"multiplies with a figure nearby": 1, "amount follows rate": 1}
             )

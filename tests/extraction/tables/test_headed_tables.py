@@ -234,3 +234,41 @@ def test_a_watermark_enters_no_cell():
     marked = replace(page, words=(*page.words[: at + 1], mark, *page.words[at + 1 :]))
 
     assert plain(extract_table(ITEMS, [marked], "en_US").rows)[0][0] == "Bolts with nuts"
+
+
+def test_a_rows_figures_may_stand_on_its_first_and_last_lines():
+    page = f"""{HEADER}
+Consulting on the new            10
+warehouse                                    90.00       900.00
+Travel to and from                1
+the site                                     35.00        35.00"""
+
+    assert read(page) == [
+        ("Consulting on the new warehouse", "10", "90.00", "900.00"),
+        ("Travel to and from the site", "1", "35.00", "35.00"),
+    ]
+
+
+def test_a_paragraph_may_end_beside_its_amount():
+    page = """Description                                   Amount
+Services rendered in March according to
+our agreement, 12 hours at 100.00           1,200.00"""
+
+    assert read(page) == [
+        (
+            "Services rendered in March according to our agreement, 12 hours at 100.00",
+            None,
+            None,
+            "1200.00",
+        )
+    ]
+
+
+def test_a_groups_title_is_no_part_of_the_row_above():
+    page = f"""{HEADER}
+Design
+  Logo                            3          50.00       150.00
+Development
+  Backend                        20          60.00     1,200.00"""
+
+    assert [row[0] for row in read(page)] == ["Logo", "Backend"]

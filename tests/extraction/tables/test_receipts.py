@@ -135,3 +135,16 @@ def test_equal_prices_are_not_taken_for_a_subtotal_when_the_sum_fails():
     page = "\n".join(f"{name:<25}3.00" for name in ("Tea", "Coffee", "Juice", "Scone")) + BOTTOM
 
     assert [row[0] for row in read(page)] == ["Tea", "Coffee", "Juice", "Scone"]
+
+
+@pytest.mark.parametrize(
+    ("printed", "confidence", "name"),
+    [
+        ("»Iced Mi1k Tea", 0.8, "Iced Milk Tea"),
+        ("Iced Tea 州", 0.8, "Iced Tea"),
+        ("Iced Mi1k Tea", 1.0, "Iced Mi1k Tea"),
+        ("Wire A1B B12", 0.8, "Wire A1B B12"),
+    ],
+)
+def test_only_ocrs_own_slips_are_mended_in_a_name(printed, confidence, name):
+    assert read(f"{printed:<24}11.50{BOTTOM}", confidence=confidence)[0][0] == name

@@ -80,3 +80,9 @@ def test_the_breakdown_sums_any_rates(seed):
     found = tax_breakdown(typed(page), "en_US")
 
     assert (found.base, found.tax, found.adds_up) == (sum(bases), sum(taxes), True)
+
+
+def test_a_summary_may_have_its_rates_across_the_page():
+    page = "VAT rate      7%      19%\nBase      100.00   200.00\nTax         7.00    38.00"
+
+    assert read(page, table=TAXES) == BOTH

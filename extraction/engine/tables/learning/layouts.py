@@ -7,9 +7,9 @@ import msgspec
 from rapidfuzz import fuzz
 
 from extraction.engine.tables.candidates import TableCandidate
-from extraction.engine.tables.coding import Codes
-from extraction.engine.tables.columns import PrintedColumn, TableHeader
-from extraction.engine.tables.rows import ReadingHabits, read_grid
+from extraction.engine.tables.grids.columns import PrintedColumn, TableHeader
+from extraction.engine.tables.grids.rows import ReadingHabits, read_grid
+from extraction.engine.tables.learning.coding import Codes
 from extraction.engine.tables.tokens import TokenLine
 from scoring.schema import Field
 

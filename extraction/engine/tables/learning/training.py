@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from extraction.engine.ranking.logistic import fit_logistic
 from extraction.engine.tables.candidates import FoundRow
 from extraction.engine.tables.extraction import finish
-from extraction.engine.tables.layouts import TableLayout
+from extraction.engine.tables.learning.layouts import TableLayout
+from extraction.engine.tables.learning.teaching import learn_layout
 from extraction.engine.tables.model import Features, TableModel, UsualValue, base_weights
 from extraction.engine.tables.ranking import RankedTable, ranked_candidates
-from extraction.engine.tables.teaching import learn_layout
 from extraction.engine.tables.tokens import letters
 from extraction.engine.tables.vocabulary import DEDUCTIONS, hashed
 from reading.pages import Page

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
-from extraction.engine.tables.columns import Holds, overlap
+from extraction.engine.tables.grids.columns import Holds, overlap
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, letters
 from extraction.engine.tables.vocabulary import (
     FIGURES,
@@ -235,7 +235,9 @@ def _figures(line: TokenLine) -> list[TableToken]:
     for phrase in line.phrases:
         worded = [at for at, token in enumerate(phrase) if _is_word(token)]
         for at, token in enumerate(phrase):
-            is_inside = bool(worded) and worded[0] < at < worded[-1]
+            # A position and a quantity may both stand a mere space before the name.
+            leads = all(len(before.text) < 4 and before.text.isdigit() for before in phrase[:at])
+            is_inside = bool(worded) and at < worded[-1] and not leads
             trails = len(worded) > 0 and at > worded[0] and not token.has_cents
             if token.number is not None and not is_inside and not trails:
                 found.append(token)

@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import accumulate, pairwise, product
 
 from extraction.engine.tables.arithmetic import is_product
-from extraction.engine.tables.columns import Holds, PrintedColumn, TableHeader, place
-from extraction.engine.tables.grids import Grid, GridColumn
-from extraction.engine.tables.own_columns import match_columns, names_column
+from extraction.engine.tables.grids.columns import Holds, PrintedColumn, TableHeader, place
+from extraction.engine.tables.grids.finding import Grid, GridColumn
+from extraction.engine.tables.grids.own_columns import match_columns, names_column
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
 from extraction.engine.tables.vocabulary import (
     FIGURES,
@@ -174,7 +174,7 @@ def _figure_columns(samples: list[_Sample], totals: set[Decimal]) -> dict[_Sampl
         if len(set(filled)) < len(filled):
             continue
         merit = sum(score for score, _ in option)
-        if count and price and amount:
+        if count and price and amount and any(count.figures):
             others = [sample for sample in numeric if sample not in filled]
             merit += _multiplying(count, price, amount, others)
         elif price and amount:
@@ -195,7 +195,7 @@ def _figure_fit(
     numbers = [number for number in sample.numbers if number is not None]
     words = {token.letters for token in sample.column.heading}
     is_rate = any("%" in token.text for token in sample.column.heading)
-    fit = sample.heading_fit(meaning) - 2 * (1 - sample.share(sample.figures))
+    fit = sample.heading_fit(meaning) - 1.5 * (1 - sample.share(sample.figures))
     fit -= 5 * max(is_rate, sample.share([t.kind is TokenKind.PERCENT for t in tokens]))
     fit -= 3 * sample.share([_is_code(token) for token in tokens])
     priced = sample.share([token.has_currency for token in tokens])

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from extraction.engine.tables.extraction import finish
-from extraction.engine.tables.locating import locate_rows
+from extraction.engine.tables.learning.locating import locate_rows
+from extraction.engine.tables.learning.teaching import layout_from
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.ranking import ranked_candidates
-from extraction.engine.tables.teaching import layout_from
 from extraction.engine.tables.tokens import read_lines
 from reading.pages import Page
 from scoring.records import Row

@@ -1,0 +1,1 @@
+"""Tables with columns: where those stand, what each means, and the rows under them."""

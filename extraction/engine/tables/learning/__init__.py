@@ -1,0 +1,1 @@
+"""What confirmed tables teach: about one sender, one table, and all of a type."""
