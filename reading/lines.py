@@ -84,6 +84,11 @@ def fractions(box: Box, width: float, height: float) -> Box:
     )
 
 
+def holds_middle(outer: Box, inner: Box) -> bool:
+    x, y = (inner[0] + inner[2]) / 2, (inner[1] + inner[3]) / 2
+    return outer[0] < x < outer[2] and outer[1] < y < outer[3]
+
+
 def _share(value: float) -> float:
     """Four decimals are finer than a pixel of any screen, and keep stored pages small."""
     return 0.0 if value < 0 else 1.0 if value > 1 else int(value * 10_000 + 0.5) / 10_000

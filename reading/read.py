@@ -1,11 +1,13 @@
 """Turns a file into pages of words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import zip_longest
 
 from PIL.Image import Image
 
 from reading.limits import Limits
+from reading.lines import holds_middle
 from reading.marks.payment_codes import with_payment_codes
 from reading.media import format_of
 from reading.pages import Page, Word
@@ -13,6 +15,11 @@ from reading.render import DISPLAY_SIDE, as_shown, render_page
 from scoring.records import Box
 
 REGION_SIDE = 3000
+BEYOND_DOUBT = 0.99
+# On each page, the least sure first.
+MOST_SECOND_LOOKS = 20
+# In heights of the print, the gap that parts one phrase from the next.
+PHRASE_GAP = 1.5
 
 
 def read_pages(
@@ -44,6 +51,23 @@ def read_region(content: bytes, media_type: str, page: Page, box: Box) -> list[W
     return read_box(render_page(content, media_type, page, longest_side=REGION_SIDE), box)
 
 
+def look_again(content: bytes, media_type: str, page: Page, boxes: Iterable[Box]) -> Page:
+    """The page, with a careful second reading of the scanned words in these boxes."""
+    boxes = list(boxes)
+    phrases = [
+        (min(page.words[index].confidence for index in phrase), phrase.start, phrase)
+        for phrase in (_phrases(page) if page.source == "ocr" else ())
+        if any(holds_middle(box, page.words[index].box) for index in phrase for box in boxes)
+    ]
+    doubted = [phrase for least, _, phrase in sorted(phrases) if least < BEYOND_DOUBT]
+    if not doubted:
+        return page
+    from reading.ocr.second_look import reread
+
+    picture = render_page(content, media_type, page, longest_side=REGION_SIDE)
+    return reread(page, picture, doubted[:MOST_SECOND_LOOKS])
+
+
 def file_of_pages(content: bytes, media_type: str, numbers: Sequence[int]) -> bytes | None:
     """A file of the same type that holds these pages, counted from 1, and nothing of the others.
 
@@ -51,3 +75,12 @@ def file_of_pages(content: bytes, media_type: str, numbers: Sequence[int]) -> by
     """
     cut = format_of(media_type).cut
     return cut(content, numbers) if cut else None
+
+
+def _phrases(page: Page) -> Iterator[range]:
+    start = 0
+    for index, (word, after) in enumerate(zip_longest(page.words, page.words[1:]), 1):
+        reach = PHRASE_GAP * (word.box[3] - word.box[1]) * page.height / page.width
+        if not after or after.line != word.line or after.box[0] - word.box[2] > reach:
+            yield range(start, index)
+            start = index

@@ -9,11 +9,11 @@ from reading.pages import Fact
 from reading.upright import Uprighting
 from scoring.records import Box
 
-# In pixels of a page at about 108 dots an inch: the squares that it is judged in, and the blank
+# In pixels of a page at about 72 dots an inch: the squares that it is judged in, and the blank
 # margin that a code needs.
-TILE, QUIET_ZONE = 6, 24
+TILE, QUIET_ZONE = 4, 16
 # Inside a code about half is ink, and ink and paper change often. Of 255.
-DARKNESS, LEAST_CHANGE = (75, 200), 70
+DARKNESS, LEAST_CHANGE = (75, 200), 55
 MOST_PLACES = 40
 SHORTEST_TEXT = 4
 CHECKED = (BarcodeFormat.QRCode, BarcodeFormat.DataMatrix, BarcodeFormat.Code128)

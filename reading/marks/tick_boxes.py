@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from msgspec.structs import replace
 
-from reading.lines import fractions
+from reading.lines import fractions, holds_middle
 from reading.pages import Fact, Page, Word
 from scoring.records import Box
 
@@ -20,7 +20,7 @@ TYPED = {
 MISREAD = "☐□口ロ☑☒⊠区図回√✓✔✗✘×■"
 # A box's side, in heights of the page's print.
 SMALLEST, LARGEST = 0.5, 2.4
-LEAST_PIXELS = 8
+LEAST_PIXELS = 7
 # The share of a box's inside that a tick covers at least, and a speck at most.
 TICKED = 0.06
 # In heights of the print: how far a caption may stand from its box, and its words from each other.
@@ -88,7 +88,7 @@ def without_box_marks(words: Sequence[Word], boxes: Sequence[TickBox]) -> tuple[
     for word in words:
         if any(_overlap(word.box, each.box) > 0.3 * _area(each.box) for each in boxes):
             text = word.text.strip(MISREAD)
-            if not text or (len(text) == 1 and any(_holds(b.box, word.box) for b in boxes)):
+            if not text or (len(text) == 1 and any(holds_middle(b.box, word.box) for b in boxes)):
                 continue
             word = replace(word, text=text)
         kept.append(word)
@@ -99,7 +99,9 @@ def captioned(boxes: Iterable[TickBox], page: Page) -> tuple[Fact, ...]:
     """A fact for each box that has a caption, in reading order. Of two in one place the first."""
     distinct: list[TickBox] = []
     for each in boxes:
-        if not any(_holds(o.box, each.box) or _holds(each.box, o.box) for o in distinct):
+        if not any(
+            holds_middle(o.box, each.box) or holds_middle(each.box, o.box) for o in distinct
+        ):
             distinct.append(each)
     facts = []
     for each in sorted(distinct, key=lambda each: (round(each.box[1], 2), each.box[0])):
@@ -128,7 +130,7 @@ def _is_frame(level: np.ndarray, upright: np.ndarray, grey: np.ndarray) -> bool:
 def _is_letter(box: Box, words: Sequence[Word]) -> bool:
     """Whether OCR read a character of a longer word there, such as a square zero."""
     for word in words:
-        if _holds(word.box, box) and len(word.text) > 1:
+        if holds_middle(word.box, box) and len(word.text) > 1:
             place = ((box[0] + box[2]) / 2 - word.box[0]) / (word.box[2] - word.box[0])
             index = min(int(place * len(word.text)), len(word.text) - 1)
             if index not in (0, len(word.text) - 1) or word.text[index] not in MISREAD:
@@ -155,7 +157,7 @@ def _caption(box: Box, boxes: Sequence[Box], page: Page) -> str:
     words = [
         w
         for w in page.words
-        if is_level(w.box) and not any(_holds(b, w.box) and len(w.text) <= 3 for b in row)
+        if is_level(w.box) and not any(holds_middle(b, w.box) and len(w.text) <= 3 for b in row)
     ]
     if not words:
         return ""
@@ -189,12 +191,6 @@ def _unbroken(words: list[Word], spans: dict[Word, list[float]], reach: float) -
         if before and spans[word][0] - spans[before][1] > reach:
             return
         yield word
-
-
-def _holds(outer: Box, inner: Box) -> bool:
-    """Whether the middle of one box lies in another."""
-    x, y = (inner[0] + inner[2]) / 2, (inner[1] + inner[3]) / 2
-    return outer[0] < x < outer[2] and outer[1] < y < outer[3]
 
 
 def _overlap(a: Box, b: Box) -> float:

@@ -77,6 +77,13 @@ def recognise(picture: np.ndarray, strip: Strip, width: float = 1) -> list[Recog
     return _decode(recogniser().scores(_input(picture, strip, pixels, PIXELS)), strip, pixels)[0]
 
 
+def careful_look(picture: np.ndarray, strip: Strip) -> list[RecognisedWord]:
+    """At full height and full precision."""
+    pixels = _pixels_across(strip)
+    scores = recogniser(quantized=False).scores(_input(picture, strip, pixels, PIXELS))
+    return _decode(scores, strip, pixels)[0]
+
+
 def quick_look(
     picture: np.ndarray, strip: Strip, width: float = 1
 ) -> tuple[list[RecognisedWord], bool]:

@@ -65,8 +65,8 @@ def draw(page: pdfium.PdfPage, scale: float) -> Image.Image:
         return bitmap.to_pil()
 
 
-def draw_pixels(page: pdfium.PdfPage, scale: float) -> np.ndarray:
-    return page.render(scale, rev_byteorder=True).to_numpy()
+def draw_grey(page: pdfium.PdfPage, scale: float) -> np.ndarray:
+    return page.render(scale, grayscale=True).to_numpy()
 
 
 class Contents:

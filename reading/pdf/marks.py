@@ -1,9 +1,9 @@
 """The barcodes, tick boxes and ruled lines of a PDF page that has its own text."""
 
 import ctypes
+import re
 from collections.abc import Iterator
 
-import cv2
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -23,7 +23,9 @@ from reading.upright import Uprighting
 from scoring.records import Box
 
 # Pixels for a point, and for the whole of one place, at which a barcode is looked for.
-BARCODE_SCALE, BARCODE_PIXELS = 5, 1_500_000
+BARCODE_SCALE, BARCODE_PIXELS = 4, 1_000_000
+# What is typed to print Code 39 or Code 128 in a barcode font: the text between start and stop.
+BARCODE_TEXT = re.compile(r"\*[\w$/+%.-]+\*|[ËÌÍÐÑÒ].+[ÎÓ]")
 # Wingdings' boxes, by the low byte of their codes.
 WINGDINGS = {0x6F: False, 0x71: False, 0x72: False, 0xA8: False, 0x78: True, 0xFD: True, 0xFE: True}
 
@@ -36,7 +38,6 @@ def with_drawn_marks(
     sight: Sight,
     annotated: Annotations,
 ) -> Page:
-    shown = cv2.cvtColor(sight.picture, cv2.COLOR_RGB2GRAY)
     known = [*annotated.tick_boxes, *_symbols(characters[sight.seen])]
     places, *size = as_shown(np.array([box for box, _ in known]).reshape(-1, 4), source, page.turn)
     boxes = [
@@ -45,12 +46,15 @@ def with_drawn_marks(
     ]
     boxes += typed_boxes(page.words)
     rules: tuple[Box, ...] = ()
-    if contents.paths or contents.images:
-        bare = cv2.cvtColor(sight.without_text, cv2.COLOR_RGB2GRAY)
-        outlines = ink_of(np.rot90(bare, -page.turn // 90))
+    codes: list[Fact] = []
+    has_barcode_font = any(BARCODE_TEXT.fullmatch(word.text) for word in page.words)
+    if contents.paths or contents.images or has_barcode_font:
+        outlines = ink_of(np.rot90(sight.without_text, -page.turn // 90))
         rules = find_rules(outlines)
-        boxes += drawn_boxes(outlines, np.rot90(shown, -page.turn // 90), page.words)
-    facts = (*captioned(boxes, page), *dict.fromkeys(_barcodes(source, shown, page.turn)))
+        boxes += drawn_boxes(outlines, np.rot90(sight.picture, -page.turn // 90), page.words)
+        searched = sight.picture if has_barcode_font else sight.without_text
+        codes += dict.fromkeys(_barcodes(source, searched, page.turn))
+    facts = (*captioned(boxes, page), *codes)
     return replace(page, facts=facts, rules=rules, notices=annotated.notices)
 
 

@@ -18,18 +18,20 @@ import pypdfium2.raw as raw
 
 from reading.pages import Page, Word
 from reading.pdf.characters import Characters
-from reading.pdf.files import Contents, draw_pixels, unchecked
+from reading.pdf.files import Contents, draw_grey, unchecked
 from reading.pdf.text_layer import as_shown
 
-# An A4 page at 108 dots an inch, and the most that a larger sheet gets.
-USUAL_PIXELS, MOST_PIXELS = 1_130_000, 6_000_000
-# Changes to a pixel, summed over red, green and blue: enough to read by, and any at all.
-LEGIBLE, TRACE = 36, 6
+# An A4 page at 72 dots an inch, and the most that a larger sheet gets.
+USUAL_PIXELS, MOST_PIXELS = 480_000, 4_000_000
+# Changes to a pixel's grey, of 255: enough to read by, and any at all.
+LEGIBLE, TRACE = 9, 2
+# Ink on a scan stands out by at least this.
+SCANNED_INK = 18
 # Print lower than this many points is a speck, unless the page is as small as a label.
 SMALLEST_PRINT = 2.4
 # The shares of a character's box, along and across its line, that are left out at either end: for
 # the part where only its own ink can be, and for the part that its ink fills.
-CORE, REACH = (0.2, 0.25), (0.05, 0.1)
+CORE, REACH = (0.2, 0.08), (0.05, 0.0)
 # Text is drawn in so many turns at most, to tell apart what is printed in one place.
 MOST_TURNS = 12
 # A watermark is slanted by this share of a quarter turn, or lighter than this, or this much larger.
@@ -39,7 +41,7 @@ _set_active = unchecked(raw.FPDFPageObj_SetIsActive, ctypes.c_int, ctypes.c_int)
 
 
 class Sight(NamedTuple):
-    """What a page shows. Both pictures are RGB."""
+    """What a page shows. Both pictures are grey, and `picture` has only dark text."""
 
     seen: np.ndarray
     watermark: np.ndarray
@@ -50,10 +52,10 @@ class Sight(NamedTuple):
 
 def look_at(page: pdfium.PdfPage, contents: Contents, characters: Characters) -> Sight:
     area = math.prod(page.get_size())
-    scale = min(max(1.5, math.sqrt(USUAL_PIXELS / area)), math.sqrt(MOST_PIXELS / area))
+    scale = min(max(1, math.sqrt(USUAL_PIXELS / area)), math.sqrt(MOST_PIXELS / area))
     scale = min(scale, 30_000 / max(page.get_size()))
     _switch(contents.texts, on=False)
-    bare = draw_pixels(page, scale)
+    bare = draw_grey(page, scale)
     if not len(characters):
         _switch(contents.texts, on=True)
         return Sight(np.zeros(0, bool), np.zeros(0, bool), False, bare, bare)
@@ -67,14 +69,13 @@ def look_at(page: pdfium.PdfPage, contents: Contents, characters: Characters) ->
     for turn in range(turns.max() + 1):
         drawn, here = glyphs.objects[turns == turn].tolist(), turns[glyphs.owners] == turn
         _switch(drawn, on=True)
-        picture = draw_pixels(page, scale)
+        lettered = draw_grey(page, scale)
         _switch(drawn, on=False)
-        change = cv2.transform(cv2.absdiff(picture, bare), np.ones((1, 3)))
+        change, picture = cv2.absdiff(lettered, bare), np.minimum(picture, lettered)
         legible[here] = _holds(change >= LEGIBLE, glyphs.cores[here])
         if (doubted := here & ~legible).any():
             traced[doubted] = _holds(change >= TRACE, glyphs.cores[doubted])
     _switch(contents.texts, on=True)
-    picture = draw_pixels(page, scale) if turns.any() else picture
 
     # A full stop is faint beside its figures, so it takes its legibility from them.
     seen = legible | (traced & glyphs.with_any(legible))
@@ -126,8 +127,8 @@ class _Glyphs:
 
 def words_over_ink(page: Page, picture: np.ndarray) -> tuple[Word, ...]:
     """Those of a scan's hidden words that stand on something. The rest were never on the paper."""
-    grey = np.rot90(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), -page.turn // 90)
-    edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > LEGIBLE / 2
+    grey = np.rot90(picture, -page.turn // 90)
+    edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > SCANNED_INK
     boxes = np.array([word.box for word in page.words]).reshape(-1, 4)
     inked = _holds(edges, _pixel_boxes(boxes * np.tile(grey.shape[::-1], 2), grey))
     return tuple(compress(page.words, inked))
@@ -138,9 +139,10 @@ def _switch(objects: Iterable[int], *, on: bool) -> None:
 
 
 def _pixel_boxes(boxes: np.ndarray, picture: np.ndarray) -> np.ndarray:
-    """At least one pixel each, unless it lies off the page."""
-    near = np.rint(boxes[:, :2] - 0.01)
-    whole = np.hstack([near, np.maximum(np.rint(boxes[:, 2:]), near + 1)])
+    """Each at least as large as a glyph can stray, which is drawn on whole pixels."""
+    middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+    reach = np.maximum((boxes[:, 2:] - boxes[:, :2]) / 2, 1.5)
+    whole = np.floor(np.hstack([middles - reach, middles + reach]) + 0.5)
     return np.clip(whole, 0, np.tile(picture.shape[1::-1], 2)).astype(int)
 
 
@@ -161,7 +163,7 @@ def _turns(glyphs: _Glyphs, picture: np.ndarray) -> np.ndarray:
     taken: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(picture.shape[:2], bool))
     for left, top, right, bottom in np.hstack([near, far]).tolist():
         for turn in range(MOST_TURNS):
-            if not (place := taken[turn][top:bottom, left:right]).any():
+            if not np.count_nonzero(place := taken[turn][top:bottom, left:right]):
                 break
         place[:] = True
         turns.append(turn)
@@ -178,7 +180,7 @@ def _lacks_font(characters: Characters, glyphs: _Glyphs, index: int, bare: np.nd
         return False
     *ink, opacity = _fill_colour(text)
     is_painted = raw.FPDFTextObj_GetTextRenderMode(text) == raw.FPDF_TEXTRENDERMODE_FILL
-    contrast = np.abs(paper.mean(axis=(0, 1)) - ink).sum() * opacity / 255
+    contrast = abs(paper.mean() - np.mean(ink)) * opacity / 255
     return is_painted and contrast >= LEGIBLE and not raw.FPDFFont_GetGlyphPath(font, int(code), 10)
 
 

@@ -2,11 +2,12 @@ import sys
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
 from reading.limits import Limits
 from reading.pages import Page, UnreadableFile
-from reading.read import read_pages, read_region
+from reading.read import look_again, read_pages, read_region
 from reading.render import render_page
 from tests.reading.checks import LINES, assert_boxes_hold_the_ink, lines, read
 from tests.samples import drawn_pdf, encode, picture, text_pdf
@@ -191,3 +192,16 @@ def test_heic_without_its_extra_names_the_extra(monkeypatch):
 
     with pytest.raises(UnreadableFile, match=r"touchpoint-idp\[heic\]"):
         read(b"\0\0\0\x18ftypheic")
+
+
+def test_a_second_look_mends_only_the_doubted_words_that_it_is_shown():
+    content = encode(turned(90))
+    (page,) = read(content)
+    slips = {"48213": "4B213", "Northwind": "Nortwhind"}
+    words = [replace(w, text=slips.get(w.text, w.text), confidence=0.6) for w in page.words]
+    number = next(word for word in words if word.text == "4B213")
+
+    mended = look_again(content, "image/png", replace(page, words=tuple(words)), [number.box])
+
+    assert lines(mended) == ["Nortwhind Supplies Ltd", *LINES[1:]]
+    assert_boxes_hold_the_ink(content, mended)

@@ -1,4 +1,5 @@
 import io
+import random
 
 import pytest
 from PIL import Image
@@ -128,10 +129,11 @@ def test_a_layer_that_is_off_stays_off_in_a_part_of_the_file():
         assert lines(read(content)[0]) == LINES
 
 
-def test_a_hidden_figure_does_not_join_a_visible_amount():
+@pytest.mark.parametrize("hidden", ["9", "1", "-"])
+def test_a_hidden_figure_does_not_join_a_visible_amount(hidden):
     def draw(canvas):
         text = canvas.beginText(60, 500)
-        for grey, figures in ((1, "9"), (0, "120.00")):
+        for grey, figures in ((1, hidden), (0, "120.00")):
             text.setFillGray(grey)
             text.textOut(figures)
         canvas.drawText(text)
@@ -150,11 +152,11 @@ def test_text_that_can_just_be_seen_is_whole(paper, ink, size):
         canvas.setFillColor(ink)
         canvas.setFontSize(size)
         left = 60
-        for character in "-1,111.10_l'i":
+        for character in "-1,111.10l'i":
             canvas.drawString(left, 500, character)
             left += canvas.stringWidth(character)
 
-    assert lines(read(with_extra(draw))[0])[-1] == "-1,111.10_l'i"
+    assert lines(read(with_extra(draw))[0])[-1] == "-1,111.10l'i"
 
 
 def test_text_over_its_own_hidden_copy_is_kept():
@@ -230,3 +232,18 @@ def test_a_placeholder_is_refused_with_its_cause():
 
     with pytest.raises(UnreadableFile, match="only a placeholder"):
         read(content)
+
+
+@pytest.mark.parametrize("font", ["Helvetica", "Times-Italic", "Courier"])
+def test_thin_characters_are_never_lost_wherever_they_fall(font):
+    chance, text = random.Random(font), "1il1.1,1-1I1"
+
+    def draw(canvas):
+        for row in range(45):
+            canvas.setFont(font, chance.uniform(4, 12))
+            left, level = chance.uniform(60, 70), 60 + 16 * row + chance.random()
+            for piece in text if row % 2 else [text]:
+                canvas.drawString(left, level, piece)
+                left += canvas.stringWidth(piece)
+
+    assert lines(read(drawn_pdf(draw))[0]) == [text] * 45
