@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from metrics import pages, reports
 from metrics.analysis.scope import ReportScope
-from metrics.analysis.selection import snapshot
 from metrics.assumptions import QueryForm
 from metrics.filters import Filters
 from metrics.outcomes import bring_up_to_date
+from metrics.outcomes.snapshots import snapshot
 from scoring.measures.blocks import Block
 from scoring.presentation.parts import Page, Report
 

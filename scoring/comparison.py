@@ -172,6 +172,8 @@ def scored_paths(schema: Schema, scope: Scope | None = None) -> list[str]:
 def _groups(schema: Schema, evaluation: str, scope: Scope | None) -> tuple[_Group, ...]:
     def group(table: Field | None, fields: Sequence[Field]) -> _Group:
         prefix = f"{table.name}." if table else ""
+        # A computed field is nobody's work, so it earns no point and costs none.
+        fields = [field for field in fields if not field.formula]
         kept = [field for field in fields if scope is None or prefix + field.name in scope]
         # Gold that only ever calls a table empty speaks for all of its columns.
         fields = kept or (fields if table else ())

@@ -110,7 +110,7 @@ def _heading(
         "fields_not_scored": [
             path
             for path, field in settings.fields.items()
-            if not field.is_table and path not in scored
+            if not (field.is_table or field.formula) and path not in scored
         ],
         "problems": [{"place": place, "reason": reason} for place, reason in problems],
     }

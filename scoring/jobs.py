@@ -1,11 +1,14 @@
 """Scoring one extractor: the documents are split into shares, scored apart and merged."""
 
+import gc
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, Future
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from scoring.plugins import Calculator, Document, PluginError, Printer, Report, Settings
 from scoring.record_input import closest_schema, find_schema
@@ -13,6 +16,9 @@ from scoring.spool import Place, Spool, read_spool
 
 SHARE_BYTES = 512 * 1024
 _SHARES_IN_FLIGHT = 16
+
+_Task = TypeVar("_Task")
+_Done = TypeVar("_Done")
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ def run_job(
     printers = [printer(job.settings, job.folder) for printer in job.printers]
     totals: list[Any] = []
     touches: list[int] = []
-    for scored, prepared in _score_shares(job, _shares(spools), pool):
+    for scored, prepared in in_order(partial(_score_share, job), _shares(spools), pool):
         merges = zip(calculators, totals, scored.totals, strict=False)
         totals = [each.merge(total, part) for each, total, part in merges] or scored.totals
         touches += scored.touches
@@ -75,16 +81,25 @@ def _shares(spools: Sequence[Spool]) -> Iterator[_Share]:
         yield share
 
 
-def _score_shares(
-    job: Job, shares: Iterator[_Share], pool: Executor | None
-) -> Iterator[tuple[Scored, list[Any]]]:
+def worker_pool(workers: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(workers, mp_context=get_context("spawn"), initializer=collect_seldom)
+
+
+def collect_seldom() -> None:
+    """Scoring makes millions of short-lived objects and no cycles."""
+    gc.set_threshold(100_000)
+
+
+def in_order(
+    work: Callable[[_Task], _Done], tasks: Iterable[_Task], pool: Executor | None
+) -> Iterator[_Done]:
+    """Like `Executor.map`, which would queue every task at once and let the results pile up."""
     if pool is None:
-        yield from (_score_share(job, share) for share in shares)
+        yield from map(work, tasks)
         return
-    # Executor.map would queue every share at once, and their results would pile up.
-    running: deque[Future[tuple[Scored, list[Any]]]] = deque()
-    for share in shares:
-        running.append(pool.submit(_score_share, job, share))
+    running: deque[Future[_Done]] = deque()
+    for task in tasks:
+        running.append(pool.submit(work, task))
         if len(running) >= _SHARES_IN_FLIGHT:
             yield running.popleft().result()
     while running:

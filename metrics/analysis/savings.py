@@ -13,7 +13,7 @@ from metrics.analysis.rates import Rates, RouteRates
 from metrics.analysis.scope import ReportScope
 from metrics.analysis.selection import Selection
 from metrics.assumptions import are_saved
-from metrics.outcomes.rows import TIMED_REVIEWS
+from metrics.outcomes.rows import TIMED_REVIEWS, WAITING
 from scoring.measures import roi
 from scoring.measures.blocks import Block
 from scoring.measures.outcomes import ratio
@@ -59,7 +59,7 @@ class Savings:
             running_cost=self.running_cost(delivered),
             escaped_errors=sum(n * each.escaped for n, each in routes),
             error_cost=self.assumed.error_cost,
-            fees=Decimal(str(documents[groups.real_work].amount("fee"))),
+            fees=Decimal(str(_fees(documents))),
         )
 
     def review_seconds(self, opened: Selection) -> float | None:
@@ -130,7 +130,7 @@ class Savings:
             "manual_cost": effort and float(effort.manual_cost),
             "labour_cost": effort and float(effort.labour_cost),
             "escaped_cost": effort and float(effort.escaped_cost),
-            "fees": documents[groups.real_work].amount("fee"),
+            "fees": _fees(documents),
             "hourly_cost": float(assumed.hourly_cost),
             "running_cost": float(self.running_cost(self.delivered)),
             "monthly_running_cost": float(assumed.monthly_running_cost),
@@ -193,6 +193,11 @@ def results(effort: Effort | None) -> dict[str, float | None]:
         "roi": effort.roi,
         "hours_saved": effort.hours_saved,
     }
+
+
+def _fees(documents: Selection) -> float:
+    """A waiting document's fee comes in with its saving, when it is finished."""
+    return documents[groups.real_work].where(lambda part: part.state not in WAITING).amount("fee")
 
 
 def fit_time(documents: Selection) -> ReviewTime | None:

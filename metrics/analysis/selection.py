@@ -1,12 +1,10 @@
 """The totals of a report's documents: from the stored sums, and the outcomes not yet in them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from typing import Any
 
-from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -157,25 +155,6 @@ class Reader:
         for each in rows.load(Outcome.objects.filter(pk__in=set(ids) - self._outcomes.keys())):
             self._outcomes[each.outcome.pk] = each.outcome, dict(each.entries())
         return [self._outcomes[pk] for pk in ids]
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Read the database as it is at one moment, without keeping any writer waiting."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-    else:
-        # `atomic` would begin an IMMEDIATE transaction, which takes the write lock.
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")
 
 
 def next_month(day: date) -> date:

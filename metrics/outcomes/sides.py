@@ -1,17 +1,11 @@
 """Which of a document's value sets are compared with which."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import msgspec
-from django.db.models import Case, QuerySet, TextField, When
-from django.db.models.functions import Cast
-
-from documents.models import Definition, Document, Mode, Stage, State, Truth, ValueSet
+from documents.models import Document, Mode, Stage, State, Truth, ValueSet
 from documents.values import RevisionSource
 from scoring.comparison import Scope
-from scoring.records import Record, load_fields
-from scoring.schema import Schema
 
 _MENDED = (RevisionSource.REPAIR, RevisionSource.CORRECTION)
 _UNSCORED = (State.TAUGHT, State.DUPLICATE, State.SPLIT)
@@ -64,48 +58,3 @@ def choose_sides(document: Document, value_sets: Sequence[ValueSet]) -> Sides:
     finished = document.state in (State.APPROVED, State.AUTO_APPROVED)
     delivered = finals[-1] if finals and finished else None
     return Sides(Truth.GOLD, truth, machine, approval, delivered, dropped or delivered is not None)
-
-
-class Scored(NamedTuple):
-    """What a document's machine-only figures compare. With no `machine`, all was missed."""
-
-    truth: Record
-    machine: Record | None
-    schema: Schema
-    scope: Scope | None
-    was_classified: bool
-
-
-def load_scored(documents: QuerySet[Document]) -> Iterator[Scored]:
-    """The `truth` and `machine` of `choose_sides`, for documents whose outcome has a truth.
-
-    It makes no model instances, since a download lists every document. The truth names its file.
-    """
-
-    def of_truth(column: str) -> Case:
-        return Case(When(truth=None, then=f"final__{column}"), default=f"truth__{column}")
-
-    rows = list(
-        documents.order_by("pk").values_list(
-            *("name", "state", "batch__document_type", "truth__scope"),
-            *(of_truth("definition"), Cast(of_truth("fields"), TextField())),
-            *("machine__definition", Cast("machine__fields", TextField())),
-        )
-    )
-    definitions = Definition.objects.in_bulk({pk for row in rows for pk in (row[4], row[6]) if pk})
-
-    def record(definition: int, fields: str) -> Record:
-        return load_fields(msgspec.json.decode(fields), definitions[definition].schema)
-
-    for name, state, given_type, scope, true_under, true_fields, made_under, made in rows:
-        if true_under is None:
-            continue  # It was reopened after its outcome was read.
-        truth = record(true_under, true_fields)
-        truth.file = name
-        yield Scored(
-            truth,
-            record(made_under, made) if made_under and state != State.FAILED else None,
-            definitions[true_under].schema,
-            None if scope is None else frozenset(scope),
-            was_classified=given_type is None,
-        )

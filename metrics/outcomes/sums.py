@@ -4,9 +4,10 @@ An outcome is added once enough others wait, and is taken out again before it ch
 reads the sums and then the outcomes that are not in them yet.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
+from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -20,7 +21,8 @@ from documents.locks import take_turns
 from documents.models import Document
 from metrics.models import Outcome, OutcomeSum
 from metrics.outcomes.rows import StoredOutcome, load
-from scoring.measures.totals import Entry, Sums, Totals
+from metrics.outcomes.snapshots import snapshot
+from scoring.measures.totals import Sums, Totals
 
 LOCK = "outcomes"
 MOST_UNSUMMED = 200
@@ -60,7 +62,7 @@ class Category(NamedTuple):
     audit_rate: float | None
 
     @classmethod
-    def of(cls, row: Outcome) -> "Category":
+    def of(cls, row: Outcome | OutcomeSum) -> "Category":
         return cls._make(getattr(row, name) for name in cls._fields)
 
 
@@ -112,6 +114,35 @@ def forget_sums() -> None:
     Outcome.objects.filter(summed=True).update(summed=False, summed_by_batch=False)
 
 
+def sums_are_right() -> bool:
+    """Whether the sums are those of the outcomes in them. Each month is checked by itself."""
+    summed = Outcome.objects.filter(summed=True)
+    months = {*OutcomeSum.objects.dates("first_day", "month")}
+    months |= {moment.date() for moment in summed.datetimes("at", "month")}
+    return all(_month_is_right(month) for month in months)
+
+
+@snapshot()
+def _month_is_right(month: date) -> bool:
+    own = Outcome.objects.filter(summed=True, at__year=month.year, at__month=month.month)
+    expected: dict[_Place, Totals] = defaultdict(lambda: Totals(binned=True))
+    sizes: Counter[_Place] = Counter()
+    ids = list(own.order_by("at").values_list("pk", flat=True))
+    for start in range(0, len(ids), _AT_ONCE):
+        outcomes = load(Outcome.objects.filter(pk__in=ids[start : start + _AT_ONCE]))
+        for place, (size, totals) in _by_place(outcomes).items():
+            expected[place].add(totals)
+            sizes[place] += size
+    stored = OutcomeSum.objects.filter(first_day__year=month.year, first_day__month=month.month)
+    for row in stored.iterator():
+        place = _Place(row.grouping, row.monthly, row.first_day, Category.of(row))
+        if row.documents != sizes.pop(place, 0) or _contents(_read(row)) != _contents(
+            expected[place]
+        ):
+            return False
+    return not sizes
+
+
 def _are_of_another_time_zone() -> bool:
     zone = OutcomeSum.objects.values_list("time_zone", flat=True).first()
     return zone not in (None, settings.TIME_ZONE)
@@ -131,15 +162,25 @@ def _add(outcomes: Sequence[StoredOutcome]) -> None:
     added.filter(batch__in=large).update(summed_by_batch=True)
 
 
-def _change(outcomes: Sequence[StoredOutcome], *, remove: bool = False) -> None:
-    members: dict[_Place, list[list[Entry]]] = defaultdict(list)
-    for each in outcomes:
-        entries = each.entries()
+def _by_place(outcomes: Sequence[StoredOutcome]) -> dict[_Place, tuple[int, Totals]]:
+    members: dict[_Place, list[int]] = defaultdict(list)
+    for at, each in enumerate(outcomes):
         for place in _places(each.outcome):
-            members[place].append(entries)
-    stored = _stored(members.keys())
-    fresh = []
-    for place, own in members.items():
+            members[place].append(at)
+    entries = [each.entries() for each in outcomes]
+
+    # A day and its month mostly get the same outcomes.
+    @cache
+    def totals(*own: int) -> Totals:
+        return Totals.of(chain.from_iterable(entries[at] for at in own)).bin_confidences()
+
+    return {place: (len(own), totals(*own)) for place, own in members.items()}
+
+
+def _change(outcomes: Sequence[StoredOutcome], *, remove: bool = False) -> None:
+    changes = _by_place(outcomes)
+    stored, fresh = _stored(changes.keys()), []
+    for place, (size, totals) in changes.items():
         row = stored.get(place) or OutcomeSum(
             **place.category._asdict(),
             grouping=place.grouping,
@@ -148,8 +189,8 @@ def _change(outcomes: Sequence[StoredOutcome], *, remove: bool = False) -> None:
             time_zone=settings.TIME_ZONE,
             documents=0,
         )
-        row.documents += -len(own) if remove else len(own)
-        _write(row, _read(row).add(Totals.of(chain.from_iterable(own)), remove=remove))
+        row.documents += -size if remove else size
+        _write(row, _read(row).add(totals, remove=remove))
         if row.documents:
             fresh.append(row)
     OutcomeSum.objects.filter(pk__in=[row.pk for row in stored.values()]).delete()
@@ -168,7 +209,7 @@ def _places(row: Outcome) -> Iterator[_Place]:
         yield _Place(OutcomeSum.Grouping.BATCH, False, day, whole)
 
 
-def _stored(places: Any) -> dict[_Place, OutcomeSum]:
+def _stored(places: Collection[_Place]) -> dict[_Place, OutcomeSum]:
     candidates = OutcomeSum.objects.filter(
         grouping__in=OutcomeSum.Grouping.values,
         monthly__in=(False, True),
@@ -185,6 +226,15 @@ def _read(row: OutcomeSum) -> Totals:
         measures = decode_section(getattr(row, section))
         totals.sections[section] = {name: decode_sums(raw) for name, raw in measures.items()}
     return totals
+
+
+def _contents(totals: Totals) -> dict[tuple[str, str, Any], list[int]]:
+    return {
+        (section, name, key): list(terms)
+        for section, measures in totals.sections.items()
+        for name, sums in measures.items()
+        for key, terms in sums.items()
+    }
 
 
 def _write(row: OutcomeSum, totals: Totals) -> None:

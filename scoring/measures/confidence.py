@@ -9,7 +9,7 @@ from math import floor, fsum
 
 from scoring.measures.blocks import Block
 from scoring.measures.outcomes import ratio
-from scoring.records import Record, filled_values
+from scoring.records import FORMULA, Record, filled_values
 
 Histogram = Mapping[tuple[float, bool], int]
 """How many values had each confidence and were right, or were not. Histograms add up."""
@@ -71,6 +71,8 @@ def lowest_confidence(record: Record) -> float | None:
     """
     confidences = list(record.empty_confidence.values())
     for _, value in filled_values(record):
+        if value.source == FORMULA:
+            continue
         if value.confidence is None:
             return None
         confidences.append(value.confidence)

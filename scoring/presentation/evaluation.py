@@ -195,7 +195,7 @@ def _comparison(report: Report) -> list[Card]:
 
 
 def _notes(report: Report) -> list[str]:
-    """What was not scored, or was scored as missed."""
+    """What was not scored, or was scored as missed. The service's report has only some keys."""
     found = []
     cases = {
         "predictions_without_gold": ("prediction", "with no gold, not scored"),
@@ -208,7 +208,7 @@ def _notes(report: Report) -> list[str]:
         "auto_approved": ("document", "auto-approved, left out of observed efficiency"),
     }
     for key, (noun, words) in cases.items():
-        if report[key] and report[key]["count"]:
+        if report.get(key) and "files" in report[key] and report[key]["count"]:
             found.append(f"{counted(report[key]['count'], noun)} {words}: {_some(report[key])}.")
     for each in (report.get("comparison") or {}).get("extractors", [])[1:]:
         for key, (noun, words) in cases.items():
@@ -220,14 +220,14 @@ def _notes(report: Report) -> list[str]:
             f"{counted(apart['documents'], 'e-invoice')} read from their data and left out of "
             f"these figures, with {right} of their values right."
         )
-    if report["fields_not_scored"]:
+    if report.get("fields_not_scored"):
         paths = ", ".join(report["fields_not_scored"])
         found.append(f"Not scored, because the gold never mentions them: {paths}.")
     for sides in (report, *report.get("evaluations", {}).values()):
         if sides.get("left_out"):
             values = counted(sides["left_out"], "true value")
             found.append(f"{values} with no box, left out of position evaluation.")
-    problems = report["problems"]
+    problems = report.get("problems", [])
     found += [f"{problem['place']}: {problem['reason']}" for problem in problems[:20]]
     if len(problems) > 20:
         found.append(f"report.json lists {counted(len(problems) - 20, 'more problem')}.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
 from scoring.formats import xlsx
@@ -10,70 +9,86 @@ from scoring.plugins import Document, Printer, Report, Settings
 from scoring.presentation.evaluation import evaluation_page
 from scoring.presentation.parts import Figure, Page, Unit
 from scoring.presentation.rendering import with_range
-from scoring.printers.listings import GROUPS, HEADERS, Lines, document_lines, total_lines
+from scoring.printers.listings import HEADERS, VALUES, document_lines, total_lines
 
 _SUMMARY = xlsx.Sheet("Summary", [44] + [24] * 12)
 _WIDE = {"FILE_NAME", "FIELD_NAME", "FIELD", "GOLD", "EXTRACTED", "CHILD_GOLD", "CHILD_EXTRACTED"}
 
-_Rows = dict[tuple[str, str], list[list[str]]]
-"""Rows of cells, by evaluation and listing."""
+_TAB_NUMBERS = ("GOLD_TABNUMBER", "EXTRACTED_TABNUMBER")
+
+_Rows = dict[tuple[str, str], list[str]]
+"""By evaluation and listing, each row as the XML of its cells."""
 
 
 class Workbook(Printer):
     on_request = True
 
-    def __init__(self, settings: Settings, folder: Path) -> None:
-        super().__init__(settings, folder)
-        self._sheets: dict[tuple[str, str], int] = {}
-
     def prepare(self, documents: Sequence[Document]) -> _Rows:
-        return {
-            (evaluation, listing): _document_rows(listing, lines)
-            for evaluation in self.settings.evaluations
-            for listing, lines in document_lines(documents, self.settings, evaluation, str).items()
-        }
+        return listing_rows(documents, self.settings)
 
     def write(self, prepared: _Rows) -> None:
-        add_row = self._book.add_row
-        for key, rows in prepared.items():
-            for cells in rows:
-                add_row(self._sheets[key], cells)
+        self._book.add_listings(prepared)
 
     def finish(self, report: Report) -> None:
         with self._book as book, (self.folder / "report.xlsx").open("wb") as file:
-            for cells in summary_rows(evaluation_page(report)):
-                book.add_row(0, cells)
-            for evaluation in self.settings.evaluations:
-                for listing, lines in total_lines(report, evaluation, str).items():
-                    for line in lines:
-                        book.add_row(self._sheets[evaluation, listing], map(_cell, line))
+            book.add_report(report)
             file.writelines(book.finish())
 
     @cached_property
-    def _book(self) -> xlsx.Book:
+    def _book(self) -> "ReportBook":
         """Not made until it is needed, since a printer that only prepares has no use for it."""
-        book = xlsx.Book()
-        book.add_sheet(_SUMMARY)
-        for evaluation in self.settings.evaluations:
-            prefix = "" if evaluation == self.settings.evaluations[0] else f"{evaluation} "
+        return ReportBook(self.settings)
+
+
+class ReportBook(xlsx.Book):
+    """Only a first sheet can be sent while it is written, so if `streamed` that is the longest."""
+
+    def __init__(self, settings: Settings, *, streamed: bool = False) -> None:
+        super().__init__()
+        self._evaluations, leading = settings.evaluations, settings.evaluations[0]
+        sheets = {("", ""): _SUMMARY}
+        for evaluation in settings.evaluations:
+            prefix = "" if evaluation == leading else f"{evaluation} "
             for listing, headers in HEADERS.items():
                 widths = [30 if name in _WIDE else max(10, len(name) + 9) for name in headers]
                 sheet = xlsx.Sheet(prefix + listing, widths, [_bold(headers)], filtered=True)
-                self._sheets[evaluation, listing] = book.add_sheet(sheet)
-        return book
+                sheets[evaluation, listing] = sheet
+        order = sorted(sheets, key=lambda key: streamed and key != (leading, VALUES))
+        self._sheets = {key: self.add_sheet(sheets[key]) for key in order}
+
+    def add_listings(self, listings: _Rows) -> None:
+        for key, rows in listings.items():
+            sheet = self._sheets[key]
+            for cells in rows:
+                self.add_row(sheet, (cells,))
+
+    def add_report(self, report: Report) -> None:
+        for cells in _summary_rows(evaluation_page(report)):
+            self.add_row(self._sheets["", ""], cells)
+        for evaluation in self._evaluations:
+            for listing, lines in total_lines(report, evaluation, str).items():
+                for line in lines:
+                    self.add_row(self._sheets[evaluation, listing], map(_cell, line))
 
 
-def _document_rows(listing: str, lines: Lines) -> list[list[str]]:
-    text = cache(xlsx.text)  # Most cells repeat: file names, field names and results.
-    rows = [list(map(text, line)) for line in lines]
-    if listing == GROUPS:
-        tab_number = cache(lambda tab: tab and xlsx.number(tab))
-        for row, line in zip(rows, lines, strict=True):
-            row[2:4] = tab_number(line[2]), tab_number(line[3])
+def listing_rows(documents: Sequence[Document], settings: Settings) -> _Rows:
+    """Only a row's first cell has an address, which halves the time and the size."""
+    # Most cells repeat: file names, field names and results.
+    text = cache(lambda value: f"<c {xlsx.text(value) or '/>'}")
+    number = cache(lambda value: f"<c {xlsx.number(value) if value else '/>'}")
+    rows = {}
+    for evaluation in settings.evaluations:
+        for listing, lines in document_lines(documents, settings, evaluation, str).items():
+            columns = [
+                map(number if name in _TAB_NUMBERS else text, column)
+                for name, column in zip(HEADERS[listing], zip(*lines, strict=True), strict=False)
+            ]
+            joined = map("".join, zip(*columns, strict=True))
+            rows[str(evaluation), listing] = [row.removeprefix("<c ") for row in joined]
     return rows
 
 
-def summary_rows(page: Page) -> Iterator[list[str]]:
+def _summary_rows(page: Page) -> Iterator[list[str]]:
     for card in page.cards:
         if card.table.rows and not card.folded:
             yield _bold([card.title])

@@ -14,6 +14,8 @@ from tests.metrics.flows import (
     TRUTH,
     approve,
     arrive,
+    audit,
+    auto_approve,
     batch,
     counts,
     kind,
@@ -199,3 +201,35 @@ def test_many_confidences_go_into_bins_that_no_threshold_splits(manager, monkeyp
     assert binned["binned"]
     assert binned["without_confidence"] == 4
     assert (binned["thresholds"], binned["auc"]) == (exact["thresholds"], exact["auc"])
+
+
+def test_the_share_automated_is_counted_and_only_its_errors_are_estimated(manager):
+    work = batch()
+    for _ in range(2):
+        approve(arrive(work, sure(TRUTH, 0.6)), TRUTH, seconds=30)
+    documents = [
+        auto_approve(arrive(work, sure(TRUTH, level))) for level in [0.96] * 4 + [0.99] * 4
+    ]
+    for document in documents[:3]:
+        audit(document)
+    audit(documents[-1], TRUTH | {"total": "1"})
+
+    found = report(manager, "thresholds", threshold=0.98)
+
+    (row,) = (each for each in found["whole_documents"]["thresholds"] if each["threshold"] == 0.98)
+    assert (row["automated"], row["estimated"], row["escaped_errors"]) == (0.4, True, 400)
+    assert "Estimated with audits" in manager.get("/reports/thresholds/?threshold=0.98").text
+
+
+@pytest.mark.parametrize(
+    ("narrowing", "documents"),
+    [("accepted=0.9", 2), ("accepted=0.95", 1), ("tenth=8", 1), ("tenth=5", 1), ("tenth=0", 0)],
+)
+def test_a_count_of_confident_values_opens_their_documents(manager, narrowing, documents):
+    for level in (0.6, 0.9, 0.97):
+        approve(arrive(batch(), sure(TRUTH, level)), TRUTH)
+
+    listing = manager.get(f"/reports/documents/?set=scored&{narrowing}").text
+
+    assert f'id="found">{documents}<' in listing
+    assert narrowing.replace("tenth=0", "tenth=9") in manager.get("/reports/thresholds/").text

@@ -94,12 +94,20 @@ def test_the_lists_hold_what_the_totals_count_whatever_the_truth(manager, monkey
     assert len(rows_of(groups)) == 1 + 2
 
 
-def test_the_zip_begins_before_any_value_is_read(manager, history, django_assert_num_queries):
-    chunks = iter(manager.get("/api/v1/reports/summary.zip").streaming_content)
+@pytest.mark.parametrize("kind", ["zip", "xlsx"])
+def test_a_file_begins_before_any_value_is_read(manager, history, kind, django_assert_num_queries):
+    chunks = iter(manager.get(f"/api/v1/reports/summary.{kind}").streaming_content)
 
     with django_assert_num_queries(0):
         assert next(chunks).startswith(b"PK")
     assert list(chunks)
+
+
+def test_workers_write_the_same_workbook(manager, history, monkeypatch):
+    alone = sheets_of(download(manager, "summary.xlsx"))
+    monkeypatch.setattr("metrics.files._WORTH_SHARING", 0)
+
+    assert sheets_of(download(manager, "summary.xlsx")) == alone
 
 
 @pytest.mark.parametrize(

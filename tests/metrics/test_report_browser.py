@@ -69,3 +69,32 @@ def test_a_manager_saves_assumptions_and_takes_the_sum_away(tab):
     tab.emulate_media(media="print")
     expect(tab.get_by_text("Compared by")).to_be_visible()
     expect(tab.get_by_label("Currency")).to_be_hidden()
+
+
+def test_a_field_and_a_threshold_hold_in_downloads_and_on_the_way_back(tab, manager):
+    go_to(tab, "Thresholds")
+    tab.get_by_role("slider").press("ArrowRight")
+    tab.get_by_label("Single values of").select_option("bill.total")
+    tab.wait_for_url("**field=bill.total**")
+    tab.get_by_role("slider").press("ArrowRight")
+    figure(tab, "Values automated").click()
+    expect(tab.locator("#found")).to_have_text("1")
+
+    tab.go_back()
+
+    expect(tab.locator("#threshold-shown")).to_have_text("0.92")
+    address = tab.locator("[data-this-page]", has_text="CSV").get_attribute("href")
+    sheet = manager.get(address).getvalue().decode()
+    assert "Threshold,0.92\r\nField,bill.total" in sheet
+
+
+def test_both_dates_are_taken_and_tried_prices_are_kept(tab):
+    tab.goto(f"{tab.url}roi/?hourly_cost=99")
+    tab.get_by_label("From", exact=True).press_sequentially("01012020")
+    tab.get_by_label("To", exact=True).click(position={"x": 12, "y": 14})
+    tab.keyboard.type("01012100")
+
+    tab.get_by_role("heading", level=1).click()
+
+    tab.wait_for_url("**/?from=2020-01-01&to=2100-01-01&hourly_cost=99")
+    expect(tab.get_by_text("assumptions that are not saved")).to_be_visible()

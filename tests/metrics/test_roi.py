@@ -1,10 +1,12 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
 
 from accounts.models import Change
-from documents.lifecycle import advance
-from documents.models import Mode, State
+from documents.lifecycle import advance, mark_changed
+from documents.models import Mode, Stage, State
+from metrics.catalogue import present
 from tests.metrics.flows import (
     FINAL,
     MACHINE,
@@ -14,6 +16,7 @@ from tests.metrics.flows import (
     audit,
     auto_approve,
     batch,
+    give,
     person,
     report,
 )
@@ -187,3 +190,64 @@ def test_a_bad_assumption_is_refused_by_name(manager, value):
 
     assert response.status_code == 400
     assert response.json()["detail"].startswith("hourly_cost: ")
+
+
+def test_a_period_that_begins_before_the_first_document_costs_no_more(manager):
+    approve(arrive(batch()), seconds=20)
+    prices = {"running_cost": "", "monthly_running_cost": 20}
+
+    whole, longer = roi(manager, **prices), roi(manager, **prices, **{"from": "2020-01-01"})
+
+    assert (longer["saving"], longer["days"]) == (whole["saving"], 1)
+
+
+def test_extractors_fees_are_a_cost(manager):
+    approve(arrive(batch(), fee="0.25"), seconds=20)
+    approve(arrive(batch(is_test=True), gold=TRUTH, fee="9"), seconds=20)
+
+    assert roi(manager)["cost"] == pytest.approx(0.2 + 1 + 0.25)
+
+
+def test_a_correction_and_a_withdrawal_are_escaped_errors_and_change_no_review(manager):
+    work = batch()
+    corrected, withdrawn, _ = (approve(arrive(work), seconds=20) for _ in range(3))
+    give(corrected, Stage.FINAL, TRUTH | {"number": "B"}, "correction")
+    mark_changed(corrected)
+    advance(withdrawn, State.REJECTED)
+
+    found = roi(manager)
+
+    assert (found["documents"], found["review_seconds"]) == (2, 60)
+    assert found["corrections"] == found["escaped_errors"] == 2 + 1
+    assert report(manager)["efficiency"]["htp"] == 2 * 2
+
+
+def test_a_keying_time_that_audits_override_says_so(manager):
+    work = batch()
+    for _ in range(20):
+        audit(approve(arrive(work), TRUTH, seconds=10), seconds=200)
+
+    saved = manager.post(
+        "/reports/assumptions/", {"manual_seconds": 60}, format="multipart", follow=True
+    )
+
+    assert "The keying time changes nothing. Audits have measured 200.0" in saved.text
+
+
+def test_the_sum_can_be_redone_to_the_cent_from_the_page(manager):
+    work = batch()
+    for number in range(70):
+        document = approve(arrive(work), FINAL if number % 7 else TRUTH, seconds=10 + number / 7)
+        if number % 3 == 0:
+            audit(document, seconds=100 + number / 11, own_errors=number % 2)
+    found = roi(manager, hourly_cost="47.50", error_cost=130)
+
+    shown = {
+        row[1].name: float(re.sub(r"[^\d.-]", "", str(row[1]).replace("−", "-")))
+        for row in present("roi", found).cards[0].table.rows
+    }
+
+    by_hand = shown["documents"] * shown["manual_seconds"]
+    hours = (by_hand - shown["review_seconds"] - shown["audit_seconds"]) / 3600
+    others = shown["escaped_errors"] * shown["error_cost"] + shown["running_cost"] + shown["fees"]
+    assert round(hours * shown["hourly_cost"] - others, 2) == shown["saving"]

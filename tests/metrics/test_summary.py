@@ -3,9 +3,12 @@ from datetime import UTC, datetime
 import pytest
 
 from documents.lifecycle import advance, mark_changed
-from documents.models import Mode, State
+from documents.models import Mode, Stage, State
+from extraction.models import ModelVersion
 from metrics.models import Outcome
 from metrics.outcomes import rebuild, stale_documents
+from metrics.outcomes.measuring import sender_key
+from scoring.records import E_INVOICE
 from tests.metrics.flows import (
     FINAL,
     MACHINE,
@@ -15,6 +18,7 @@ from tests.metrics.flows import (
     auto_approve,
     batch,
     counts,
+    give,
     report,
     settle,
 )
@@ -213,3 +217,65 @@ def test_stored_outcomes_equal_a_rebuild_and_a_lost_one_is_noticed(manager):
     assert rebuild() == 3
     assert stale_documents() == []
     assert report(manager) == before
+
+
+def test_a_test_sets_reviews_outlive_a_later_run_of_the_machine(manager):
+    same = {"name": "a.pdf", "sha256": "ab", "gold": TRUTH}
+    approve(arrive(batch(is_test=True), **same))
+    arrive(batch(is_test=True, mode=Mode.MACHINE_ONLY), TRUTH, state=State.EXTRACTED, **same)
+
+    found = report(manager)
+
+    assert counts(found["machine"]) == (4, 0, 0, 0)
+    assert counts(found["paired"]["machine"]) == (2, 2, 2, 0)
+    assert (found["efficiency"]["value"], found["machine_plus_human"]["precision"]) == (0.6, 0.8)
+
+
+def test_a_trial_of_an_unpublished_version_is_not_the_machines_figure(manager):
+    same = {"name": "a.pdf", "sha256": "ab", "gold": TRUTH, "state": State.EXTRACTED}
+    version = ModelVersion.objects.create(model="bill", number=2, trigger="manager", seed=0)
+    arrive(batch(is_test=True), MACHINE, model_version=1, **same)
+    arrive(batch(is_test=True, pinned_version=version.pk), TRUTH, model_version=2, **same)
+
+    assert counts(report(manager)["machine"]) == (2, 2, 2, 0)
+    assert counts(report(manager, model=2)["machine"]) == (4, 0, 0, 0)
+
+
+def test_gold_on_live_work_is_truth_and_nothing_more(manager):
+    document = approve(arrive(batch()), seconds=10)
+    before = report(manager, "roi")
+    give(document, Stage.TRUTH, TRUTH, "gold")
+    mark_changed(document)
+
+    assert counts(report(manager)["machine_plus_human"]) == (4, 1, 0, 0)
+    assert report(manager, "roi") == before
+
+
+def test_an_e_invoice_is_reported_apart(manager):
+    work = batch()
+    approve(arrive(work), seconds=10)
+    document = arrive(work, TRUTH)
+    document.machine.fields["total"]["source"] = E_INVOICE
+    document.machine.save()
+    approve(document, TRUTH, seconds=10)
+
+    found = report(manager)
+
+    assert (counts(found["machine"]), found["efficiency"]["value"]) == ((3, 1, 2, 0), 0.6)
+    assert counts(found["e_invoices"]["machine"]) == (4, 0, 0, 0)
+    assert report(manager, "roi")["documents"] == 2
+
+
+def test_a_moved_cut_is_a_touch_point(manager):
+    approve(arrive(batch(), TRUTH, cut_touches=1), TRUTH)
+
+    found = report(manager)
+
+    assert (found["efficiency"]["htp"], found["untouched"]["count"]) == (1, 0)
+
+
+def test_a_senders_key_cannot_be_worked_out_without_the_secret(installation, settings):
+    ours = sender_key("Acme Ltd")
+    settings.SECRET_KEY = "another installation"
+
+    assert sender_key("Acme Ltd") != ours

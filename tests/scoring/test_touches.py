@@ -1,4 +1,6 @@
 from scoring.measures.touches import Change, count_touches, rework
+from scoring.records import Record, Value
+from scoring.schema import parse_schema
 from tests.scoring.builders import FINAL, INVOICE, MACHINE, items, record
 
 
@@ -58,3 +60,15 @@ def test_changing_the_type_is_one_point():
 
 def test_log_rows_beyond_the_points_are_rework():
     assert (rework(5, 2), rework(0, 2)) == (3, 0)
+
+
+def test_a_computed_field_earns_no_point_and_costs_none():
+    fields = [
+        {"name": "net", "type": "amount"},
+        {"name": "twice", "type": "amount", "formula": "net * 2"},
+    ]
+    schema = parse_schema({"name": "bill", "fields": fields})
+    machine, final = (Record(fields={"net": Value(n), "twice": Value(t)}) for n, t in ("12", "24"))
+
+    assert count_touches(machine, machine, schema).points == (1, 0)
+    assert count_touches(machine, final, schema).points == (0, 1)

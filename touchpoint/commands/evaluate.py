@@ -1,17 +1,15 @@
 """`touchpoint evaluate`: score files, with no server or database."""
 
 import argparse
-import gc
 import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 from scoring.evaluation import evaluate
 from scoring.gates import gate_failure, parse_gate
+from scoring.jobs import collect_seldom, worker_pool
 from scoring.plugins import PluginError, default_printers
 from scoring.printers.summary import summary_text
 from scoring.records import RecordError
@@ -76,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
     if args.out.is_file():
         raise CommandError(f"--out: {args.out} is a file. Name a folder for the results.")
     predictions = _named(args.predictions)
-    _collect_seldom()
+    collect_seldom()
     try:
         with _pool(args.workers, [args.gold, *predictions.values()]) as pool:
             report = evaluate(
@@ -127,19 +125,10 @@ def _named(given: list[str]) -> dict[str, str]:
     return named
 
 
-def _collect_seldom() -> None:
-    """Scoring makes millions of short-lived objects and no cycles."""
-    gc.set_threshold(100_000)
-
-
 def _pool(workers: int | None, inputs: list[str]) -> AbstractContextManager[Any]:
     if workers is None:
         size = sum(Path(path).stat().st_size for path in inputs)
         workers = min(os.cpu_count() or 1, _MAX_WORKERS) if size > _BYTES_WORTH_SHARING else 1
     if workers < 1:
         raise CommandError("--workers must be at least 1.")
-    if workers == 1:
-        return nullcontext()
-    return ProcessPoolExecutor(
-        workers, mp_context=get_context("spawn"), initializer=_collect_seldom
-    )
+    return nullcontext() if workers == 1 else worker_pool(workers)

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from metrics.outcomes import rebuild, stale_documents
+from metrics.outcomes.sums import sums_are_right
 from scoring.printers.display import counted
 
 
@@ -20,5 +21,7 @@ class Command(BaseCommand):
         elif stale := stale_documents():
             first = ", ".join(map(str, stale[:10]))
             raise CommandError(f"A rebuild would change {counted(len(stale), 'document')}: {first}")
+        elif not sums_are_right():
+            raise CommandError("A rebuild would change the stored sums.")
         else:
             self.stdout.write("The stored outcomes equal a rebuild.")
