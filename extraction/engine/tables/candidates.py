@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
-from extraction.engine.tables.grids.columns import TableHeader
+from extraction.engine.tables.grids.columns import PrintedColumn, TableHeader
 from extraction.engine.tables.tokens import TableToken, TokenLine
 from extraction.engine.tables.vocabulary import Meaning
 from extraction.engine.text import union
@@ -64,6 +64,10 @@ class TableCandidate:
     later: set[Decimal] = field(default_factory=set)
     adjustments: Decimal = Decimal(0)
     indented: bool = False
+
+    @property
+    def columns(self) -> tuple[PrintedColumn, ...]:
+        return self.header.columns if self.header else ()
 
     def has_room_for(self, column: str) -> bool:
         """Whether the column seems to be printed, even in rows where nothing was read."""

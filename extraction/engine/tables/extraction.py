@@ -82,7 +82,7 @@ def finish(
     # One name may end in a number. Where all do, it is a column.
     counted = sum(count_in_name(table, row) is not None for row in best.rows)
     rivals = [{row.line: row for row in other.candidate.rows} for other in ranked[1 : _RIVALS + 1]]
-    headings = {c.column: c.words for c in best.header.columns} if best.header else {}
+    headings = {printed.column: printed.words for printed in best.columns}
     priced = any(Meaning.AMOUNT in row.figures for row in best.rows)
     cell_weights = base_weights().cells | model.cell_weights
     rows, cell_features = [], []

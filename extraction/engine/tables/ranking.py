@@ -24,6 +24,7 @@ from extraction.engine.tables.skew import relined
 from extraction.engine.tables.tokens import TokenLine, letters, read_lines
 from extraction.engine.tables.vocabulary import (
     DEDUCTIONS,
+    FIGURES,
     Meaning,
     column_meanings,
     hashed,
@@ -149,12 +150,12 @@ def _values(candidate: TableCandidate) -> tuple[frozenset[tuple[str, str]], ...]
 def _features(
     table: Field, lines: list[TokenLine], candidate: TableCandidate, totals: Collection[Decimal]
 ) -> Features:
-    rows, header = candidate.rows, candidate.header
+    rows, columns = candidate.rows, candidate.columns
     products = [multiplies(row) for row in rows]
     described = column_meanings(table).get(Meaning.DESCRIPTION)
     names = [row.cells.get(described.name) for row in rows] if described else []
     texts = [name.value for name in names if name]
-    headed = [c for c in header.columns if c.column and c.heading] if header else []
+    headed = [column for column in columns if column.column and column.heading]
     features: Features = {
         candidate.method: 1,
         "aligned without a header": candidate.method == "alignment" and not headed,
@@ -173,6 +174,8 @@ def _features(
             "several add up": features["adds up"] and len(rows) > 1,
             "known headings": min(_known_headings(candidate), 4) / 4,
             "named like sums": sum(opens_with(row.line, "totals") for row in rows) / len(rows),
+            "figure without a heading": bool(headed)
+            and any(c.meaning in FIGURES and not c.heading for c in columns),
             "heading unused": _has_unused_heading(candidate),
             "tax summary": _is_tax_summary(candidate),
             "no amounts": sum(Meaning.AMOUNT not in row.figures for row in rows) / len(rows),
@@ -191,17 +194,17 @@ def _features(
 
 
 def _known_headings(candidate: TableCandidate) -> int:
-    columns = candidate.header.columns if candidate.header else ()
+    columns = candidate.columns
     return sum(bool(heading_meanings(column.words)) for column in columns)
 
 
 def _is_well_headed(candidate: TableCandidate) -> bool:
-    columns = candidate.header.columns if candidate.header else ()
+    columns = candidate.columns
     return _known_headings(candidate) >= max(2, min(3, len(columns)))
 
 
 def _has_unused_heading(candidate: TableCandidate) -> bool:
-    columns = candidate.header.columns if candidate.header else ()
+    columns = candidate.columns
     return any(
         column.meaning is not meaning and heading_meanings(column.words).get(meaning) == 1
         for column in columns
@@ -210,7 +213,7 @@ def _has_unused_heading(candidate: TableCandidate) -> bool:
 
 
 def _is_tax_summary(candidate: TableCandidate) -> bool:
-    columns = candidate.header.columns if candidate.header else ()
+    columns = candidate.columns
     named = {meaning for column in columns for meaning in heading_meanings(column.words)}
     has_items = not named.isdisjoint((Meaning.DESCRIPTION, Meaning.QUANTITY))
     is_rated = all(
