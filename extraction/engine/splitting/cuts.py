@@ -71,7 +71,7 @@ def find_cuts(pages: Sequence[Page], remembered: Sequence[bytes] = ()) -> FilePl
                 document = [] if cut.probability >= 0.5 else document
             document.append(page)
             cover = None
-    kinds = {each.page.number: each.kind for each in summaries if each.kind != "content"}
+    kinds: dict[int, PageKind] = {s.page.number: s.kind for s in summaries if s.kind != "content"}
     is_all_aside = all(each.kind in ("blank", "separator") for each in summaries)
     return FilePlan(tuple(cuts), {} if is_all_aside else kinds)
 

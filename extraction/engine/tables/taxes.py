@@ -103,9 +103,9 @@ def read_taxes(
 def _breakdown(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> TaxBreakdown:
     """Of the likely lines, those whose tax, or whose tax and base, add up to a printed figure."""
     likely = [line for line in _tax_lines(lines, totals) if line.merit >= _LEAST_MERIT - _FORGIVEN]
-    bases = {abs(line.base.number or 0) for line in likely if line.base}
+    bases = {line.base.size for line in likely if line.base}
     for line in likely:
-        is_base = line.amount and not line.base and abs(line.amount.number or 0) in bases
+        is_base = line.amount and not line.base and line.amount.size in bases
         line.features["is another line's base"] = bool(is_base)
     best = sorted(likely, key=lambda line: -line.merit)[:_MOST_LINES]
     printed = {abs(number) for line in lines for number in line.numbers}
@@ -135,7 +135,8 @@ def _summed(
 
 def _merit(found: TaxBreakdown, totals: Collection[Decimal]) -> float:
     """A rate that is printed twice counts twice only if the sums need it."""
-    is_difference = bool(found.tax) and any(net + abs(found.tax or 0) in totals for net in totals)
+    tax = abs(found.tax or Decimal(0))
+    is_difference = bool(tax) and any(net + tax in totals for net in totals)
     merits: dict[Decimal | None, list[float]] = {}
     for line in found.lines:
         merit = line.merit - _LEAST_MERIT + 0.1
@@ -184,8 +185,7 @@ def _tax_lines(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> Itera
             for option in options:
                 option.features |= context | {
                     "plain number as rate": rate.kind is not TokenKind.PERCENT,
-                    "odd plain rate": rate.kind is not TokenKind.PERCENT
-                    and bool((rate.number or 0) % 1),
+                    "odd plain rate": rate.kind is not TokenKind.PERCENT and bool(rate.size % 1),
                     "other percentage": _is_no_tax(line, rate),
                 }
             if options:
@@ -252,9 +252,8 @@ def _is_no_tax(line: TokenLine, rate: TableToken) -> bool:
 
 def _is_an_item(line: TokenLine) -> bool:
     """A name, with a quantity and a price whose product is the last figure."""
-    *others, last = line.numbers or [None]
-    products = (is_product(a, b, last) and 1 not in (a, b) for a, b in pairwise(others))
-    return len(line.label) > 10 and any(products)
+    pairs = (pair for pair in pairwise(line.numbers[:-1]) if 1 not in pair)
+    return len(line.label) > 10 and any(is_product(*pair, line.numbers[-1]) for pair in pairs)
 
 
 def _could_be_a_rate(token: TableToken) -> bool:
@@ -270,29 +269,27 @@ def _amounts(line: TokenLine) -> list[TableToken]:
 
 def _is_tax_on(rate: Decimal, base: TableToken, amount: TableToken) -> bool:
     """Tax is often rounded row by row, so the sum may be a few cents off."""
-    net, tax = abs(base.number or Decimal(0)), abs(amount.number or Decimal(0))
+    net, tax = base.size, amount.size
     slack = _CENT + min(tax / 300, 5 * _CENT) if "." in str(amount.number) else min(tax / 200, 1)
     is_alike = base.has_cents or not amount.has_cents or base.has_currency
     return is_alike and bool(net and (tax or not rate)) and abs(net * rate / 100 - tax) <= slack
 
 
 def _is_included_in(rate: Decimal, gross: TableToken, amount: TableToken) -> bool:
-    included = abs(gross.number or 0) * rate / (100 + rate)
-    return abs(included - abs(amount.number or 0)) <= _CENT
+    included = gross.size * rate / (100 + rate)
+    return abs(included - amount.size) <= _CENT
 
 
 def _options(
     lines: Sequence[TokenLine], index: int, rate: TableToken, totals: Collection[Decimal]
 ) -> Iterator[TaxLine]:
-    line, percent = lines[index], rate.number or Decimal(0)
+    line, percent = lines[index], rate.size
     is_percent = rate.kind is TokenKind.PERCENT
     beside = [token for token in _amounts(line) if token is not rate]
     for (at, base), (to, amount) in permutations(enumerate(beside[:7]), 2):
         if _is_tax_on(percent, base, amount):
             order = 0.1 * (at < to) - 0.05 * abs(at - to)
-            order += 0.2 * (
-                abs(abs((base.number or 0) * percent / 100) - abs(amount.number or 0)) <= _CENT / 2
-            )
+            order += 0.2 * (abs(base.size * percent / 100 - amount.size) <= _CENT / 2)
             yield TaxLine(rate, base, amount, {"multiplies on its line": 1 + order})
     if not (is_percent or percent):
         return
@@ -306,12 +303,12 @@ def _options(
     near = range(max(index - _NEAR_LINES, 0), min(index + _NEAR_LINES, len(lines)))
     nearest_first = sorted(near, key=lambda at: abs(at - index + 0.1))
     nearby = [token for at in nearest_first for token in _amounts(lines[at]) if token.number]
-    largest = max((abs(token.number or 0) for token in nearby), default=Decimal(0))
+    largest = max((token.size for token in nearby), default=Decimal(0))
     for amount in beside or under[:1]:
-        size = abs(amount.number or Decimal(0))
+        size = amount.size
         others = [token for token in nearby if token not in (amount, rate) and size]
-        base = next((token for token in others if _is_tax_on(percent, token, amount)), None)
-        multiplies = bool(base) or any(_is_included_in(percent, each, amount) for each in others)
+        net = next((token for token in others if _is_tax_on(percent, token, amount)), None)
+        multiplies = bool(net) or any(_is_included_in(percent, each, amount) for each in others)
         features: dict[str, float] = {
             "multiplies with a figure nearby": multiplies,
             "amount follows rate": amount in last or not beside,
@@ -321,7 +318,7 @@ def _options(
         }
         is_proven = multiplies and (is_percent or amount.has_cents)
         if is_proven or (is_percent and rate in line.tokens):
-            yield TaxLine(rate, base, amount, features)
+            yield TaxLine(rate, net, amount, features)
     if is_percent and not beside and len(line.tokens) <= 4:
         yield TaxLine(rate, None, None, {})
 

@@ -68,6 +68,11 @@ class TableToken:
         self.letters = letters(self.text)
 
     @property
+    def size(self) -> Decimal:
+        """The number without its sign, or nought."""
+        return abs(self.number or Decimal(0))
+
+    @property
     def has_cents(self) -> bool:
         return self.kind in (TokenKind.NUMBER, TokenKind.MEASURE) and str(self.number)[-3:-2] == "."
 
