@@ -63,7 +63,8 @@ class StandardReport(Calculator[_Result]):
             blocks[evaluation] = {**sides(own, replace(own, totals=total.checked))}
             if evaluation == Evaluation.POSITION:
                 blocks[evaluation]["left_out"] = own.without_box()
-        report = blocks.pop(settings.evaluations[0]) | {"efficiency": scored.efficiency()}
+        report: Report = blocks.pop(settings.evaluations[0])
+        report["efficiency"] = scored.efficiency()
         report |= details(scored, total.largest.__getitem__)
         if report["confidence"]:
             by_field = ((path, scored.confidence(path)) for path in settings.fields)

@@ -14,7 +14,14 @@ from scoring.comparison import scored_paths
 from scoring.jobs import Job, run_job
 from scoring.measures.blocks import Block, difference_block
 from scoring.measures.outcomes import Convention, Evaluation
-from scoring.plugins import Report, Settings, default_printers, load_calculators, load_printers
+from scoring.plugins import (
+    Calculator,
+    Report,
+    Settings,
+    default_printers,
+    load_calculators,
+    load_printers,
+)
 from scoring.records import RecordError
 from scoring.schema import Schema
 from scoring.spool import Source, Spool, spool_source
@@ -53,7 +60,7 @@ def evaluate(
         file_per_field=file_per_field,
     )
     printer_names = () if out is None else default_printers() if printers is None else printers
-    calculators = [StandardReport, *load_calculators()]
+    calculators: list[type[Calculator[Any]]] = [StandardReport, *load_calculators()]
     job = Job(base, calculators, load_printers(printer_names), Path(out or ""))
     with TemporaryDirectory(prefix="touchpoint-") as scratch:
         truths = spool_source(gold, Path(scratch, "gold"), schemas, strict=True)

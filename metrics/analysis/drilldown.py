@@ -21,13 +21,13 @@ from scoring.measures.outcomes import CORRECT, MISSED, OUTCOMES, SPURIOUS, WRONG
 NO_MODEL = -1
 _ERRORS = (WRONG, SPURIOUS, MISSED)
 _STAGES = {MACHINE: "from the machine", FINAL: "in what was delivered"}
-_HAVING = {
+_HAVING: dict[str, str] = {
     "any": "was compared",
     "error": "was not right",
     "escape": "was delivered with an error",
     "touch": "took a touch",
     "kept": "needed no touch",
-    **{name: f"was {name}" for name in (*CAUSES, *OUTCOMES)},
+    **{str(name): f"was {name}" for name in (*CAUSES, *OUTCOMES)},
 }
 _ONLY = {
     "timed": Q(review_seconds__isnull=False),

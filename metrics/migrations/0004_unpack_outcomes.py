@@ -7,7 +7,9 @@ import json
 import secrets
 import struct
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from math import isnan
+from typing import Any
 
 from django.db import migrations
 from django.utils.crypto import salted_hmac
@@ -49,7 +51,7 @@ FIELD_COUNTS = (
 VALUE_COLUMNS = ("path", "result", "confidence", "cause", "gap", "unparsed")
 
 
-def unpack(apps, editor):
+def unpack(apps: Any, editor: Any) -> None:
     Packed, Outcome = (
         apps.get_model("metrics", "PackedOutcome"),
         apps.get_model("metrics", "Outcome"),
@@ -60,7 +62,8 @@ def unpack(apps, editor):
     )
     definitions = apps.get_model("documents", "Definition").objects.values_list("pk", "json")
     paths = {pk: paths_of(json.loads(text)) for pk, text in definitions}
-    senders, runs, last = sender_keys(Packed), defaultdict(list), 0
+    senders, last = sender_keys(Packed), 0
+    runs: dict[int, list[Any]] = defaultdict(list)
     while chunk := list(Packed.objects.filter(pk__gt=last).order_by("pk")[:500]):
         ids, last = [old.pk for old in chunk], chunk[-1].pk
         audits = Audit.objects.filter(is_open=False, auditor__isnull=False).in_bulk(ids)
@@ -94,14 +97,14 @@ def unpack(apps, editor):
         Changed.objects.bulk_create(Changed(document_id=pk) for pk in ids)
 
 
-def refuse_unless_empty(apps, editor):
+def refuse_unless_empty(apps: Any, editor: Any) -> None:
     if apps.get_model("metrics", "Outcome").objects.exists():
         raise RuntimeError(
             "Outcomes cannot be packed again. Restore a backup from before the upgrade."
         )
 
 
-def paths_of(schema):
+def paths_of(schema: dict[str, Any]) -> list[tuple[str, bool]]:
     """Each path, and whether it is a table."""
     paths = []
     for field in schema.get("fields", ()):
@@ -110,24 +113,24 @@ def paths_of(schema):
     return paths
 
 
-def facts_of(packed):
+def facts_of(packed: bytes) -> dict[str, Any]:
     values = (
         None if isinstance(v, float) and isnan(v) else v for v in LAYOUT.unpack(bytes(packed))
     )
     return dict(zip(FACTS, values))
 
 
-def items(packed, kind="I"):
+def items(packed: bytes, kind: str = "I") -> list[Any]:
     return [item for (item,) in struct.iter_unpack(f"<{kind}", bytes(packed))]
 
 
-def decoded(packed, paths):
+def decoded(packed: bytes, paths: Any) -> list[tuple[Any, ...]]:
     return [(*paths[code // KINDS], code % KINDS) for code in items(packed)]
 
 
-def sender_keys(Packed):
+def sender_keys(Packed: Any) -> dict[int, int]:
     """The old hash had no key. A sender that only erased documents had gets a random number."""
-    keys = defaultdict(lambda: secrets.randbits(53) or 1)
+    keys: dict[int, int] = defaultdict(lambda: secrets.randbits(53) or 1)
     named = Packed.objects.exclude(document__layout="").values_list("facts", "document__layout")
     for facts, layout in named.iterator():
         digest = salted_hmac("metrics.sender", layout, algorithm="sha256").digest()
@@ -135,8 +138,8 @@ def sender_keys(Packed):
     return keys
 
 
-def columns_of(old, facts, audit):
-    copied = ("document_id", "batch_id", "document_type_id", "filed_as_id", "reviewer_id")
+def columns_of(old: Any, facts: dict[str, Any], audit: Any) -> dict[str, Any]:
+    copied = ["document_id", "batch_id", "document_type_id", "filed_as_id", "reviewer_id"]
     copied += ("model_version", "source", "at", "truth", "lowest_confidence", "errors")
     columns = {name: getattr(old, name) for name in copied}
     columns |= {name: facts[name] for name in (*AS_THEY_ARE, "review_seconds", "type_confidence")}
@@ -159,8 +162,8 @@ def columns_of(old, facts, audit):
     return columns
 
 
-def field_rows(old, true, approved):
-    rows = defaultdict(lambda: dict.fromkeys(FIELD_COUNTS, 0))
+def field_rows(old: Any, true: Any, approved: Any) -> list[tuple[Any, ...]]:
+    rows: dict[Any, dict[str, float]] = defaultdict(lambda: dict.fromkeys(FIELD_COUNTS, 0))
     for comparison in COMPARISONS:
         stage, way = comparison.split("_")
         for path, is_table, kind in decoded(getattr(old, comparison), true):
@@ -177,7 +180,7 @@ def field_rows(old, true, approved):
     return [(*key, *counts.values()) for key, counts in sorted(rows.items())]
 
 
-def value_rows(old, true):
+def value_rows(old: Any, true: Any) -> Iterator[tuple[Any, ...]]:
     # The causes and the gaps follow the order of the values that were errors.
     errors = zip(decoded(old.causes, true), items(old.amount_gaps, "d"))
     for (path, is_table, kind), steps in zip(
@@ -193,7 +196,7 @@ def value_rows(old, true):
         yield path, OUTCOMES[kind], confidence, cause, gap if gap >= 0 else None, gap < 0
 
 
-def insert(editor, table, columns, rows):
+def insert(editor: Any, table: str, columns: tuple[str, ...], rows: list[Any]) -> None:
     marks = ", ".join(["%s"] * (len(columns) + 1))
     with editor.connection.cursor() as cursor:
         cursor.executemany(
@@ -201,10 +204,10 @@ def insert(editor, table, columns, rows):
         )
 
 
-def rank_runs(Outcome, files):
+def rank_runs(Outcome: Any, files: Iterable[list[Any]]) -> None:
     standings = defaultdict(list)
     for runs in files:
-        latest = {}
+        latest: dict[Any, int] = {}
         for row in sorted(runs, key=lambda row: -row.batch_id):
             keys = ((), (row.source,), (row.source, row.model_version))
             leads = [

@@ -174,7 +174,7 @@ def _work_entries(row: Outcome) -> Iterator[Entry]:
     amounts = {
         "review_seconds": seconds,
         "audit_seconds": row.audit_seconds,
-        "fee": row.fee or None,
+        "fee": float(row.fee) or None,
         "corrections": row.corrections or None,
         "rework": redone or None,
         "untouched": 1 if row.reviewed and not row.htp else None,

@@ -215,7 +215,7 @@ def _stored(places: Collection[_Place]) -> dict[_Place, OutcomeSum]:
         monthly__in=(False, True),
         first_day__in={place.first_day for place in places},
     ).values_list("pk", "grouping", "monthly", "first_day", *Category._fields)
-    found = {row[0]: _Place(*row[1:4], Category._make(row[4:])) for row in candidates}
+    found = {row[0]: _Place(row[1], row[2], row[3], Category._make(row[4:])) for row in candidates}
     wanted = [pk for pk, place in found.items() if place in places]
     return {found[pk]: row for pk, row in OutcomeSum.objects.in_bulk(wanted).items()}
 

@@ -1,7 +1,7 @@
 """What to do next, ranked by money a month, and a forecast for next month's volume."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from math import sqrt
@@ -54,7 +54,7 @@ class Action:
     evidence: str
     link: str
     link_text: str
-    documents: dict[str, object]
+    documents: Mapping[str, object]
 
 
 def build(scope: ReportScope) -> Block:

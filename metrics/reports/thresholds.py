@@ -41,16 +41,16 @@ def build(scope: ReportScope) -> Block:
         for path, field in fields.items()
         if not field.is_table
     }
-    chosen, whole = options.get("field"), _by_document(scope)
+    chosen, whole = options.get("field", ""), _by_document(scope)
     if chosen and chosen not in choices and not _is_defined(scope, chosen):
         raise Http404("There is no such field. Name it like invoice.total.")
-    type_id, path = choices.get(chosen, (None, None))
+    type_id, path = choices.get(chosen) or (None, None)
     own = scored.where(lambda part: part.document_type_id == type_id) if chosen else scored
-    wanted = options.get("threshold", (whole and whole["best_threshold"]) or USUAL_THRESHOLD)
+    wanted: float = options.get("threshold", (whole and whole["best_threshold"]) or USUAL_THRESHOLD)
     return {
         **scope.heading(),
         "documents": len(scored),
-        "field": chosen,
+        "field": chosen or None,
         "threshold": min(THRESHOLDS, key=lambda threshold: abs(threshold - wanted)),
         "fields": [
             {"name": name, "type": scope.type_name(key[0]), "title": scope.field_title(*key)}
@@ -93,7 +93,8 @@ def _by_document(scope: ReportScope) -> Block | None:
                 return sum(parts, exact[threshold])
         return exact[threshold]
 
-    all_true, scale, rows = estimated(-1).total(_TRUE), PER / len(everything), []
+    all_true, scale = estimated(-1).total(_TRUE), PER / len(everything)
+    rows: list[Block] = []
     for threshold in THRESHOLDS:
         own, seconds = estimated(threshold), seconds_of(times[threshold])
         right, errors = own.total(_RIGHT), own.total(_ERRORS) * scale

@@ -168,9 +168,12 @@ def confidence_cards(block: Block | None, of: str, link: Link = no_link) -> list
     thresholds = [
         [
             text(f"{row['threshold']:g}"),
-            count(row["accepted"], accepted := link(accepted=row["threshold"])),
+            count(row["accepted"], link(accepted=row["threshold"])),
             count(row["errors"], link(sure=row["threshold"])),
-            *(Figure(row[name], Unit.SHARE, accepted) for name in _BY_THRESHOLD),
+            *(
+                Figure(row[name], Unit.SHARE, link(accepted=row["threshold"]))
+                for name in _BY_THRESHOLD
+            ),
         ]
         for row in listed_thresholds(block["thresholds"])
     ]

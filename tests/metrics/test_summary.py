@@ -1,12 +1,15 @@
+import re
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
+from django.db import connection
 
 from documents.lifecycle import advance, mark_changed
 from documents.models import Mode, Stage, State
 from extraction.models import ModelVersion
 from metrics.models import Outcome
-from metrics.outcomes import rebuild, stale_documents
+from metrics.outcomes import catch_up, rebuild, stale_documents
 from metrics.outcomes.measuring import sender_key
 from scoring.records import E_INVOICE
 from tests.metrics.flows import (
@@ -279,3 +282,13 @@ def test_a_senders_key_cannot_be_worked_out_without_the_secret(installation, set
     settings.SECRET_KEY = "another installation"
 
     assert sender_key("Acme Ltd") != ours
+
+
+def test_the_manuals_query_lists_the_fields_that_took_touches(manager):
+    page = (Path(__file__).parents[2] / "docs" / "reports-reference.md").read_text("utf-8")
+    approve(arrive(batch()))
+    catch_up()
+
+    with connection.cursor() as cursor:
+        cursor.execute(re.search(r"```sql\n(.*?)```", page, re.S)[1])
+        assert cursor.fetchall()[:3] == [("supplier", 1, 0), ("total", 1, 0), ("date", 0, 1)]

@@ -15,7 +15,7 @@ from scoring.measures.blocks import Block, share_block, tally_of
 from scoring.measures.document import MACHINE, DocumentOutcome, is_e_invoice, tallies
 from scoring.measures.outcomes import ratio
 from scoring.measures.summary import Figures
-from scoring.measures.totals import Totals
+from scoring.measures.totals import Entry, Totals
 from scoring.plugins import Report
 from scoring.records import Record, dump_record
 from scoring.schema import Schema
@@ -85,7 +85,7 @@ def write_report(
 
 
 def _figures(schemas: Mapping[str, Schema], results: Sequence[Replayed], scope: Scope) -> Figures:
-    entries = []
+    entries: list[Entry] = []
     for each in results:
         outcome, schema = DocumentOutcome(each.gold.type), schemas[each.gold.type or ""]
         outcome.count(compare_records(each.gold, each.machine, schema, scope=scope))
