@@ -103,7 +103,12 @@ def dump_record(record: Record) -> dict[str, Any]:
 
 
 def dump_fields(record: Record) -> dict[str, Any]:
-    """The `fields` object as plain JSON data, for storing: `load_fields` undoes it.
+    """The `fields` object as plain JSON data, for storing: `load_fields` undoes it."""
+    return msgspec.json.decode(encode_fields(record))
+
+
+def encode_fields(record: Record) -> bytes:
+    """`dump_fields` as JSON text.
 
     A list of rows has no place for its own confidence, so that goes under one added key.
     """
@@ -119,7 +124,17 @@ def dump_fields(record: Record) -> dict[str, Any]:
         elif fields.get(name) is None:
             fields[name] = {"value": None, "confidence": confidence}
     # `float` takes NumPy's scalars, which extractors are apt to leave in boxes and confidences.
-    return msgspec.json.decode(msgspec.json.encode(fields, enc_hook=float))
+    return msgspec.json.encode(fields, enc_hook=float)
+
+
+_STORED = msgspec.json.Decoder(
+    dict[str, list[dict[str, Value | str | None]] | dict[str, Any] | str | None]
+)
+
+
+def decode_fields(text: str | bytes, schema: Schema) -> Record:
+    """`load_fields` from JSON text, which is several times as quick for a long table."""
+    return load_fields(_STORED.decode(text), schema)
 
 
 def load_fields(data: dict[str, Any] | None, schema: Schema) -> Record:
@@ -161,6 +176,8 @@ def _load_row(stored: dict[str, Any], columns: dict[str, str]) -> Row:
 
 
 def _load_value(stored: Any) -> Value | None:
+    if isinstance(stored, Value):
+        return stored
     if isinstance(stored, str):
         return Value(stored) if stored else None
     if stored is None or stored.get("value") is None:

@@ -1,7 +1,17 @@
 import pytest
 
 from scoring.record_input import read_fields, read_record
-from scoring.records import Record, RecordError, Row, Value, dump_fields, dump_record, load_fields
+from scoring.records import (
+    Record,
+    RecordError,
+    Row,
+    Value,
+    decode_fields,
+    dump_fields,
+    dump_record,
+    encode_fields,
+    load_fields,
+)
 from scoring.schema import parse_schema
 from tests.scoring.builders import INVOICE
 
@@ -19,6 +29,7 @@ FULL = Record(
 
 def test_stored_fields_come_back_the_same():
     assert load_fields(dump_fields(FULL), INVOICE) == FULL
+    assert decode_fields(encode_fields(FULL), INVOICE) == FULL
 
 
 def test_an_exported_record_is_read_back_the_same_and_has_only_real_fields():
