@@ -7,10 +7,9 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 from PIL.Image import Image
 
-from documents import originals
 from documents.models import Document, StoredPage
+from documents.originals import page_in_file, read_original
 from documents.reservations import stored_names
-from reading.pages import Page
 from reading.render import DISPLAY_SIDE, encode_image, render_page
 
 LONGEST_SIDE = {"thumb": 240, "page": DISPLAY_SIDE, "large": 3600}
@@ -27,9 +26,9 @@ def page_image(document: Document, stored: StoredPage, size: str = "page") -> by
     with suppress(FileNotFoundError), default_storage.open(name) as file:
         return file.read()
     picture = render_page(
-        originals.read_original(document),
+        read_original(document),
         document.media_type,
-        originals.page_in_file(document, stored.page),
+        page_in_file(document, stored.page),
         longest_side=LONGEST_SIDE[size],
     )
     content = encode_image(picture)
@@ -47,10 +46,6 @@ def keep_picture(document: Document, number: int, picture: Image) -> None:
 def delete_page_images(document_id: int) -> None:
     for name in stored_names(f"pages/{document_id}"):
         default_storage.delete(name)
-
-
-def page_in_file(document: Document, stored: StoredPage) -> Page:
-    return originals.page_in_file(document, stored.page)
 
 
 def _keep(document: Document, name: str, content: bytes) -> None:

@@ -102,6 +102,8 @@ def known_values(values: ValueSet, schema: Schema) -> tuple[Record, Scope]:
     the file never mentions, or that the type has gained or changed since, is unknown.
     """
     scope = frozenset(path for path, _ in _kinds(values.schema) & _kinds(schema))
+    # These come from a list or a formula, and are nowhere on the page.
+    scope -= {path for path, field in schema.paths.items() if field.match_on or field.formula}
     if values.scope is not None:
         scope &= frozenset(values.scope)
     stored = {field.name: values.fields.get(field.name) for field in schema.fields}

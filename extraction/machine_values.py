@@ -8,12 +8,13 @@ from documents.values import store_machine
 from extraction.confirmed import last_confirmed, lock_confirmed
 from extraction.cuts import cut_notices
 from extraction.memories import memory_of
-from extraction.models import ConfirmedDocument, ExtractionContext, TrainingSample
+from extraction.models import CompanyProfile, ConfirmedDocument, ExtractionContext, TrainingSample
 from extraction.plugin_calls import ask_plugin
 from extraction.proposals import cap_rows, read_values
 from extraction.recognition import SAME_LAYOUT, letterhead, named_sender
 from extraction.remembered import is_remembered, note_remembered, values_in
 from extraction.versioning.versions import in_use
+from lists.filling import fill_from_lists
 from reading.pages import Page
 from scoring.records import Notice, Record
 from scoring.schema import Schema
@@ -43,12 +44,14 @@ def extract_values(
     # Read before the memory is, so that a document confirmed meanwhile counts as unseen.
     context.last_confirmed, context.definition = last_confirmed(), document_type.definition
     memory = memory_of(document_type.pk)
+    company = CompanyProfile.objects.first() or CompanyProfile()
     if plugin:
         record = ask_plugin(plugin, document, schema, pages)
         cap_rows(record, schema)
     else:
         context.extractor, model = in_use(document_type.name, document.batch)
         record = read_values(schema, pages, memory, model)
+    fill_from_lists(schema, record, pages, company.tax_ids)
     record.notices += (*page_notices(pages), *cut_notices(document))
     for rows in record.tables.values():
         for number, row in enumerate(rows, 1):

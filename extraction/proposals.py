@@ -8,8 +8,10 @@ from django.conf import settings
 from documents.models import Document, DocumentType
 from documents.pages import load_pages
 from extraction.memories import memory_of
+from extraction.models import CompanyProfile
 from extraction.remembered import note_remembered
 from extraction.versioning.versions import in_use
+from lists.filling import fill_from_lists
 from reading.pages import Page
 from scoring.records import Notice, Record, dump_fields
 from scoring.schema import Schema
@@ -23,7 +25,9 @@ def propose(document: Document, document_type: DocumentType) -> Record:
     """The fields of another type, for a reviewer's draft. Its rows have no ids."""
     _, model = in_use(document_type.name)
     memory = memory_of(document_type.pk)
-    record = read_values(document_type.schema, load_pages(document), memory, model)
+    pages, company = load_pages(document), CompanyProfile.objects.first() or CompanyProfile()
+    record = read_values(document_type.schema, pages, memory, model)
+    fill_from_lists(document_type.schema, record, pages, company.tax_ids)
     note_remembered(document, dump_fields(record))
     return record
 

@@ -13,11 +13,10 @@ from extraction.models import ExtractionContext
 from reading.pages import Page, Word
 from scoring.builtin_types import BUILTIN_TYPES
 from scoring.records import Record
-from scoring.schema import FieldType, Schema
+from scoring.schema import FieldRole, Schema
 
 # Fingerprints at least this similar are taken for one sender's.
 SAME_LAYOUT = 0.4
-_SENDER_WORDS = {"supplier", "merchant", "vendor", "seller", "sender", "issuer", "company", "store"}
 _LAYOUT_LENGTH = 80
 _HEAD_WORDS = 40
 _AS_LARGE = 0.8
@@ -39,12 +38,9 @@ def context_of(document: Document, pages: Sequence[Page] | None = None) -> Extra
 
 def named_sender(schema: Schema, record: Record) -> str:
     """The value of the field that names the sender, where the type has one."""
-    for field in schema.scalars:
-        words = set(field.name.casefold().replace("-", "_").split("_")) - {"name"}
-        names_sender = field.type is FieldType.TEXT and words and words <= _SENDER_WORDS
-        if names_sender and (value := record.fields.get(field.name)):
-            return _short(value.value)
-    return ""
+    field = schema.field_with(FieldRole.SUPPLIER)
+    value = record.fields.get(field.name) if field else None
+    return _short(value.value) if value else ""
 
 
 def letterhead(document: Document, pages: Sequence[Page]) -> str:

@@ -2,6 +2,7 @@ from django.urls import path
 
 from extraction import views
 from extraction.api import views as api_views
+from extraction.company import company_page
 
 _MODEL = "models/<str:name>/"
 _VERSION = _MODEL + "versions/<int:number>/"
@@ -13,13 +14,12 @@ api = [
     path(_MODEL + "versions/", api_views.VersionList.as_view(), name="api-versions"),
     path(_VERSION, api_views.VersionDetail.as_view(), name="api-version"),
     path(_VERSION + "publish/", api_views.Publish.as_view(), name="api-publish"),
-    path(_VERSION + "test-files/", api_views.HeldOutList.as_view(), name="api-test-files"),
     path(_VERSION + "compare/<int:rival>/", api_views.Compare.as_view(), name="api-compare"),
 ]
 pages = [
+    path("company/", company_page, name="company"),
     path("models/", views.model_list, name="models"),
     path(_MODEL, views.model_detail, name="model"),
     path(_VERSION, views.version_detail, name="model-version"),
-    path(_VERSION + "test-files/", views.held_out_files, name="model-test-files"),
     path(_VERSION + "compare/<int:rival>/", views.comparison_detail, name="model-comparison"),
 ]

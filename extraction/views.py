@@ -3,49 +3,41 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Max
-from django.http import Http404, HttpResponse
+from django.db.models import Count, Max, QuerySet
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import mark_safe
 
 from accounts.access import MANAGERS, SignedInRequest, allow
 from documents.models import Batch, Job
-from documents.page_images import page_image_url
-from documents.pages import load_pages
-from extraction.api.serializers import SelectionSerializer
-from extraction.models import ModelVersion, TrainingSample
-from extraction.versioning.catalogue import ModelEntry, visible_model, visible_models
-from extraction.versioning.marks import marks_for
+from documents.visibility import visible_documents
+from extraction.models import ModelVersion
+from extraction.versioning.catalogue import ModelEntry, held_out, visible_model, visible_models
 from extraction.versioning.reruns import runnable_on
 from extraction.versioning.results import (
     Selection,
     cautions,
     figures_for,
-    held_out,
-    mistakes_in,
-    side_by_side,
 )
 from extraction.versioning.versions import version_before
-from scoring.measures.outcomes import COUNTED_AS, Convention
 from scoring.printers import charts
 from scoring.printers.display import percent
 
 MOST_TEST_SETS = 20
-MOST_PAGES_SHOWN = 12
 _CHARTED_VERSIONS = 30
 
 
 @allow(MANAGERS)
 def model_list(request: SignedInRequest) -> HttpResponse:
-    entries = visible_models(request.user)
-    context = {"entries": entries, "busy": any(map(_is_busy, entries))}
+    busy = _versions_at_work().exists()
+    context = {"entries": visible_models(request.user), "busy": busy}
     return render(request, "extraction/models.html", context)
 
 
 @allow(MANAGERS)
 def model_detail(request: SignedInRequest, name: str) -> HttpResponse:
+    busy = _versions_at_work().filter(model=name).exists()
     entry = visible_model(request.user, name)
-    busy = _is_busy(entry)
     context = {
         "entry": entry,
         "busy": busy,
@@ -59,10 +51,10 @@ def model_detail(request: SignedInRequest, name: str) -> HttpResponse:
 
 @allow(MANAGERS)
 def version_detail(request: SignedInRequest, name: str, number: int) -> HttpResponse:
+    busy = _versions_at_work().filter(model=name).exists()
     entry = visible_model(request.user, name)
-    busy = _is_busy(entry)
     version = entry.version(number)
-    samples = held_out(version, request.user, Selection())
+    samples = held_out(version, visible_documents(request.user), Selection())
     context = {
         "entry": entry,
         "version": version,
@@ -84,28 +76,6 @@ def version_detail(request: SignedInRequest, name: str, number: int) -> HttpResp
 
 
 @allow(MANAGERS)
-def held_out_files(request: SignedInRequest, name: str, number: int) -> HttpResponse:
-    entry = visible_model(request.user, name)
-    version = entry.version(number)
-    form = SelectionSerializer(data=request.GET)
-    if not form.is_valid():
-        raise Http404
-    selection = Selection(**form.validated_data)
-    samples = held_out(version, request.user, selection)
-    asked = (each for each in samples if str(each.document_id) == request.GET.get("document"))
-    shown = next(asked, samples[0] if samples else None)
-    context = {
-        "entry": entry,
-        "version": version,
-        "selection": selection,
-        "samples": [(sample, mistakes_in(sample)) for sample in samples],
-        "shown": shown,
-        **(_on_the_page(version, shown, selection) if shown else {}),
-    }
-    return render(request, "extraction/test_files.html", context)
-
-
-@allow(MANAGERS)
 def comparison_detail(request: SignedInRequest, name: str, number: int, rival: int) -> HttpResponse:
     entry = visible_model(request.user, name)
     version, other = entry.version(number), entry.version(rival)
@@ -123,10 +93,10 @@ def comparison_detail(request: SignedInRequest, name: str, number: int, rival: i
     return render(request, "extraction/comparison.html", context)
 
 
-def _is_busy(entry: ModelEntry) -> bool:
+def _versions_at_work() -> QuerySet[ModelVersion]:
     """Ask before reading the versions, so that a page which stops updating is up to date."""
     subjects = Job.objects.filter(step__in=["train", "judge"]).values_list("subject", flat=True)
-    return entry.versions.filter(pk__in=list(subjects)).exists()
+    return ModelVersion.objects.filter(pk__in=list(subjects))
 
 
 def _trend(entry: ModelEntry) -> str:
@@ -175,37 +145,6 @@ def _classification(figures: dict[str, Any]) -> dict[str, Any]:
 
 def _shade(count: int, total: int) -> int:
     return 1 + min(2, 3 * count // total) if count else 0
-
-
-def _on_the_page(
-    version: ModelVersion, sample: TrainingSample, selection: Selection
-) -> dict[str, Any]:
-    pages, comparison = load_pages(sample.document), side_by_side(version, sample)
-    cells = comparison.cells if comparison else []
-    marks = marks_for(cells, version.schema, pages) if version.schema else []
-    numbers = sorted({1, *(mark.page for mark in marks)} if marks else range(1, len(pages) + 1))
-    rows = {id(row.cells[0]): row for row in comparison.rows if row.cells} if comparison else {}
-    counted_as = COUNTED_AS[Convention.STANDARD]
-    return {
-        "cells": [
-            {
-                "cell": cell,
-                "begins": rows.get(id(cell)),
-                "is_counted": selection.field in ("", cell.path)
-                and selection.count in counted_as[cell.outcome],
-            }
-            for cell in cells
-        ],
-        "pages": [
-            {
-                "page": page,
-                "url": page_image_url(sample.document, page.number),
-                "marks": [mark for mark in marks if mark.page == page.number],
-            }
-            for page in pages
-            if page.number in numbers[:MOST_PAGES_SHOWN]
-        ],
-    }
 
 
 def _paired_rows(result: dict[str, Any]) -> list[tuple[str, float | None, float | None]]:

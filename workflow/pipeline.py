@@ -34,6 +34,7 @@ from reading.pages import Page, UnreadableFile
 from reading.read import read_pages
 from verification.routing import prepare_routing, route
 from workflow.predictions import place_predictions
+from workflow.second_look import second_look
 from workflow.splitting.parts import cut_as_planned
 from workflow.states import state_after_reading, state_after_splitting
 
@@ -143,9 +144,19 @@ def _classify(lease: Lease, pages: Sequence[Page]) -> None:
 
 
 def _extract(lease: Lease, pages: Sequence[Page]) -> None:
-    document = lease.document
-    assert document.document_type is not None
-    values = extract_values(document, document.document_type, pages, context_of(document, pages))
+    document, kind = lease.document, lease.document.document_type
+    assert kind is not None
+    context = context_of(document, pages)
+    values = extract_values(document, kind, pages, context)
+    # A test set's later runs have the pages of its first, which have had this.
+    if not (document.batch.extractor or document.batch.rerun_of_id):
+        first_reading, pages = pages, second_look(document, pages, values.record, lease.progress)
+        if pages != list(first_reading):
+            values = extract_values(document, kind, pages, context)
+            with _moving_on(lease, State.EXTRACTING):
+                context.save()
+                document.stored_pages.all().delete()
+                store_pages(document, pages)
     try:
         with _moving_on(lease, State.ROUTING):
             store_values(document, values)

@@ -8,6 +8,7 @@ import msgspec
 from documents.models import Document, ValueSet
 from extraction.machine_values import page_notices
 from reading.pages import Page
+from reading.upright import Uprighting
 from scoring.formats.vendors.mapping import VENDORS
 from scoring.records import Box, Record, Value, dump_fields, filled_values
 
@@ -56,9 +57,6 @@ def _on_their_words(placed: list[tuple[Value, Box]], page: Page) -> int:
 
 
 def _as_shown(box: Box, page: Page) -> Box:
-    # OpenCV comes with it, which the web process would wait for.
-    from reading.upright import Uprighting
-
     degrees = page.turn + page.skew
     sheet = Uprighting(*_before_turning(page.width, page.height, degrees), degrees)
     left, top, right, bottom = box

@@ -7,6 +7,7 @@ from documents.locks import take_turns
 from documents.models import Batch, Document, State, ValueSet
 from documents.pages import load_pages, store_pages
 from documents.search.index import index_documents
+from extraction.models import ExtractionContext
 from workflow.states import state_after_splitting
 
 COPIED_AT_ONCE = 25
@@ -43,6 +44,9 @@ def _copy(original: Document, run: Batch) -> None:
         truth.save(force_insert=True)
         document.truth = truth
         document.save(update_fields=["truth"])
+    # A copy of a taught document is told by the words of its first reading.
+    for known in ExtractionContext.objects.filter(pk=original.pk).values("fingerprint", "content"):
+        ExtractionContext.objects.create(document=document, **known)
     if original.page_count:
         store_pages(document, load_pages(original))
         advance(document, state_after_splitting(document))

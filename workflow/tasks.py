@@ -5,8 +5,7 @@ import time
 from celery import shared_task
 from django.db import close_old_connections
 
-from documents.heap import release_memory
-from documents.jobs import WAKE_TASK, Queue, served_queue, wake
+from documents.jobs import WAKE_TASK, served_queue, wake
 from workflow.runner import run_next_job
 
 TURN_SECONDS = 5
@@ -21,8 +20,5 @@ def work(queue: str) -> None:
     deadline = time.monotonic() + TURN_SECONDS
     while run_next_job([queue], stop_if_stalled=True):
         if time.monotonic() > deadline:
-            if queue == Queue.TRAINING:
-                # So long a turn was a training, whose tables would otherwise stay resident.
-                release_memory()
             wake(queue)
             return

@@ -3,6 +3,7 @@ from django.urls import path
 from documents.api.pages import EnclosureFile
 from workflow.erasure import views as erasure
 from workflow.erasure.api import CopyList, ErasableDocument
+from workflow.held_out import HeldOutList, held_out_files
 from workflow.inboxes import views as inboxes
 from workflow.intake import api as batches_api
 from workflow.intake import reruns_api
@@ -10,8 +11,10 @@ from workflow.intake import views as batches
 from workflow.splitting.api import JoinView, SplitView
 
 _BATCH, _DOCUMENT = "batches/<int:pk>/", "documents/<int:pk>/"
+_TEST_FILES = "models/<str:name>/versions/<int:number>/test-files/"
 
 api = [
+    path(_TEST_FILES, HeldOutList.as_view(), name="api-test-files"),
     path("batches/", batches_api.BatchList.as_view(), name="api-batches"),
     path(_BATCH, batches_api.BatchDetail.as_view(), name="api-batch"),
     path(_BATCH + "files/", batches_api.BatchFiles.as_view(), name="api-batch-files"),
@@ -26,6 +29,7 @@ api = [
     path("reviews/<int:pk>/split/", SplitView.as_view()),
 ]
 pages = [
+    path(_TEST_FILES, held_out_files, name="model-test-files"),
     path("batches/", batches.batch_list, name="batches"),
     path("batches/new/", batches.upload, name="upload"),
     path(_BATCH, batches.batch_detail, name="batch"),

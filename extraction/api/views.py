@@ -9,11 +9,9 @@ from rest_framework.response import Response
 from accounts.access import MANAGERS, caller
 from extraction.api.serializers import (
     ComparisonSerializer,
-    HeldOutSerializer,
     ModelSerializer,
     PolicySerializer,
     RollBackSerializer,
-    SelectionSerializer,
     TrainingSerializer,
     VersionSerializer,
     VersionSummarySerializer,
@@ -21,7 +19,6 @@ from extraction.api.serializers import (
 from extraction.models import ModelVersion
 from extraction.versioning import catalogue
 from extraction.versioning.comparing import request_comparison
-from extraction.versioning.results import Selection, held_out
 from extraction.versioning.versions import publish, roll_back
 
 
@@ -114,18 +111,6 @@ class RollBack(ModelView):
         meant = checked(RollBackSerializer, request.query_params)
         version = roll_back(self.entry().name, author=caller(request), **meant)
         return Response(VersionSerializer(version).data)
-
-
-class HeldOutList(ModelView):
-    @extend_schema(
-        summary="List a version's test files",
-        parameters=[SelectionSerializer],
-        responses=HeldOutSerializer(many=True),
-    )
-    def get(self, request: Request, name: str, number: int) -> Response:
-        version = self.numbered()
-        selection = Selection(**checked(SelectionSerializer, request.query_params))
-        return self.page_of(held_out(version, caller(request), selection), HeldOutSerializer)
 
 
 class Compare(ModelView):

@@ -1,13 +1,15 @@
 """When training starts by itself: at the end of a teaching batch, and as reviews accumulate."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from documents.leases import Lease
 from documents.models import Batch, DocumentType, Job
-from extraction.confirmed import confirmed_for, count_by_type
+from extraction.confirmed import confirmed_for
 from extraction.models import CLASSIFIER, PENDING, ConfirmedDocument, ModelVersion, Trigger
 from extraction.versioning.versions import (
     can_train,
@@ -46,8 +48,8 @@ def end_teaching(lease: Lease) -> None:
 
 
 def retrain_where_due() -> None:
-    for model in _models_of(_taught_types()):
-        if _is_due(model):
+    for model, missing in reviews_until_training(_models_of(_taught_types())).items():
+        if not missing and _is_due(model):
             with transaction.atomic():
                 lock_versions()
                 if _is_due(model):
@@ -60,19 +62,38 @@ def _models_of(types: QuerySet[DocumentType]) -> list[str]:
     return [*with_fields, CLASSIFIER]
 
 
-def reviews_until_training(model: str) -> int:
-    """How many more confirmed documents the next automatic training waits for, at the fewest.
+def reviews_until_training(models: Collection[str]) -> dict[str, int]:
+    """How many more confirmed documents each model's next training waits for, at the fewest.
 
     Each type counts by itself, so that a new one need not wait for a large one to grow.
     """
-    trained = ModelVersion.objects.filter(model=model, last_confirmed__gt=0).order_by("-number")
-    last_confirmed, before = trained.values_list("last_confirmed", "confirmed_counts").first() or (
-        0,
-        {},
+    trained = ModelVersion.objects.filter(model__in=models, last_confirmed__gt=0)
+    latest = trained.exclude(
+        Exists(trained.filter(model=OuterRef("model"), number__gt=OuterRef("number")))
     )
-    since = count_by_type(confirmed_for(model).filter(pk__gt=last_confirmed))
-    missing = (_growth(before.get(name, 0)) - since.get(name, 0) for name in before | since)
-    return max(0, min(missing, default=FIRST_AT))
+    before = dict(latest.values_list("model", "confirmed_counts"))
+
+    def since(model: str | OuterRef) -> dict[str, int]:
+        mark = Coalesce(Subquery(latest.filter(model=model).values("last_confirmed")), 0)
+        newer = confirmed_for(CLASSIFIER).filter(
+            document_type=OuterRef("pk"), pk__gt=OuterRef("mark")
+        )
+        count = Subquery(newer.values("document_type").annotate(count=Count("pk")).values("count"))
+        types = DocumentType.objects.annotate(mark=mark).annotate(count=count)
+        return {name: count for name, count in types.values_list("name", "count") if count}
+
+    def missing(before: dict[str, int], since: dict[str, int]) -> int:
+        each = (_growth(before.get(name, 0)) - since.get(name, 0) for name in before | since)
+        return max(0, min(each, default=FIRST_AT))
+
+    own = since(OuterRef("name"))
+    return {
+        model: missing(
+            before.get(model, {}),
+            since(CLASSIFIER) if model == CLASSIFIER else {model: own.get(model, 0)},
+        )
+        for model in models
+    }
 
 
 def _growth(count: int) -> int:
@@ -82,7 +103,7 @@ def _growth(count: int) -> int:
 def _is_due(model: str) -> bool:
     if not policy_of(model).auto_train:
         return False
-    if reviews_until_training(model) or not can_train(model):
+    if reviews_until_training([model])[model] or not can_train(model):
         return False
     is_pending = ModelVersion.objects.filter(model=model, status__in=PENDING).exists()
     return not is_pending and not Job.objects.filter(step="end_teaching").exists()

@@ -11,6 +11,7 @@ ROUTES = {
     "api/v1/models/<str:name>/versions/<int:number>/publish/": MANAGERS,
     "api/v1/models/<str:name>/versions/<int:number>/test-files/": MANAGERS,
     "api/v1/models/<str:name>/versions/<int:number>/compare/<int:rival>/": MANAGERS,
+    "company/": MANAGERS,
     "models/": MANAGERS,
     "models/<str:name>/": MANAGERS,
     "models/<str:name>/versions/<int:number>/": MANAGERS,

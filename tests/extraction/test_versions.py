@@ -1,5 +1,6 @@
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
+from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Change
 from documents.lifecycle import advance
@@ -10,6 +11,7 @@ from extraction.models import ModelVersion, TrainingSample
 from extraction.versioning import comparing, training
 from tests.extraction.papers import (
     MODEL,
+    ORDER,
     gold,
     held_out,
     review_orders,
@@ -257,3 +259,18 @@ def test_only_managers_of_the_type_reach_its_model(client_as, send, teach, teach
     assert answers == {"uploader": {403}, "reviewer": {403}, "other": {404}, "manager": {200, 202}}
     listed = people["other"].get("/api/v1/models/").json()["results"]
     assert [model["name"] for model in listed] == ["invoice"]
+
+
+def test_the_models_page_takes_the_same_queries_for_any_number_of_types(manager, teach):
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            assert manager.get("/models/").status_code == 200
+        return len(captured)
+
+    teach([1])
+    few = queries()
+    for number in range(30):
+        manager.post("/api/v1/document-types/", ORDER | {"name": f"order{number}"})
+
+    assert queries() == few
+    assert manager.get(MODEL).json()["until_training"] == 10

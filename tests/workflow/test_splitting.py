@@ -94,7 +94,10 @@ def test_a_sure_cut_is_undone_and_the_file_is_not_cut_again(client_as, manager, 
 
 def test_a_persons_split_is_undone_and_costs_nothing(manager, scan, work):
     scan(split="false")
-    act(manager, claim(manager), "split", pages=[2])
+    edit = {"field": "order_number", "value": "PO-7"}
+    review = claim(manager)
+    review |= act(manager, review, "edits", edits=[edit]).json()
+    act(manager, review, "split", pages=[2])
     work()
     assert named("scan (pages 2-3).pdf").cut_touches == 1
 
@@ -103,11 +106,13 @@ def test_a_persons_split_is_undone_and_costs_nothing(manager, scan, work):
 
     assert (waiting(), named("scan.pdf").cut_touches) == (["scan.pdf"], 0)
     log = manager.get("/api/v1/touch-points/").json()["results"]
-    assert sorted((row["field"], row["kind"]) for row in log) == [
+    assert sorted((row["field"], row["kind"]) for row in log if row["field"] == "_cut") == [
         ("_cut", "add"),
         ("_cut", "delete"),
     ]
-    act(manager, claim(manager), "split", pages=[2])
+    review = claim(manager)
+    assert review["fields"]["order_number"]["value"] == "PO-7"
+    act(manager, review, "split", pages=[2])
     work()
     assert waiting() == [PARTS[0], "scan (pages 2-3).pdf"]
 

@@ -287,7 +287,7 @@ class DocumentRetry(BatchView):
     )
     def post(self, request: Request, pk: int) -> Response:
         document = get_object_or_404(visible_documents(caller(request)), pk=pk)
-        intake.retry(document)
+        intake.retry(document, caller(request))
         return self.answer(document.batch, 202)
 
 

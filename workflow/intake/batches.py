@@ -9,9 +9,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.changes import log_change
+from accounts.models import User
 from documents.errors import Conflict, Refused
 from documents.jobs import schedule, schedule_documents
-from documents.lifecycle import advance, mark_changed
+from documents.lifecycle import Move, advance, check_move, mark_changed
 from documents.locks import lock_family, take_turns
 from documents.models import Batch, Document, Mode, Stage, State, StoredEnclosure, SuppliedRecord
 from documents.originals import Upload
@@ -119,13 +120,14 @@ def give_distinct_names(batch: Batch, documents: Sequence[Document]) -> None:
 
 
 @transaction.atomic
-def retry(document: Document) -> None:
+def retry(document: Document, person: User) -> None:
     take_turns("intake")
     lock_family(document)
     if document.state != State.FAILED:
         raise Conflict(f"{document.name} has not failed, so there is nothing to try again.")
     if not document.file:
         raise Refused(f"{document.name} was refused on upload. Mend it and add it to the batch.")
+    check_move(document, Move.RETRY, person)
     _start_again(document)
 
 

@@ -33,7 +33,9 @@ def split(review: Review, turn: Turn, starts: Collection[int]) -> list[Document]
     """`starts` are the pages on which a new document begins."""
     whole = review.document
     _lock(whole)
-    review.refresh_from_db(fields=["version", "last_request", "holder", "is_open"])
+    review.refresh_from_db(
+        fields=["fields", "seconds", "version", "last_request", "holder", "is_open"]
+    )
     if drafts.is_repeat(review, turn):
         return list(whole.parts.exclude(state=State.JOINED).order_by("pk"))
     if whole.batch.is_test:
@@ -48,7 +50,8 @@ def split(review: Review, turn: Turn, starts: Collection[int]) -> list[Document]
             else "A document of one page cannot be split."
         )
     check_move(whole, Move.SPLIT, turn.person)
-    close(review, turn)
+    # The draft is kept for a join.
+    close(review, turn, fields=review.fields)
     _set_aside(whole, State.SPLIT, reviewer=turn.person, review_seconds=review.seconds)
     parts = make_parts(whole, load_pages(whole), cuts)
     record_event(whole, turn.person, ReviewAction.SPLIT, f"Into {len(parts)} documents.")
