@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from accounts import first_admin, tokens
 from accounts.access import ADMINS, EVERYONE, SignedInRequest, allow, public
 from accounts.changes import log_change
-from accounts.forms import FirstAdminForm, OwnPasswordForm, TokenForm
+from accounts.forms import FirstAdminForm, OwnEmailForm, OwnPasswordForm, TokenForm
 from accounts.models import Change, IdentityProvider, Role, Token, User
 
 
@@ -38,7 +38,13 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
 @allow(EVERYONE)
 @never_cache
 def account(request: SignedInRequest) -> HttpResponse:
-    form = OwnPasswordForm(request.user, request.POST or None)
+    is_email = "email" in request.POST
+    email_form = OwnEmailForm(request.POST if is_email else None, instance=request.user)
+    if email_form.is_valid():
+        email_form.save()
+        messages.success(request, "Your email address is saved.")
+        return redirect("account")
+    form = OwnPasswordForm(request.user, None if is_email else request.POST or None)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed.")
@@ -50,6 +56,7 @@ def account(request: SignedInRequest) -> HttpResponse:
             "form": form,
             "person": request.user,
             "nonce": uuid4,
+            "email_form": email_form,
             "has_providers": IdentityProvider.objects.exists,
         },
     )

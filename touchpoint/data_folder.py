@@ -8,7 +8,7 @@ from pathlib import Path
 
 # These would lead a demo or a replay into the real installation, or let it pass for that one.
 _OF_THE_INSTALLATION = (
-    *("DATABASE_URL", "REDIS_URL", "TOUCHPOINT_S3_BUCKET", "EMAIL_URL"),
+    *("DATABASE_URL", "REDIS_URL", "TOUCHPOINT_S3_BUCKET", "EMAIL_URL", "TOUCHPOINT_WATCH_ROOT"),
     *("TOUCHPOINT_URL", "TOUCHPOINT_SECRET_KEY", "TOUCHPOINT_HEARTBEAT_FILE"),
 )
 

@@ -15,10 +15,12 @@ MAIN = {
     "reports": "Reports",
     "models": "Models",
     "types": "Types",
+    "lists": "Lists",
     "exports": "Exports",
 }
 SETTINGS = {
     "auto-approval": "Auto-approval and audits",
+    "inboxes": "Mailboxes and folders",
     "retention": "Retention",
     "people": "People",
     "sign-in-settings": "Sign-in",

@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "documents",
     "lists",
     "extraction",
+    "extraction.language_models",
     "delivery",
     "verification",
     "metrics",
@@ -232,6 +233,22 @@ SPECTACULAR_SETTINGS = {
 
 REDIS_URL = env.str("REDIS_URL", "")
 HEARTBEAT_FILE = env.str("TOUCHPOINT_HEARTBEAT_FILE", "")
+WATCH_ROOT = Path(env.str("TOUCHPOINT_WATCH_ROOT", "") or DATA_DIR / "watched")
+LANGUAGE_MODEL = {
+    name: value
+    for name in (
+        "provider",
+        "url",
+        "model",
+        "key",
+        "images",
+        "input_price",
+        "output_price",
+        "monthly_budget",
+    )
+    if (value := env.str(f"TOUCHPOINT_LLM_{name.upper()}", ""))
+}
+LANGUAGE_MODEL_CALLS = env.int("TOUCHPOINT_LLM_CALLS", 4)
 JOB_STALL_SECONDS = env.int("TOUCHPOINT_JOB_STALL_SECONDS", 120)
 
 LOGGING = {

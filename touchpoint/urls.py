@@ -4,25 +4,27 @@ from accounts import urls as accounts
 from delivery import urls as delivery
 from documents import urls as documents
 from extraction import urls as extraction
+from extraction.language_models import urls as language_models
+from lists import urls as lists
 from metrics import urls as metrics
 from touchpoint import api_docs, people, sign_in_settings, views
 from touchpoint.status import views as status
 from verification import urls as verification
 from verification.audits import urls as audits
 from verification.auto_approval import urls as auto_approval
-from workflow.erasure import urls as erasure
-from workflow.intake import urls as intake
+from workflow import urls as workflow
 
 APPS = (
     accounts,
     documents,
-    intake,
+    lists,
+    language_models,
     delivery,
     extraction,
     verification,
     audits,
     auto_approval,
-    erasure,
+    workflow,
     metrics,
 )
 

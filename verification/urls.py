@@ -1,6 +1,5 @@
 from django.urls import path
 
-from lists import urls as lists
 from verification.api import moves, reviews, touch_points
 from verification.approvals.api import SecondApprovalList
 from verification.approvals.views import approvals
@@ -28,11 +27,9 @@ api = [
     path("touch-points/", touch_points.TouchPointList.as_view()),
     path("approvals/", SecondApprovalList.as_view()),
     *screens.api,
-    *lists.api,
 ]
 pages = [
     path("documents/moves/", move_documents, name="move-documents"),
     path("approvals/", approvals, name="approvals"),
     *screens.pages,
-    *lists.pages,
 ]

@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
             _prepare_demo(demo)
         supervisor = Supervisor(worker_command.worker_queues(worker_command.QUEUES, args.readers))
         web.announce(server, args.host)
-        run_until_stopped(supervisor.check, Sweep().run, web.load_ahead, server=server.run)
+        run_until_stopped(supervisor.check, Sweep().run, server=server.run)
         supervisor.stop()
     return 0
 

@@ -15,5 +15,5 @@ def run(args: argparse.Namespace) -> int:
     open_installation()
     server = web.listen(args.host, args.port)
     web.announce(server, args.host)
-    run_until_stopped(web.load_ahead, server=server.run)
+    run_until_stopped(server=server.run)
     return 0

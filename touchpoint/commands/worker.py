@@ -2,7 +2,7 @@ import argparse
 import os
 from collections.abc import Sequence
 
-QUEUES = ("reading", "training", "delivery")
+QUEUES = ("reading", "training", "delivery", "asking")
 MOST_DEFAULT_READERS = 4
 
 

@@ -15,13 +15,15 @@ from django.utils import timezone
 
 from documents.jobs import wake
 from documents.leases import worker_name
-from documents.models import WorkerPulse
+from documents.models import Job, WorkerPulse
 from touchpoint.processes.lifetime import stop_requests
 from workflow.runner import release_jobs, worker_died
 
 logger = logging.getLogger(__name__)
 
 PULSE_SECONDS = 3
+# Most installations never use these, so their workers start with their first job.
+ON_DEMAND = {"asking"}
 WORKER_ENVIRONMENT = {
     # A core each: threads inside the numerical libraries would only compete with other workers.
     "OMP_NUM_THREADS": "1",
@@ -36,10 +38,15 @@ class Supervisor:
     def __init__(self, queues: Sequence[str]) -> None:
         """Start one worker for each entry of `queues`."""
         stop_requests()
-        self.workers = {_start(queue): queue for queue in queues}
+        self.workers = {_start(queue): queue for queue in queues if queue not in ON_DEMAND}
+        self._unstarted = [queue for queue in queues if queue in ON_DEMAND]
         self._next_pulse = 0.0
 
     def check(self) -> None:
+        for queue in list(self._unstarted):
+            if Job.objects.filter(queue=queue).exists():
+                self._unstarted.remove(queue)
+                self.workers[_start(queue)] = queue
         for process, queue in list(self.workers.items()):
             if process.poll() is None:
                 continue

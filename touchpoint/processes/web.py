@@ -2,8 +2,6 @@
 
 import ipaddress
 import os
-from functools import cache
-from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -14,13 +12,6 @@ from waitress.server import create_server
 from touchpoint.commands import CommandError
 
 THREADS = 8
-SLOW_TO_IMPORT = (
-    "reading.render",
-    "extraction.engine.extract",
-    "extraction.engine.digests",
-    "scipy.optimize",
-    "metrics.analysis.study",
-)
 
 
 def admit_host(host: str) -> None:
@@ -55,13 +46,6 @@ def listen(host: str, port: int) -> Any:
     except (OSError, ValueError, OverflowError) as error:
         cause = getattr(error, "strerror", None) or error
         raise CommandError(f"Cannot listen on {host}, port {port}: {cause}. Try --port.") from error
-
-
-@cache
-def load_ahead() -> None:
-    """Once the server answers, import what the first claim, image and report would wait for."""
-    for module in SLOW_TO_IMPORT:
-        import_module(module)
 
 
 def announce(server: Any, host: str) -> None:

@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Count, Min, Q
 from django.utils import timezone
@@ -8,7 +9,8 @@ from accounts.models import User
 from documents.jobs import Queue
 from documents.models import Job, State, StepTotals, WorkerPulse
 from documents.visibility import visible_documents
-from touchpoint.processes.supervisor import PULSE_SECONDS
+from touchpoint.processes.supervisor import ON_DEMAND, PULSE_SECONDS
+from workflow.inboxes.checking import failing_inboxes
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class QueueStatus:
     workers: int
     backlog: Backlog
 
+    @property
+    def is_unserved(self) -> bool:
+        return not self.workers and (self.name not in ON_DEMAND or self.backlog.age_seconds > 10)
+
 
 @dataclass(frozen=True)
 class Snapshot:
@@ -34,6 +40,7 @@ class Snapshot:
     review: Backlog
     failed_documents: int
     steps: list[StepTotals]
+    failing_inboxes: list[Any]
 
 
 def take_snapshot(user: User) -> Snapshot:
@@ -58,4 +65,5 @@ def take_snapshot(user: User) -> Snapshot:
         review=Backlog(**documents.filter(state=State.REVIEW).aggregate(**backlog)),
         failed_documents=documents.filter(state=State.FAILED).count(),
         steps=[] if user.type_limit else list(StepTotals.objects.order_by("-seconds")),
+        failing_inboxes=[] if user.type_limit else list(failing_inboxes()),
     )

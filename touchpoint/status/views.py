@@ -48,6 +48,7 @@ class _Collector(Collector):
             ("review_backlog", "Documents waiting for review", status.review.count),
             ("review_backlog_age_seconds", "Age of the oldest of them", status.review.age_seconds),
             ("failed_documents", "Documents that failed", status.failed_documents),
+            ("failing_inboxes", "Mailboxes and folders that fail", len(status.failing_inboxes)),
         ):
             yield GaugeMetricFamily(f"touchpoint_{name}", meaning, value)
 
