@@ -1,9 +1,10 @@
 """Measures reading: speed, and how much of the truth is found in the words read.
 
-    python -m benchmarks.reading CORPORA [scans] [print] [pdfs]
+    python -m benchmarks.reading CORPORA [scans] [print] [pdfs] [second-look]
 
 `scans` reads photographed and scanned corpora, `print` reads PDF pages as if they were scanned,
 and both run stock RapidOCR beside Touchpoint, taking turns page by page on one thread.
+`second-look` extracts receipts, with nothing taught, before and after their second look.
 """
 
 import argparse
@@ -17,14 +18,17 @@ from typing import Any
 
 from PIL import ImageFilter
 
-from benchmarks.corpora import load_schemas, read_file
+from benchmarks.corpora import load_corpus, load_schemas, read_file
+from extraction.engine.extract import extract
+from extraction.engine.memory import Memory
 from reading.limits import Limits
 from reading.media import PDF, identify
-from reading.read import read_pages
+from reading.read import look_again, read_pages
 from reading.render import encode_image, render_page
 from scoring.record_files import read_records
 from scoring.records import Record
 from scoring.schema import FieldType, Schema
+from scoring.values import match_key
 
 Case = tuple[bytes, Callable[[list[str]], tuple[int, int]]]
 """An image file, and a function from the words read to how many things were found, of how many."""
@@ -122,6 +126,35 @@ def time_pdfs(folder: Path) -> None:
         )
 
 
+def second_look(folder: Path, part: slice) -> None:
+    corpus, total = load_corpus(folder, first=part.stop), Counter[str]()
+
+    def right(record: Record, gold: Record) -> set[str]:
+        pairs = (
+            (f, record.fields.get(f.name), gold.fields.get(f.name)) for f in corpus.schema.scalars
+        )
+        return {
+            f.name
+            for f, a, b in pairs
+            if a and b and match_key(f, a.value) == match_key(f, b.value)
+        }
+
+    for document in corpus.documents[part]:
+        content, before = (
+            document.path.read_bytes(),
+            extract(corpus.schema, document.pages, Memory()),
+        )
+        boxes = [value.box for value in before.fields.values() if value and value.box]
+        start = time.process_time()
+        pages = [look_again(content, identify(content), page, boxes) for page in document.pages]
+        total["CPU ms"] += round(1000 * (time.process_time() - start))
+        after = before if pages == document.pages else extract(corpus.schema, pages, Memory())
+        old, new = right(before, document.gold), right(after, document.gold)
+        total.update(documents=1, changed=after is not before, values=len(corpus.schema.scalars))
+        total.update(before=len(old), after=len(new), mended=len(new - old), broken=len(old - new))
+    print(f"{folder.name}, second look: {dict(total)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the speed and accuracy of reading.")
     parser.add_argument("corpora", type=Path)
@@ -138,6 +171,8 @@ def main() -> None:
     if "print" in options.parts:
         compare("Dense print at 200 dpi", printed(invoices, slice(-4, None), 2200))
         compare("Small print at 100 dpi", printed(invoices, slice(-4, None), 1100))
+    if "second-look" in options.parts:
+        second_look(options.corpora / "receipts", part)
     if "pdfs" in options.parts:
         time_pdfs(invoices)
 

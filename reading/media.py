@@ -18,7 +18,7 @@ from reading.containers.parts import Parcel
 from reading.einvoices import files as einvoices
 from reading.limits import Limits
 from reading.marks.tick_boxes import captioned, typed_boxes
-from reading.office import excel, html, opendocument, plain, word
+from reading.office import excel, html, opendocument, plain, word, word97
 from reading.pages import Page, UnreadableFile, refusing_damage
 from reading.pdf.attachments import open_pdf_attachments, skim_pdf
 from reading.pdf.excerpts import pdf_of_pages
@@ -176,6 +176,7 @@ FORMATS = (
         _holds(r"word/document\d*\.xml"),
         word.word_blocks,
     ),
+    _typeset("Word", "application/msword", _holds("WordDocument"), word97.doc_blocks),
     _typeset(
         "Excel",
         f"{_OFFICE}.spreadsheetml.sheet",
@@ -226,7 +227,6 @@ FORMATS = (
 # Files that people do send, and that get better advice than a list of formats.
 _ADVICE = (
     (_holds("EncryptedPackage"), "The Office file needs a password. Save a copy without one."),
-    (_holds("WordDocument"), "Word's old .doc format is not read. Save it as .docx or as a PDF."),
     (_starts(rb"\{\\rtf"), "Rich text (.rtf) is not read. Save it as .docx or as a PDF."),
     (_starts(rb"\s*-----BEGIN PGP MESSAGE"), "It is encrypted. Ask for a copy that is not."),
     (

@@ -55,7 +55,7 @@ class _Lenient(policy.Compat32):
             return raw.decode("cp1252", "replace")
 
 
-class _Part(Message):
+class _MessagePart(Message):
     def get_content_type(self) -> str:
         declared = super().get_content_type()
         return FORWARDED if declared in (EMAIL, "message/global", "message/partial") else declared
@@ -104,7 +104,7 @@ def _parse(content: bytes, limits: Limits, depth: int = 0) -> Message:
     def new_part(policy: Any = None) -> Message:
         # Text, HTML and their wrappers are parts too, beside the files that the limit counts.
         limits.check_files(next(made) - 100)
-        return _Part(policy)
+        return _MessagePart(policy)
 
     try:
         message = BytesParser(new_part, policy=_Lenient()).parsebytes(_trim(content))

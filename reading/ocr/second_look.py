@@ -25,7 +25,7 @@ END_ROOM = 0.4
 _ACCOUNT = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}$")
 
 
-class _Reading(NamedTuple):
+class _PhraseReading(NamedTuple):
     words: Sequence[Word]
 
     @property
@@ -49,20 +49,20 @@ def reread(page: Page, picture: Image, chosen: Sequence[range]) -> Page:
     scripts = frozenset(script for script, count in used.items() if count > 1) | {""}
     words = list(page.words)
     for phrase in sorted(chosen, key=lambda phrase: -phrase.start):
-        readings = [_Reading(page.words[phrase.start : phrase.stop])]
+        readings = [_PhraseReading(page.words[phrase.start : phrase.stop])]
         for cut in CUTS:
             if again := list(_read(pixels, readings[0].words, cut, scripts)):
-                readings.append(_Reading(again))
+                readings.append(_PhraseReading(again))
                 if readings[-1].text == readings[0].text:
                     break
         words[phrase.start : phrase.stop] = _best(readings).words
     return replace(page, words=tuple(words))
 
 
-def _best(readings: Sequence[_Reading]) -> _Reading:
+def _best(readings: Sequence[_PhraseReading]) -> _PhraseReading:
     """One whose check digits hold, or else the one nearest to the others, or else the surest."""
 
-    def rank(reading: _Reading) -> tuple[bool, int, float]:
+    def rank(reading: _PhraseReading) -> tuple[bool, int, float]:
         distance = sum(Levenshtein.distance(reading.text, other.text) for other in readings)
         return reading.has_check_digits, -distance, reading.confidence
 

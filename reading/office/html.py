@@ -55,13 +55,13 @@ def html_blocks(html: str) -> list[Block]:
             raise UnreadableFile("The HTML is damaged.")
         # A style sheet that is not in the file may put any colour behind the text.
         linked = any(link.get("rel") == "stylesheet" for link in root.iter("link"))
-        _Page(styles_of(root)).add(root, Look(paper=None if linked else WHITE), flow)
+        _StyledPage(styles_of(root)).add(root, Look(paper=None if linked else WHITE), flow)
     except RecursionError as error:
         raise UnreadableFile(TOO_DEEP) from error
     return flow.finish()
 
 
-class _Page:
+class _StyledPage:
     def __init__(self, styles: dict[Element, Declarations]) -> None:
         self.styles = styles
 

@@ -26,14 +26,14 @@ def opendocument_blocks(content: bytes, limits: Limits) -> list[Block]:
     if package.xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
         raise UnreadableFile("The file needs a password. Save a copy without one.")
     body, shared, flow = package.xml("content.xml"), package.xml("styles.xml"), Flow()
-    document = _Document(shared, body)
+    document = _OpenDocumentBody(shared, body)
     for table in body.iterfind("{*}body/{*}spreadsheet/{*}table"):
         if not document.look(table, Look()).hidden:
             flow.add(sheet_blocks(document.sheet_cells(table)))
     backed = body.xpath("//@*[local-name()='run-through'][.='background']")
     for text in body.iterfind("{*}body/{*}text"):
         # The first page's layout comes first, and the margins have styles of their own.
-        master, margins = "{*}master-styles/{*}master-page[1]/{*}", _Document(shared)
+        master, margins = "{*}master-styles/{*}master-page[1]/{*}", _OpenDocumentBody(shared)
         for owner, parts in (
             (
                 margins,
@@ -51,7 +51,7 @@ def opendocument_blocks(content: bytes, limits: Limits) -> list[Block]:
     return package.with_notices(flow.finish())
 
 
-class _Document:
+class _OpenDocumentBody:
     def __init__(self, *parts: Element) -> None:
         styles = (style for part in parts for style in part.iter("{*}style"))
         self.styles = {attributes(style).get("name"): style for style in styles}

@@ -45,19 +45,22 @@ class OfficePackage:
 
     def with_notices(self, blocks: list[Block]) -> list[Block]:
         """The blocks, and a notice for each kind of content that they leave out."""
-        unread = []
         if self.names(r".*/embeddings/.+|Object \d+.*|word/afchunk.*"):
-            unread.append("an embedded file")
+            blocks = [*blocks, unread("an embedded file")]
         if len(text_of(blocks).split()) < FEW_WORDS and any(self._scans()):
-            unread.append("a large picture")
-        message = "The file holds {}, which was not read. Open the original to see it."
-        return [*blocks, *(Notice("unread_part", message.format(what)) for what in unread)]
+            blocks = [*blocks, unread("a large picture")]
+        return blocks
 
     def _scans(self) -> Iterator[bool]:
         for name in self.names(r"(.*/media|Pictures)/.+"):
             with suppress(UnreadableFile):
                 width, height = open_image(self.read(name)).size
                 yield width * height > SCAN_PIXELS
+
+
+def unread(what: str) -> Notice:
+    message = f"The file holds {what}, which was not read. Open the original to see it."
+    return Notice("unread_part", message)
 
 
 def local_name(element: etree._Element) -> str:

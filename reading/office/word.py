@@ -21,7 +21,7 @@ MOST_STYLES_DEEP = 20
 def word_blocks(content: bytes, limits: Limits) -> list[Block]:
     package = OfficePackage(content, limits)
     main = package.names(r"word/document\d*\.xml")[0]
-    body, document, flow = package.xml(main), _Document(package.xml("word/styles.xml")), Flow()
+    body, document, flow = package.xml(main), _WordBody(package.xml("word/styles.xml")), Flow()
     targets = {
         link.get("Id"): "word/" + link.get("Target", "").rpartition("/")[2]
         for link in package.xml(main.replace("word/", "word/_rels/") + ".rels")
@@ -43,7 +43,7 @@ def word_blocks(content: bytes, limits: Limits) -> list[Block]:
     return package.with_notices(flow.finish())
 
 
-class _Document:
+class _WordBody:
     def __init__(self, styles: Element) -> None:
         self.styles = {attributes(style).get("styleId"): style for style in styles}
 

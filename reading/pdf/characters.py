@@ -22,6 +22,7 @@ SPACES = np.array(
 
 _code_of = unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint, ctypes.c_int)
 _angle_of = unchecked(raw.FPDFText_GetCharAngle, ctypes.c_float, ctypes.c_int)
+_size_of = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double, ctypes.c_int)
 _object_of = unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t, ctypes.c_int)
 _store_box = unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int, ctypes.c_int, ctypes.c_void_p)
 
@@ -67,6 +68,9 @@ def read_characters(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> Characte
     sum(map(_store_box, repeat(handle), indexes, addresses))
     objects = each(_object_of, indexes, np.int64)
     is_first = np.diff(objects, prepend=-1) != 0
-    angles = each(_angle_of, printed[is_first].tolist(), float)[np.cumsum(is_first) - 1]
-    quarters = np.nan_to_num(angles) / (math.pi / 2) + page.get_rotation() // 90
+    firsts = printed[is_first].tolist()
+    # A negative font size turns the text round, and some programs turn it back by the matrix.
+    angles = each(_angle_of, firsts, float) + math.pi * (each(_size_of, firsts, float) < 0)
+    angles = np.nan_to_num(angles)[np.cumsum(is_first) - 1]
+    quarters = angles / (math.pi / 2) + page.get_rotation() // 90
     return Characters(codes[printed], boxes, printed - np.arange(len(printed)), objects, quarters)

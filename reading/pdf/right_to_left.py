@@ -22,6 +22,7 @@ _LEFT_RUN = re.compile(rf"%?{_LEFT}(?:[^{_RIGHT}]*{_LEFT})?")
 LEAST_SPACE = 0.1
 # Where a file gives this ligature its own code, PDFium spells it out without turning it round.
 _LAM_ALEF = re.compile("\u0644[\u0622\u0623\u0625\u0627]")
+_MISCODED = re.compile("(?<=[א-ת])[à-ú]+(?![a-zà-ú])|(?<![A-Za-zà-ú])[à-ú]+(?=[א-ת])")
 _MIRRORED = str.maketrans("()[]{}", ")(][}{")
 
 
@@ -55,8 +56,14 @@ def as_printed(
         # PDFium adds spaces where it sees the pen move back, so one counts only with room for it.
         room = (left[line[1:]] - right[line[:-1]]) / np.maximum(size[line[1:]], 1e-6)
         parted = spaced[np.maximum(line[1:], line[:-1])] | (np.abs(np.diff(line)) > 1)
-        gaps.append(np.append(True, parted & (room > LEAST_SPACE)))
+        usual = max(0, np.median(room[~parted])) if not parted.all() else 0
+        gaps.append(np.append(True, parted & (room > usual + LEAST_SPACE)))
     return np.concatenate(order), np.concatenate(gaps)
+
+
+def with_hebrew_mended(text: str) -> str:
+    """Some fonts give a letter's byte in Windows-1255 as if it were Latin-1: "ð" for "נ"."""
+    return _MISCODED.sub(lambda run: run[0].encode("latin-1").decode("cp1255"), text)
 
 
 def as_read(words: Sequence[LooseWord]) -> Sequence[LooseWord]:

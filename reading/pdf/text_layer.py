@@ -32,6 +32,7 @@ def read_text_layer(page: pdfium.PdfPage, characters: Characters, number: int) -
     if has_right_to_left:
         order, spaced = right_to_left.as_printed(text, boxes, spaced, level)
         text, boxes, level = "".join(map(text.__getitem__, order)), boxes[order], level[order]
+        text = right_to_left.with_hebrew_mended(text)
     starts = _word_starts(boxes, spaced, level)
     phrases = _phrases(_tokens(text, boxes, starts, width, height))
     if has_right_to_left:

@@ -4,6 +4,7 @@ import datetime
 import io
 import struct
 from functools import cache
+from itertools import accumulate
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -139,4 +140,36 @@ def opendocument(kind, body, styles=""):
     )
     return zip_of(
         {"mimetype": f"application/vnd.oasis.opendocument.{kind}", "content.xml": content}
+    )
+
+
+def doc(paragraphs):
+    """A Word 97 file. A paragraph is its text, its own properties and its characters', as bytes."""
+    text = "".join(each[0] for each in paragraphs)
+    edges = list(accumulate((2 * len(each[0]) for each in paragraphs), initial=2048))
+
+    def page(lists, entry_size):
+        body, index = bytearray(511), struct.pack(f"<{len(edges)}I", *edges)
+        places = dict.fromkeys(lists)
+        for number, each in enumerate(places):
+            places[each] = 320 + 32 * number
+            body[places[each] : places[each] + len(each)] = each
+        index += b"".join(bytes([places[each] // 2]).ljust(entry_size, b"\0") for each in lists)
+        return index + body[len(index) :] + bytes([len(lists)])
+
+    own = [(b"\0\0" + each[1] + b"\0")[: (len(each[1]) + 3) // 2 * 2] for each in paragraphs]
+    pages = page([bytes([len(each[2])]) + each[2] for each in paragraphs], 1)
+    pages += page([bytes([0, len(each) // 2]) + each for each in own], 13)
+    header, table = bytearray(1024), b""
+    struct.pack_into("<HH72xI", header, 0, 0xA5EC, 0xC1, len(text))
+    for place, part in {
+        0xA2: struct.pack("<3H", 4, 0, 10),
+        0xFA: struct.pack("<3I", edges[0], edges[-1], 2),
+        0x102: struct.pack("<3I", edges[0], edges[-1], 3),
+        0x1A2: struct.pack("<B3I2xI2x", 2, 16, 0, len(text), 2048),
+    }.items():
+        struct.pack_into("<II", header, place, len(table), len(part))
+        table += part
+    return compound_file(
+        {"WordDocument": header + pages + text.encode("utf-16-le"), "0Table": table}
     )

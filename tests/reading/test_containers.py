@@ -95,7 +95,7 @@ def test_a_signed_file_keeps_its_signature_and_shows_its_content(encoded):
         ("plan.dwg", lambda: b"AC1032\0", "not supported"),
         ("smime.p7m", lambda: encrypted(WITH_PDF), "encrypted"),
         ("winmail.dat", lambda: winmail({"a.pdf": PDF})[:-200], "damaged"),
-        ("old.doc", lambda: compound_file({"WordDocument": b"x"}), "Save it as .docx"),
+        ("old.rtf", lambda: b"{\\rtf1", "Save it as .docx"),
         ("locked.docx", lambda: compound_file({"EncryptedPackage": b"x"}), "needs a password"),
     ],
 )

@@ -9,7 +9,7 @@ from PIL import Image
 
 from reading.office.sheets import shown_value
 from reading.pages import UnreadableFile
-from tests.reading.builders import docx, opendocument
+from tests.reading.builders import doc, docx, opendocument
 from tests.reading.checks import assert_boxes_hold_the_ink, lines, opened, read
 from tests.samples import encode, zip_of
 
@@ -36,6 +36,16 @@ def word():
         header1=f"<w:p>{run('North')}<w:ins>{run('wind Ltd')}</w:ins></w:p>",
         styles='<w:style w:styleId="Secret"><w:rPr><w:vanish/></w:rPr></w:style>',
     )
+
+
+def word97():
+    in_table, ends_row, hidden, white = b"\x16\x24\1", b"\x17\x24\1", b"\x3c\x08\1", b"\x42\x2a\x08"
+    paragraphs = [("\x13 AUTHOR \x14Northwind\x15 Ltd\r", b"", b"")]
+    paragraphs += [("9.01\r", b"", hidden), ("9.02\r", b"", white)]
+    for row in ROWS:
+        paragraphs += [(f"{cell}\x07", in_table, b"") for cell in row]
+        paragraphs.append(("\x07", in_table + ends_row, b""))
+    return doc(paragraphs)
 
 
 def xlsx(fill=None):
@@ -114,7 +124,7 @@ def text():
     return "\r\n".join(["Northwind Ltd", *map("\t".join, ROWS)]).encode("utf-16")
 
 
-FILES = [word, xlsx, xls, odt, ods, html, text]
+FILES = [word, word97, xlsx, xls, odt, ods, html, text]
 
 
 @pytest.mark.parametrize("make", FILES)

@@ -183,3 +183,14 @@ def test_text_printed_on_a_letterhead_picture_is_taken_as_it_is():
 
     assert (page.source, len(lines(page))) == ("text", 10)
     assert {word.confidence for word in page.words} == {1}
+
+
+def test_a_negative_font_size_in_a_turned_matrix_is_upright():
+    def draw(canvas):
+        canvas.rotate(180)
+        canvas.setFont("Helvetica", -12)
+        canvas.drawString(-60, -700, LINES[0])
+
+    (page,) = read(drawn_pdf(draw))
+
+    assert (page.turn, lines(page)) == (0, LINES[:1])

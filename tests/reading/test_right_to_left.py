@@ -31,6 +31,7 @@ def backward(text):
 
 
 CASES = {
+    "בנק נתניה": backward("בðק ðתðיה"),
     "חשבונית מס קבלה": backward("חשבונית מס קבלה"),
     "סכום: 1,240.72 שקל": [*backward(" שקל"), *"1,240.72", *backward("סכום: ")],
     "מנוי GOLD PLAN שנתי": [*backward(" שנתי"), *"GOLD PLAN", *backward("מנוי ")],
