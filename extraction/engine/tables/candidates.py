@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal
 
 from extraction.engine.tables.grids.columns import PrintedColumn, TableHeader
-from extraction.engine.tables.tokens import TableToken, TokenLine
+from extraction.engine.tables.tokens import TableToken, TokenLine, in_reading_order
 from extraction.engine.tables.vocabulary import Meaning
 from extraction.engine.text import union
 from scoring.records import Value
@@ -27,7 +27,7 @@ class FoundCell:
 
     @property
     def text(self) -> str:
-        return " ".join(token.text for token in self.tokens)
+        return in_reading_order(self.tokens)
 
     def as_value(self, confidence: float | None) -> Value:
         if not self.tokens:
@@ -78,7 +78,7 @@ def read_cell(column: Field, tokens: Sequence[TableToken], locale: str) -> Found
     if column.type in NUMERIC:
         token = next((token for token in tokens if token.number is not None), None)
         return FoundCell(f"{token.number:f}", (token,)) if token else None
-    value = parse_value(column, " ".join(token.text for token in tokens), locale)
+    value = parse_value(column, in_reading_order(tokens), locale)
     return FoundCell(value, tokens) if value else None
 
 

@@ -1,13 +1,14 @@
 """Completes a table's cells: with values that were not read, and with confirmed spellings."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from rapidfuzz import fuzz, process
 
 from extraction.engine.candidates.spelling import is_slip
 from extraction.engine.tables.candidates import FoundCell, FoundRow, TableCandidate
+from extraction.engine.tables.lists import LIST_MARKER
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.receipt_lines import is_count
 from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken
@@ -47,8 +48,19 @@ def tidy_name(cell: FoundCell) -> None:
     """Drops a bullet, and the specks and slips that OCR leaves in a name."""
     if sum(len(token.letters) for token in cell.tokens if token.letters < IDEOGRAPHS) > 2:
         cell.tokens = [token for token in cell.tokens if not _is_a_speck(token)]
-    words = (_unslipped(t.text) if t.confidence < 1 else t.text for t in cell.tokens)
+    tokens = sorted(cell.tokens, key=lambda token: token.order)
+    words = (_unslipped(token.text) if token.confidence < 1 else token.text for token in tokens)
     cell.value = " ".join(words).lstrip(_BULLETS) or cell.value
+
+
+def drop_markers(cells: Sequence[FoundCell]) -> None:
+    """Where every name is led by "1." or "(a)", those number the rows."""
+    if len(cells) > 1 and all(
+        len(c.tokens) > 1 and LIST_MARKER.fullmatch(c.tokens[0].text) for c in cells
+    ):
+        for cell in cells:
+            cell.tokens = cell.tokens[1:]
+            cell.value = cell.text
 
 
 def _is_a_speck(token: TableToken) -> bool:

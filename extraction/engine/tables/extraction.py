@@ -6,7 +6,13 @@ from decimal import Decimal
 
 from extraction.engine.tables.arithmetic import multiplies, sum_of
 from extraction.engine.tables.candidates import FoundCell, FoundRow
-from extraction.engine.tables.completion import Spellings, count_in_name, fill_gaps, tidy_name
+from extraction.engine.tables.completion import (
+    Spellings,
+    count_in_name,
+    drop_markers,
+    fill_gaps,
+    tidy_name,
+)
 from extraction.engine.tables.grids.own_columns import heading_fit
 from extraction.engine.tables.learning.coding import code_rows
 from extraction.engine.tables.learning.layouts import TableLayout
@@ -17,7 +23,7 @@ from extraction.engine.tables.tokens import read_lines
 from extraction.engine.tables.vocabulary import FIGURES, Meaning, column_meanings
 from reading.pages import Page
 from scoring.records import Row, Value
-from scoring.schema import Field, FieldRole
+from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC
 
 # A table of the user's own is only taken where something speaks for it.
@@ -75,6 +81,9 @@ def finish(
     _, features, best = ranked[0]
     is_own = is_own and best.method != "memory"
     fill_gaps(table, best, model)
+    if best.method != "memory":
+        for column in (column for column in table.columns if column.type is FieldType.TEXT):
+            drop_markers([row.cells[column.name] for row in best.rows if column.name in row.cells])
     spellings = {
         column.name: Spellings(t for layout in layouts for t in layout.texts.get(column.name, ()))
         for column in table.columns

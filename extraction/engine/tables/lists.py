@@ -8,7 +8,7 @@ from extraction.engine.tables.tokens import TokenLine
 from extraction.engine.tables.vocabulary import Meaning, column_meanings
 from scoring.schema import Field
 
-_MARKER = re.compile(r"\(?(?:\d\d?|[a-zA-Z])[.)]|[-–•·*▪●○◦]")
+LIST_MARKER = re.compile(r"\(?(?:\d\d?|[a-zA-Z])[.)]|[-–•·*▪●○◦]")
 
 
 def read_lists(table: Field, lines: Sequence[TokenLine]) -> Iterator[TableCandidate]:
@@ -18,7 +18,7 @@ def read_lists(table: Field, lines: Sequence[TokenLine]) -> Iterator[TableCandid
     rows: list[FoundRow] = []
     for index, line in enumerate(lines):
         marker, *words = line.tokens
-        if words and _MARKER.fullmatch(marker.text):
+        if words and LIST_MARKER.fullmatch(marker.text):
             first = line.phrases[0][1:] or line.phrases[1]
             rows.append(FoundRow(line, {column.name: FoundCell("", first)}))
             continue

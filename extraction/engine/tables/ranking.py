@@ -188,6 +188,7 @@ def _features(
         features
         | relevance(table, lines[:start], cells)
         | {
+            "own table as a receipt": candidate.method == "till",
             "own headings": sum(min(fit, 3) for fit in fits) / 3 / len(table.columns),
         }
     )

@@ -270,7 +270,11 @@ def _amounts(line: TokenLine) -> list[TableToken]:
 def _is_tax_on(rate: Decimal, base: TableToken, amount: TableToken) -> bool:
     """Tax is often rounded row by row, so the sum may be a few cents off."""
     net, tax = base.size, amount.size
-    slack = _CENT + min(tax / 300, 5 * _CENT) if "." in str(amount.number) else min(tax / 200, 1)
+    slack = (
+        _CENT + min(tax / 300, 5 * _CENT)
+        if "." in str(amount.number)
+        else min(tax / 200, Decimal(1))
+    )
     is_alike = base.has_cents or not amount.has_cents or base.has_currency
     return is_alike and bool(net and (tax or not rate)) and abs(net * rate / 100 - tax) <= slack
 

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum, auto
 from functools import cached_property, lru_cache
-from itertools import groupby, pairwise
+from itertools import count, groupby, pairwise
 from statistics import median
 
 from extraction.engine.text import terms, union
@@ -31,6 +31,7 @@ _RUN_TOGETHER = re.compile(
 )
 # A reference to a note, and no negative amount.
 _NOTE = re.compile(r"\(\d\d?(?:,\d)?\)")
+_WIDE_RULE = 45  # Per cent of the page's width.
 IDEOGRAPHS = "\u2e80"
 _TIMES = frozenset({"x", "X", "×", "@", "*", "à"})
 
@@ -53,12 +54,15 @@ class TokenKind(IntEnum):
 
 @dataclass(slots=True, eq=False)
 class TableToken:
+    """A line's tokens stand from left to right, and `order` is that in which they are read."""
+
     text: str
     box: Box
     page: int
     confidence: float
     kind: TokenKind = TokenKind.WORD
     number: Decimal | None = None
+    order: int = 0
     left: float = field(init=False)
     right: float = field(init=False)
     letters: str = field(init=False)
@@ -91,6 +95,7 @@ class TokenLine:
     top: float
     bottom: float
     em: float
+    has_rule_above: bool = False
 
     @cached_property
     def label(self) -> str:
@@ -116,16 +121,19 @@ class TokenLine:
         return phrases
 
     def below(self, above: "TokenLine") -> float:
-        """The white space under the line above, in heights of print."""
+        """The white space under the line above, in heights of print. A rule counts as one."""
         if above.page != self.page:
             return float("inf")
-        return (self.top - above.bottom) / max(self.bottom - self.top, 1e-4)
+        space = (self.top - above.bottom) / max(self.bottom - self.top, 1e-4)
+        return max(space, 0) + 1 if self.has_rule_above else space
 
 
 def read_lines(pages: Sequence[Page], locale: str) -> list[TokenLine]:
     locale = _printed_locale(pages, locale)
-    lines = []
+    lines: list[TokenLine] = []
+    order = count()
     for page in pages:
+        rules = _wide_rules(page)
         usual = median([word.box[3] - word.box[1] for word in page.words] or [0])
         words_ = [w for w in page.words if w.box[3] - w.box[1] < 3 * usual]
         for _, group in groupby(words_, key=lambda word: word.line):
@@ -137,8 +145,26 @@ def read_lines(pages: Sequence[Page], locale: str) -> list[TokenLine]:
             line = TokenLine(tokens, page.number, top, bottom, em)
             line.tokens = _unspaced(line)
             line.tokens = _parted(_joined(line, locale), locale)
+            for token in line.tokens:
+                token.order = next(order)
+            line.tokens.sort(key=lambda token: token.left)
+            over = lines[-1] if lines and lines[-1].page == page.number else line
+            start, end = (over.top + over.bottom) / 2, (top + bottom) / 2
+            line.has_rule_above = any(start < rule < end for rule in rules)
             lines.append(line)
     return lines
+
+
+def in_reading_order(tokens: Iterable[TableToken]) -> str:
+    return " ".join(token.text for token in sorted(tokens, key=lambda token: token.order))
+
+
+def _wide_rules(page: Page) -> list[float]:
+    """The heights at which a rule runs across much of the page, in one piece or in several."""
+    widths: Counter[float] = Counter()
+    for left, top, right, _ in page.rules:
+        widths[round(top, 3)] += round(100 * (right - left))
+    return [height for height, width in widths.items() if width > _WIDE_RULE]
 
 
 def _printed_locale(pages: Sequence[Page], locale: str) -> str:
@@ -146,8 +172,8 @@ def _printed_locale(pages: Sequence[Page], locale: str) -> str:
     texts = [word.text for page in pages for word in page.words]
     cents = Counter(match[1] for match in map(_CENTS.fullmatch, texts) if match)
     thousands = Counter(match[1] for match in map(_THOUSANDS.fullmatch, texts) if match)
-    for mark, count in cents.most_common(1):
-        if count >= max(2, thousands[mark]) and parse_amount(f"1{mark}000", locale) == "1000":
+    for mark, times in cents.most_common(1):
+        if times >= max(2, thousands[mark]) and parse_amount(f"1{mark}000", locale) == "1000":
             return "en_US" if mark == "." else "de_DE"
     return locale
 
@@ -235,17 +261,17 @@ def _parted(tokens: list[TableToken], locale: str) -> list[TableToken]:
     for at, token in enumerate(tokens[:-1]):
         first, _, rest = token.text.partition(" ")
         if first.isdecimal() and int(first) > 1 and token.kind is TokenKind.NUMBER:
-            count, price = (_parsed(part, locale) for part in _cut(token, first, rest))
+            quantity, price = (_parsed(part, locale) for part in _cut(token, first, rest))
             later = [other.number for other in tokens[at + 1 :]]
             if price.number and price.number * int(first) in later:
-                return [*tokens[:at], count, price, *tokens[at + 1 :]]
+                return [*tokens[:at], quantity, price, *tokens[at + 1 :]]
     return tokens
 
 
 def _one_number(line: TokenLine, tokens: list[TableToken]) -> bool:
     first, second = tokens[-2:]
     gap = line.gap(first, second)
-    if gap > 0.8:
+    if gap > 0.8 or second.left < first.left:
         return False
     if second.text.rstrip("):,") == "%":
         return first.text[-1].isdigit()

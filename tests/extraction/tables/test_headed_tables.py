@@ -11,7 +11,7 @@ from reading.pages import Word
 from reading.read import read_pages
 from scoring.schema import Field, FieldType
 from tests import samples
-from tests.extraction.tables.printing import ITEMS, plain, read, typed
+from tests.extraction.tables.printing import HIGH, ITEMS, plain, read, typed
 
 HEADER = "Description                     Qty     Unit price       Amount"
 
@@ -272,3 +272,27 @@ Development
   Backend                        20          60.00     1,200.00"""
 
     assert [row[0] for row in read(page)] == ["Logo", "Backend"]
+
+
+def test_rules_say_to_which_row_a_line_belongs():
+    (page,) = typed(f"""{HEADER}
+Oak
+shelf                             2          30.00        60.00
+Steel
+hinge                             1          12.00        12.00""")
+    rules = tuple((0, (row - 0.1) / HIGH, 0.6, (row - 0.1) / HIGH) for row in (1, 3, 5))
+
+    found = extract_table(ITEMS, [replace(page, rules=rules)], "en_US")
+
+    assert [row[0] for row in plain(found.rows)] == ["Oak shelf", "Steel hinge"]
+
+
+def test_right_to_left_text_keeps_the_order_in_which_it_is_read():
+    (page,) = typed(
+        "סכום      מחיר              תיאור   כמות\n60.00    30.00          אלון מדף      2"
+    )
+    *others, second, first, count = page.words
+
+    found = extract_table(ITEMS, [replace(page, words=(*others, first, second, count))], "he_IL")
+
+    assert plain(found.rows) == [("מדף אלון", "2", "30.00", "60.00")]

@@ -9,7 +9,13 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 from extraction.engine.tables.grids.columns import Holds, overlap
-from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, letters
+from extraction.engine.tables.tokens import (
+    TableToken,
+    TokenKind,
+    TokenLine,
+    in_reading_order,
+    letters,
+)
 from extraction.engine.tables.vocabulary import (
     FIGURES,
     TOTALS,
@@ -38,7 +44,7 @@ class GridColumn:
     @property
     def words(self) -> tuple[str, ...]:
         """The heading's folded words. A word that is hyphenated over two lines is one."""
-        text = " ".join(token.text for token in self.heading).replace("- ", "-")
+        text = in_reading_order(self.heading).replace("- ", "-")
         return tuple(filter(None, map(letters, text.replace("/", " ").split())))
 
     def shares(self, tokens: Sequence[TableToken]) -> float:
@@ -163,36 +169,48 @@ def _parted(
     stack: list[list[TableToken]], own: Collection[str], rows: Sequence[TokenLine] = ()
 ) -> list[GridColumn]:
     """The headings in a phrase: several where narrow columns stand a mere space apart."""
-    tokens, *others = stack
-    words = [token.letters for token in tokens]
-    qualifiers = known("including", "excluding")
-    parts: list[list[TableToken]] = [[]]
-    meanings: Collection[Meaning] = ()
-    at = 0
-    while at < len(tokens) and "".join(words) not in own:
-        size, fits = heading_at(words, at)
-        is_joined = at and (words[at - 1] in qualifiers or tokens[at - 1].text[-1] in "/&-")
-        if at and not is_joined and _starts_a_column(tokens[at], rows):
-            parts.append([])
-            meanings = ()
-        if fits and not is_joined and (words[at] not in qualifiers or size > 1):
-            if meanings and fits.keys().isdisjoint(meanings) and _may_part(meanings, fits):
-                parts.append([])
-                meanings = ()
-            meanings = meanings or fits
-        parts[-1] += tokens[at : at + size]
-        at += size
-    columns = [
-        GridColumn(p[0].left, p[-1].right, heading=list(p)) for p in (parts if at else [tokens])
-    ]
+    first, *others = stack
+    parts = _own_headings(first, own) or _known_headings(first, rows)
+    columns = [GridColumn(part[0].left, part[-1].right, heading=list(part)) for part in parts]
     for phrase in others:
         for piece in [phrase] if len(columns) == 1 else [[token] for token in phrase]:
             column = max(columns, key=lambda column: column.shares(piece))
             column.heading += piece
             column.take_in(piece)
-    for column in columns:
-        column.heading.sort(key=lambda token: round(token.box[1], 2))
     return columns
+
+
+def _own_headings(tokens: list[TableToken], own: Collection[str]) -> list[list[TableToken]]:
+    """The phrase, if it is one of the type's own headings, or its halves if both are."""
+
+    def is_own(part: list[TableToken]) -> bool:
+        return letters(in_reading_order(part)) in own
+
+    is_compound = len(tokens) > 2 and all(token.letters for token in tokens)
+    halves = ([tokens[:at], tokens[at:]] for at in range(1, len(tokens)) if is_compound)
+    return next((parts for parts in ([tokens], *halves) if all(map(is_own, parts))), [])
+
+
+def _known_headings(tokens: list[TableToken], rows: Sequence[TokenLine]) -> list[list[TableToken]]:
+    words = [token.letters for token in tokens]
+    qualifiers = known("including", "excluding")
+    parts: list[list[TableToken]] = [[]]
+    meanings: Collection[Meaning] = ()
+    at = 0
+    while at < len(tokens):
+        size, fits = heading_at(words, at)
+        is_joined = at and (words[at - 1] in qualifiers or tokens[at - 1].text[-1] in "/&-")
+        is_named = fits and not is_joined and (words[at] not in qualifiers or size > 1)
+        is_another = is_named and meanings and fits.keys().isdisjoint(meanings)
+        if (is_another and _may_part(meanings, fits)) or (
+            at and not is_joined and _starts_a_column(tokens[at], rows)
+        ):
+            parts.append([])
+            meanings = ()
+        meanings = meanings or (fits if is_named else ())
+        parts[-1] += tokens[at : at + size]
+        at += size
+    return parts
 
 
 def _starts_a_column(word: TableToken, rows: Sequence[TokenLine]) -> bool:
@@ -360,7 +378,7 @@ def _name(
     for heading in headings:
         column = max(body, key=lambda column: shared((heading, column)))
         if shared((heading, column)) > 0:
-            column.heading = sorted(column.heading + heading.heading, key=lambda t: t.left)
+            column.heading = column.heading + heading.heading
         else:
             columns.append(heading)
             heading.holds = (

@@ -48,8 +48,7 @@ def own_headings(table: Field) -> set[str]:
 
 
 def names_column(heading: Sequence[str], column: Field) -> bool:
-    # Right-to-left headings may come in either order.
-    return not own_labels(column).isdisjoint(("".join(heading), "".join(reversed(heading))))
+    return "".join(heading) in own_labels(column)
 
 
 def _is_among(word: str, words: frozenset[str]) -> bool:
@@ -111,10 +110,12 @@ def match_columns(
     if table.role is FieldRole.LINE_ITEMS:
         pairs = by_role + [(c, at) for _, c, at in fitting if c.role not in _BY_ARITHMETIC]
     else:
+        is_headed = any(heading for heading, *_ in printed)
         alike = [
             (column, at)
             for fit, column, at in fits
             if fit > -1 and printed[at][1] and printed[at][2] == (column.type in NUMERIC)
+            if printed[at][0] or printed[at][2] or not is_headed
         ]
         named = [(column, at) for fit, column, at in fitting if fit >= _CLEAR_FIT]
         pairs = named + by_role + [(column, at) for _, column, at in fitting] + alike
@@ -130,6 +131,8 @@ def relevance(table: Field, title: Sequence[TokenLine], texts: Sequence[str]) ->
     over = frozenset(
         word for line in title[-_TITLE_LINES:] for t in line.tokens for word in terms(t.text)
     )
+    short = (p for line in title if line.page == title[-1].page for p in line.phrases if len(p) < 7)
+    titles = frozenset(word for phrase in short for token in phrase for word in terms(token.text))
     inside = frozenset(word for text in texts for word in terms(text))
     described = " ".join(field.description for field in (table, *table.columns))
     specific = {fold(text) for text in _SPECIFIC.findall(described)}
@@ -140,6 +143,12 @@ def relevance(table: Field, title: Sequence[TokenLine], texts: Sequence[str]) ->
 
     return {
         "named in title": share(_name_words(table), over),
+        "titled on its page": max(
+            share(words, titles) for words in (_name_words(table), _described_words(table))
+        ),
+        "sentences": sum(len(text.split()) > 10 for text in texts)
+        / max(len(texts), 1)
+        * len(table.columns),
         "named inside": share(_name_words(table), inside),
         "described in title": share(_described_words(table), over),
         "examples found": min(sum(text in content for text in specific) / 3, 1),
