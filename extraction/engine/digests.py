@@ -10,47 +10,48 @@ from rapidfuzz import fuzz
 
 from extraction.engine.candidates.amounts import AMBIGUOUS
 from extraction.engine.candidates.candidate import Candidate
-from extraction.engine.candidates.codes import currency_candidates
-from extraction.engine.candidates.dates import ORDERS, orders_giving
-from extraction.engine.candidates.options import options_for
-from extraction.engine.candidates.spans import find_text
-from extraction.engine.candidates.survey import Pool, Survey
-from extraction.engine.evidence.labels import profile
+from extraction.engine.candidates.dates import orders_giving
+from extraction.engine.candidates.document import DocumentIndex
+from extraction.engine.candidates.pool import CandidatePool
+from extraction.engine.candidates.search import FieldSearch
+from extraction.engine.candidates.shortlist import shortlist_for
+from extraction.engine.evidence.labels import labels_of
 from extraction.engine.evidence.places import Place
 from extraction.engine.examples import Example
-from extraction.engine.layout import Span, span_text
+from extraction.engine.layout import span_text
+from extraction.engine.locating import locate
+from extraction.engine.summaries import FieldSummary, LayoutSummary
 from extraction.engine.tables import learn_layout
 from extraction.engine.text import fold
-from extraction.engine.traces import Digest, Trace
 from scoring.records import Box, Value
-from scoring.schema import Field, FieldType, Schema
-from scoring.values import NUMERIC, key_function, parse_date
+from scoring.schema import Field, FieldRole, FieldType, Schema
+from scoring.values import NUMERIC, key_function, parse_amount
 
 _MAX_PLACES = 4
 _MAX_REFUSED = 3
+_SENDER = Field("supplier", FieldType.TEXT, role=FieldRole.SUPPLIER)
+# A name that scores within this of the best may as well be the sender's.
+_NEAR_BEST = 2.5
 
 
 def remember(schema: Schema, example: Example) -> bytes:
-    """The digest of a confirmed document, for `Memory`."""
+    """The digest of a confirmed document, for `Memory`: its `LayoutSummary`, encoded."""
     pages, record, locale = example.pages, example.record, schema.locale
-    values = [(f, record.fields[f.name]) for f in schema.scalars if f.name in record.fields]
-    survey = Survey(pages, schema, (), lambda: [_clues(field, value) for field, value in values])
-    traces, marks = {}, {}
+    known = [f for f in schema.scalars if f.name in record.fields and not f.formula]
+    values = [(field, record.fields[field.name]) for field in known]
+    document = DocumentIndex(pages, schema, (), lambda: [_clues(*pair) for pair in values])
+    summaries, marks = {}, {}
     orders: Counter[str] = Counter()
     for field, value in values:
-        found = _locate(survey, field, value.value) if value else Pool([], [])
-        negated = False
-        if value and not found.places and field.type in NUMERIC and value.value.startswith("-"):
-            found = _locate(survey, field, value.value[1:])
-            negated = bool(found.places)
-        traces[field.name] = _trace(survey, field, value, found, negated=negated)
+        found = _in_print(document, field, value.value) if value else CandidatePool([], [])
+        summaries[field.name] = _summarise(document, field, value, found)
         for candidate in found.candidates:
             text, meaning = candidate.span[0].figures, candidate.value or ""
             if field.type is FieldType.DATE:
                 fitting = orders_giving(text, meaning, locale)
                 orders.update(fitting if len(fitting) == 1 else ())
             elif field.type in NUMERIC and (printed := AMBIGUOUS.search(text)):
-                marks[printed[1]] = "." in meaning
+                marks[printed[1]] = abs(Decimal(meaning)) < 1000
     tables = {
         table.name: layout
         for table in schema.tables
@@ -58,51 +59,83 @@ def remember(schema: Schema, example: Example) -> bytes:
         and (layout := learn_layout(table, pages, record.tables[table.name], locale))
     }
     order = max(orders, key=orders.__getitem__, default="")
-    return msgspec.msgpack.encode(Digest(traces, tables, order, marks, survey.is_credit_note))
+    letterhead = _letterhead(document, summaries)
+    summary = LayoutSummary(summaries, tables, order, marks, document.is_credit_note, letterhead)
+    return msgspec.msgpack.encode(summary)
 
 
-def _trace(
-    survey: Survey, field: Field, value: Value | None, found: Pool, *, negated: bool
-) -> Trace:
+def _in_print(document: DocumentIndex, field: Field, value: str) -> CandidatePool:
+    spans = locate(document.layout, field, value, document.locale)
+    return document.pool([Candidate(value, span, span_text(span)) for span in spans])
+
+
+def _letterhead(
+    document: DocumentIndex, summaries: dict[str, FieldSummary]
+) -> tuple[tuple[str, Place], ...]:
+    """The confirmed supplier as it is printed, or else each name that may be the sender's."""
+    field = document.schema.field_with(FieldRole.SUPPLIER)
+    own = summaries.get(field.name) if field else None
+    if own and own.value and own.places:
+        return ((own.reading or own.value, own.places[0]),)
+    shortlist = shortlist_for(FieldSearch(document, _SENDER))
+    scores = shortlist.prior[: len(shortlist.places)]
+    best = [at for at in np.argsort(-scores)[:3] if scores[at] > scores.max() - _NEAR_BEST]
+    return tuple((shortlist.candidates[at].text, shortlist.places[at]) for at in best)
+
+
+def _summarise(
+    document: DocumentIndex, field: Field, value: Value | None, found: CandidatePool
+) -> FieldSummary:
     key = key_function(field)
+    if field.role is FieldRole.DOCUMENT_KIND:
+        # A sender's credit notes look like its invoices, so only the title can tell.
+        return FieldSummary(field.type, value.value if value else None)
     if value and found.places and field.type is FieldType.TEXT:
         # A text's own spelling and place outweigh any hint, so nothing need be refused.
         found = _likeliest(found, {}, value)
         reading = found.candidates[0].text
         reading = "" if key(reading) == key(value.value) else reading
-        return Trace(field.type, value.value, tuple(found.places), reading)
-    options = options_for(survey, field)
-    scores = dict(zip(options.places, options.prior, strict=False))
-    likeliest = np.argsort(-options.prior[: len(options.places)])[:_MAX_REFUSED].tolist()
+        return FieldSummary(field.type, value.value, tuple(found.places), reading)
+    shortlist = shortlist_for(FieldSearch(document, field))
+    candidates, places, prior = shortlist.candidates, shortlist.places, shortlist.prior
+    scores = dict(zip(places, prior, strict=False))
+    likeliest = np.argsort(-prior[: len(places)])[:_MAX_REFUSED].tolist()
+    is_computed = value and any(c.value == value.value and not c.span for c in candidates)
     if value and not found.places and field.type not in (FieldType.TEXT, FieldType.CHOICE):
         # The person may only have mended a misread digit, which says nothing against the place.
-        mended = [
-            at for at in likeliest if fuzz.ratio(options.candidates[at].value, value.value) >= 75
-        ]
-        return Trace(field.type, value.value, tuple(options.places[at] for at in mended[:1]))
+        mended = [at for at in likeliest if fuzz.ratio(candidates[at].value, value.value) >= 75]
+        kept = () if is_computed else tuple(places[at] for at in mended[:1])
+        return FieldSummary(field.type, value.value, kept)
     # What the hints would have put before the confirmed value is what the person turned down.
-    bar = max([scores.get(place, 0) - 1 for place in found.places], default=0)
+    bar = max([scores.get(place, 0) - 1 for place in found.places], default=prior[-1] - 1)
     wanted = key(value.value) if value else None
     starts = {(place.x0, place.y) for place in found.places}
     refused = [
         at
         for at in likeliest
-        if options.prior[at] > bar
-        and (options.places[at].x0, options.places[at].y) not in starts
-        and key(options.candidates[at].value or "") != wanted
+        if prior[at] > bar
+        and (places[at].x0, places[at].y) not in starts
+        and key(candidates[at].value or "") != wanted
     ]
-    named = refused and not found.places and profile(field).role == "supplier"
-    return Trace(
+    named = refused and not found.places and field.role is FieldRole.SUPPLIER
+    return FieldSummary(
         field.type,
         value.value if value else None,
         tuple(_likeliest(found, scores, value).places) if value else (),
-        options.candidates[refused[0]].text if named else "",
-        tuple(options.places[at] for at in refused),
-        negated,
+        candidates[refused[0]].text if named else "",
+        tuple(places[at] for at in refused),
+        negated=field.type in NUMERIC and _lacks_its_sign(found, document.locale),
     )
 
 
-def _likeliest(found: Pool, scores: dict[Place, float], value: Value) -> Pool:
+def _lacks_its_sign(found: CandidatePool, locale: str) -> bool:
+    """Whether the confirmed amount is negative, and printed only as positive."""
+    printed = (parse_amount(c.span[0].figures, locale) or "" for c in found.candidates)
+    is_negative = any((c.value or "").startswith("-") for c in found.candidates)
+    return is_negative and not any(amount.startswith("-") for amount in printed)
+
+
+def _likeliest(found: CandidatePool, scores: dict[Place, float], value: Value) -> CandidatePool:
     """The place that the person pointed at, then the best scored, then the outermost."""
 
     def merit(at: int) -> tuple[bool, int, int]:
@@ -119,36 +152,6 @@ def _is_at(place: Place, page: int | None, box: Box | None) -> bool:
     return box[0] - 0.02 <= place.x0 <= box[2] and box[1] - 0.01 <= place.y < box[3]
 
 
-def _locate(survey: Survey, field: Field, value: str) -> Pool:
-    """Everywhere that the value is printed."""
-    key, sheet = key_function(field), survey.sheet
-
-    def among(pool: Pool) -> Pool:
-        keys = [key(candidate.value or "") for candidate in pool.candidates]
-        return pool.only([at for at, own in enumerate(keys) if own == key(value)])
-
-    if field.type in NUMERIC:
-        return among(survey.amounts)
-    if profile(field).role == "currency":
-        currencies = currency_candidates(sheet, survey.locale)
-        return survey.pool(
-            [c for c in currencies if key(value) in (key(c.text), key(c.value or ""))]
-        )
-    if field.type is FieldType.CODE and (found := among(survey.codes)).places:
-        return found
-    if field.type is FieldType.DATE:
-        spans: list[Span] = [
-            (part,)
-            for part in survey.date_parts
-            if value in (parse_date(part.figures, survey.locale, order) for order in ORDERS)
-        ]
-    else:
-        least = 100 if len(value) < 5 else 72 if field.type is FieldType.TEXT else 85
-        matches = find_text(sheet, value, least)
-        spans = [span for score, span in matches if score >= matches[0][0] - 3]
-    return survey.pool([Candidate(value, span, span_text(span)) for span in spans])
-
-
 def _clues(field: Field, value: Value | None) -> set[str]:
     """Folded words that point to the page of a long document on which the value stands."""
     if value is None:
@@ -160,4 +163,4 @@ def _clues(field: Field, value: Value | None) -> set[str]:
     elif field.type is FieldType.DATE and value.value.count("-") == 2:
         year, month, day = value.value.split("-")
         clues |= {a + b + c for a, b in ((day, month), (month, day)) for c in (year, year[2:])}
-    return clues | profile(field).last_words
+    return clues | labels_of(field).last_words

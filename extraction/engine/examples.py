@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from reading.pages import Page
 from scoring.records import Record
+
+if TYPE_CHECKING:
+    from extraction.engine.sources import Source
 
 
 @dataclass(frozen=True)
@@ -13,6 +17,7 @@ class Example:
 
     A field that the record does not mention is unknown, which is not the same as empty.
     `key` grows with time, so that a later confirmation can outweigh an earlier one.
+    `sources` are the outside answers that it was extracted with, which training learns to weigh.
     `digest` is what `remember` made of it under the present type, and saves training that work.
     """
 
@@ -20,3 +25,4 @@ class Example:
     pages: Sequence[Page]
     record: Record
     digest: bytes | None = None
+    sources: Sequence["Source"] = ()

@@ -3,103 +3,131 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-import numpy as np
+from msgspec.structs import replace
 
-from extraction.engine.candidates.candidate import Candidate
-from extraction.engine.candidates.options import options_for
-from extraction.engine.candidates.survey import Survey
-from extraction.engine.evidence.labels import profile
-from extraction.engine.evidence.precedents import weigh
+from extraction.engine.candidates.document import DocumentIndex
+from extraction.engine.evidence.history import trust, weigh
+from extraction.engine.evidence.labels import labels_of
 from extraction.engine.fingerprints import fingerprint
+from extraction.engine.layout import layout_of
+from extraction.engine.locating import locate_rows
 from extraction.engine.memory import Memory, Neighbour
 from extraction.engine.model import Model
-from extraction.engine.ranking.confidence import case_of, choices_of, untrained_calibration
+from extraction.engine.ranking.choosing import UNLEARNED, choose, disagreements
 from extraction.engine.ranking.rules import obey_rules
+from extraction.engine.ranking.together import shortlists_for
+from extraction.engine.sources import FactSource, OwnCompany, Source
 from extraction.engine.tables import TableLayout, extract_table
-from extraction.engine.text import union
 from reading.pages import Page
-from scoring.records import Record, Value
-from scoring.schema import Field, FieldType, Schema
+from scoring.records import Record, Row
+from scoring.schema import Field, FieldRole, FieldType, Schema
 
-MAX_ALTERNATIVES = 3
-_LEAST_ALTERNATIVE = 1e-4
 _TABLE_LAYOUTS = 5
+# A table that the engine is at least this sure of is kept, whatever an outside source says.
+_SURE_OF_ROWS = 0.9
 
 
 def extract(
-    schema: Schema, pages: Sequence[Page], memory: Memory, model: Model | None = None
+    schema: Schema,
+    pages: Sequence[Page],
+    memory: Memory,
+    model: Model | None = None,
+    *,
+    sources: Sequence[Source] = (),
+    own_company: OwnCompany | None = None,
 ) -> Record:
-    """A record that mentions every field of the type. Its `file` and `type` are left unset."""
-    survey = survey_for(schema, pages, memory.neighbours(fingerprint(pages)))
-    record = Record()
-    for field in schema.scalars:
-        record.fields[field.name], confidence = _extract_field(survey, field, model)
+    """A record that mentions every field of the type. Its `file` and `type` are left unset.
+
+    `sources` are outside answers for this document. Those of the pages' own facts need no asking.
+    """
+    document = index_document(schema, pages, memory.neighbours(fingerprint(pages)), own_company)
+    facts = FactSource(pages)
+    record = Record(fields=dict.fromkeys(field.name for field in schema.scalars))
+    for field, shortlist in shortlists_for(document, (facts, *sources)).items():
+        record.fields[field.name], confidence = choose(document, field, shortlist, model)
         if record.fields[field.name] is None:
             record.empty_confidence[field.name] = confidence
-    amounts = [
-        record.fields[field.name] for field in schema.scalars if field.type is FieldType.AMOUNT
-    ]
-    totals = [Decimal(amount.value) for amount in amounts if amount]
+    _doubt_computed_due_date(schema, record)
+    record.notices = (*document.notices(), *disagreements(schema, record))
     for table in schema.tables:
-        layouts = table_layouts(table, survey.neighbours)
-        trained = model.tables.get(table.name) if model else None
-        found = extract_table(table, pages, schema.locale, layouts, totals, trained)
-        record.tables[table.name] = found.rows
-        record.empty_confidence[table.name] = found.confidence
+        if (rows := facts.rows(table, schema.locale)) is not None:
+            _take_rows(record, document, table, rows, confidence=1.0)
+        else:
+            _read_table(record, document, table, model, sources)
     obey_rules(schema, record)
     return record
 
 
-def survey_for(schema: Schema, pages: Sequence[Page], neighbours: Sequence[Neighbour]) -> Survey:
+def index_document(
+    schema: Schema,
+    pages: Sequence[Page],
+    neighbours: Sequence[Neighbour],
+    own_company: OwnCompany | None = None,
+) -> DocumentIndex:
     def clues(field: Field) -> set[str]:
-        traces = [
-            n.digest.fields[field.name] for n in neighbours[:4] if field.name in n.digest.fields
-        ]
-        labels = [place.left or place.above for trace in traces for place in trace.places]
-        return set(" ".join(labels).split()) | profile(field).last_words
+        summaries = filter(None, (n.summary.fields.get(field.name) for n in neighbours[:4]))
+        labels = [place.left or place.above for summary in summaries for place in summary.places]
+        return set(" ".join(labels).split()) | labels_of(field).last_words
 
-    return Survey(pages, schema, neighbours, lambda: [clues(field) for field in schema.scalars])
+    return DocumentIndex(
+        pages, schema, neighbours, lambda: list(map(clues, schema.scalars)), own_company
+    )
 
 
 def table_layouts(table: Field, neighbours: Sequence[Neighbour]) -> list[TableLayout]:
-    having = [neighbour for neighbour in neighbours if table.name in neighbour.digest.tables]
-    weighed = sorted(zip(weigh(having), having, strict=True), key=lambda pair: -pair[0])
-    return [neighbour.digest.tables[table.name] for _, neighbour in weighed[:_TABLE_LAYOUTS]]
-
-
-def _extract_field(survey: Survey, field: Field, model: Model | None) -> tuple[Value | None, float]:
-    options = options_for(survey, field)
-    ranker = model.fields.get(field.name) if model else None
-    if ranker and (ranker.type, ranker.role) != (field.type, profile(field).role):
-        ranker = None
-    scores = ranker.scores(options) if ranker else options.prior
-    choices = choices_of(options, field)
-    first, *others = choices.ranked(scores)
-    odds = float(
-        choices.terms(first) @ (ranker.calibration if ranker else untrained_calibration(field))
-    )
-    if ranker and model and model.critic:
-        odds = model.critic.revise(case_of(field, options.describe(first.at), odds))
-    confidence = float(1 / (1 + np.exp(-np.clip(odds, -9, 9))))
-    chosen = options.candidates[first.at]
-    if chosen.value is None:
-        return None, round(confidence, 4)
-    # The alternatives share what doubt is left, in proportion to their own chances.
-    scale = (1 - confidence) / max(1 - first.chance, 1e-12)
-    alternatives = [
-        _value(candidate, min(verdict.chance * scale, confidence))
-        for verdict in others[: MAX_ALTERNATIVES + 1]
-        if (candidate := options.candidates[verdict.at]).value is not None
-        and verdict.chance * scale > _LEAST_ALTERNATIVE
+    """The table as it was on documents that look the same. Other senders' habits only mislead."""
+    having = [
+        n for n in neighbours if table.name in n.summary.tables and trust(n.similarity) >= 0.5
     ]
-    value = _value(chosen, confidence)
-    value.alternatives = tuple(alternatives[:MAX_ALTERNATIVES])
-    return value, confidence
+    weighed = sorted(zip(weigh(having), having, strict=True), key=lambda pair: -pair[0])
+    return [neighbour.summary.tables[table.name] for _, neighbour in weighed[:_TABLE_LAYOUTS]]
 
 
-def _value(candidate: Candidate, confidence: float) -> Value:
-    value = Value(candidate.value or "", confidence=round(confidence, 4), source=candidate.source)
-    if span := candidate.span:
-        value.text, value.page = candidate.text, span[0].cell.line.page.number
-        value.box = union(part.box for part in span)
-    return value
+def _doubt_computed_due_date(schema: Schema, record: Record) -> None:
+    """It is no surer than the date that it was counted from."""
+    fields = map(schema.field_with, (FieldRole.ISSUE_DATE, FieldRole.DUE_DATE))
+    issued, due = (field and record.fields[field.name] for field in fields)
+    if issued and due and due.source == "computed":
+        due.confidence = min(due.confidence or 0, issued.confidence or 0)
+
+
+def _read_table(
+    record: Record,
+    document: DocumentIndex,
+    table: Field,
+    model: Model | None,
+    sources: Sequence[Source],
+) -> None:
+    schema = document.schema
+    amounts = (record.fields[f.name] for f in schema.scalars if f.type is FieldType.AMOUNT)
+    totals = [Decimal(amount.value) for amount in amounts if amount]
+    layouts = table_layouts(table, document.neighbours)
+    trained = model.tables.get(table.name) if model else None
+    newest = sorted(document.neighbours, key=lambda neighbour: -neighbour.key)
+    own = [
+        n.summary.tables[table.name]
+        for n in newest
+        if table.name in n.summary.tables and document.is_same_sender(n)
+    ]
+    found = extract_table(
+        table, document.pages, schema.locale, layouts, totals, trained, senders_own=own
+    )
+    proposed = next(filter(None, (source.rows(table, schema.locale) for source in sources)), None)
+    if proposed and not (found.rows and found.confidence >= _SURE_OF_ROWS):
+        _take_rows(record, document, table, proposed, UNLEARNED)
+    else:
+        record.tables[table.name], record.empty_confidence[table.name] = (
+            found.rows,
+            found.confidence,
+        )
+
+
+def _take_rows(
+    record: Record, document: DocumentIndex, table: Field, rows: list[Row], confidence: float
+) -> None:
+    located = locate_rows(layout_of(document.pages), table, rows, document.locale)
+    record.tables[table.name] = [
+        Row({name: replace(cell, confidence=confidence) for name, cell in row.cells.items()})
+        for row in located
+    ]
+    record.empty_confidence[table.name] = confidence

@@ -1,10 +1,10 @@
-"""A document as cells of print, and what stands around a span of them."""
+"""The page model: lines, the runs of words in them, and slices and spans of those runs."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, groupby, pairwise
 from math import inf
 from operator import attrgetter
@@ -36,7 +36,7 @@ _SLIPS = (
 _GARBLE = re.compile(r"[a-z](?:[A-Z]{2}|\d[a-z])|\d(?:[lIO](?:\d|\b)|['`])|['`]\d")
 _ACCENTED = re.compile("[À-ž]")
 # A label or a bracket may be glued to its neighbour, as in "Name:Acme(12)".
-TOKEN = re.compile(r"\(?[^\s(:|]+:?|\S")
+TOKEN = re.compile(r"\(?[^\s(:：|]+[:：]?|\S")
 
 
 def _figures(text: str) -> str:
@@ -45,13 +45,13 @@ def _figures(text: str) -> str:
     return text
 
 
-class Cell:
+class TextRun:
     """Words of one line with no wide gap between them. `size` is in page widths.
 
     `figures` is the text, letter for letter, as it would read if it were dates and amounts.
     """
 
-    def __init__(self, words: list[Word], line: "Line", index: int) -> None:
+    def __init__(self, words: list[Word], line: "TextLine", index: int) -> None:
         self.words, self.line, self.index = words, line, index
         if len(words) == 1:
             self.text, self.confidence = words[0].text, words[0].confidence
@@ -64,8 +64,8 @@ class Cell:
         self.top, self.bottom = middle[1], middle[3]
         self.size = max((self.bottom - self.top) * line.aspect, 1e-4)
         self.terms, self.folded = terms(self.text), fold(self.text)
-        self.before: Cell | None = None
-        self.after: Cell | None = None
+        self.before: TextRun | None = None
+        self.after: TextRun | None = None
 
     @cached_property
     def dotless(self) -> list[str]:
@@ -82,14 +82,14 @@ class Cell:
         return [0, *accumulate(len(word.text) + 1 for word in self.words[:-1])]
 
     @cached_property
-    def above(self) -> "Cell | None":
+    def above(self) -> "TextRun | None":
         return next(self.stacked(-1, self.left, self.right), None)
 
     @cached_property
-    def below(self) -> "Cell | None":
+    def below(self) -> "TextRun | None":
         return next(self.stacked(1, self.left, self.right), None)
 
-    def stacked(self, step: int, left: float, right: float) -> Iterator["Cell"]:
+    def stacked(self, step: int, left: float, right: float) -> Iterator["TextRun"]:
         """The cells that run on above (step -1) or below (step 1) a stretch of this one."""
         lines, top = self.line.page_lines, self.top
         slack, reach = self.size / 2, (REACH + 1) * self.size / self.line.aspect
@@ -130,8 +130,8 @@ class Cell:
         return bisect_right(self._offsets, offset) - 1
 
 
-class Line:
-    def __init__(self, words: list[Word], page: Page, page_lines: list["Line"]) -> None:
+class TextLine:
+    def __init__(self, words: list[Word], page: Page, page_lines: list["TextLine"]) -> None:
         self.page, self.page_lines, self.number = page, page_lines, len(page_lines)
         self.aspect = page.height / page.width
         runs: list[list[Word]] = []
@@ -148,7 +148,7 @@ class Line:
             else:
                 runs[-1].append(word)
             end, height = right, bottom - top
-        self.cells = [Cell(run, self, index) for index, run in enumerate(runs)]
+        self.cells = [TextRun(run, self, index) for index, run in enumerate(runs)]
         for first, second in pairwise(self.cells):
             first.after, second.before = second, first
         # A line of so many cells belongs to a table.
@@ -158,15 +158,15 @@ class Line:
     def terms(self) -> tuple[str, ...]:
         return tuple(term for cell in self.cells for term in cell.terms)
 
-    def neighbour(self, step: int) -> "Line | None":
+    def neighbour(self, step: int) -> "TextLine | None":
         number = self.number + step
         return self.page_lines[number] if 0 <= number < len(self.page_lines) else None
 
 
-class Part(NamedTuple):
+class TextSlice(NamedTuple):
     """A stretch of one cell's text."""
 
-    cell: Cell
+    cell: TextRun
     start: int
     end: int
 
@@ -191,7 +191,7 @@ class Part(NamedTuple):
         return round(self.cell.x_at(self.start), 4), top, round(self.cell.x_at(self.end), 4), bottom
 
 
-Span = tuple[Part, ...]
+Span = tuple[TextSlice, ...]
 
 
 def span_text(span: Span) -> str:
@@ -203,16 +203,17 @@ def span_confidence(span: Span) -> float:
     return span[0].confidence if len(span) == 1 else min([part.confidence for part in span])
 
 
-class Sheet:
-    """The chosen pages of a document. `page_count` is that of the whole document."""
+class Layout:
+    """The lines and runs of some pages. Fields, tables and the locator all read this."""
 
-    def __init__(self, pages: Sequence[Page], page_count: int) -> None:
-        self.page_count = page_count
-        self.lines: list[Line] = []
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self.pages = pages
+        self.page_count = pages[-1].number if pages else 0
+        self.lines: list[TextLine] = []
         for page in pages:
-            lines: list[Line] = []
+            lines: list[TextLine] = []
             for _, words in groupby(_within_limit(page.words), key=attrgetter("line")):
-                lines.append(Line(list(words), page, lines))
+                lines.append(TextLine(list(words), page, lines))
             self.lines += lines
         self.cells = [cell for line in self.lines for cell in line.cells]
         self.size = median([cell.size for cell in self.cells] or [1.0])
@@ -243,7 +244,7 @@ class Sheet:
         return len(_ACCENTED.findall(self.text)) > 2
 
     @cached_property
-    def inner_rows(self) -> set[Line]:
+    def inner_rows(self) -> set[TextLine]:
         """The rows of long tables, but for the first and last few. No field is printed there."""
         alike = defaultdict(list)
         for line in self.lines:
@@ -256,13 +257,13 @@ class Sheet:
     def text(self) -> str:
         return "\n".join([cell.text for cell in self.cells])
 
-    def cells_at_height(self, page: int, top: float, slack: float) -> list[Cell]:
+    def cells_at_height(self, page: int, top: float, slack: float) -> list[TextRun]:
         heights, cells = self._by_height
         return cells[
             bisect_right(heights, (page, top - slack)) : bisect_left(heights, (page, top + slack))
         ]
 
-    def cells_holding(self, pieces: Iterable[str]) -> list[Cell]:
+    def cells_holding(self, pieces: Iterable[str]) -> list[TextRun]:
         """The cells in whose folded text any of the pieces begins, in the order of the page."""
         found = set()
         find, ends = self.everything.find, self._folded_ends
@@ -274,7 +275,7 @@ class Sheet:
         return [self.cells[at] for at in sorted(found)]
 
     @cached_property
-    def _by_height(self) -> tuple[list[tuple[int, float]], list[Cell]]:
+    def _by_height(self) -> tuple[list[tuple[int, float]], list[TextRun]]:
         height = attrgetter("line.page.number", "top")
         cells = sorted(self.cells, key=height)
         return list(map(height, cells)), cells
@@ -282,6 +283,14 @@ class Sheet:
     @cached_property
     def _folded_ends(self) -> list[int]:
         return list(accumulate(map(len, self.folded)))
+
+
+def layout_of(pages: Sequence[Page]) -> Layout:
+    """The pages' layout, which is built once however many ask for it."""
+    return _layout(tuple(pages))
+
+
+_layout = lru_cache(maxsize=4)(Layout)
 
 
 def _within_limit(words: Sequence[Word]) -> Sequence[Word]:

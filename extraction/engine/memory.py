@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.engine.fingerprints import SIZE
-from extraction.engine.traces import Digest, load_digest
+from extraction.engine.summaries import LayoutSummary, load_summary
 
 NEIGHBOURS = 24
 # Documents at least this similar, as a share of the best, count as equally similar.
@@ -21,7 +21,7 @@ _WORDS = SIZE // 8
 class Neighbour(NamedTuple):
     key: int
     similarity: float
-    digest: Digest
+    summary: LayoutSummary
 
 
 class Memory:
@@ -34,7 +34,7 @@ class Memory:
         # A row for each 64 bits, so that a search runs along whole rows.
         self._bits = np.zeros((_WORDS, 0), np.uint64)
         self._kept: dict[int, bytes] = {}
-        self._cache: OrderedDict[int, Digest] = OrderedDict()
+        self._cache: OrderedDict[int, LayoutSummary] = OrderedDict()
         self._lock = RLock()
 
     def __len__(self) -> int:
@@ -102,14 +102,14 @@ class Memory:
                 similarities[start : start + step] = shares.mean(axis=0)
             return self._keys[:count].copy(), similarities
 
-    def _digests(self, keys: list[int]) -> dict[int, Digest]:
+    def _digests(self, keys: list[int]) -> dict[int, LayoutSummary]:
         with self._lock:
             digests = {key: self._cache[key] for key in keys if key in self._cache}
             missing = [key for key in keys if key not in digests]
             stored = {key: self._kept[key] for key in missing if key in self._kept}
             if self._fetch and (absent := [key for key in missing if key not in stored]):
                 stored.update(self._fetch(absent))
-            digests |= {key: load_digest(data) for key, data in stored.items()}
+            digests |= {key: load_summary(data) for key, data in stored.items()}
             for key in digests.keys() & self._slots.keys():
                 self._cache[key] = digests[key]
                 self._cache.move_to_end(key)

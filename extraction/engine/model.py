@@ -6,15 +6,15 @@ from typing import Protocol, TypeVar
 import msgspec
 import numpy as np
 
-from extraction.engine.candidates.options import Options
+from extraction.engine.candidates.shortlist import Shortlist
 from extraction.engine.evidence.words import words_of
-from extraction.engine.ranking.confidence import CALIBRATION_TERMS, Critic
+from extraction.engine.ranking.confidence import CALIBRATION_TERMS, ConfidenceModel
 from extraction.engine.ranking.trees import Forest, joined
 from extraction.engine.tables import TableModel
 from scoring.schema import FieldType
 
-# Raise this whenever a feature changes its meaning: older models are then trained again.
-FORMAT = 1
+# Raise this whenever features change their meaning. An older model serves until it is replaced.
+FORMAT = 2
 
 
 class UnreadableModel(ValueError):
@@ -58,13 +58,13 @@ class Ranker(msgspec.Struct, frozen=True, dict=True):
     def _forest(self) -> Forest:
         return joined(self.forests)
 
-    def scores(self, options: Options) -> np.ndarray:
-        table = options.features(self.features)
+    def scores(self, shortlist: Shortlist) -> np.ndarray:
+        table = shortlist.features(self.features)
         weight = self.words.get
         worded = np.array(
-            [sum(filter(None, map(weight, row))) for row in words_of(options, self.type)]
+            [sum(filter(None, map(weight, row))) for row in words_of(shortlist, self.type)]
         )
-        linear = options.prior + table @ self._weights + worded
+        linear = shortlist.prior + table @ self._weights + worded
         if not self.forests:
             return linear
         return linear + self._forest.margin(tree_rows(table, linear, worded)) / len(self.forests)
@@ -74,7 +74,7 @@ class Model(msgspec.Struct, frozen=True):
     format: int
     fields: dict[str, Ranker]
     tables: dict[str, TableModel]
-    critic: Critic | None
+    critic: ConfidenceModel | None
 
 
 def dump_model(model: Model) -> bytes:
@@ -85,13 +85,18 @@ def load_model(data: bytes) -> Model:
     return load_checked(data, Model, FORMAT, noun="model", file="model file")
 
 
+def is_stale(model: Model) -> bool:
+    """Whether it was fitted to an earlier release's features, and should be trained again."""
+    return model.format < FORMAT
+
+
 def load_checked(data: bytes, kind: type[Stored], expected: int, *, noun: str, file: str) -> Stored:
     """Decode a model of either kind. `noun` and `file` name it in the cause of a refusal."""
     try:
         stored = msgspec.msgpack.decode(data, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UnreadableModel(f"The {file} cannot be read: {error}.") from error
-    if stored.format != expected:
+    if not 1 <= stored.format <= expected:
         raise UnreadableModel(
             f"The {noun} has format {stored.format}, and this version reads {expected}."
         )

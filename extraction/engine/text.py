@@ -12,6 +12,7 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _DIGIT = re.compile(r"\d")
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _SHAPES = bytes.maketrans((ascii_letters + digits).encode(), b"a" * 52 + b"9" * 10)
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 
@@ -47,3 +48,8 @@ def shape(text: str) -> str:
 def union(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether the text is in a script that puts no spaces between words."""
+    return not text.isascii() and _UNSPACED.search(text) is not None

@@ -3,19 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from extraction.engine.candidates.options import options_for
-from extraction.engine.candidates.survey import Survey
+from extraction.engine.candidates.candidate import CERTAIN
+from extraction.engine.candidates.document import DocumentIndex
 from extraction.engine.digests import remember
-from extraction.engine.evidence.precedents import trust
+from extraction.engine.evidence.history import trust
 from extraction.engine.examples import Example
-from extraction.engine.extract import survey_for, table_layouts
+from extraction.engine.extract import index_document, table_layouts
 from extraction.engine.fingerprints import fingerprint
 from extraction.engine.memory import Memory, Neighbour
 from extraction.engine.model import FORMAT, Model
-from extraction.engine.ranking.calibrating import fit_critic
-from extraction.engine.ranking.fitting import Exercise, exercise_from, fit_ranker
+from extraction.engine.ranking.calibrating import fit_confidence_model
+from extraction.engine.ranking.fitting import RankingCase, fit_ranker, ranking_case
+from extraction.engine.ranking.together import shortlists_for
+from extraction.engine.sources import FactSource
+from extraction.engine.summaries import LayoutSummary, load_summary
 from extraction.engine.tables import TableExample, train_tables
-from extraction.engine.traces import Digest, load_digest
 from scoring.schema import Field, Schema
 
 # Older documents still teach through memory. More than this many only slow training down.
@@ -37,21 +39,21 @@ def train_in_stages(
     """
     staged = [(example, stage) for stage, examples in enumerate(stages) for example in examples]
     latest = sorted(staged, key=lambda pair: pair[0].key)[-MAX_EXAMPLES:]
-    course = _Course(schema)
+    training_set = _TrainingSet(schema)
     for stage in range(len(stages)):
-        course.study({at: example for at, (example, own) in enumerate(latest) if own == stage})
-        yield course.fit(seed)
+        training_set.add({at: example for at, (example, own) in enumerate(latest) if own == stage})
+        yield training_set.fit(seed)
 
 
-class _Course:
+class _TrainingSet:
     """What the examples so far have to teach."""
 
     def __init__(self, schema: Schema) -> None:
         self._schema, self._memory = schema, Memory()
-        self._exercises: dict[Field, list[Exercise]] = defaultdict(list)
+        self._cases: dict[Field, list[RankingCase]] = defaultdict(list)
         self._tables: dict[Field, list[TableExample]] = defaultdict(list)
 
-    def study(self, examples: Mapping[int, Example]) -> None:
+    def add(self, examples: Mapping[int, Example]) -> None:
         prints = {key: fingerprint(example.pages) for key, example in examples.items()}
         digests = {
             key: each.digest or remember(self._schema, each) for key, each in examples.items()
@@ -61,40 +63,43 @@ class _Course:
         strangers = 0
         for at, (key, example) in enumerate(examples.items()):
             neighbours = self._memory.neighbours(prints[key], without=key)
-            self._add_tables(example, load_digest(digests[key]), neighbours)
-            survey = survey_for(self._schema, example.pages, neighbours)
-            self._add_exercises(key, example, survey)
+            self._add_tables(example, load_summary(digests[key]), neighbours)
+            document = index_document(self._schema, example.pages, neighbours)
+            self._add_cases(key, example, document)
             # Where every sender repeats, memory alone is always right, and the model would learn
             # nothing for the next sender. So some are seen again with no memory, or as strangers.
             if at % 12 == 11:
-                self._add_exercises(key, example, survey.with_neighbours([]))
+                self._add_cases(key, example, document.with_neighbours([]))
             if not neighbours or trust(neighbours[0].similarity) < 0.5:
                 strangers += 1
             elif strangers < _STRANGERS * at:
                 strangers += 1
                 others = [neighbour for neighbour in neighbours if not trust(neighbour.similarity)]
-                self._add_exercises(key, example, survey.with_neighbours(others))
+                self._add_cases(key, example, document.with_neighbours(others))
 
     def fit(self, seed: int) -> Model:
         rankers, judged = {}, []
-        for field in filter(self._exercises.__contains__, self._schema.scalars):
-            rankers[field.name], own = fit_ranker(field, self._exercises[field], seed)
+        for field in filter(self._cases.__contains__, self._schema.scalars):
+            rankers[field.name], own = fit_ranker(field, self._cases[field], seed)
             judged += own
         tables = {
             table.name: model
             for table, examples in self._tables.items()
             if (model := train_tables(table, examples, self._schema.locale, seed))
         }
-        return Model(FORMAT, rankers, tables, fit_critic(judged, seed))
+        return Model(FORMAT, rankers, tables, fit_confidence_model(judged, seed))
 
-    def _add_exercises(self, key: int, example: Example, survey: Survey) -> None:
+    def _add_cases(self, key: int, example: Example, document: DocumentIndex) -> None:
         truth = example.record.fields
-        for field in self._schema.scalars:
-            if field.name in truth:
-                options = options_for(survey, field)
-                self._exercises[field].append(exercise_from(key, options, field, truth[field.name]))
+        sources = (FactSource(example.pages), *example.sources)
+        for field, shortlist in shortlists_for(document, sources).items():
+            # What an e-invoice says teaches nothing about reading print.
+            if field.name in truth and not shortlist.feature(CERTAIN).any():
+                self._cases[field].append(ranking_case(key, shortlist, field, truth[field.name]))
 
-    def _add_tables(self, example: Example, own: Digest, neighbours: list[Neighbour]) -> None:
+    def _add_tables(
+        self, example: Example, own: LayoutSummary, neighbours: list[Neighbour]
+    ) -> None:
         for table in self._schema.tables:
             if (rows := example.record.tables.get(table.name)) is not None:
                 layouts = table_layouts(table, neighbours)

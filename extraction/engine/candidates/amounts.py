@@ -1,20 +1,21 @@
-"""Finds the amounts and numbers on a sheet, and settles what `1,234` means there."""
+"""Finds the amounts and numbers on a layout, and settles what `1,234` means there."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import lru_cache
 
 from extraction.engine.candidates.candidate import Candidate
-from extraction.engine.evidence.precedents import trust, weigh
-from extraction.engine.evidence.vocabulary import CURRENCY_CODES, CURRENCY_SIGNS
-from extraction.engine.layout import Cell, Part, Sheet
+from extraction.engine.candidates.currencies import CURRENCY
+from extraction.engine.evidence.history import trust, weigh
+from extraction.engine.layout import Layout, TextRun, TextSlice
 from extraction.engine.memory import Neighbour
+from extraction.engine.text import is_unspaced
 from scoring.parsing.amounts import parse_amount
 
 AMBIGUOUS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
 
-_SIGNS = sorted([*CURRENCY_SIGNS, *CURRENCY_CODES], key=len, reverse=True)
-CURRENCY = "(?:{})".format("|".join(map(re.escape, _SIGNS)))
 _TIGHT = re.compile(r"\d+(?:[.,'’]\d+)*|(?<![\w.,])[.,]\d\d(?![.,]?\d)")
 _SPACED = re.compile(
     r"(?<![\w.,])\d{1,3}(?:\s\d{3})+(?:[.,]\d{1,2})?(?![.,]?\d)"
@@ -22,12 +23,13 @@ _SPACED = re.compile(
 )
 # Reading sometimes loses the decimal mark, or takes it for a colon or a dash.
 _LOST_MARK = re.compile(r"(?<![\d.,:/-])(\d{1,4})[ :-](\d\d)(?= ?[€$£]?$)")
-_BEFORE = re.compile(rf"(?:(?<![\w-])[(−–-])?(?:(?<![^\W\d]){CURRENCY}\.? ?[(−–-]?)?$")
+_BEFORE = re.compile(rf"(?:(?<![\w-])[(−–-])?(?:(?<![A-Za-z]){CURRENCY}\.? ?[(−–-]?)?$")
 _AFTER = re.compile(rf"(?:[.,/]-+)?(?: ?{CURRENCY}(?!\w))?(?:\)|-(?![\w-])| ?CR\b)?")
 _CURRENCY = re.compile(CURRENCY)
 _CENTS = re.compile(r"\d([.,]) ?\d\d(?![.,]?\d| ?%)")
 _FIGURE = re.compile(r"\d[.,]\d\d|\d{3}|[$€£]")
 _SPACE_AND_POINT = re.compile(r"\d\s\d{3}\.\d")
+_TIMES = re.compile("[xX×]")
 _PERCENT = re.compile(" ?%")
 _DIGIT = re.compile(r"\d")
 _LOCALE_BY_DECIMAL_MARK = {".": "en_GB", ",": "de_DE"}
@@ -39,50 +41,71 @@ def locale_reading(mark: str, *, decimal: bool) -> str:
     return _LOCALE_BY_DECIMAL_MARK[mark if decimal else {".": ",", ",": "."}[mark]]
 
 
-def settle_marks(sheet: Sheet, neighbours: Sequence[Neighbour]) -> dict[str, bool]:
+def decimal_marks(layout: Layout, neighbours: Sequence[Neighbour] = ()) -> dict[str, bool]:
     """Whether the point, and the comma, marks decimals. Left out where the locale decides."""
-    cents = Counter(_CENTS.findall(sheet.text))
+    cents = Counter(_CENTS.findall(layout.text))
     priced = Counter(
         match[1]
-        for match in AMBIGUOUS.finditer(sheet.text)
-        if _CURRENCY.search(sheet.text, max(match.start() - 4, 0), match.end() + 4)
+        for match in AMBIGUOUS.finditer(layout.text)
+        if _CURRENCY.search(layout.text, max(match.start() - 4, 0), match.end() + 4)
     )
     marks = {}
     for mark, other in (".,", ",."):
         knowing = [
-            n for n in neighbours if mark in n.digest.decimal_marks and trust(n.similarity) > 0.5
+            n for n in neighbours if mark in n.summary.decimal_marks and trust(n.similarity) > 0.5
         ]
         if knowing:
             votes = zip(knowing, weigh(knowing), strict=True)
-            marks[mark] = sum(weight for n, weight in votes if n.digest.decimal_marks[mark]) > 0.5
-        elif cents[other] > cents[mark] or (not cents[mark] and priced[mark] > 1):
+            marks[mark] = sum(weight for n, weight in votes if n.summary.decimal_marks[mark]) > 0.5
+        elif cents[other] > cents[mark] or (not cents[mark] and priced[mark]):
             marks[mark] = False
     return marks
 
 
 def amount_candidates(
-    sheet: Sheet, dates: Sequence[Part], locale: str, marks: dict[str, bool]
+    layout: Layout, dates: Sequence[TextSlice], locale: str, marks: dict[str, bool]
 ) -> list[Candidate]:
-    taken: dict[Cell, list[Part]] = defaultdict(list)
+    taken: dict[TextRun, list[TextSlice]] = defaultdict(list)
     for date in dates:
         if not date.text.isdigit():
             taken[date.cell].append(date)
     candidates: list[Candidate] = []
-    for cell in sheet.cells:
-        if _DIGIT.search(cell.text) and not _is_row_detail(sheet, cell):
+    for cell in layout.cells:
+        if _DIGIT.search(cell.text) and not _is_row_detail(layout, cell):
             for start, end, digits, traits in _numbers(cell):
                 if not any(start < date.end and date.start < end for date in taken.get(cell, ())):
-                    candidates += _readings(Part(cell, start, end), digits, traits, locale, marks)
+                    candidates += _readings(
+                        TextSlice(cell, start, end), digits, traits, locale, marks
+                    )
     return candidates
 
 
-def _is_row_detail(sheet: Sheet, cell: Cell) -> bool:
+@lru_cache(maxsize=4)
+def amounts_in(layout: Layout, locale: str) -> dict[Decimal, list[TextSlice]]:
+    """Every figure in print, under each number that it can be read as, without its sign."""
+    found = defaultdict(list)
+    for cell in layout.cells:
+        for start, end, digits, _ in _numbers(cell) if _DIGIT.search(cell.text) else ():
+            core = TextSlice(cell, start, end)
+            readings = list(_readings(core, digits, {}, locale, {}))
+            for reading in readings:
+                found[abs(Decimal(reading.value or 0))].append(reading.span[0])
+            if (
+                not readings
+                and digits.isdigit()
+                and _TIMES.search(cell.text, max(start - 1, 0), end + 1)
+            ):
+                found[Decimal(digits)].append(core)
+    return dict(found)
+
+
+def _is_row_detail(layout: Layout, cell: TextRun) -> bool:
     """Small figures inside the rows of a large table. There are hundreds, and none is a field."""
-    if cell.line in sheet.inner_rows:
+    if cell.line in layout.inner_rows:
         # Only its amount is needed, for the sum of the rows.
         later = cell.line.cells[cell.index + 1 :]
         return any(_CENTS.search(other.text) for other in later) or not _FIGURE.search(cell.text)
-    inside = sheet.is_dense and cell.line.is_row and cell.after is not None
+    inside = layout.is_dense and cell.line.is_row and cell.after is not None
     return (
         inside
         and not _FIGURE.search(cell.text)
@@ -90,7 +113,7 @@ def _is_row_detail(sheet: Sheet, cell: Cell) -> bool:
     )
 
 
-def _numbers(cell: Cell) -> Iterator[tuple[int, int, str, dict[str, float]]]:
+def _numbers(cell: TextRun) -> Iterator[tuple[int, int, str, dict[str, float]]]:
     text = cell.figures
     spaced = [match.span() for match in _SPACED.finditer(text)] if " " in text else []
     for start, end in spaced:
@@ -120,7 +143,7 @@ def _is_english(digits: str) -> bool:
 
 
 def _readings(
-    core: Part, digits: str, traits: dict[str, float], locale: str, marks: dict[str, bool]
+    core: TextSlice, digits: str, traits: dict[str, float], locale: str, marks: dict[str, bool]
 ) -> Iterator[Candidate]:
     cell, start, end = core
     text = cell.figures
@@ -134,10 +157,10 @@ def _readings(
         if ("(" in text[start:end]) != (")" in text[start:end]):
             start, end = start + (text[start] == "("), end - (text[end - 1] == ")")
     touching = text[max(start - 1, 0) : start] + text[end : end + 1]
-    glued = any(sign.isalnum() or sign in "/-" for sign in touching)
+    glued = any((sign.isalnum() and not is_unspaced(sign)) or sign in "/-" for sign in touching)
     if whole and (glued or text[end : end + 1] == ":") and end - start == len(digits):
         return
-    part = Part(cell, start, end)
+    part = TextSlice(cell, start, end)
     printed = text[start : core.start] + digits + text[core.end : end]
     priced = end - start > len(digits) and _CURRENCY.search(printed) is not None
     traits |= {

@@ -1,129 +1,178 @@
-"""Finds identifiers and currencies on a sheet."""
+"""Finds identifiers: document and order numbers, tax IDs and bank accounts."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from extraction.engine.candidates.amounts import CURRENCY
+from stdnum import iban, vatin
+
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.evidence.names import is_address
-from extraction.engine.evidence.vocabulary import CURRENCY_SIGNS
-from extraction.engine.layout import Cell, Part, Sheet
+from extraction.engine.evidence.vocabulary import NUMBER_WORDS, shape_pattern
+from extraction.engine.layout import Layout, TextRun, TextSlice
+from extraction.engine.text import fold
 
-_CODE = re.compile(r"[^\W_](?:[\w./-]*[^\W_])?")
+_CODE = re.compile(
+    r"[^\W_\u3000-\u9fff](?:[^\s\u3000-\u9fff:;,()\[\]#|*+=\"'’<>@•·]*[^\W_\u3000-\u9fff])?"
+)
 _GLUED_LABEL = re.compile(r"(?:[^\W\d]*(?:no|nr|n|id|num)\.|n[º°])(?=\w)", re.I)
 _PREFIX = re.compile(r"[^\W\d]+[-_.]?(?=\d{3})")
 _GROUPS = re.compile(
-    r"(?<![\w./-])\+?[A-Z\d][A-Z\d./-]{0,11}(?: (?:[-/] )?[A-Z\d][A-Z\d./-]*(?![\w,:])){1,8}"
+    r"(?<![\w./-])\+?[A-Z\d][A-Z\d./-]{0,11}(?: (?:[-/] )?[A-Z\d][A-Z\d./-]*(?![\w:]|,\d)){1,8}"
 )
-_IBAN = re.compile(
-    r"(?<![A-Z\d])[A-Z]{2} ?\d\d(?: ?[A-Z\d]){11,30}|(?<=IBAN)[A-Z]{2}\d\d[A-Z\d ]{11,37}"
-)
-_VAT = re.compile(
-    r"(?:AT ?U|BE|BG|CHE|CY|CZ|DE|DK|EE|EL|ES|EU|FI|FR|GB|HR|HU|IE|IT|LT|LU|LV|MT|NL|NO|PL|PT|RO|SE"
-    r"|SI|SK|XI)[ -]?[A-Z\d]{2}[\d .]{5,14}[A-Z\d]{0,3}"
-)
+_IBAN = re.compile(r"(?:(?<![A-Z\d])|(?<=IBAN))[A-Z]{2} ?[\dOI]{2}(?:[ -]?[A-Z\d]){11,30}")
+_PREFIXED = re.compile(r"(?<![A-Z\d])(?=([A-Z]{2,3}[ -]{0,2}[A-Z]?\d[A-Z\d .-]{6,20}))")
+_VAT_ID = shape_pattern("vat_id")
 _MONEY = re.compile(r"\d[.,]\d\d(?![.,]?\d)")
 _PRICE = re.compile(r"[(-]?(?:[$€£] ?\d[\d.,]*|\d[\d.,]* ?€|\d{1,3}(?:,\d{3})+\.\d\d)\)?")
 _DATE = re.compile(r"(?<!\S)\d\d?([./-])\d\d?\1(?:20)?\d\d(?!\S)")
 _DIGIT = re.compile(r"\d")
-_LONG_CODE = re.compile(r"\d{4}|[A-Z][A-Z-]+\d\d")
-_CURRENCY = re.compile(rf"(?<![^\W\d]){CURRENCY}(?![^\W\d])")
-_DOLLARS = ("AU", "CA", "NZ", "SG", "HK", "MX")
+_LONG_CODE = re.compile(r"\d{4}|[A-Z][A-Z-]+\d\d|\d \d{3}")
+_TELEPHONE = re.compile(r"\+\d|\(\d{2,5}\)|\b\d{3}-\d{3}-\d{4}\b")
+_YEAR = re.compile(r"(?<!\d)20[0-3]\d")
+_LEAD_WITH_ZERO = re.compile(r"[A-Z]+0[A-Z]*(?=[-/ #])")
+_AS_DIGITS = str.maketrans("OQDIlZSGB", "000112568")
 
 
-def code_candidates(sheet: Sheet, dates: Sequence[Part]) -> list[Candidate]:
+def code_candidates(layout: Layout, dates: Sequence[TextSlice]) -> list[Candidate]:
     days = {date.text for date in dates if not date.text.isdigit()}
     candidates = []
-    for cell in sheet.cells:
-        wanted = _LONG_CODE if sheet.is_dense and cell.line.is_row else _DIGIT
-        if cell.line in sheet.inner_rows or not wanted.search(cell.text):
+    for cell in layout.cells:
+        wanted = _LONG_CODE if layout.is_dense and cell.line.is_row else _DIGIT
+        if cell.line in layout.inner_rows or not wanted.search(cell.text):
             continue
-        if not _PRICE.fullmatch(cell.text):
-            for (start, end), traits in dict(_in_cell(cell)).items():
-                part = Part(cell, start, end)
-                text = part.text
-                if wanted.search(text) and text not in days and 1 < len(text) <= 64:
-                    candidates.append(Candidate(text, (part,), text, traits | code_traits(part)))
+        if _PRICE.fullmatch(cell.text):
+            continue
+        for (start, end), traits in dict(_in_cell(cell)).items():
+            part = TextSlice(cell, start, end)
+            text = part.text
+            if wanted.search(text) and text not in days and len(text) <= 64:
+                value = _mended(text, layout) if cell.line.page.source == "ocr" else text
+                candidate = Candidate(value, (part,), text, traits | code_traits(part, value))
+                candidates += [candidate, *_wrapped(candidate)]
     return candidates
 
 
-def code_traits(part: Part) -> dict[str, float]:
+def code_traits(part: TextSlice, value: str) -> dict[str, float]:
     cell, start, end = part
-    text = part.text
     around = cell.text[max(start - 2, 0) : end + 2]
-    return {
-        "like_money": _MONEY.search(around) is not None and not any(map(str.isalpha, text)),
-        "short": len(text) < 4,
-        "brief": len(text) < 8,
-        "no_digit": _DIGIT.search(text) is None,
-        "like_vat": _VAT.fullmatch(text) is not None,
-        "holds_date": _DATE.search(text) is not None,
-        "in_address": len(cell.words) > 3 and is_address(cell.text),
+    digits = sum(map(str.isdigit, value))
+    return _identity_traits(value) | {
+        "like_money": _MONEY.search(around) is not None and not any(map(str.isalpha, value)),
+        "short": len(value) < 4,
+        "brief": len(value) < 8,
+        "no_digit": not digits,
+        "all_digits": value.isdigit(),
+        "digit_count": min(digits, 20) / 10,
+        "lower_case": sum(map(str.islower, value)) > 2,
+        "holds_year": _YEAR.search(value) is not None,
+        "holds_date": _DATE.search(value) is not None,
+        "like_telephone": _TELEPHONE.search(cell.text, max(start - 8, 0), end) is not None,
+        "percent": cell.text[end : end + 2].strip()[:1] == "%",
+        "after_hash": "#" in cell.text[max(start - 2, 0) : start],
+        "leads_with_label": fold(value.split()[0]) in NUMBER_WORDS and " " in value,
+        "whole_cell": end - start == len(cell.text),
+        "ends_cell": end == len(cell.text),
+        "in_address": len(cell.words) > 1 and is_address(cell.text),
         "in_sentence": len(cell.words) > 8,
     }
 
 
-def _in_cell(cell: Cell) -> Iterator[tuple[tuple[int, int], dict[str, float]]]:
+@lru_cache(maxsize=1 << 12)
+def _identity_traits(value: str) -> dict[str, float]:
+    compact = fold(value).upper()
+    like_vat = _VAT_ID.fullmatch(compact) is not None
+    like_iban = _IBAN.fullmatch(value) is not None and sum(map(str.isdigit, value)) > 9
+    return {
+        "like_vat": like_vat,
+        "vat_checks": like_vat and vatin.is_valid(compact),
+        "like_iban": like_iban and not like_vat,
+        "iban": like_iban and iban.is_valid(compact, check_country=False),
+    }
+
+
+def _in_cell(cell: TextRun) -> Iterator[tuple[tuple[int, int], dict[str, float]]]:
     text = cell.text
     groups = [m for m in _GROUPS.finditer(text) if _DIGIT.search(m[0])] if " " in text else []
     for group in groups:
-        end = group.start() + len(group[0].rstrip("./-"))
-        yield (group.start(), end), {"grouped": 1}
-        if (lead := group[0].split()[0]).rstrip(".").isalpha():
-            yield (group.start() + len(lead) + 1, end), {"grouped": 1}
+        start, words = group.start(), group[0].rstrip("./-").split(" ")
+        # Words in capitals around the figures may be a label, or the prefix of the code.
+        figured = [at for at, word in enumerate(words) if _DIGIT.search(word)]
+        for first in {0, max(figured[0] - 1, 0), figured[0]}:
+            for last in {len(words), figured[-1] + 1}:
+                lead = len(" ".join([*words[:first], ""]))
+                traits = {
+                    "grouped": 1.0,
+                    "words_before": figured[0] - first,
+                    "words_after": last - figured[-1] - 1,
+                    "drops_prefix": first == figured[0] > 0 and len(words[first - 1]) < 4,
+                }
+                yield (start + lead, start + len(" ".join(words[:last]))), traits
     for match in _CODE.finditer(text):
         start, end = match.span()
         if label := _GLUED_LABEL.match(match[0]):
             start += label.end()
-        follows = any(g.start() <= start and _DIGIT.search(text, end, g.end()) for g in groups)
-        yield (start, end), {"fragment": follows}
+        around = [g for g in groups if g.start() <= start < g.end()]
+        follows = any(_DIGIT.search(text, end, g.end()) for g in around)
+        trails = any(_DIGIT.search(text, g.start(), start) for g in around)
+        yield (start, end), {"fragment": follows, "tail": trails}
         if prefix := _PREFIX.match(text, start, end):
             yield (prefix.end(), end), {"piece": 1}
         if text.count("/", start, end) == 1:
             slash = text.index("/", start)
             yield (start, slash), {"piece": 1}
             yield (slash + 1, end), {"piece": 1}
-    if len(text) >= 15:
-        for match in _IBAN.finditer(text):
-            if length := _iban_length(match[0]):
-                yield (match.start(), match.start() + length), {"iban": 1}
+    if len(text) >= 10:
+        yield from ((span, {}) for span in _checked_spans(text))
 
 
-def _iban_length(text: str) -> int:
-    """How much of the text is an IBAN with the right check digits."""
-    from stdnum import iban
+def _checked_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where check digits, or a tax ID's fixed length, show a code's end among other print."""
+    found = [(m.start(), m[0], "iban") for m in _IBAN.finditer(text)]
+    found += [(m.start(), m[1], "like_vat") for m in _PREFIXED.finditer(text)]
+    for start, printed, trait in found:
+        ends = [word.end() for word in re.finditer(r"\w+", printed) if word.end() >= 8]
+        if end := next((e for e in ends[::-1] if _identity_traits(printed[:e])[trait]), 0):
+            yield start, start + end
 
-    ends = [word.end() for word in re.finditer(r"\S+", text) if word.end() >= 15]
-    return next((end for end in ends if iban.is_valid(text[:end], check_country=False)), 0)
+
+def _wrapped(candidate: Candidate) -> list[Candidate]:
+    """A code that is broken over two lines: at a hyphen, or where only the whole is an IBAN."""
+    cell, start, end = candidate.span[0]
+    rest = cell.text[end:]
+    if rest not in ("-", "/") and (rest or not _IBAN.match(f"{candidate.text} 0000 0000 000")):
+        return []
+    if candidate.traits["iban"] or not cell.below or not _DIGIT.search(cell.below.text):
+        return []
+    lower = cell.below
+    tail = TextSlice(lower, 0, len(lower.words[0].text if rest else lower.text))
+    value = f"{candidate.value}{rest or ' '}{tail.text}"
+    if not rest and not _identity_traits(value)["iban"]:
+        return []
+    head = TextSlice(cell, start, len(cell.text))
+    traits = candidate.traits | code_traits(head, value) | {"wrapped": 1}
+    candidate.traits["cut_short"] = 1
+    return [Candidate(value, (head, tail), value, traits)]
 
 
-def currency_candidates(sheet: Sheet, locale: str) -> list[Candidate]:
-    """One for each currency that is named or shown by its sign."""
-    territory = locale.rpartition("_")[2]
-    firsts: dict[str, Part] = {}
-    counts: Counter[str] = Counter()
-    for cell in sheet.cells:
-        for match in _CURRENCY.finditer(cell.text):
-            sign = match[0]
-            code = CURRENCY_SIGNS.get(sign, sign)
-            if sign == "$" and territory in _DOLLARS:
-                code = "MXN" if territory == "MX" else f"{territory}D"
-            if sign.isalpha() and not any(_DIGIT.search(near.text) for near in cell.line.cells):
-                counts[code] += 0
-            else:
-                counts[code] += 1
-            if code not in firsts or (sign == code and firsts[code].text != code):
-                firsts[code] = Part(cell, *match.span())
-    # A dollar sign belongs to whichever dollar the document names.
-    named = [
-        code for code, part in firsts.items() if code[:2] in (*_DOLLARS, "US") and part.text != "$"
-    ]
-    for code in [code for code, part in firsts.items() if part.text == "$" and named]:
-        counts[named[0]] += counts.pop(code)
-        del firsts[code]
-    total = counts.total() + 0.2
-    return [
-        Candidate(code, (part,), part.text, {"currency_share": (counts[code] + 0.2) / total})
-        for code, part in firsts.items()
-    ]
+def _mended(text: str, layout: Layout) -> str:
+    """The code with look-alikes of OCR put right, where check digits or the page bear that out."""
+    if lead := _LEAD_WITH_ZERO.match(text):
+        lettered = lead[0].replace("0", "O")
+        if lettered.lower() in layout.terms:
+            return lettered + text[lead.end() :]
+    if len(text) > 9 and text[:2].isalpha() and not any(map(_identity_traits(text).get, _CHECKS)):
+        # An account number may begin with the bank's letters.
+        for kept in (2, 3, 8, 9):
+            head = (
+                text[:2] + text[2:4].translate(_AS_DIGITS) + text[4:kept]
+                if kept > 4
+                else text[:kept]
+            )
+            other = head + text[kept:].translate(_AS_DIGITS)
+            if other != text and any(map(_identity_traits(other).get, _CHECKS)):
+                return other
+    return text
+
+
+_CHECKS = ("iban", "vat_checks")

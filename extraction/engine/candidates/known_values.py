@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -12,11 +12,12 @@ from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.spans import find_text
 from extraction.engine.candidates.spelling import is_slip, lexicon_of, read_words, respelled, tidied
 from extraction.engine.evidence.columns import Features, Traits
-from extraction.engine.evidence.labels import profile
-from extraction.engine.evidence.precedents import Precedents
-from extraction.engine.layout import Sheet, span_text
+from extraction.engine.evidence.history import FieldHistory
+from extraction.engine.evidence.labels import ADDRESS, labels_of
+from extraction.engine.layout import Layout, span_text
+from extraction.engine.memory import Neighbour
 from extraction.engine.text import fold, terms
-from scoring.schema import Field, FieldType
+from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC, key_function
 
 # Features named so bear only on confidence. In the ranking they would favour the shortest text.
@@ -25,31 +26,47 @@ _MARKS = re.compile(r"[.,:;]")
 _ODD_MARKS = re.compile(r"[^\w\s.,()/&-]|[a-z][A-Z\d]|\s[.,]")
 _MAX_SOUGHT = 10
 _MAX_UNPRINTED = 4
-_SENDERS_OWN = ("iban", "supplier_tax_id", "currency")
+_SENDERS_OWN = (
+    FieldRole.BANK_ACCOUNT,
+    FieldRole.SUPPLIER_TAX_ID,
+    FieldRole.SUPPLIER_ID,
+    FieldRole.CURRENCY,
+)
 
 
 class KnownValues:
-    """Values are held by their match key. Amounts and dates are never carried over."""
+    """Values are held by their match key. Amounts, dates and ticks are never carried over."""
 
-    def __init__(self, field: Field, past: Precedents) -> None:
-        self._field, self.key, self._role = field, cache(key_function(field)), profile(field).role
+    def __init__(
+        self, field: Field, past: FieldHistory, is_same_sender: Callable[[Neighbour], bool]
+    ) -> None:
+        self._field, self.key, self._role = field, cache(key_function(field)), labels_of(field).role
         self._spellings: dict[str, str] = {}
         self._shares: dict[str, float] = defaultdict(float)
         self._unprinted: dict[str, float] = defaultdict(float)
         self._times: Counter[str] = Counter()
         self._readings: Counter[tuple[str, str]] = Counter()
-        if field.type in (*NUMERIC, FieldType.DATE):
+        if (
+            field.type in (*NUMERIC, FieldType.DATE, FieldType.FLAG)
+            or field.role is FieldRole.DOCUMENT_KIND
+        ):
             return
         for at in (-past.weights).argsort(kind="stable"):
-            trace, weight = past.traces[at], past.weights[at]
-            if trace.value:
-                known = self.key(trace.value)
-                self._spellings.setdefault(known, trace.value)
+            summary, weight = past.summaries[at], past.weights[at]
+            if summary.value:
+                known = self.key(summary.value)
+                self._spellings.setdefault(known, summary.value)
                 self._shares[known] += weight
                 self._times[known] += 1
-                if trace.places:
-                    self._readings[self.key(trace.reading or trace.value), known] += 1
-                if not trace.places or field.type is FieldType.CHOICE:
+                if summary.places:
+                    self._readings[self.key(summary.reading or summary.value), known] += 1
+                is_given = not summary.places or field.type is FieldType.CHOICE
+                if (
+                    is_given
+                    and past.trust
+                    and weight > 0.005
+                    and is_same_sender(past.neighbours[at])
+                ):
                     self._unprinted[known] += weight * past.trust
         if (
             field.type is FieldType.CODE or self._role.endswith("_number")
@@ -61,7 +78,7 @@ class KnownValues:
     def _lexicon(self) -> dict[str, str]:
         return lexicon_of(self._spellings.values())
 
-    def in_print(self, sheet: Sheet) -> list[Candidate]:
+    def in_print(self, layout: Layout) -> list[Candidate]:
         """Print that resembles a confirmed text: as it was read, and in the confirmed spelling."""
         found = {}
         misreadings = {(fold(reading), known) for reading, known in self._readings}
@@ -69,7 +86,7 @@ class KnownValues:
         for known in sorted(self._shares, key=lambda known: -self._shares[known])[:_MAX_SOUGHT]:
             value = self._spellings[known]
             if fold(value) not in found:
-                found[fold(value)] = find_text(sheet, value)[:3]
+                found[fold(value)] = find_text(layout, value)[:3]
             for _, span in found[fold(value)]:
                 text = span_text(span)
                 if self.key(text) == known:
@@ -103,7 +120,7 @@ class KnownValues:
             for k in sorted(shares, key=lambda k: -shares[k])[:_MAX_UNPRINTED]
         ]
 
-    def mend(self, sheet: Sheet, candidates: Sequence[Candidate]) -> None:
+    def mend(self, layout: Layout, candidates: Sequence[Candidate]) -> None:
         """Correct what OCR probably misread in texts that nobody has confirmed."""
         for candidate in candidates:
             span = candidate.span
@@ -111,7 +128,7 @@ class KnownValues:
                 span[0].cell.line.page.source == "ocr"
                 and self.key(candidate.value or "") not in self._shares
             ):
-                tidy = tidied(span, accents=sheet.has_accents, address=self._role == "address")
+                tidy = tidied(span, accents=layout.has_accents, address=self._role == ADDRESS)
                 candidate.value = respelled(span, tidy, self._lexicon)
                 candidate.source = None if candidate.value == tidy else "memory"
 

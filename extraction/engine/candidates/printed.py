@@ -1,102 +1,120 @@
-"""Gathers the print that one field might be, by the kind of value that it holds."""
+"""Print and memory as sources: what one field might be, by the kind of value that it holds."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 from extraction.engine.candidates.candidate import Candidate
-from extraction.engine.candidates.codes import code_traits, currency_candidates
-from extraction.engine.candidates.known_values import KnownValues
-from extraction.engine.candidates.survey import Pool, Survey
-from extraction.engine.candidates.texts import (
-    choice_candidates,
-    text_candidates,
-)
-from extraction.engine.evidence.labels import CODE_ROLES, announced, profile
+from extraction.engine.candidates.codes import code_traits
+from extraction.engine.candidates.currencies import currency_candidates
+from extraction.engine.candidates.kinds import kind_candidates
+from extraction.engine.candidates.search import FieldSearch
+from extraction.engine.candidates.texts import choice_candidates, text_candidates
+from extraction.engine.evidence.history import FieldHistory, weigh
+from extraction.engine.evidence.label_classes import class_of
 from extraction.engine.evidence.places import Place
-from extraction.engine.evidence.precedents import Precedents, weigh
-from extraction.engine.text import terms
-from scoring.schema import Field, FieldType
-from scoring.values import NUMERIC
+from scoring.schema import Field, FieldRole, FieldType
+from scoring.values import NUMERIC, parse_value
 
 _PLAIN_CODE = re.compile(r"[\w./-]*\d{4}[\w./-]*")
+# These have a shape of their own, so that any other print in their place is not they.
+_SHAPED = (FieldRole.BANK_ACCOUNT, FieldRole.SUPPLIER_TAX_ID)
 
 
-def search_type(field: Field) -> FieldType:
-    """An identifier is looked for as one, even in a field that was declared as text."""
-    return FieldType.CODE if profile(field).role in CODE_ROLES else field.type
+class PrintSource:
+    """What is printed, or follows from the print."""
+
+    def candidates(self, search: FieldSearch) -> list[Candidate]:
+        document, field, own, past = search.document, search.field, search.labels, search.history
+        labels = {label for place in past.places for label in (place.left, place.above) if label}
+
+        def wanted(place: Place) -> bool:
+            return any(
+                label in labels or own.match(label)[0] for label in (place.left, place.above)
+            )
+
+        if search.kind is FieldType.DATE:
+            return document.dates.thinned(wanted).candidates
+        if search.kind in NUMERIC:
+            found = document.amounts.thinned(wanted).candidates
+            found = found + document.summed_taxes if field.role is FieldRole.TAX else found
+            return list(map(_negated, found)) if _turns_sign(search) else found
+        if field.role is FieldRole.CURRENCY:
+            return _currencies(search)
+        if field.role is FieldRole.DOCUMENT_KIND:
+            return kind_candidates(document.layout, field, document.amounts.candidates)
+        if search.kind is FieldType.CHOICE:
+            return choice_candidates(document.layout, field)
+        if search.kind is FieldType.CODE:
+            found = document.codes.thinned(wanted).candidates
+            is_plain = _has_plain_codes(past) or (field.role in _SHAPED and not past.places)
+            return found if is_plain else found + _free_codes(search, found)
+        texts = text_candidates(document.layout, field, own, past)
+        if search.kind is FieldType.FLAG:
+            answers = ((parse_value(field, c.text, document.locale), c) for c in texts)
+            return [replace(c, value=value, traits={"choice": 1}) for value, c in answers if value]
+        return texts
+
+    def rows(self, table: Field, locale: str) -> None:
+        """Rows in print are read by the engine's `tables`."""
 
 
-def printed_candidates(survey: Survey, field: Field, past: Precedents, known: KnownValues) -> Pool:
-    own = profile(field)
-    labels = {label for place in past.places for label in (place.left, place.above) if label}
+class MemorySource:
+    """What people confirmed on similar documents."""
 
-    def wanted(place: Place) -> bool:
-        return any(label in labels or own.match(label)[0] for label in (place.left, place.above))
+    def candidates(self, search: FieldSearch) -> list[Candidate]:
+        is_text = search.kind is FieldType.TEXT
+        resembling = search.known.in_print(search.document.layout) if is_text else []
+        return resembling + search.known.unprinted()
 
-    sheet, kind = survey.sheet, search_type(field)
-    if kind is FieldType.DATE:
-        return survey.dates.thinned(wanted)
-    if kind in NUMERIC:
-        pool = survey.amounts.thinned(wanted)
-        return _negated(pool) if _books_as_negative(survey, past) else pool
-    if own.role == "currency":
-        currencies = currency_candidates(sheet, survey.locale)
-        signs = {trace.value for trace in past.traces}
-        for candidate in currencies:
-            if candidate.text in signs or candidate.text in field.choices:
-                candidate.value = candidate.text
-        return survey.pool([c for c in currencies if not field.choices or c.value in field.choices])
-    if kind is FieldType.CHOICE:
-        return survey.pool(choice_candidates(sheet, field))
-    if kind is FieldType.CODE:
-        pool = survey.codes.thinned(wanted)
-        return pool if _has_plain_codes(past) else pool + _free_codes(survey, field, past, pool)
-    spans = text_candidates(sheet, field, own, past)
-    distinct = {(c.span, known.key(c.value or "")): c for c in spans + known.in_print(sheet)}
-    return survey.pool(list(distinct.values()))
+    def rows(self, table: Field, locale: str) -> None:
+        """No row is carried over from another document."""
 
 
-def _has_plain_codes(past: Precedents) -> bool:
+def _currencies(search: FieldSearch) -> list[Candidate]:
+    choices = search.field.choices
+    currencies = currency_candidates(search.document.layout, search.document.locale)
+    signs = {summary.value for summary in search.history.summaries}
+    for candidate in currencies:
+        if candidate.text in signs or candidate.text in choices:
+            candidate.value = candidate.text
+    return [c for c in currencies if not choices or c.value in choices]
+
+
+def _has_plain_codes(past: FieldHistory) -> bool:
     """Whether the sender is known, and its codes have always been one word around a number."""
-    values = [trace.value for trace in past.traces if trace.value]
+    values = [summary.value for summary in past.summaries if summary.value]
     return past.trust == 1 and len(values) > 2 and all(map(_PLAIN_CODE.fullmatch, values))
 
 
-def _free_codes(survey: Survey, field: Field, past: Precedents, found: Pool) -> Pool:
+def _free_codes(search: FieldSearch, found: list[Candidate]) -> list[Candidate]:
     """Any short print where the field is expected, though it does not look like a code."""
-    taken = {candidate.span for candidate in found.candidates}
-    spans = text_candidates(survey.sheet, field, profile(field), past)
+    taken = {candidate.span for candidate in found}
+    spans = text_candidates(search.document.layout, search.field, search.labels, search.history)
     free = [c for c in spans if c.span not in taken and len(c.span) < 3 and len(c.text) < 48]
     # In a row of headings, what follows one label is the next label.
-    free = [c for c in free if any(map(str.isdigit, c.text)) or not _is_label(c.text)]
+    free = [c for c in free if any(map(str.isdigit, c.text)) or not class_of(c.text, first=8)]
     for candidate in free:
         spaces = candidate.text.count(" ")
-        candidate.traits = code_traits(candidate.span[0]) | {"free_span": spaces**0.5}
-    return survey.pool(free)
+        traits = {"free": 1.0, "free_span": spaces**0.5}
+        candidate.traits = code_traits(candidate.span[0], candidate.text) | traits
+    return free
 
 
-def _is_label(text: str) -> bool:
-    return announced(" ".join(terms(text)))[1] > 0
-
-
-def _books_as_negative(survey: Survey, past: Precedents) -> bool:
+def _turns_sign(search: FieldSearch) -> bool:
     """Whether people turn the printed sign round on documents of this kind from this sender."""
+    past, is_credit_note = search.history, search.document.is_credit_note
     alike = [
-        (neighbour, trace)
-        for neighbour, trace in zip(past.neighbours, past.traces, strict=True)
-        if trace.places and neighbour.digest.credit_note == survey.is_credit_note
+        (neighbour, summary)
+        for neighbour, summary in zip(past.neighbours, past.summaries, strict=True)
+        if summary.places and neighbour.summary.credit_note == is_credit_note
     ]
     shares = weigh([neighbour for neighbour, _ in alike])
-    turned = sum(share for share, (_, trace) in zip(shares, alike, strict=True) if trace.negated)
-    return turned > 0.5 and (survey.is_credit_note or past.trust > 0.9)
+    turned = sum(share for share, (_, own) in zip(shares, alike, strict=True) if own.negated)
+    return turned > 0.5 and (is_credit_note or past.trust > 0.9)
 
 
-def _negated(pool: Pool) -> Pool:
-    """Amounts that were printed with no sign, as negative."""
-    negative = [
-        Candidate(str(-Decimal(c.value)), c.span, c.text, c.traits)
-        if c.value and Decimal(c.value) > 0
-        else c
-        for c in pool.candidates
-    ]
-    return Pool(negative, pool.places)
+def _negated(candidate: Candidate) -> Candidate:
+    """An amount that was printed with no sign, as negative."""
+    amount = Decimal(candidate.value or 0)
+    return replace(candidate, value=str(-amount)) if amount > 0 else candidate

@@ -7,18 +7,18 @@ from itertools import islice, pairwise
 from rapidfuzz import fuzz, process
 
 from extraction.engine.evidence.vocabulary import LEGAL_FORMS, NUMBER_WORDS
-from extraction.engine.layout import TOKEN, Cell, Part, Sheet, Span
+from extraction.engine.layout import TOKEN, Layout, Span, TextRun, TextSlice
 from extraction.engine.text import fold
 
 MAX_LINES = 8
 # A gap of this many heights may still be a space inside a value.
 _WIDE_SPACE = 6.0
-_SEPARATORS = frozenset("-–—|·•/")
+_SEPARATORS = frozenset("-–−—|·•●/I*")
 
 
-def continuations(cell: Cell, start: int, lines: int) -> list[Span]:
+def continuations(cell: TextRun, start: int, lines: int) -> list[Span]:
     """The print from a start downwards: once in its own column, and once across wide spaces."""
-    left, first = cell.x_at(start), Part(cell, start, len(cell.text))
+    left, first = cell.x_at(start), TextSlice(cell, start, len(cell.text))
     narrow = (first, *map(_whole, islice(cell.stacked(1, left, cell.right), lines - 1)))
     wide = [first, *map(_whole, _beside(cell, 1))]
     for lower in islice(cell.stacked(1, left, wide[-1].cell.right), lines - 1):
@@ -26,15 +26,15 @@ def continuations(cell: Cell, start: int, lines: int) -> list[Span]:
     return [narrow] if len(wide) == len(narrow) else [narrow, tuple(wide)]
 
 
-def endings(run: Span, followers: Collection[str]) -> Iterator[Span]:
+def endings(run: Span, followers: Collection[str], *, every_word: bool) -> Iterator[Span]:
     """The run cut at the end of each cell, and wherever else a value plausibly ends."""
     for at, (cell, start, end) in enumerate(run):
         for first, stop, coming, breaks in _gaps(cell.text, first_line=at == 0):
-            if first >= start and (breaks or coming in followers):
-                yield (*run[:at], Part(cell, start, stop))
+            if first >= start and (breaks or coming in followers or (every_word and at == 0)):
+                yield (*run[:at], TextSlice(cell, start, stop))
         yield run[: at + 1]
         if end - start > 1 and cell.text[-1] in ",;":
-            yield (*run[:at], Part(cell, start, end - 1))
+            yield (*run[:at], TextSlice(cell, start, end - 1))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -55,18 +55,20 @@ def _breaks(word: str, coming: str, *, first_line: bool) -> bool:
         return True
     if coming[-1] == ":":
         return fold(coming) not in NUMBER_WORDS
+    if len(coming) > 1 and coming.islower() and not word.islower() and first_line:
+        return True
     if fold(word) in LEGAL_FORMS:
         return first_line and fold(coming) not in LEGAL_FORMS and fold(coming) not in NUMBER_WORDS
     return first_line and (word[-1] in ",;" or (coming[0].isdigit() and word[0].isalpha()))
 
 
-def find_text(sheet: Sheet, text: str, least: float = 70) -> list[tuple[float, Span]]:
+def find_text(layout: Layout, text: str, least: float = 70) -> list[tuple[float, Span]]:
     """Spans that read like the text, with their likeness out of 100, best first."""
     wanted = fold(text)
     if not wanted:
         return []
     head = wanted[:14]
-    cells = _cells_like(sheet, head, cutoff=100 if len(wanted) < 5 else 68)
+    cells = _cells_like(layout, head, cutoff=100 if len(wanted) < 5 else 68)
     found = []
     for cell in cells:
         openings = [
@@ -89,14 +91,14 @@ def find_text(sheet: Sheet, text: str, least: float = 70) -> list[tuple[float, S
     return sorted(found, key=lambda match: -match[0])
 
 
-def _cells_like(sheet: Sheet, head: str, cutoff: float) -> list[Cell]:
+def _cells_like(layout: Layout, head: str, cutoff: float) -> list[TextRun]:
     """The cells that hold something like the head of a text, the likest first."""
     size = 3 if len(head) > 7 else min(len(head), 2)
     pieces = {head[at : at + size] for at in range(len(head) - size + 1)}
     # Any scrap of print is part of the head, so a short cell must be its beginning.
     cells = [
         cell
-        for cell in sheet.cells_holding(pieces)
+        for cell in layout.cells_holding(pieces)
         if len(cell.folded) >= len(head) - 2
         or fuzz.ratio(cell.folded, head[: len(cell.folded)]) >= 75
     ]
@@ -115,21 +117,21 @@ def _cuts(run: Span, wanted: str, least: float) -> Iterator[tuple[float, Span]]:
             if len(read) > 1.3 * len(wanted) + 2:
                 return
             if score := fuzz.ratio(read, wanted, score_cutoff=least):
-                yield score, (*run[:at], Part(cell, start, stop))
+                yield score, (*run[:at], TextSlice(cell, start, stop))
                 if cell.text[stop - 1] in ",;:" and stop - start > 1:
-                    yield score, (*run[:at], Part(cell, start, stop - 1))
+                    yield score, (*run[:at], TextSlice(cell, start, stop - 1))
 
 
 def _squeezed(span: Span) -> str:
     return "".join([part.text for part in span]).casefold().replace(" ", "")
 
 
-def _whole(cell: Cell) -> Part:
-    return Part(cell, 0, len(cell.text))
+def _whole(cell: TextRun) -> TextSlice:
+    return TextSlice(cell, 0, len(cell.text))
 
 
-def _beside(cell: Cell, step: int) -> list[Cell]:
-    cells: list[Cell] = []
+def _beside(cell: TextRun, step: int) -> list[TextRun]:
+    cells: list[TextRun] = []
     while len(cells) < 4 and (other := cell.after if step > 0 else cell.before):
         if max(other.left - cell.right, cell.left - other.right) > _WIDE_SPACE * cell.size:
             break

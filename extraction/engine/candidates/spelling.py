@@ -35,8 +35,8 @@ def read_words(span: Span) -> list[tuple[str, float]]:
 def is_slip(words: Sequence[tuple[str, float]], known: str) -> bool:
     """Whether words, each with the confidence of its reading, could be the known text misread.
 
-    A word that was read with confidence never turns into another word, nor a digit in it into
-    another digit.
+    Exact print is never a slip. A word that was read with confidence never turns into another
+    word, nor a digit in it into another digit.
     """
     read, wanted = "".join(fold(text) for text, _ in words), fold(known)
     if read == wanted:
@@ -44,7 +44,7 @@ def is_slip(words: Sequence[tuple[str, float]], known: str) -> bool:
             known
         )
         return same_numbers or any(confidence < 1 for _, confidence in words)
-    if not read:
+    if not read or all(confidence == 1 for _, confidence in words):
         return False
     owners = [(confidence, at) for at, (text, confidence) in enumerate(words) for _ in fold(text)]
     changed: Counter[int] = Counter()
@@ -61,11 +61,14 @@ def is_slip(words: Sequence[tuple[str, float]], known: str) -> bool:
         if _blurred(old) == _blurred(new):
             continue
         changed[at] += size
+        # A letter more or less in a short word makes another name: "Fund II" and "Fund III".
+        if confidence >= _UNSURE and len(old) != len(new) and len(fold(words[at][0])) < 5:
+            return False
         if confidence >= _UNSURE and changed[at] > min((len(fold(words[at][0])) + 2) // 5, 2):
             return False
         edits += size
-        # OCR takes "M" for "N" without a doubt. A PDF's own text has no such excuse.
-        is_excused = {old, new} == {"m", "n"} and confidence < 1 and len(words[at][0]) > 3
+        # OCR takes "M" for "N" without a doubt.
+        is_excused = {old, new} == {"m", "n"} and len(words[at][0]) > 3
         sure_edits += size * (confidence >= _SURE and not is_excused)
     # One letter in a long text is a misprint. In a short one it may make another name.
     return edits <= len(wanted) / 4 and sure_edits <= len(wanted) // 30

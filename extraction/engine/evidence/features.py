@@ -1,95 +1,131 @@
 """Evidence from the page itself: a candidate's labels, its position and how often it occurs."""
 
 from collections import Counter
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import numpy as np
+from rapidfuzz import fuzz
 
-from extraction.engine.candidates.candidate import Candidate
-from extraction.engine.candidates.survey import Pool
+from extraction.engine.candidates.pool import CandidatePool
 from extraction.engine.evidence.columns import Features
-from extraction.engine.evidence.labels import Profile, announced, mentions
-from extraction.engine.evidence.places import Place, by_attribute
-from extraction.engine.evidence.vocabulary import YOURS
-from extraction.engine.layout import Cell, Sheet, span_confidence
-from extraction.engine.text import fold
-from scoring.schema import Field, FieldType
-from scoring.values import key_function
+from extraction.engine.evidence.label_classes import CLASSES, CONCEPTS, label_vector
+from extraction.engine.evidence.labels import FieldLabels
+from extraction.engine.evidence.places import by_attribute, heading_of, label_of
+from extraction.engine.layout import Layout, TextSlice, span_confidence
+from extraction.engine.structure import gap_between, label_beside
+from extraction.engine.text import fold, shape, terms
+from scoring.schema import FieldType
 
-# What a label above is worth, by the number of cells in between.
+# What a label above is worth, by the number of runs in between.
 _REACH = np.array([1, 0.4, 0.25, 0.2])
+_MEANINGS = (*CLASSES, *(f"word {concept}" for concept in CONCEPTS))
+_SIDES = ("left", "above", "heading", "beside", "right")
 
 
-def page_features(sheet: Sheet, field: Field, own: Profile, pool: Pool) -> Features:
-    if not pool.places:
-        return {"repeats": np.zeros(0)}
-    traits, places = pool.traits(), by_attribute(pool.places)
-    repeats = np.log(np.minimum(np.maximum(_repeats(sheet, field, pool), 1), 6))
-    return (
-        traits
-        | _labels(own, pool, places, traits)
-        | _position(sheet, pool, places)
-        | {"repeats": repeats}
+class PageEvidence:
+    """The evidence for a pool of candidates. Most of it is the same for every field."""
+
+    def __init__(self, layout: Layout, pool: CandidatePool, kind: FieldType) -> None:
+        self._pool, self._places = pool, by_attribute(pool.places)
+        places, starts = self._places, [candidate.span[0] for candidate in pool.candidates]
+        is_figure = kind is not FieldType.TEXT
+        self._labels = {
+            "left": places["left"],
+            "above": places["above"],
+            "heading": [heading_of(start) if is_figure else "" for start in starts],
+            "beside": [
+                _beside(start, left) for start, left in zip(starts, places["left"], strict=True)
+            ],
+            "right": [_following(candidate.span[-1]) for candidate in pool.candidates],
+        }
+        self._opens_cell = np.array([start.start == 0 for start in starts])
+        self._shared = pool.traits() | _position(layout, pool, places) | _closeness(starts, places)
+        self._shared["repeats"] = np.log(np.clip(_repeats(layout, kind, pool), 1, 6))
+
+    def features(self, own: FieldLabels) -> Features:
+        features = self._shared | self._own_labels(own)
+        if not own.topics:
+            for side in _SIDES:
+                table = np.array(list(map(label_vector, self._labels[side]))).T
+                table *= _REACH.take(self._places["depth"]) if side == "above" else 1
+                used = np.flatnonzero(table.any(axis=1)).tolist()
+                features |= {f"{side}: {_MEANINGS[at]}": table[at] for at in used}
+        if own.examples:
+            features |= _like_examples(own.examples, self._pool)
+        return features
+
+    def _own_labels(self, own: FieldLabels) -> Features:
+        labels = chain.from_iterable(self._labels[side] for side in _SIDES)
+        matches = np.fromiter(chain.from_iterable(map(own.match, labels)), float)
+        sides = matches.reshape(len(_SIDES), -1, 2).swapaxes(1, 2)
+        (left, rival_left), (above, rival_above), (heading, _), (beside, _), (right, _) = sides
+        depth, shared = np.array(self._places["depth"]), self._shared
+        # Right under its own heading, what stands on its left is another column's value.
+        headed = (above >= 0.75) & (depth == 0) & self._opens_cell & (shared["left_colon"] == 0)
+        rival_left = rival_left * np.where(headed, 0.3, 1)
+        # Otherwise a label on the left has the first claim.
+        reach = _REACH.take(depth) * (1 - 0.7 * np.maximum(left, rival_left))
+        nothing = np.zeros(len(left))
+        fit = own.range_side * (
+            shared.get("range_start", nothing) - shared.get("range_end", nothing)
+        )
+        labelled = np.array(list(map(bool, self._places["left"])))
+        skips = np.minimum(self._places["skipped"], 3) * (labelled & (fit <= 0) & ~headed)
+        best = np.maximum.reduce([left * 0.8**skips, above * reach, beside * 0.8])
+        return {
+            "label_left": left
+            if own.type is FieldType.AMOUNT
+            else np.where(skips, 0.6 * left, left),
+            "rival_left": rival_left,
+            "label_above": above * reach,
+            "rival_above": rival_above * reach,
+            "label_heading": heading,
+            "label_adrift": beside,
+            "label_right": right,
+            "label_best": best,
+            "label_behind": best - best.max(),
+            "headed": headed,
+            "skips": skips,
+            "range_fits": fit > 0,
+            "range_misfits": fit < 0,
+            "unlabelled": ~labelled,
+        }
+
+
+def _beside(start: TextSlice, left: str) -> str:
+    cell = start.cell
+    is_open = start.start == 0 and (
+        not left or (cell.before and cell.left - cell.before.right > 0.2)
     )
+    return label_of(label.terms) if is_open and (label := label_beside(cell)) else ""
 
 
-def _labels(own: Profile, pool: Pool, places: dict[str, Any], traits: Features) -> Features:
-    matches = np.fromiter(
-        chain.from_iterable(map(own.match, places["left"] + places["above"])), float
-    )
-    (left, rival_left), (above, rival_above) = matches.reshape(2, -1, 2).swapaxes(1, 2)
-    # Right under its own heading, what stands on its left is another column's value and no label.
-    opens_cell = np.array([candidate.span[0].start == 0 for candidate in pool.candidates])
-    headed = (above >= 0.75) & (np.array(places["depth"]) == 0) & opens_cell & (not own.role)
-    rival_left = rival_left * ~headed
-    # Otherwise a label on the left has the first claim.
-    reach = _REACH.take(places["depth"]) * (1 - 0.7 * np.maximum(left, rival_left))
-    nothing = np.zeros(len(left))
-    fit = own.range_side * (traits.get("range_start", nothing) - traits.get("range_end", nothing))
-    labelled = np.array(list(map(bool, places["left"])))
-    skips = np.minimum(places["skipped"], 3) * (labelled & (fit <= 0) & ~headed)
-    adrift = [
-        0 if label else _label_adrift(candidate.span[0].cell, own)
-        for candidate, label in zip(pool.candidates, places["left"], strict=True)
-    ]
-    features = {
-        "label_left": left if own.is_money else np.where(skips, 0.6 * left, left),
-        "rival_left": rival_left,
-        "label_above": above * reach,
-        "rival_above": rival_above * reach,
-        "skips": skips,
-        "range_fits": fit > 0,
-        "range_misfits": fit < 0,
-        "label_adrift": np.array(adrift),
-        "unlabelled": ~labelled,
+def _following(end: TextSlice) -> str:
+    """A few words after the value, which some languages put there: "am 6.12. fällig"."""
+    return " ".join(terms(end.cell.text[end.end : end.end + 24])[:2])
+
+
+def _closeness(starts: list[TextSlice], places: dict[str, Any]) -> Features:
+    """How closely each candidate is bound to the print on its left and above it."""
+    leads, gaps, drops, stacked = [], [], [], []
+    for cell, start, _ in starts:
+        before, above = cell.before, cell.above
+        leads.append(cell.text[:start].rstrip(" #") if start else before.text if before else "")
+        gaps.append(0 if start or not before else cell.left - before.right)
+        drops.append(min(max(gap_between(above, cell), 0), 4) / 4 if above else 1)
+        stacked.append(bool(above and above.text[-1].isdigit()))
+    return {
+        "left_colon": np.array([lead.endswith((":", "：")) for lead in leads]),
+        "left_gap": np.array(gaps),
+        "inside_cell": np.array([start.start > 0 for start in starts]),
+        "gap_above": np.array(drops),
+        "under_figure": np.array(stacked),
+        "left_words": np.array([label.count(" ") for label in places["left"]]) / 5,
     }
-    if own.role == "supplier_tax_id":
-        features["near_buyer"] = np.array(list(map(_is_buyers, pool.candidates, pool.places)))
-    return features
 
 
-def _label_adrift(cell: Cell, own: Profile) -> float:
-    """On a crooked photograph a label ends up a line above or below its value, and alone."""
-    best = 0.0
-    for line in (cell.line.neighbour(-1), cell.line.neighbour(1)):
-        if line and len(line.cells) == 1:
-            label = line.cells[0]
-            if label.right < cell.left and not label.text[-1].isdigit():
-                best = max(best, own.match(" ".join(label.terms[-4:]))[0])
-    return best
-
-
-def _is_buyers(candidate: Candidate, place: Place) -> bool:
-    if mentions(place.left, "buyer") or not YOURS.isdisjoint(place.left.split()):
-        return True
-    cell, start, _ = candidate.span[0]
-    labelled = cell if start else cell.before or cell
-    block = islice(cell.stacked(-1, labelled.left, cell.right), 6)
-    return any(announced(" ".join(upper.terms[:4]))[0] == "buyer" for upper in block)
-
-
-def _position(sheet: Sheet, pool: Pool, places: dict[str, Any]) -> Features:
+def _position(layout: Layout, pool: CandidatePool, places: dict[str, Any]) -> Features:
     cells = [candidate.span[0].cell for candidate in pool.candidates]
     return {
         "printed": np.ones(len(cells)),
@@ -97,22 +133,31 @@ def _position(sheet: Sheet, pool: Pool, places: dict[str, Any]) -> Features:
         "x1": np.array(places["x1"]),
         "y": np.array(places["y"]),
         "line": np.log1p(places["line"]),
-        "later_page": np.array(places["page"]) > sheet.first_page,
+        "later_page": np.array(places["page"]) > layout.first_page,
         "last_page": np.array(places["pages_after"]) == 0,
-        "size": np.minimum(np.array([cell.size for cell in cells]) / sheet.size, 3),
+        "size": np.minimum(np.array([cell.size for cell in cells]) / layout.size, 3),
         "crowded": np.minimum([len(cell.line.cells) for cell in cells], 10) / 5,
         "ends_line": np.array([cell.after is None for cell in cells]),
         "characters": np.minimum([len(candidate.text) for candidate in pool.candidates], 60) / 20,
-        "ocr_doubt": 1
-        - np.array([span_confidence(candidate.span) for candidate in pool.candidates]),
+        "ocr_doubt": 1 - np.array([span_confidence(c.span) for c in pool.candidates]),
     }
 
 
-def _repeats(sheet: Sheet, field: Field, pool: Pool) -> list[int]:
-    if field.type is FieldType.TEXT:
+def _repeats(layout: Layout, kind: FieldType, pool: CandidatePool) -> list[int]:
+    if kind is FieldType.TEXT:
         texts = [fold(candidate.text) for candidate in pool.candidates]
-        return [sheet.everything.count(text) if len(text) > 3 else 1 for text in texts]
-    key = key_function(field)
-    keys = [key(candidate.value or "") for candidate in pool.candidates]
+        return [layout.everything.count(text) if len(text) > 3 else 1 for text in texts]
+    keys = [fold(candidate.value or "") for candidate in pool.candidates]
     counts = Counter(keys)
     return [counts[one] for one in keys]
+
+
+def _like_examples(examples: tuple[str, ...], pool: CandidatePool) -> Features:
+    texts = [candidate.value or "" for candidate in pool.candidates]
+    shapes = [max(fuzz.ratio(shape(text), shape(one)) for one in examples) for text in texts]
+    letters = [max(fuzz.ratio(fold(text), fold(one)) for one in examples) for text in texts]
+    return {
+        "example_shape": np.maximum(np.array(shapes) - 60, 0) / 40,
+        "example_unlike": np.array(shapes) < 50,
+        "example_letters": np.maximum(np.array(letters) - 60, 0) / 40,
+    }

@@ -11,26 +11,27 @@ from rapidfuzz import fuzz
 
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.evidence.columns import Features, Traits, columns, pooled
-from extraction.engine.evidence.labels import announced
+from extraction.engine.evidence.label_classes import announced
 from extraction.engine.evidence.vocabulary import (
+    CONVENTIONS,
     HEADINGS,
+    JOINERS,
     LEGAL_FORMS,
     PERSON_TITLES,
     REGISTRY_WORDS,
     STREET_ENDINGS,
     STREETS,
     TRADES,
+    shape_pattern,
 )
-from extraction.engine.layout import Cell, Line, Sheet, Span
-from extraction.engine.text import fold, terms
+from extraction.engine.layout import Layout, Span, TextLine, TextRun
+from extraction.engine.text import fold, is_unspaced, terms
 
-_POSTCODE = re.compile(
-    r"(?<![\w-])(?:[A-Z]{1,2}-)?(?:\d{4,6}|\d{4}-\d{3}|\d{4} ?[A-Z]{2}),? ?[^\W\d]{3}"
-    r"|[^\W\d],? \d{5}(?:-\d{4})?$|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
-)
+_POSTCODE = shape_pattern("postcode")
 _HOUSE_NUMBER = re.compile(r"(?:no|lot|unit)\b[ .:]*\w?\d|\d+[a-z]?[,&]", re.I)
 _DOMAIN = re.compile(r"(?:@|www\.|//)(?:www\.)?([\w-]{3,})\.", re.I)
-_CONTACT = re.compile(r"@|www\.|\d{3}[ .-]?\d{4}|\b(?:tel|fax|phone|e-?mail)\b", re.I)
+_CONTACT = re.compile(r"@|www\.|\d{3}[ .-]?\d{4}|\+\d\d? ?[(\d]|\b(?:tel|fax)\b", re.I)
+_SEPARATOR = re.compile(r"[·•●|]| [-–−—I*] ")
 _NUMBERED = re.compile(r"\d{3}|:")
 _FILLED = re.compile(r"[\d:]")
 _BRACKETS = re.compile(r"\([^)]*\)?|^[^(]*\)")
@@ -46,7 +47,10 @@ _NO_JOINT: Traits = dict.fromkeys(
     ),
     0,
 )  # fmt: skip
-_PUBLIC_MAIL = frozenset({"gmail", "yahoo", "hotmail", "outlook", "facebook", "instagram"})
+_PUBLIC_MAIL = frozenset(map(fold, CONVENTIONS["shapes"]["public_domains"].split("|")))
+# These are long enough to be known where OCR has run them onto the name.
+_GLUED_FORMS = tuple(form for form in LEGAL_FORMS if len(form) > 2 and not set(form) & set("aeiou"))
+_UNSPACED_FORMS = tuple(filter(is_unspaced, LEGAL_FORMS))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -57,18 +61,25 @@ def is_address(text: str) -> bool:
     return bool((street and numbered) or _POSTCODE.search(text) or _HOUSE_NUMBER.match(text))
 
 
-class Wording:
-    """Works out the traits of text candidates, each once for all the fields of a sheet."""
+@lru_cache(maxsize=1 << 12)
+def has_contact(text: str) -> bool:
+    return (
+        _CONTACT.search(text) is not None or announced(" ".join(terms(text)[:1])).name == "contact"
+    )
 
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
-        self._start_traits = cache(partial(_start_traits, sheet))
+
+class TextEvidence:
+    """Works out the traits of text candidates, each once for all the fields of a layout."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._start_traits = cache(partial(_start_traits, layout))
         self._end_traits = cache(_end_traits)
         self._joint_traits = cache(_joint_traits)
 
     @cached_property
     def _domains(self) -> set[str]:
-        return {fold(domain) for domain in _DOMAIN.findall(self._sheet.text)} - _PUBLIC_MAIL
+        return {fold(domain) for domain in _DOMAIN.findall(self._layout.text)} - _PUBLIC_MAIL
 
     def features(self, candidates: Sequence[Candidate]) -> Features:
         if not candidates:
@@ -95,7 +106,7 @@ def _names_domain(name: str, domain: str) -> bool:
     )
 
 
-def _start_traits(sheet: Sheet, cell: Cell) -> Traits:
+def _start_traits(layout: Layout, cell: TextRun) -> Traits:
     upper = list(islice(cell.stacked(-1, cell.left, cell.right), 3))
     lower = list(islice(cell.stacked(1, cell.left, cell.right), 4))
     over = [announced(" ".join(near.terms[:4]))[0] for near in upper if len(near.terms) < 6]
@@ -104,20 +115,20 @@ def _start_traits(sheet: Sheet, cell: Cell) -> Traits:
         over = [announced(" ".join(terms(label)))[0]]
     elif cell.before and len(cell.before.terms) < 4 and cell.before.text[-1] == ":":
         over = [announced(" ".join(cell.before.terms))[0]]
-    first_page = cell.line.page.number == sheet.first_page
-    earlier = sheet.cells[: min(sheet.cells.index(cell), 40)]
+    first_page = cell.line.page.number == layout.first_page
+    earlier = layout.cells[: min(layout.cells.index(cell), 40)]
     return {
         "under_buyer": "buyer" in over
-        or any(_is_person(near) for near in (cell, *upper[:1], *lower[:1])),
+        or any(is_person(near) for near in (cell, *upper[:1], *lower[:1])),
         "over_address": any(is_address(near.text) for near in lower[:2]),
-        "over_contact": any(_CONTACT.search(near.text) for near in lower),
+        "over_contact": any(has_contact(near.text) for near in lower),
         "under_address": bool(upper) and is_address(upper[0].text),
         "after_address": any(
             is_address(near.text) for near in earlier if near.line is not cell.line
         ),
-        "after_firm": any(_has_legal_form(near.text) for near in earlier),
+        "after_firm": any(has_legal_form(near.text) for near in earlier),
         "wording_before": log1p(sum(_is_wording(near) for near in earlier) if first_page else 40),
-        "print_size": max(min(log(cell.size / sheet.size), 0.7), -0.7),
+        "print_size": max(min(log(cell.size / layout.size), 0.7), -0.7),
         "starts_address": is_address(cell.text),
         "only_a_label": announced(" ".join(cell.terms))[1] >= 0.8 and len(cell.terms) < 4,
         "over_registry": any(
@@ -134,11 +145,11 @@ def _start_traits(sheet: Sheet, cell: Cell) -> Traits:
         "close_left": cell.before is not None
         and cell.left - cell.before.right < 2 * cell.size
         and cell.before.text[-1] != ":",
-        "under_firm": any(_has_legal_form(near.text) for near in upper[:2]),
+        "under_firm": any(has_legal_form(near.text) for near in upper[:2]),
     }
 
 
-def _is_row_of_headings(line: Line) -> bool:
+def _is_row_of_headings(line: TextLine) -> bool:
     """Three or more phrases with no figure or colon among them, over a line that has figures."""
     lower = line.neighbour(1)
     if len(line.cells) < 3 or lower is None or len(lower.cells) < 3:
@@ -147,31 +158,30 @@ def _is_row_of_headings(line: Line) -> bool:
     return under and not own
 
 
-def _is_wording(cell: Cell) -> bool:
+def _is_wording(cell: TextRun) -> bool:
     return len("".join(cell.terms)) > 3 and HEADINGS.isdisjoint(cell.terms)
 
 
 @lru_cache(maxsize=1 << 12)
 def _is_particulars(text: str) -> bool:
     """A telephone, registration or tax number, which ends a name or an address."""
-    return bool(_CONTACT.search(text)) or not REGISTRY_WORDS.isdisjoint(terms(text)[:2])
+    return has_contact(text) or not REGISTRY_WORDS.isdisjoint(terms(text)[:2])
 
 
-def _is_person(cell: Cell) -> bool:
-    return len(cell.terms) > 0 and cell.terms[0] in PERSON_TITLES and not _has_legal_form(cell.text)
+def is_person(cell: TextRun) -> bool:
+    return len(cell.terms) > 0 and cell.terms[0] in PERSON_TITLES and not has_legal_form(cell.text)
 
 
 @lru_cache(maxsize=1 << 12)
-def _has_legal_form(text: str) -> bool:
+def has_legal_form(text: str) -> bool:
     """Whether the text is a name that ends in a legal form, which OCR may have run together."""
     words = [word for word in map(fold, text.replace(",", " ").split()) if word]
+    if is_unspaced(text):
+        return any(form in text for form in _UNSPACED_FORMS)
     if len(words) < 2:
         return False
-    return (
-        words[-1] in LEGAL_FORMS
-        or words[-1].endswith(("bhd", "gmbh", "ltd"))
-        or words[-2] in ("sdn", "gmbh")
-    )
+    endings = ("".join(words[-count:]) for count in range(1, min(len(words), 4)))
+    return not LEGAL_FORMS.isdisjoint(endings) or words[-1].endswith(_GLUED_FORMS)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -190,10 +200,11 @@ def _piece_traits(text: str) -> Traits:
         "small_words": sum(map(str.islower, printed)),
         "brackets": text.count("(") - text.count(")"),
         "trade": not TRADES.isdisjoint(own),
-        "has_colon": ":" in text,
+        "has_colon": ":" in text or "：" in text,
+        "has_separator": _SEPARATOR.search(text) is not None,
         "has_address": is_address(text),
         "has_postcode": _POSTCODE.search(text) is not None,
-        "has_contact": _CONTACT.search(text) is not None,
+        "has_contact": has_contact(text),
     }
 
 
@@ -223,44 +234,56 @@ def _wording_features(candidates: Sequence[Candidate]) -> Features:
 
 def _lead_traits(lead: str) -> Traits:
     """`lead` is what a span leaves out at the start of its cell."""
-    return {"starts_inside": bool(lead), "starts_unannounced": bool(fold(lead)) and ":" not in lead}
+    after_title = fold(lead) in PERSON_TITLES
+    return {
+        "starts_inside": bool(lead),
+        "starts_unannounced": bool(fold(lead)) and ":" not in lead and not after_title,
+        "after_title": after_title,
+    }
 
 
 def _opening_traits(text: str) -> Traits:
-    return {"lower_start": text[:1].islower(), "a_label": announced(" ".join(terms(text)[:4]))[1]}
+    return {
+        "lower_start": text[:1].islower(),
+        "a_label": announced(" ".join(terms(text)[:4]))[1],
+        "opens_with_title": fold(text.split(" ")[0]) in PERSON_TITLES,
+    }
 
 
 def _closing_traits(words: tuple[str, ...]) -> Traits:
     text = " ".join(words)
     return {
-        "legal_end": _has_legal_form(text),
+        "legal_end": has_legal_form(text),
         "ends_in_bracket": text[-1] == ")",
-        "ends_open": text[-1] in ",&-/:" or words[-1].lower() in ("and", "of", "for", "de"),
+        "ends_open": text[-1] in ",&-/:" or (words[-1].islower() and fold(words[-1]) in JOINERS),
         "ends_in_stop": text[-1] == ".",
     }
 
 
-def _end_traits(ending: tuple[Cell, int]) -> Traits:
+def _end_traits(ending: tuple[TextRun, int]) -> Traits:
     cell, end = ending
     rest, below = cell.text[end:].lstrip(), cell.below
     under = below.text if below else ""
     return {
         "ends_inside": bool(rest),
+        "ends_at_mark": bool(rest) and not rest[0].isalnum(),
+        "drops_word": rest[:1].isalpha() and len(rest.split(" ")[0]) > 1,
+        "drops_small_word": rest[:1].islower(),
         "drops_bracket": rest[:1] == "(",
         "drops_number": rest[:1] == "(" and sum(map(str.isdigit, rest)) > 2,
         "drops_legal_form": not LEGAL_FORMS.isdisjoint(map(fold, rest.split()[:4]))
         and "no" not in terms(rest),
         "leaves_cell": cell.after is not None and cell.after.left - cell.right < 2 * cell.size,
         "gap_below": min(_gap(cell, below) / cell.size, 3) if below else 3,
-        "address_below": is_address(under) and not _CONTACT.search(under),
+        "address_below": is_address(under) and not has_contact(under),
         "particulars_below": _is_particulars(under),
-        "firm_below": _has_legal_form(under),
+        "firm_below": has_legal_form(under),
         "sequel_below": _is_sequel(under),
         "words_below": below is not None and _is_wording(below) and not _NUMBERED.search(under),
     }
 
 
-def _gap(upper: Cell, lower: Cell) -> float:
+def _gap(upper: TextRun, lower: TextRun) -> float:
     return (lower.top - upper.bottom) * upper.line.aspect
 
 
@@ -302,4 +325,4 @@ def _is_sequel(text: str) -> bool:
     if not words or _NUMBERED.search(text):
         return False
     generic = all(word in TRADES or word in LEGAL_FORMS for word in terms(_BRACKETS.sub("", text)))
-    return text[0] == "&" or (generic and (text[-1] != ")" or _has_legal_form(text)))
+    return text[0] == "&" or (generic and (text[-1] != ")" or has_legal_form(text)))

@@ -6,46 +6,18 @@ name that say what it is about are its topics; the others only say what kind of 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz.distance import Prefix
 
-from extraction.engine.evidence.vocabulary import NUMBER_WORDS, word_set
+from extraction.engine.evidence.vocabulary import JOINERS, joined, words
+from scoring.languages import section
 
-KIND_WORDS = NUMBER_WORDS | word_set("date dates dated datum fecha data")
-KIND_WORDS |= word_set(
-    "name nom nombre nome naam code amount amt total betrag montant importe count"
-)
-# German and Dutch write the kind onto the end of the topic.
-_KIND_ENDINGS = ("nummer", "nr", "datum", "betrag", "bedrag")
-_JOINERS = word_set(
-    "of on at by per the for via your our de d du des la le l del di da do der van am ihr ihre"
-)
+KIND_WORDS = words("number", "kinds")
 _SHORTEST_ROOT = 4
-# Each line holds words for one topic. One of five letters or more also counts inside a compound.
-_TOPICS = """
-    delivery despatch dispatch liefer livraison livre entrega consegna lever
-    note slip docket schein lieferschein bon albaran ddt pakbon
-    carrier shipped shipper haulier courier forwarder spedition spediteur transport vettore
-    package packages pkgs parcels cartons packstuck pakete colis bultos colli volumes
-    weight wt gewicht poids peso
-    gross brutto brut bruto lordo
-    net netto neto liquido
-    customer client cust kunde cliente klant
-    account acct konto compte cuenta conto rekening conta
-    contract agreement vertrag contrat contrato contratto
-    employee emp staff mitarbeiter personal salarie empleado dipendente werknemer
-    pay paid payment earnings wages salary lohn gehalt zahlung salaire paiement pago
-    start begin commencement effective opening beginn anfang debut inicio inizio
-    end ends closing close termination ende fin fine einde
-    expiry expiration expires exp until gultig validite caducidad
-    birth dob born geburt naissance nacimiento nascita geboorte
-    arrival checkin anreise arrivee llegada arrivo aankomst
-    departure checkout abreise depart salida partenza vertrek
-    quantity qty menge anzahl quantite cantidad aantal
-    serial sn serien serie
-    phone telephone tel telefon telefono
-"""
-_SYNONYMS = [tuple(line.split()) for line in _TOPICS.strip().splitlines()]
+# Some languages write the kind onto the end of the topic, as in "Lieferdatum".
+_KIND_ENDINGS = tuple(sorted((w for w in KIND_WORDS if len(w) > 4 or w == "nr"), key=len))[::-1]
+_SYNONYMS = [tuple(map(joined, group)) for group in section("topics").values()]
 
 
 @dataclass(frozen=True)
@@ -53,6 +25,7 @@ class Topic:
     word: str
     synonyms: tuple[str, ...]
 
+    @lru_cache(maxsize=1 << 16)  # noqa: B019 - topics are few, and held by cached labels.
     def is_named_by(self, word: str) -> bool:
         if word in self.synonyms or _is_form_of(self.word, word):
             return True
@@ -60,31 +33,43 @@ class Topic:
 
 
 def topics_of(name: Sequence[str]) -> tuple[Topic, ...]:
-    words = [_without_kind(word) for word in name if word not in KIND_WORDS | _JOINERS]
+    telling = [_without_kind(word) for word in name if word not in KIND_WORDS | JOINERS]
     return tuple(
         Topic(word, next((group for group in _SYNONYMS if _is_among(word, group)), ()))
-        for word in words
+        for word in telling or name[-1:]
     )
 
 
-def paraphrase_strength(topics: Sequence[Topic], label: str) -> float:
-    """Zero unless the label names every topic, and highest where it says nothing else."""
-    words = label.split()
-    naming = [{word for word in words if topic.is_named_by(word)} for topic in topics]
-    if not topics or not all(naming):
+def paraphrase_strength(topics: Sequence[Topic], described: Sequence[Topic], label: str) -> float:
+    """Highest where the label names every topic and says nothing else.
+
+    It is under 0.4 where the label has only some of the topics and a word that neither they nor
+    the field's description explain: "Net weight" is no `gross_weight`.
+    """
+    printed = label.split()
+    naming = [{word for word in printed if topic.is_named_by(word)} for topic in topics]
+    describing = [{word for word in printed if topic.is_named_by(word)} for topic in described]
+    told = set().union(*naming, *describing)
+    if not told:
         return 0.0
-    explained = KIND_WORDS.union(_JOINERS, *naming)
-    share = sum(word in explained for word in words) / len(words)
-    return 0.4 + 0.35 * share + 0.15 * (words[-1] in explained)
+    explained = [word in told or word in KIND_WORDS or word in JOINERS for word in printed]
+    share = sum(explained) / len(printed)
+    if topics and all(naming):
+        return 0.4 + 0.35 * share + 0.15 * explained[-1]
+    covered = max(sum(map(bool, own)) / max(len(own), 1) for own in (naming, describing))
+    if share == 1:
+        return 0.3 + 0.55 * covered
+    return covered * share * (0.75 if covered > 0.6 else 0.55)
 
 
 def _is_among(word: str, group: tuple[str, ...]) -> bool:
     return word in group or word.removesuffix("s") in group or _is_form_of(group[0], word)
 
 
+@lru_cache(maxsize=1 << 14)
 def _without_kind(word: str) -> str:
     ending = next((ending for ending in _KIND_ENDINGS if word.endswith(ending)), "")
-    return word.removesuffix(ending) if len(word) >= len(ending) + 3 else word
+    return word.removesuffix(ending) if len(word) >= len(ending) + 4 else word
 
 
 def _is_form_of(word: str, other: str) -> bool:

@@ -8,15 +8,17 @@ from typing import Any
 
 import msgspec
 
+from extraction.engine.evidence.label_classes import announced
 from extraction.engine.evidence.vocabulary import FILLERS, RANGE_ENDS
-from extraction.engine.layout import Cell, Sheet, Span
+from extraction.engine.layout import Layout, Span, TextRun, TextSlice
+from extraction.engine.structure import column_above, gap_between
 from extraction.engine.text import fold, shape, terms
 from scoring.parsing.dates import month_names
 
 LABEL_TERMS = 6
 
 _NUMBERS = re.compile(r"\d\S*")
-_CLAUSE_END = re.compile(r"[:|·•]|(?<=[\d€]) [-–—] ")
+_CLAUSE_END = re.compile(r"[:：|·•●]|(?<=[\d€]) [-–—] ")
 _DATE_WORDS = re.compile(r"(?:(?<=\d )|(?<=\d\. ))[^\W\d]+\b(?!:)")
 
 
@@ -47,13 +49,13 @@ def by_attribute(places: Sequence[Place]) -> dict[str, tuple[Any, ...]]:
     return dict(zip(Place.__struct_fields__, values, strict=True))
 
 
-class Surveyor:
+class PlaceFinder:
     """Works out places. Spans that start or end alike share that half of the work."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self._starts: dict[tuple[Cell, int, int], tuple[str, int, str, int, str, float]] = {}
-        self._ends: dict[tuple[Cell, int], tuple[str, str, str, float]] = {}
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self._starts: dict[tuple[TextRun, int, int], tuple[str, int, str, int, str, float]] = {}
+        self._ends: dict[tuple[TextRun, int], tuple[str, str, str, float]] = {}
 
     def place(self, span: Span, text: str) -> Place:
         (cell, start, end), (last_cell, _, last_end) = span[0], span[-1]
@@ -69,7 +71,7 @@ class Surveyor:
         return Place(
             left, skipped, above, depth, right, below, previous_line, next_line, shape(text[:24]),
             x0, x1, cell.top, line.number, line.page.number,
-            self.sheet.page_count - line.page.number, lines,
+            self.layout.page_count - line.page.number, lines,
         )  # fmt: skip
 
 
@@ -79,14 +81,14 @@ def outline(pattern: str) -> str:
     return "".join([sign for sign, _ in groupby(pattern)])
 
 
-def _start(cell: Cell, start: int, end: int) -> tuple[str, int, str, int, str, float]:
+def _start(cell: TextRun, start: int, end: int) -> tuple[str, int, str, int, str, float]:
     x0 = cell.x_at(start)
     line = cell.line.neighbour(-1)
-    previous = _label(line.terms) if line else ""
+    previous = label_of(line.terms) if line else ""
     return *_left(cell, start), *_above(cell, x0, cell.x_at(end)), previous, x0
 
 
-def _end(cell: Cell, end: int) -> tuple[str, str, str, float]:
+def _end(cell: TextRun, end: int) -> tuple[str, str, str, float]:
     rest = cell.text[end:].strip()
     right = _opening(rest) if rest else "|" + _opening(cell.after.text if cell.after else "")
     line = cell.line.neighbour(1)
@@ -100,21 +102,35 @@ def _opening(text: str) -> str:
     return fold(word) if word[:1].isalpha() else outline(shape(word))[:3]
 
 
-def _left(cell: Cell, start: int) -> tuple[str, int]:
+def _left(cell: TextRun, start: int) -> tuple[str, int]:
     text, skipped = cell.text[:start], 0
-    before = cell.before
+    own, before = cell, cell.before
     for _ in range(8):
         label, numbers = _trailing_label(text) if text else ("", 0)
         skipped = min(skipped + numbers, 4)
+        # A lone word such as "No." or "(net)" finishes a label that a wide space has cut.
+        if before and 0 < len(label) <= 4 and cell.left - before.right < 2.5 * cell.size:
+            label = f"{label_of(before.terms[-3:])} {label}".strip()
+        if cell is not own and not skipped:
+            label = _with_line_above(label, cell, own)
         if label:
-            # A lone word such as "No." or "(net)" finishes a label that a wide space has cut.
-            if before and len(label) <= 4 and cell.left - before.right < 2.5 * cell.size:
-                label = f"{_label(before.terms[-3:])} {label}".strip()
             return label, skipped
         if before is None:
             break
         cell, text, before = before, before.text, before.before
     return "", skipped
+
+
+def _with_line_above(label: str, cell: TextRun, value: TextRun) -> str:
+    """A label that wraps in a narrow column, where its two lines say more than the second."""
+    upper = cell.above
+    if upper is None or (upper.after and upper.after.left < value.right):
+        return label
+    if gap_between(upper, cell) > 0.8 or upper.right > value.left or _NUMBERS.search(upper.text):
+        return label
+    both = label_of((*upper.terms, *label.split()))
+    says_more = announced(both).length > max(announced(label).length, len(label) - label.count(" "))
+    return both if says_more else label
 
 
 @lru_cache(maxsize=1 << 14)
@@ -126,7 +142,7 @@ def _trailing_label(text: str) -> tuple[str, int]:
         if any(len(term) > 1 and term not in FILLERS for term in terms(word)):
             break
         skipped += "%" not in word and _NUMBERS.search(word) is not None
-    clauses = (_label(terms(clause)) for clause in reversed(_CLAUSE_END.split(text)))
+    clauses = (label_of(terms(clause)) for clause in reversed(_CLAUSE_END.split(text)))
     return next(filter(None, clauses), ""), skipped
 
 
@@ -136,14 +152,14 @@ def _date_words() -> frozenset[str]:
     return RANGE_ENDS.union(month_names("en"))
 
 
-def _above(cell: Cell, left: float, right: float) -> tuple[str, int]:
+def _above(cell: TextRun, left: float, right: float) -> tuple[str, int]:
     for depth, upper in enumerate(islice(cell.stacked(-1, left, right), 4)):
-        if label := _label(_overhead(upper, cell, left, right)):
+        if label := label_of(_overhead(upper, cell, left, right)):
             return label, depth
     return "", 0
 
 
-def _overhead(upper: Cell, cell: Cell, left: float, right: float) -> tuple[str, ...]:
+def _overhead(upper: TextRun, cell: TextRun, left: float, right: float) -> tuple[str, ...]:
     """Headings that are printed close together form one cell: take the words that head this one."""
     if len(upper.words) == 1:
         return upper.terms
@@ -160,6 +176,26 @@ def _overhead(upper: Cell, cell: Cell, left: float, right: float) -> tuple[str, 
 
 
 @lru_cache(maxsize=1 << 14)
-def _label(words: Iterable[str]) -> str:
+def label_of(words: Iterable[str]) -> str:
     kept = [word for word in words if word not in FILLERS]
     return " ".join(kept[-LABEL_TERMS:]) if any(len(word) > 1 for word in kept) else ""
+
+
+@lru_cache(maxsize=1 << 10)
+def heading_of(part: TextSlice) -> str:
+    """The label that heads the slice's column of figures, with both its lines."""
+    cell = part.cell
+    left, right = cell.x_at(part.start), cell.x_at(part.end)
+    if len(cell.words) > 4 or not (column := list(column_above(cell, left, right))):
+        return ""
+    head = column[-1]
+    words = _overhead(head, cell, left, right)
+    upper = head.above
+    if (
+        upper
+        and gap_between(upper, head) < 0.6
+        and len(upper.terms) < 3
+        and not _NUMBERS.search(upper.text)
+    ):
+        words = (*upper.terms, *words)
+    return label_of(words)

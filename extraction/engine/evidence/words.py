@@ -4,7 +4,7 @@ from functools import lru_cache
 from zlib import crc32
 
 from extraction.engine.candidates.candidate import Candidate
-from extraction.engine.candidates.options import Options
+from extraction.engine.candidates.shortlist import Shortlist
 from extraction.engine.evidence.places import Place, outline
 from extraction.engine.text import shape, terms
 from scoring.schema import FieldType
@@ -12,12 +12,13 @@ from scoring.schema import FieldType
 Hashes = tuple[int, ...]
 
 
-def words_of(options: Options, kind: FieldType) -> list[Hashes]:
+def words_of(shortlist: Shortlist, kind: FieldType) -> list[Hashes]:
     """For each candidate. One that is not in print has none."""
     rows = [
-        _words(c, place, kind) for c, place in zip(options.candidates, options.places, strict=False)
+        _words(c, place, kind)
+        for c, place in zip(shortlist.candidates, shortlist.places, strict=False)
     ]
-    return rows + [()] * (len(options.candidates) - len(rows))
+    return rows + [()] * (len(shortlist.candidates) - len(rows))
 
 
 def _words(candidate: Candidate, place: Place, kind: FieldType) -> Hashes:

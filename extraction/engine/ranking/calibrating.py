@@ -6,12 +6,12 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor
 
 from extraction.engine.ranking.boosting import forest_of
-from extraction.engine.ranking.confidence import Critic, blend_terms, untrained_calibration
+from extraction.engine.ranking.confidence import ConfidenceModel, blend_terms, untrained_calibration
 from extraction.engine.ranking.logistic import fit_logistic
 from scoring.schema import Field
 
-Judged = tuple[dict[str, float], bool]
-"""A chosen value as `case_of` describes it, and whether it was right."""
+JudgedChoice = tuple[dict[str, float], bool]
+"""A chosen value as `describe_choice` describes it, and whether it was right."""
 
 _LEAST_ERRORS = 15
 _TREES, _DEPTH = 80, 8
@@ -23,7 +23,7 @@ def fit_calibration(field: Field, terms: np.ndarray, right: np.ndarray) -> np.nd
     )
 
 
-def fit_critic(judged: Sequence[Judged], seed: int) -> Critic | None:
+def fit_confidence_model(judged: Sequence[JudgedChoice], seed: int) -> ConfidenceModel | None:
     right = np.array([was_right for _, was_right in judged], float)
     if min(right.sum(), len(right) - right.sum()) < _LEAST_ERRORS:
         return None
@@ -41,4 +41,4 @@ def fit_critic(judged: Sequence[Judged], seed: int) -> Critic | None:
     trees = [(tree.tree_, tree.tree_.value[:, 0, 0] / _TREES) for tree in learner.estimators_]
     terms = blend_terms(rows[:, names.index("odds")], learner.oob_prediction_)
     base, own, second = fit_logistic(terms, right, (0.0, 0.4, 0.6), (0.5, 30.0, 30.0)).tolist()
-    return Critic(names, forest_of(trees, _DEPTH), (base, own, second))
+    return ConfidenceModel(names, forest_of(trees, _DEPTH), (base, own, second))

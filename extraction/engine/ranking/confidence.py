@@ -5,7 +5,8 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from extraction.engine.candidates.options import Options
+from extraction.engine.candidates.candidate import CERTAIN
+from extraction.engine.candidates.shortlist import Shortlist
 from extraction.engine.ranking.trees import Forest
 from scoring.schema import Field, FieldType
 from scoring.values import key_function
@@ -18,23 +19,24 @@ def untrained_calibration(field: Field) -> tuple[float, ...]:
     return 0.0 if field.type is FieldType.TEXT else 0.4, 0.24, 0.56, -1.5, 0.0, 0.0
 
 
-class Verdict(NamedTuple):
+class RankedValue(NamedTuple):
     """A value: the best of the candidates that give it, and the chance of them all."""
 
     at: int
     chance: float
 
 
-class Choices(NamedTuple):
+class ValueChoices(NamedTuple):
     """A field's candidates, as far as choosing among them goes."""
 
     keys: list[str | None]
-    # Confirmed texts that the print resembles but contradicts. They are only ever offered.
+    # These are only ever offered: confirmed texts that the print contradicts, and the rivals of a
+    # value that is certain.
     barred: np.ndarray
     # What bears on a candidate's being right, apart from its score.
     doubts: np.ndarray
 
-    def ranked(self, scores: np.ndarray) -> list[Verdict]:
+    def ranked(self, scores: np.ndarray) -> list[RankedValue]:
         """The distinct values, likeliest first. A barred one is never the first."""
         odds = np.exp(np.clip(scores, -40, 40))
         chances = (odds / (1 + odds.sum())).tolist()
@@ -46,29 +48,32 @@ class Choices(NamedTuple):
                 best[key], totals[key] = at, chances[at]
             elif self.barred[at] == self.barred[best[key]]:
                 totals[key] += chances[at]
-        ranked = sorted((Verdict(best[key], totals[key]) for key in best), key=lambda v: -v.chance)
-        first = next(verdict for verdict in ranked if not self.barred[verdict.at])
-        return [first, *(verdict for verdict in ranked if verdict is not first)]
+        values = sorted(
+            (RankedValue(best[key], totals[key]) for key in best), key=lambda v: -v.chance
+        )
+        first = next(value for value in values if not self.barred[value.at])
+        return [first, *(value for value in values if value is not first)]
 
-    def terms(self, verdict: Verdict) -> np.ndarray:
+    def terms(self, ranked: RankedValue) -> np.ndarray:
         """What a calibration weighs."""
-        odds = float(log_odds(verdict.chance, limit=1e-5))
-        return np.array([1.0, odds, min(odds, 2.0), *self.doubts[verdict.at]])
+        odds = float(log_odds(ranked.chance, limit=1e-5))
+        return np.array([1.0, odds, min(odds, 2.0), *self.doubts[ranked.at]])
 
 
-def choices_of(options: Options, field: Field) -> Choices:
+def choices_of(shortlist: Shortlist, field: Field) -> ValueChoices:
     key = key_function(field)
-    unconfirmed = options.feature("ocr_doubt") * (1 - options.feature("known"))
-    return Choices(
-        [None if c.value is None else key(c.value) for c in options.candidates],
-        options.feature("unlike") > 0,
+    certain = shortlist.feature(CERTAIN)
+    unconfirmed = shortlist.feature("ocr_doubt") * (1 - shortlist.feature("known"))
+    return ValueChoices(
+        [None if c.value is None else key(c.value) for c in shortlist.candidates],
+        (shortlist.feature("unlike") > 0) | (certain < certain.max()),
         np.column_stack(
-            [unconfirmed, options.feature("similarity") - 0.4, options.feature("empty")]
+            [unconfirmed, shortlist.feature("similarity") - 0.4, shortlist.feature("empty")]
         ),
     )
 
 
-class Critic(msgspec.Struct, frozen=True):
+class ConfidenceModel(msgspec.Struct, frozen=True):
     """A second opinion on chosen values, learned from the errors of all the type's fields.
 
     The ranking says which candidate is best. This knows where even the best is often corrected.
@@ -83,12 +88,12 @@ class Critic(msgspec.Struct, frozen=True):
             raise ValueError("The confidence model does not match its features")
 
     def revise(self, case: dict[str, float]) -> float:
-        """The log-odds that the value described by `case_of` is right."""
+        """The log-odds that the value described by `describe_choice` is right."""
         row = np.array([[case.get(name, 0.0) for name in self.features]])
         return float(blend_terms(np.array([case["odds"]]), self.forest.margin(row))[0] @ self.blend)
 
 
-def case_of(field: Field, features: dict[str, float], odds: float) -> dict[str, float]:
+def describe_choice(field: Field, features: dict[str, float], odds: float) -> dict[str, float]:
     return features | {"odds": odds, f"field {field.name}": 1.0}
 
 

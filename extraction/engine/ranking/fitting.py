@@ -11,13 +11,13 @@ import numpy as np
 from scipy import optimize, sparse
 
 from extraction.engine.candidates.known_values import DOUBT
-from extraction.engine.candidates.options import Options
-from extraction.engine.evidence.labels import profile
+from extraction.engine.candidates.shortlist import Shortlist
+from extraction.engine.evidence.labels import labels_of
 from extraction.engine.evidence.words import words_of
 from extraction.engine.model import Ranker, tree_rows
 from extraction.engine.ranking.boosting import choice_chances, choice_errors, fit_forest
-from extraction.engine.ranking.calibrating import Judged, fit_calibration
-from extraction.engine.ranking.confidence import Choices, case_of, choices_of
+from extraction.engine.ranking.calibrating import JudgedChoice, fit_calibration
+from extraction.engine.ranking.confidence import ValueChoices, choices_of, describe_choice
 from extraction.engine.ranking.trees import Forest
 from scoring.records import Value
 from scoring.schema import Field
@@ -31,7 +31,7 @@ _TREES = 50
 
 
 @dataclass
-class Exercise:
+class RankingCase:
     """One field of one document, with nothing that keeps its pages alive."""
 
     document: int
@@ -41,19 +41,21 @@ class Exercise:
     # The hashed words of all its candidates, and how many each has.
     words: np.ndarray
     word_counts: list[int]
-    choices: Choices
+    choices: ValueChoices
     right: np.ndarray
 
 
-def exercise_from(document: int, options: Options, field: Field, truth: Value | None) -> Exercise:
-    choices = choices_of(options, field)
+def ranking_case(
+    document: int, shortlist: Shortlist, field: Field, truth: Value | None
+) -> RankingCase:
+    choices = choices_of(shortlist, field)
     wanted = match_key(field, truth.value) if truth else None
-    words = words_of(options, field.type)
-    return Exercise(
+    words = words_of(shortlist, field.type)
+    return RankingCase(
         document,
-        list(options.rows),
-        options.table[:-1].T,
-        options.prior,
+        list(shortlist.rows),
+        shortlist.table[:-1].T,
+        shortlist.prior,
         np.fromiter(chain.from_iterable(words), np.uint32),
         list(map(len, words)),
         choices,
@@ -62,30 +64,28 @@ def exercise_from(document: int, options: Options, field: Field, truth: Value | 
 
 
 def fit_ranker(
-    field: Field, exercises: Sequence[Exercise], seed: int
-) -> tuple[Ranker, list[Judged]]:
-    """The ranker, and how each exercise's value fared while that exercise was held out."""
-    names = sorted({name for exercise in exercises for name in exercise.names})
-    table = np.vstack([_aligned(exercise, names) for exercise in exercises])
+    field: Field, cases: Sequence[RankingCase], seed: int
+) -> tuple[Ranker, list[JudgedChoice]]:
+    """The ranker, and how each case's value fared while that case was held out."""
+    names = sorted({name for case in cases for name in case.names})
+    table = np.vstack([_aligned(case, names) for case in cases])
     used = np.logical_and(table.any(axis=0), [not name.startswith(DOUBT) for name in names])
     names, table = list(compress(names, used)), table[:, used]
-    words, worded = _word_table(exercises)
+    words, worded = _word_table(cases)
     rows = sparse.hstack([sparse.csr_array(table), worded], format="csr", dtype=np.float64)
     penalties = np.repeat([_FEATURE_PENALTY, _WORD_PENALTY], [len(names), len(words)])
-    prior = np.concatenate([exercise.prior for exercise in exercises])
-    right = np.concatenate([exercise.right for exercise in exercises])
-    sizes = [len(exercise.prior) for exercise in exercises]
-    groups = np.repeat(np.arange(len(exercises)), sizes)
-    documents, of_exercise = np.unique(
-        [exercise.document for exercise in exercises], return_inverse=True
-    )
-    folds = (np.random.default_rng(seed).permutation(len(documents)) % _FOLDS)[of_exercise][groups]
+    prior = np.concatenate([case.prior for case in cases])
+    right = np.concatenate([case.right for case in cases])
+    sizes = [len(case.prior) for case in cases]
+    groups = np.repeat(np.arange(len(cases)), sizes)
+    documents, of_case = np.unique([case.document for case in cases], return_inverse=True)
+    folds = (np.random.default_rng(seed).permutation(len(documents)) % _FOLDS)[of_case][groups]
     held_out = [held for fold in range(_FOLDS) if (held := folds == fold).any()]
 
-    weights = _fit_linear(rows, prior, right, groups, penalties)
+    weights = fit_linear(rows, prior, right, groups, penalties)
     scores, by_words = prior.copy(), np.zeros(len(prior))
     for held in held_out if len(documents) > 1 else ():
-        partial = _fit_linear(rows[~held], prior[~held], right[~held], groups[~held], penalties)
+        partial = fit_linear(rows[~held], prior[~held], right[~held], groups[~held], penalties)
         scores[held] += rows[held] @ partial
         by_words[held] = worded[held] @ partial[len(names) :]
 
@@ -103,10 +103,10 @@ def fit_ranker(
             scores[held] += forests[-1].margin(stacked[held])
 
     learned = dict(zip(words, weights[len(names) :].round(4).tolist(), strict=True))
-    calibration, judged = _calibrate(field, exercises, np.split(scores, bounds))
+    calibration, judged = _calibrate(field, cases, np.split(scores, bounds))
     ranker = Ranker(
         field.type,
-        profile(field).role,
+        labels_of(field).role,
         names,
         weights[: len(names)].tolist(),
         {word: weight for word, weight in learned.items() if abs(weight) > 0.005},
@@ -116,30 +116,31 @@ def fit_ranker(
     return ranker, judged
 
 
-def _aligned(exercise: Exercise, names: list[str]) -> np.ndarray:
-    table = np.zeros((len(exercise.prior), len(names)), np.float32)
-    table[:, np.searchsorted(names, exercise.names)] = exercise.table
+def _aligned(case: RankingCase, names: list[str]) -> np.ndarray:
+    table = np.zeros((len(case.prior), len(names)), np.float32)
+    table[:, np.searchsorted(names, case.names)] = case.table
     return table
 
 
-def _word_table(exercises: Sequence[Exercise]) -> tuple[list[int], sparse.csr_array]:
+def _word_table(cases: Sequence[RankingCase]) -> tuple[list[int], sparse.csr_array]:
     """The hashed words that two or more documents have, and which candidates have them."""
-    seen = np.concatenate([np.unique(exercise.words) for exercise in exercises])
+    seen = np.concatenate([np.unique(case.words) for case in cases])
     words, documents = np.unique(seen, return_counts=True)
-    columns = np.searchsorted(words, np.concatenate([exercise.words for exercise in exercises]))
-    starts = np.cumsum([0, *chain.from_iterable(exercise.word_counts for exercise in exercises)])
+    columns = np.searchsorted(words, np.concatenate([case.words for case in cases]))
+    starts = np.cumsum([0, *chain.from_iterable(case.word_counts for case in cases)])
     table = sparse.csr_array(
         (np.ones(len(columns)), columns, starts), shape=(len(starts) - 1, len(words))
     )
     return words[documents > 1].tolist(), table[:, np.flatnonzero(documents > 1)]
 
 
-def _fit_linear(
+def fit_linear(
     rows: sparse.csr_array,
     prior: np.ndarray,
     right: np.ndarray,
     groups: np.ndarray,
     penalties: np.ndarray,
+    steps: int = 40,
 ) -> np.ndarray:
     """Weights that, added to the prior, make the right candidates likeliest."""
     answered = np.bincount(groups, right) > 0
@@ -153,22 +154,19 @@ def _fit_linear(
         return value + penalties @ weights**2 / 2, penalties * weights - errors @ rows
 
     start = np.zeros(rows.shape[1])
-    return optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
+    return optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": steps}).x
 
 
 def _calibrate(
-    field: Field, exercises: Sequence[Exercise], scores: Sequence[np.ndarray]
-) -> tuple[list[float], list[Judged]]:
-    chosen = [
-        (exercise, exercise.choices.ranked(own)[0])
-        for exercise, own in zip(exercises, scores, strict=True)
-    ]
-    terms = np.array([exercise.choices.terms(first) for exercise, first in chosen])
+    field: Field, cases: Sequence[RankingCase], scores: Sequence[np.ndarray]
+) -> tuple[list[float], list[JudgedChoice]]:
+    chosen = [(case, case.choices.ranked(own)[0]) for case, own in zip(cases, scores, strict=True)]
+    terms = np.array([case.choices.terms(first) for case, first in chosen])
     calibration = fit_calibration(
-        field, terms, np.array([exercise.right[first.at] for exercise, first in chosen])
+        field, terms, np.array([case.right[first.at] for case, first in chosen])
     )
     judged = []
-    for (exercise, first), odds in zip(chosen, (terms @ calibration).tolist(), strict=True):
-        features = dict(zip(exercise.names, exercise.table[first.at].tolist(), strict=True))
-        judged.append((case_of(field, features, odds), bool(exercise.right[first.at])))
+    for (case, first), odds in zip(chosen, (terms @ calibration).tolist(), strict=True):
+        features = dict(zip(case.names, case.table[first.at].tolist(), strict=True))
+        judged.append((describe_choice(field, features, odds), bool(case.right[first.at])))
     return calibration.tolist(), judged

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from scoring.records import Record, Value
+from scoring.records import E_INVOICE, Record, Value
 from scoring.rules import Failure, failed_rules
 from scoring.schema import Schema
 
@@ -50,7 +50,7 @@ def _revise(schema: Schema, record: Record, failure: Failure, others: set[str]) 
 
     suspects = []
     for name in failure.fields:
-        if (value := record.fields.get(name)) and value.confidence:
+        if (value := record.fields.get(name)) and value.confidence and value.source != E_INVOICE:
             chances = [other.confidence or 0 for other in value.alternatives]
             odds = [
                 chance / value.confidence * (1 if mends(name, other) else _REALLY_BROKEN)

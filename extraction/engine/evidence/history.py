@@ -8,10 +8,10 @@ from rapidfuzz import fuzz, process
 
 from extraction.engine.evidence.columns import Features
 from extraction.engine.evidence.places import Place, by_attribute
-from extraction.engine.layout import Sheet
+from extraction.engine.layout import Layout
 from extraction.engine.memory import PEER_SHARE, Neighbour
+from extraction.engine.summaries import FieldSummary
 from extraction.engine.text import fold
-from extraction.engine.traces import Trace
 from scoring.schema import Field
 
 # Each older document counts this much of the next. One review cannot outvote several, and two in
@@ -55,44 +55,44 @@ def weigh(neighbours: Sequence[Neighbour]) -> list[float]:
     return [weight / total for weight in weights]
 
 
-class Precedents:
+class FieldHistory:
     """The neighbours that know a field under its present type."""
 
-    def __init__(self, field: Field, sheet: Sheet, neighbours: Sequence[Neighbour]) -> None:
+    def __init__(self, field: Field, layout: Layout, neighbours: Sequence[Neighbour]) -> None:
         self.neighbours = [
-            n for n in neighbours if _fits(n.digest.fields.get(field.name), field, sheet)
+            n for n in neighbours if _fits(n.summary.fields.get(field.name), field, layout)
         ]
-        self.traces = [neighbour.digest.fields[field.name] for neighbour in self.neighbours]
+        self.summaries = [neighbour.summary.fields[field.name] for neighbour in self.neighbours]
         self.weights = np.array(weigh(self.neighbours))
         self.similarity = max((n.similarity for n in self.neighbours), default=0.0)
         self.trust = trust(self.similarity)
-        self.places = [place for trace in self.traces for place in trace.places]
+        self.places = [place for summary in self.summaries for place in summary.places]
 
-    def share(self, holds: Callable[[Trace], object]) -> float:
-        return float(self.weights @ [bool(holds(trace)) for trace in self.traces])
+    def share(self, holds: Callable[[FieldSummary], object]) -> float:
+        return float(self.weights @ [bool(holds(summary)) for summary in self.summaries])
 
     def agreement(self, places: Sequence[Place]) -> Features:
         """Features that say how far each place is where the neighbours had the field."""
-        having = [at for at, trace in enumerate(self.traces) if trace.places]
+        having = [at for at, summary in enumerate(self.summaries) if summary.places]
         refusing = [
             at
-            for at, t in enumerate(self.traces)
+            for at, t in enumerate(self.summaries)
             if t.refused and self.weights[at] > 0.02 and self.trust
         ]
-        refused = [place for at in refusing for place in self.traces[at].refused]
+        refused = [place for at in refusing for place in self.summaries[at].refused]
         if not places or not (having or refusing):
             return {}
         likeness = _compare(self.places + refused, places)
         features = self._votes(likeness[:, : len(self.places)], having) if having else {}
         if refusing:
-            counts = [len(self.traces[at].refused) for at in refusing]
+            counts = [len(self.summaries[at].refused) for at in refusing]
             each = _best_of_each(likeness[-1:, len(self.places) :], counts)[0]
             refusal = np.clip((each - 0.6) / 0.25, 0, 1)
             features["refused"] = self.trust * (self.weights[refusing] @ refusal)
         return features
 
     def _votes(self, likeness: np.ndarray, having: list[int]) -> Features:
-        counts = [len(self.traces[at].places) for at in having]
+        counts = [len(self.summaries[at].places) for at in having]
         # A value may be printed in several places, the later ones more likely by chance.
         standing = np.array([0.96**at for count in counts for at in range(count)], np.float32)
         each = _best_of_each(likeness * standing[:, None], counts)
@@ -109,13 +109,13 @@ class Precedents:
         return features | {"vote": weights @ votes, "usual_vote": usual @ votes}
 
 
-def _fits(trace: Trace | None, field: Field, sheet: Sheet) -> bool:
-    if trace is None or trace.type is not field.type:
+def _fits(summary: FieldSummary | None, field: Field, layout: Layout) -> bool:
+    if summary is None or summary.type is not field.type:
         return False
-    if trace.reading and not trace.places:
+    if summary.reading and not summary.places:
         # Two senders may share a template. The name that was printed tells them apart.
-        return fuzz.partial_ratio(fold(trace.reading), sheet.everything) >= 85
-    return trace.value is None or not field.choices or trace.value in field.choices
+        return fuzz.partial_ratio(fold(summary.reading), layout.everything) >= 85
+    return summary.value is None or not field.choices or summary.value in field.choices
 
 
 def _best_of_each(likeness: np.ndarray, counts: list[int]) -> np.ndarray:

@@ -7,7 +7,7 @@ from extraction.engine.tables import TableLayout
 from scoring.schema import FieldType
 
 
-class Trace(msgspec.Struct, frozen=True, omit_defaults=True):
+class FieldSummary(msgspec.Struct, frozen=True, omit_defaults=True):
     """One confirmed field. With no places, its value was not found in print."""
 
     type: FieldType
@@ -22,21 +22,23 @@ class Trace(msgspec.Struct, frozen=True, omit_defaults=True):
     negated: bool = False
 
 
-class Digest(msgspec.Struct, frozen=True, omit_defaults=True):
-    fields: dict[str, Trace] = {}
+class LayoutSummary(msgspec.Struct, frozen=True, omit_defaults=True):
+    fields: dict[str, FieldSummary] = {}
     tables: dict[str, TableLayout] = {}
     date_order: str = ""
     # Whether the mark in an amount like "1,234" turned out to be a decimal mark.
     decimal_marks: dict[str, bool] = {}
     credit_note: bool = False
+    # The print that says who sent it. Where that is uncertain, each name that may.
+    letterhead: tuple[tuple[str, Place], ...] = ()
 
 
-_decoder = msgspec.msgpack.Decoder(Digest)
+_decoder = msgspec.msgpack.Decoder(LayoutSummary)
 
 
-def load_digest(data: bytes) -> Digest:
+def load_summary(data: bytes) -> LayoutSummary:
     """A digest that cannot be read teaches nothing, and must not stop extraction."""
     try:
         return _decoder.decode(data)
     except msgspec.DecodeError:
-        return Digest()
+        return LayoutSummary()

@@ -1,0 +1,63 @@
+"""Where a document comes from, as far as its print shows. That settles dates and currency signs."""
+
+import re
+from collections import Counter
+from functools import cache, lru_cache
+
+from babel import Locale, UnknownLocaleError
+from babel.core import get_global
+
+from extraction.engine.evidence.label_classes import languages_of
+from extraction.engine.evidence.vocabulary import CONVENTIONS, shape_pattern
+from extraction.engine.layout import Layout
+from scoring.parsing.dates import date_order
+
+_SIGNS = {country: re.compile(sign, re.M) for country, sign in CONVENTIONS["country_signs"].items()}
+_IBAN = re.compile(r"\b([A-Z]{2}) ?\d\d ?(?:[A-Z\d]{4} ?)(?:\d ?){8,}")
+_PREFIXED = re.compile(r"\b[A-Z]{2,3}[ -]?\d[\dA-Z .]{6,16}")
+_DOMAIN = re.compile(r"(?:@|www\.)[\w.-]+\.([a-z]{2})\b(?!\.\w)")
+_VAT_ID = shape_pattern("vat_id")
+# Many countries write in English, and many companies elsewhere do too.
+_WORLDWIDE = "en"
+_LEAST_WORDS = 2
+
+
+@lru_cache(maxsize=4)
+def countries_of(layout: Layout) -> Counter[str]:
+    """The weight of evidence for each country. Each kind of sign counts once."""
+    text = layout.text
+    votes: Counter[str] = Counter()
+    votes.update({country: 2 for country, sign in _SIGNS.items() if sign.search(text)})
+    votes.update(dict.fromkeys(_IBAN.findall(text), 3))
+    ids = (re.sub(r"[ .-]", "", found) for found in _PREFIXED.findall(text))
+    votes.update({own[:2]: 2 for own in ids if _VAT_ID.match(own)})
+    votes.update(dict.fromkeys(map(str.upper, _DOMAIN.findall(text)), 1))
+    for language, count in languages_of(layout.terms).most_common(1):
+        if language != _WORLDWIDE and count >= _LEAST_WORDS:
+            votes[get_global("likely_subtags").get(language, "").rpartition("_")[2]] += 3
+    return Counter({country: weight for country, weight in votes.items() if order_in(country)})
+
+
+@cache
+def order_in(country: str) -> str:
+    """How the country orders a date, or nothing if there is no such country."""
+    try:
+        likely = get_global("likely_subtags").get(f"und_{country}", "en").partition("_")[0]
+        return date_order(str(Locale.parse(f"{likely}_{country}", resolve_likely_subtags=False)))
+    except (ValueError, UnknownLocaleError):
+        return ""
+
+
+@cache
+def currency_in(country: str) -> str:
+    current = [
+        own[0]
+        for own in get_global("territory_currencies").get(country, ())
+        if own[2] is None and own[3]
+    ]
+    return current[0] if current else ""
+
+
+@cache
+def countries_paying_in(currency: str) -> tuple[str, ...]:
+    return tuple(c for c in get_global("territory_currencies") if currency_in(c) == currency)

@@ -1,0 +1,109 @@
+"""The base model: what a candidate is worth before anything has been taught, in log-odds.
+
+`base_model.json` is fitted on generated documents by `python -m extraction.generator.fit`. It has a
+scorer for each role, and one for each type of field that has no role.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from extraction.engine.evidence.labels import labels_of
+from extraction.engine.ranking.trees import Forest
+from scoring.schema import Field, FieldRole, FieldType
+
+BASE_MODEL = Path(__file__).parents[1] / "base_model.json"
+# The trees look only at the best few of the linear stage.
+RERANKED = 12
+# However sure the base model is, memory and a trained model must be able to overrule it. So the
+# best candidate scores at most the first, and gaps beyond the second are compressed.
+_CEILING, _EASY_GAP = 6.5, 7.0
+
+# What generated documents cannot teach: how far people's corrections and other sources count.
+_FIXED = {
+    "vote": 8.0, "same_place": 5.0, "same_left": 1.5, "same_shape": 1.0, "refused": -8.0,
+    "usual_left": 2.0, "ever_left": 1.0, "usual_above": 1.0, "usual_place": 2.0, "usual_vote": 2.0,
+    "known_sender": -4.0, "was_empty": 2.0, "required": -3.0, "unprinted": -3.0,
+    "was_unprinted": 16.0, "known_share": 2.0, "other_order": -1.0, "from_terms": 3.0,
+    "own_company": 6.0, "certain": 30.0, "encoded": 9.0, "caption": 8.0, "proposed": 4.0,
+    "proposed_own_field": 2.5, "proposed_unprinted": -1.5, "agreed": 1.5,
+}  # fmt: skip
+_FIXED_FOR_TEXT = _FIXED | {
+    "known": 2.0, "known_share": 3.0, "known_lead": 1.0, "known_near": 1.5, "respelled": -0.5,
+    "read_so_before": 1.0, "same_lines": 1.0, "same_right": 1.0, "same_below": 1.0,
+}  # fmt: skip
+FIXED_FEATURES = frozenset(_FIXED_FOR_TEXT)
+_SCORED_AS = {FieldType.FLAG: FieldType.CHOICE}
+_ROLE_TYPES = {
+    FieldRole.SUPPLIER: (FieldType.TEXT,),
+    FieldRole.BUYER: (FieldType.TEXT,),
+    FieldRole.DOCUMENT_NUMBER: (FieldType.CODE,),
+    FieldRole.ORDER_NUMBER: (FieldType.CODE,),
+    FieldRole.SUPPLIER_ID: (),
+    FieldRole.PAYMENT_REFERENCE: (),
+}
+
+
+class Scorer(msgspec.Struct, frozen=True, dict=True):
+    """Weights for the features, and trees that correct their sum."""
+
+    weights: dict[str, float]
+    forest: Forest | None = None
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self.weights)
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        return np.array(list(self.weights.values()), np.float32)
+
+    def scores(self, table: np.ndarray) -> np.ndarray:
+        """`table` has a row for each candidate, and a column for each of `names`."""
+        scores = (table @ self._weights).astype(float)
+        if self.forest:
+            best = np.argsort(-scores, kind="stable")[:RERANKED]
+            margins = self.forest.margin(with_standing(table[best], scores[best]))
+            scores += margins.min()
+            scores[best] += margins - margins.min()
+        return scores
+
+
+def with_standing(table: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """One field's features, with each candidate's score and its lead over the best other."""
+    first, second = np.sort(np.append(scores, 0))[:-3:-1]
+    return np.column_stack([table, scores, scores - np.where(scores == first, second, first)])
+
+
+def scorer_name(field: Field, kind: FieldType) -> str:
+    role = labels_of(field).role
+    if labels_of(field).topics or kind not in _ROLE_TYPES.get(
+        field.role or FieldRole.NONE, (kind,)
+    ):
+        return _SCORED_AS.get(kind, kind).value
+    return role
+
+
+def base_scores(
+    name: str, features: Callable[[Sequence[str]], np.ndarray], is_read: np.ndarray
+) -> np.ndarray:
+    """Each candidate's score. One that was not read from the page scores zero."""
+    scorer = base_model()[name]
+    own = scorer.scores(features(scorer.names)[is_read])
+    scores = np.zeros(len(is_read))
+    scores[is_read] = min(own.max(), _CEILING) - _EASY_GAP * np.log1p((own.max() - own) / _EASY_GAP)
+    return scores
+
+
+def fixed_scores(kind: FieldType, rows: Mapping[str, int], table: np.ndarray) -> np.ndarray:
+    weights = _FIXED_FOR_TEXT if kind is FieldType.TEXT else _FIXED
+    present = [name for name in weights if name in rows]
+    return np.array([weights[name] for name in present]) @ table[[rows[name] for name in present]]
+
+
+@cache
+def base_model() -> dict[str, Scorer]:
+    return msgspec.json.decode(BASE_MODEL.read_bytes(), type=dict[str, Scorer])

@@ -1,0 +1,93 @@
+"""Made-up companies and people, with addresses and numbers that pass their checks."""
+
+from dataclasses import dataclass
+
+from stdnum import iban, vatin
+
+from extraction.generator.chance import Dice
+from extraction.generator.style import Market
+from scoring.languages import phrases
+
+
+@dataclass(frozen=True)
+class Party:
+    """`brand` is the name without its legal form, as a logo shows it."""
+
+    name: str
+    brand: str
+    address: tuple[str, ...]
+    tax_id: str
+    account: str
+    telephone: str
+    domain: str
+    person: str
+
+
+def make_party(dice: Dice, market: Market, *, private: bool = False) -> Party:
+    person = f"{dice.name()} {dice.name()}"
+    trade = dice.choice(phrases("words.trades", dice.choice((market.language, "en"))) or ("",))
+    first = dice.name()
+    brand = dice.choice(
+        (
+            first,
+            f"{first} {dice.name()}",
+            f"{first} {trade}",
+            f"{first} {trade}",
+            f"{first} {dice.name()} {trade}",
+            f"{first} & {dice.name()}",
+            f"{dice.fill('@@@')} {dice.name()} {trade}",
+            f"{first}-{dice.name()} {dice.name()} {dice.name()} {trade}",
+        )
+    ).strip()
+    form = dice.choice(market.forms.split("|")) if dice.odds(0.72) else ""
+    name = person if private else f"{brand}{',' * (dice.odds(0.1) and bool(form))} {form}".strip()
+    if dice.odds(0.18):
+        name, brand = name.upper(), brand.upper()
+    domain = (first if dice.odds(0.8) else dice.word()).lower()
+    return Party(
+        name,
+        brand,
+        _address(dice, market),
+        _tax_id(dice, market),
+        _account(dice, market),
+        dice.fill(market.telephone),
+        f"{domain}.{dice.choice(('com', market.country.lower().replace('gb', 'co.uk')))}",
+        person,
+    )
+
+
+def _address(dice: Dice, market: Market) -> tuple[str, ...]:
+    street = dice.early(phrases("words.streets", market.language) or ("",))
+    parts = {
+        "name": dice.name(),
+        "street": street,
+        "town": dice.name(),
+        "number": dice.randint(1, 240),
+    }
+    lines = [dice.fill(pattern).format(**parts) for pattern in (market.street, market.town)]
+    if dice.odds(0.2):
+        lines.insert(
+            dice.randrange(2), f"{dice.name()} {dice.choice((dice.name(), dice.fill('#|##@')))}"
+        )
+    return (*lines, dice.name()) if dice.odds(0.25) else tuple(lines)
+
+
+def _tax_id(dice: Dice, market: Market) -> str:
+    pattern = dice.choice(market.tax_id.split("|"))
+    # Sample invoices, and misread ones, have numbers that fail their checks.
+    tries = 60 if pattern[:2] == market.country and dice.odds(0.7) else 0
+    drawn = (dice.fill(pattern) for _ in range(tries))
+    return next(filter(vatin.is_valid, drawn), None) or dice.fill(pattern)
+
+
+def _account(dice: Dice, market: Market) -> str:
+    if not market.iban:
+        return ""
+    number = dice.fill(market.iban if dice.odds(0.93) else "############")
+    digits = (
+        iban.calc_check_digits(f"{market.country}00{number}")
+        if dice.odds(0.88)
+        else dice.fill("##")
+    )
+    whole = f"{market.country}{digits}{number}"
+    return iban.format(whole) if dice.odds(0.65) else whole
