@@ -36,7 +36,7 @@ def new_type(request: SignedInRequest) -> HttpResponse:
     if name := request.GET.get("copy"):
         original = get_object_or_404(visible_types(request.user), name=name)
         start = _written_out(original) | {"name": "", "label": ""}
-    return _form(request, start, None)
+    return type_form(request, start, None)
 
 
 @allow(MANAGERS)
@@ -54,7 +54,7 @@ def edit_type(request: SignedInRequest, name: str) -> HttpResponse:
         else:
             messages.success(request, f"The type {name} is deleted.")
         return redirect("types")
-    return _form(request, _written_out(kind) | {"version": kind.definition.version}, kind)
+    return type_form(request, _written_out(kind) | {"version": kind.definition.version}, kind)
 
 
 def _written_out(kind: DocumentType) -> dict[str, Any]:
@@ -62,9 +62,10 @@ def _written_out(kind: DocumentType) -> dict[str, Any]:
     return dump_schema(kind.schema) | {"locale": kind.schema.locale}
 
 
-def _form(
-    request: SignedInRequest, schema: dict[str, Any], kind: DocumentType | None
+def type_form(
+    request: SignedInRequest, schema: dict[str, Any], kind: DocumentType | None, samples: dict[str, str] | None = None
 ) -> HttpResponse:
+    """`samples` are the values of the document that a new type was drafted from, by path."""
     locales = _locales()
     if (own := schema.get("locale")) and own not in locales:
         locales = {own: own} | locales
@@ -72,6 +73,7 @@ def _form(
     context = {
         "schema": schema,
         "kind": kind,
+        "samples": samples or {},
         "locales": locales,
         "roles": {"fields": _role_options(FIELD_ROLES), "columns": _role_options(COLUMN_ROLES)},
         "in_use": in_use,

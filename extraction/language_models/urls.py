@@ -1,4 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
 
-api: list[URLPattern] = []
-pages: list[URLPattern] = []
+from extraction.language_models import views
+from extraction.language_models.api import TypeLanguageModel
+
+api = [path("document-types/<str:name>/language-model/", TypeLanguageModel.as_view())]
+pages = [
+    path("language-models/", views.overview, name="language-models"),
+    path("language-models/new/", views.connection, name="new-language-model"),
+    path("language-models/<int:pk>/", views.connection, name="language-model"),
+    path("language-models/comparisons/<int:pk>/", views.comparison, name="language-model-comparison"),
+    path("types/draft/", views.draft_type, name="draft-type"),
+]

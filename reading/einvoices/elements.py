@@ -37,7 +37,7 @@ def parse_xml(content: bytes, limits: Limits) -> etree._Element:
         root = etree.fromstring(content.removeprefix(BOM_UTF8).lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
         raise UnreadableFile(f"The XML is broken: {error.msg}.") from error
-    if root.getroottree().docinfo.doctype:
+    if root.getroottree().docinfo.internalDTD is not None:
         raise UnreadableFile("The XML has a DOCTYPE, which no e-invoice may have.")
     return root
 

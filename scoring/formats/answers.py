@@ -27,7 +27,7 @@ def answer_fields(data: Any, schemas: Sequence[Schema]) -> PlainAnswer | None:
     answer = {key: data[key] for key in data if key != "file" and not (named and key == "type")}
     held = [answer[key] for key in _HOLDERS if isinstance(answer.get(key), dict)]
     readings = [
-        _reading(each, schema)
+        answer_under(each, schema)
         for each in (answer, *held)
         for schema in ([named] if named else schemas)
     ]
@@ -41,7 +41,8 @@ def unfenced(text: bytes) -> bytes | None:
     return fenced[1] if fenced else None
 
 
-def _reading(answer: dict[str, Any], schema: Schema) -> PlainAnswer:
+def answer_under(answer: dict[str, Any], schema: Schema) -> PlainAnswer:
+    """The answer flattened, with the keys that are no fields of this type set apart."""
     names = {field.name.casefold() for field in schema.fields}
     flat = flattened(answer, schema.fields)
     unknown = {key: flat.pop(key) for key in list(flat) if key.casefold() not in names}

@@ -1,10 +1,12 @@
 // The form that defines a document type.
 import { call } from "../touchpoint/api.js";
 
+/** @type {(id: string) => any} */
 const byId = (id) => document.getElementById(id);
 const form = byId("type-form");
 const schema = JSON.parse(byId("schema").textContent);
 const roles = JSON.parse(byId("roles").textContent);
+const samples = JSON.parse(byId("samples").textContent);
 const TEXT_KEYS = ["description", "list", "formula"];
 const isNew = form.dataset.method === "POST";
 
@@ -21,8 +23,12 @@ function bindName(label, name, definition) {
   label.value = definition.label || toLabel(name.value);
   label.dataset.saved = definition.label ?? "";
   let follows = !name.value;
-  label.addEventListener("input", () => follows && (name.value = toName(label.value)));
-  name.addEventListener("input", () => (follows = !name.value));
+  label.addEventListener("input", () => {
+    if (follows) name.value = toName(label.value);
+  });
+  name.addEventListener("input", () => {
+    follows = !name.value;
+  });
 }
 
 // A table's columns come after its own controls, so the first match is always the item's own.
@@ -45,13 +51,16 @@ function takeRole(item) {
   }
 }
 
-function addField(list, field = { type: "text" }) {
+/** @param {any} field */
+function addField(list, field = { type: "text" }, table = "") {
   const item = byId("field-template").content.firstElementChild.cloneNode(true);
   const columns = part(item, "columns").firstElementChild;
   const kind = control(item, "type");
   if (list !== byId("fields")) kind.querySelector("[value=table]").remove();
   bindName(control(item, "label"), control(item, "name"), field);
   kind.value = field.type;
+  const sample = samples[table + field.name];
+  if (typeof sample === "string") Object.assign(part(item, "sample"), { hidden: false, textContent: `In the sample: ${sample}` });
   item.dataset.savedName = isNew ? "" : (field.name ?? "");
   const showRoles = (chosen) => {
     const known = list === byId("fields") ? roles.fields : roles.columns;
@@ -75,15 +84,23 @@ function addField(list, field = { type: "text" }) {
     if (kind.value === "table" && !columns.children.length) addField(columns);
   };
   const actions = {
-    more: (button) => (button.ariaExpanded = !part(item, "more").toggleAttribute("hidden")),
-    up: (button) => (item.previousElementSibling?.before(item), button.focus()),
-    down: (button) => (item.nextElementSibling?.after(item), button.focus()),
+    more(button) {
+      button.ariaExpanded = String(!part(item, "more").toggleAttribute("hidden"));
+    },
+    up(button) {
+      item.previousElementSibling?.before(item);
+      button.focus();
+    },
+    down(button) {
+      item.nextElementSibling?.after(item);
+      button.focus();
+    },
     remove: () => item.remove(),
     column: () => control(addField(columns), "label").focus(),
   };
   for (const button of item.querySelectorAll("[data-do]")) button.addEventListener("click", () => actions[button.dataset.do](button));
   kind.addEventListener("change", showParts);
-  for (const column of field.columns ?? []) addField(columns, column);
+  for (const column of field.columns ?? []) addField(columns, column, `${field.name}.`);
   showParts();
   list.append(item);
   return item;
