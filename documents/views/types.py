@@ -63,7 +63,10 @@ def _written_out(kind: DocumentType) -> dict[str, Any]:
 
 
 def type_form(
-    request: SignedInRequest, schema: dict[str, Any], kind: DocumentType | None, samples: dict[str, str] | None = None
+    request: SignedInRequest,
+    schema: dict[str, Any],
+    kind: DocumentType | None,
+    samples: dict[str, str] | None = None,
 ) -> HttpResponse:
     """`samples` are the values of the document that a new type was drafted from, by path."""
     locales = _locales()

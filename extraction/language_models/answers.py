@@ -38,7 +38,8 @@ def is_unsure(schema: Schema, record: Record) -> bool:
     """Of any value that a model could give, or of any field's being empty."""
     filled = ((path, value.confidence or 0) for path, value in filled_values(record))
     return any(
-        confidence < UNSURE_BELOW and not (schema.paths[path].formula or schema.paths[path].match_on)
+        confidence < UNSURE_BELOW
+        and not (schema.paths[path].formula or schema.paths[path].match_on)
         for path, confidence in (*filled, *record.empty_confidence.items())
     )
 
@@ -53,7 +54,9 @@ def ask_language_model(lease: Lease) -> None:
         model = use.language_model
         answer.source = model.source
         try:
-            found = ask_about(document, document.document_type, load_pages(document), up_to_date(model))
+            found = ask_about(
+                document, document.document_type, load_pages(document), up_to_date(model)
+            )
             answer.fields = dump_fields(found.record)
         except ModelFailed as error:
             answer.problem = f"The language model {model} gave no values: {error}."
@@ -79,7 +82,9 @@ def as_source(name: str, record: Record) -> "Source":
     return RecordSource(name, record)
 
 
-def answer_notices(document: Document, document_type: DocumentType, record: Record) -> tuple[Notice, ...]:
+def answer_notices(
+    document: Document, document_type: DocumentType, record: Record
+) -> tuple[Notice, ...]:
     """Why a person must see a document that a model was asked about."""
     answer = _answer_of(document, document_type)
     if answer is None:
@@ -95,13 +100,17 @@ def erase_answers(document: Document) -> None:
 
 
 def _not_in_print(schema: Schema, record: Record, source: str) -> Iterator[Notice]:
-    paths = (path for path, value in filled_values(record) if value.source == source and not value.box)
+    paths = (
+        path for path, value in filled_values(record) if value.source == source and not value.box
+    )
     # A choice or a tick is a judgement about the page, which no word on it need spell out.
     fields = {path: schema.paths[path] for path in paths if not schema.paths[path].options}
     if fields:
         titles = ", ".join(field.title for field in fields.values())
         names = tuple(dict.fromkeys(path.partition(".")[0] for path in fields))
-        yield Notice("not-in-print", f"The language model gave what is not on the page: {titles}.", names)
+        yield Notice(
+            "not-in-print", f"The language model gave what is not on the page: {titles}.", names
+        )
 
 
 def _answer_of(document: Document, document_type: DocumentType) -> StoredAnswer | None:

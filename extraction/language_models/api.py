@@ -34,7 +34,9 @@ class TypeLanguageModel(APIView):
     @extend_schema(summary="Read when a type's documents go to a language model")
     def get(self, request: Request, name: str) -> Response:
         use = LanguageModelUse.objects.filter(document_type=self._type(name)).first()
-        return Response(self.serializer_class(use or {"when": "never", "language_model": None}).data)
+        return Response(
+            self.serializer_class(use or {"when": "never", "language_model": None}).data
+        )
 
     @extend_schema(summary="Choose when a type's documents go to a language model")
     def put(self, request: Request, name: str) -> Response:

@@ -56,9 +56,7 @@ def ask_about(
     return _Interview(document, document_type, pages, model).answer()
 
 
-def paid_call(
-    model: LanguageModel, question: Question, document: Document | None = None
-) -> Reply:
+def paid_call(model: LanguageModel, question: Question, document: Document | None = None) -> Reply:
     """Send a question within the budget, and record its fee. With no document, a person waits."""
     own = LanguageModel.objects.filter(pk=model.pk)
     try:
@@ -89,7 +87,9 @@ def paid_call(
 def json_in(reply: Reply) -> dict[str, Any]:
     """The object in a reply, without the thoughts or the code block that some put around it."""
     if reply.ending != "complete":
-        raise ModelFailed("it refused to answer" if reply.ending == "refused" else "its answer was cut short")
+        raise ModelFailed(
+            "it refused to answer" if reply.ending == "refused" else "its answer was cut short"
+        )
     text = reply.text.rpartition("</think>")[2]
     try:
         return json.loads(text[text.index("{") : text.rindex("}") + 1])
@@ -99,9 +99,18 @@ def json_in(reply: Reply) -> dict[str, Any]:
 
 class _Interview:
     def __init__(
-        self, document: Document, document_type: DocumentType, pages: Sequence[Page], model: LanguageModel
+        self,
+        document: Document,
+        document_type: DocumentType,
+        pages: Sequence[Page],
+        model: LanguageModel,
     ) -> None:
-        self.document, self.document_type, self.pages, self.model = document, document_type, pages, model
+        self.document, self.document_type, self.pages, self.model = (
+            document,
+            document_type,
+            pages,
+            model,
+        )
         self.schema = prompts.askable(document_type.schema)
         self.result = ModelAnswer(Record(type=self.schema.name))
         self._last_rows: dict[str, list[Row]] = {}
@@ -114,7 +123,9 @@ class _Interview:
 
     def _ask(self, piece: Piece, *, halvings: int, is_whole: bool) -> None:
         question = self._question_key(piece)
-        stored = StoredReply.objects.filter(question=question).values_list("reply", flat=True).first()
+        stored = (
+            StoredReply.objects.filter(question=question).values_list("reply", flat=True).first()
+        )
         # Where the question may have been too long, the examples are the first to go.
         examples = () if stored or halvings else self._examples
         if stored:
@@ -122,7 +133,10 @@ class _Interview:
         else:
             text = prompts.question_text(piece, examples, None if is_whole else self.result.record)
             asked = Question(
-                prompts.instructions_for(self.schema), text, prompts.request_schema(self.schema), self._pictures(piece)
+                prompts.instructions_for(self.schema),
+                text,
+                prompts.request_schema(self.schema),
+                self._pictures(piece),
             )
             reply = paid_call(self.model, asked, self.document)
         self.result.fee += self.model.fee_for(reply.input_tokens, reply.output_tokens)
@@ -141,7 +155,9 @@ class _Interview:
     def _add(self, part: Record) -> None:
         whole = self.result.record
         for name, value in part.fields.items():
-            if whole.fields.get(name) is None or (value and self.schema.paths[name].role in _CLOSING):
+            if whole.fields.get(name) is None or (
+                value and self.schema.paths[name].role in _CLOSING
+            ):
                 whole.fields[name] = value
         for name, rows in part.tables.items():
             rows = [row for row in rows if row.cells]
@@ -154,7 +170,14 @@ class _Interview:
         """Examples are left out, or each review would make every stored reply useless."""
         model = self.model
         pictured = [self.document.sha256, self.document.first_page] if model.images else []
-        asked = [model.url, model.model, model.reply_tokens, prompts.instructions_for(self.schema), piece, pictured]
+        asked = [
+            model.url,
+            model.model,
+            model.reply_tokens,
+            prompts.instructions_for(self.schema),
+            piece,
+            pictured,
+        ]
         return hashlib.sha256(json.dumps(asked).encode()).hexdigest()
 
     @transaction.atomic
@@ -163,7 +186,9 @@ class _Interview:
         lock_families([self.document])
         if Document.objects.filter(pk=self.document.pk).exclude(file="").exists():
             StoredReply.objects.get_or_create(
-                document=self.document, question=question, defaults={"reply": msgspec.to_builtins(reply)}
+                document=self.document,
+                question=question,
+                defaults={"reply": msgspec.to_builtins(reply)},
             )
 
     def _pictures(self, piece: Piece) -> list[bytes]:
@@ -172,7 +197,9 @@ class _Interview:
         content, numbers = read_original(self.document), {line.page for line in piece}
         shown = (page_in_file(self.document, page) for page in self.pages if page.number in numbers)
         return [
-            encode_image(render_page(content, self.document.media_type, page, longest_side=PICTURE_SIDE))
+            encode_image(
+                render_page(content, self.document.media_type, page, longest_side=PICTURE_SIDE)
+            )
             for page in shown
         ]
 
@@ -184,7 +211,9 @@ class _Interview:
         others = ConfirmedDocument.objects.exclude(document__sha256=self.document.sha256)
         entries = others.select_related("document", "values").in_bulk(keys)
         return [
-            ConfirmedExample(load_pages(entry.document), load_fields(entry.values.fields, self.schema))
+            ConfirmedExample(
+                load_pages(entry.document), load_fields(entry.values.fields, self.schema)
+            )
             for key in keys
             if (entry := entries.get(key)) and entry.document and entry.values
         ][:EXAMPLES]
@@ -199,7 +228,9 @@ def _record_of(values: dict[str, Any], schema: Schema) -> Record:
         raise ModelFailed("its answer does not fit the type") from None
 
 
-def _without_borrowed(values: Any, schema: Schema, examples: Sequence[ConfirmedExample], piece: Piece) -> Any:
+def _without_borrowed(
+    values: Any, schema: Schema, examples: Sequence[ConfirmedExample], piece: Piece
+) -> Any:
     """Empty what was copied from an example, such as another sender's bank account.
 
     Short values are left, since a currency or a quantity may be right without being in print.

@@ -69,7 +69,9 @@ class ChoiceReport:
 
 
 def choice_report(
-    documents: Sequence[Results], seconds_a_touch: float = SECONDS_A_TOUCH, hourly_cost: float = HOURLY_COST
+    documents: Sequence[Results],
+    seconds_a_touch: float = SECONDS_A_TOUCH,
+    hourly_cost: float = HOURLY_COST,
 ) -> ChoiceReport | None:
     """Only the choices that every document has are compared."""
     if not documents:
@@ -103,7 +105,11 @@ def choice_report(
 
 def choices_text(report: ChoiceReport) -> str:
     def signed(difference: PairedDifference) -> str:
-        within = "" if difference.low is None else f" ({difference.low:+,.0f} to {difference.high:+,.0f})"
+        within = (
+            ""
+            if difference.low is None
+            else f" ({difference.low:+,.0f} to {difference.high:+,.0f})"
+        )
         return f"{difference.mean:+,.0f}{within}"
 
     lines = [

@@ -16,7 +16,12 @@ TIMEOUT_SECONDS = 300
 RETRIES = 4
 _TOOL = "record_values"
 _TOO_LONG = re.compile(r"context.(?:length|size|window)|too.(?:long|large)|too many tokens", re.I)
-_CAUSES = {401: "the key was refused", 403: "the key may not use it", 404: "no such model or address", 429: "its rate limit or quota was reached"}
+_CAUSES = {
+    401: "the key was refused",
+    403: "the key may not use it",
+    404: "no such model or address",
+    429: "its rate limit or quota was reached",
+}
 
 Ending = Literal["complete", "cut short", "refused"]
 
@@ -47,7 +52,9 @@ def send(model: LanguageModel, question: Question, *, is_urgent: bool = False) -
     try:
         maker = import_module(model.provider)  # An extra, and seconds to load.
     except ImportError as error:
-        raise ModelFailed("its client is not installed: add the extra touchpoint-idp[llm]") from error
+        raise ModelFailed(
+            "its client is not installed: add the extra touchpoint-idp[llm]"
+        ) from error
     is_anthropic = model.provider == Provider.ANTHROPIC
     options = {
         "base_url": model.url,
@@ -66,7 +73,9 @@ def send(model: LanguageModel, question: Question, *, is_urgent: bool = False) -
         status = error.status_code
         if status == 413 or (status == 400 and _TOO_LONG.search(error.message)):
             return Reply("cut short")
-        cause = _CAUSES.get(status, "the service failed" if status >= 500 else "the request was refused")
+        cause = _CAUSES.get(
+            status, "the service failed" if status >= 500 else "the request was refused"
+        )
         raise ModelFailed(f"{cause} (HTTP {status})") from None
     except maker.APITimeoutError:
         raise ModelFailed("it did not answer in time") from None
@@ -113,8 +122,16 @@ def _ask_anthropic(client: Any, model: LanguageModel, question: Question) -> Rep
         model=model.model,
         max_tokens=model.reply_tokens,
         system=question.instructions,
-        messages=[{"role": "user", "content": [*pictures, {"type": "text", "text": question.text}]}],
-        tools=[{"name": _TOOL, "description": "Records the answer.", "input_schema": question.json_schema}],
+        messages=[
+            {"role": "user", "content": [*pictures, {"type": "text", "text": question.text}]}
+        ],
+        tools=[
+            {
+                "name": _TOOL,
+                "description": "Records the answer.",
+                "input_schema": question.json_schema,
+            }
+        ],
         tool_choice={"type": "tool", "name": _TOOL},
     )
     endings: dict[str, Ending] = {

@@ -36,10 +36,14 @@ def comparable_batches(user: User) -> QuerySet[Batch]:
 
 
 @transaction.atomic
-def start_comparison(batch: Batch, models: Sequence[LanguageModel], *, author: User) -> ChoiceComparison:
+def start_comparison(
+    batch: Batch, models: Sequence[LanguageModel], *, author: User
+) -> ChoiceComparison:
     """One that is still running for this batch is returned instead, as after a double click."""
     take_turns("language model comparisons")
-    if running := ChoiceComparison.objects.filter(batch=batch, documents__in=waiting_documents()).first():
+    if running := ChoiceComparison.objects.filter(
+        batch=batch, documents__in=waiting_documents()
+    ).first():
         return running
     scored = visible_documents(author).filter(batch=batch, truth__isnull=False, erased_at=None)
     if not (documents := list(scored.filter(page_count__gt=0))):
@@ -82,7 +86,11 @@ def give_up_document(job: Job, cause: str) -> None:
 
 
 def score_choices(
-    document: Document, kind: DocumentType, truth: Record, scope: Scope | None, models: Iterable[LanguageModel]
+    document: Document,
+    kind: DocumentType,
+    truth: Record,
+    scope: Scope | None,
+    models: Iterable[LanguageModel],
 ) -> dict[str, ChoiceResult]:
     """Where a model fails, it alone has missed every value, and the engine is left to itself."""
     schema, pages = kind.schema, load_pages(document)
@@ -108,5 +116,7 @@ def score_choices(
             both = ChoiceResult(touches(together), engine.seconds + own.seconds, own.fee)
         results[f"{model} alone"] = own
         results[f"The engine, and {model} always"] = both
-        results[f"The engine, and {model} when unsure"] = both if is_unsure(schema, alone) else engine
+        results[f"The engine, and {model} when unsure"] = (
+            both if is_unsure(schema, alone) else engine
+        )
     return results

@@ -17,7 +17,10 @@ from extraction.language_models.clients import ModelFailed, Question
 from extraction.language_models.models import LanguageModel, LanguageModelUse, Provider, When
 
 FROM_SETTINGS = "default"
-_USUAL_URLS = {Provider.OPENAI: "https://api.openai.com/v1", Provider.ANTHROPIC: "https://api.anthropic.com"}
+_USUAL_URLS = {
+    Provider.OPENAI: "https://api.openai.com/v1",
+    Provider.ANTHROPIC: "https://api.anthropic.com",
+}
 _CITY = {
     "type": "object",
     "properties": {"city": {"type": "string"}},
@@ -38,7 +41,7 @@ class LanguageModelForm(forms.ModelForm):
         required=False,
         max_length=500,
         validators=[ServiceAddress(["http", "https"])],
-        help_text="Such as http://localhost:11434/v1. Leave it empty for OpenAI's or Anthropic's own.",
+        help_text="Such as http://localhost:11434/v1. Empty means OpenAI's or Anthropic's own.",
     )
     key = forms.CharField(
         label="API key",
@@ -65,7 +68,7 @@ class LanguageModelForm(forms.ModelForm):
         help_texts = {
             "name": "Your own name for it. What is learned about its values goes by this name.",
             "model": "As the service calls it.",
-            "monthly_budget": "Once it is spent, documents get the engine's values alone. Empty is no limit.",
+            "monthly_budget": "Past it, the engine works alone. Empty is no limit.",
         }
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -122,20 +125,30 @@ def up_to_date(model: LanguageModel) -> LanguageModel:
 
 def try_out(model: LanguageModel) -> str:
     """Ask about an invented line, and say what that took. Raises ModelFailed."""
-    reply = paid_call(model, Question("Answer in JSON: which city is named?", "Sent from Lisbon.", _CITY))
+    reply = paid_call(
+        model, Question("Answer in JSON: which city is named?", "Sent from Lisbon.", _CITY)
+    )
     if "city" not in json_in(reply):
         raise ModelFailed("its answer does not follow the JSON Schema that was sent")
-    return f"It answered in {reply.seconds:.1f} s, and took {reply.input_tokens + reply.output_tokens} tokens."
+    tokens = reply.input_tokens + reply.output_tokens
+    return f"It answered in {reply.seconds:.1f} s, and took {tokens} tokens."
 
 
 @transaction.atomic
-def choose_use(document_type: DocumentType, model: LanguageModel | None, when: str, *, author: User | None) -> None:
+def choose_use(
+    document_type: DocumentType, model: LanguageModel | None, when: str, *, author: User | None
+) -> None:
     """With no model, or a `when` of "never", the type's documents are sent nowhere."""
     own = LanguageModelUse.objects.filter(document_type=document_type)
     if model is None or when not in When.values:
         changed, told = own.delete()[0] > 0, "no language model"
     else:
-        changed, told = not own.filter(language_model=model, when=when).exists(), f"the language model {model} ({when})"
-        own.update_or_create(document_type=document_type, defaults={"language_model": model, "when": when})
+        changed, told = (
+            not own.filter(language_model=model, when=when).exists(),
+            f"the language model {model} ({when})",
+        )
+        own.update_or_create(
+            document_type=document_type, defaults={"language_model": model, "when": when}
+        )
     if changed and author:
         log_change(author, f"Set the document type {document_type} to use {told}")

@@ -26,8 +26,9 @@ _MONEY = re.compile(r"[.,]\d\d\D*$|[$€£¥₹]")
 _KINDS = [kind.value for kind in FieldType if kind not in (FieldType.TABLE, FieldType.CHOICE)]
 _INSTRUCTIONS = f"""You design the form for keying documents like this one. {prompts.DATA_ONLY}
 Give a title for this kind of document, the fields that a clerk would key, and its tables. Label \
-each in the document's language, describe it in a few words, and copy its value here. For a column, \
-copy its value in the first row. A code is an identifier, an amount is money, and a flag is a tick box."""
+each in the document's language, describe it in a few words, and copy its value here. For a \
+column, copy its value in the first row. A code is an identifier, an amount is money, and a flag \
+is a tick box."""
 
 
 class DraftField(msgspec.Struct):
@@ -95,14 +96,21 @@ def as_type(draft: TypeDraft) -> tuple[Schema, dict[str, str]]:
     return parse_schema(given), values
 
 
-def _named(fields: Sequence[DraftField], prefix: str) -> tuple[list[dict[str, Any]], dict[str, str]]:
+def _named(
+    fields: Sequence[DraftField], prefix: str
+) -> tuple[list[dict[str, Any]], dict[str, str]]:
     """Of the fields that share a name, the first is kept."""
     named: dict[str, DraftField] = {}
     for field in fields:
         if name := _name(field.label):
             named.setdefault(name, field)
     return [
-        {"name": name, "label": each.label[:100], "description": each.description, "type": each.type if each.type in _KINDS else "text"}
+        {
+            "name": name,
+            "label": each.label[:100],
+            "description": each.description,
+            "type": each.type if each.type in _KINDS else "text",
+        }
         for name, each in named.items()
     ], {prefix + name: each.value[:200] for name, each in named.items()}
 
@@ -113,7 +121,12 @@ def _name(label: str) -> str:
 
 
 def _object(**properties: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
 
 
 def _pairs_in(line: "TextLine") -> Iterator[DraftField]:
@@ -124,7 +137,11 @@ def _pairs_in(line: "TextLine") -> Iterator[DraftField]:
             yield _field(parts[1], parts[2])
         elif not _is_label(cell):
             yield from _ending_in_a_figure(cell.text)
-        elif after and not _LABELLED.fullmatch(after.text) and (_is_figure(after.text) or (is_marked and after.text[-1] not in ":：")):
+        elif (
+            after
+            and not _LABELLED.fullmatch(after.text)
+            and (_is_figure(after.text) or (is_marked and after.text[-1] not in ":："))
+        ):
             yield _field(cell.text, next(cells).text)
         elif cell.below and (is_marked or (_is_figure(cell.below.text) and not cell.below.before)):
             yield _field(cell.text, cell.below.text)
@@ -140,13 +157,17 @@ def _ending_in_a_figure(text: str) -> Iterator[DraftField]:
 
 
 def _rows_under(heading: "TextLine", below: Sequence["TextLine"]) -> list["TextLine"]:
-    """The lines that fill most of the columns of a row of headings, and any that wrap among them."""
-    if len(heading.cells) < 3 or not all(_is_label(c) and c.text[-1] not in ":：" for c in heading.cells):
+    """The lines that fill most columns under a row of headings, and any that wrap among them."""
+    if len(heading.cells) < 3 or not all(
+        _is_label(c) and c.text[-1] not in ":：" for c in heading.cells
+    ):
         return []
 
     def is_row(line: "TextLine") -> bool:
         filled = sum(bool(_under(cell, line)) for cell in heading.cells)
-        return filled >= max(3, 0.6 * len(heading.cells)) and any(_is_figure(c.text) for c in line.cells)
+        return filled >= max(3, 0.6 * len(heading.cells)) and any(
+            _is_figure(c.text) for c in line.cells
+        )
 
     last = 0
     for count, line in enumerate(below, 1):
@@ -158,13 +179,19 @@ def _rows_under(heading: "TextLine", below: Sequence["TextLine"]) -> list["TextL
 
 
 def _under(heading: "TextRun", line: "TextLine") -> str:
-    near = (c for c in line.cells if c.left < heading.right + c.size and c.right > heading.left - c.size)
+    near = (
+        c for c in line.cells if c.left < heading.right + c.size and c.right > heading.left - c.size
+    )
     return next((cell.text for cell in near), "")
 
 
 def _is_label(cell: "TextRun") -> bool:
     words = re.sub(r"[\d.,]+ ?%", "", cell.text)
-    return bool(cell.terms) and len(cell.words) <= _MOST_LABEL_WORDS and not any(map(str.isdigit, words))
+    return (
+        bool(cell.terms)
+        and len(cell.words) <= _MOST_LABEL_WORDS
+        and not any(map(str.isdigit, words))
+    )
 
 
 def _is_figure(text: str) -> bool:
@@ -183,4 +210,8 @@ def _kind_of(text: str) -> FieldType:
     digits = sum(map(str.isdigit, text))
     if parse_number(text, "en_GB") and (digits < 4 or not text.isdigit()) and text[0] != "0":
         return FieldType.NUMBER
-    return FieldType.CODE if digits > 1 and (" " not in text or digits > len(text) / 2) else FieldType.TEXT
+    return (
+        FieldType.CODE
+        if digits > 1 and (" " not in text or digits > len(text) / 2)
+        else FieldType.TEXT
+    )

@@ -15,7 +15,9 @@ class Provider(models.TextChoices):
 
 
 def _money(**options: bool | int) -> models.DecimalField:
-    return models.DecimalField(max_digits=12, decimal_places=6, validators=[MinValueValidator(0)], **options)
+    return models.DecimalField(
+        max_digits=12, decimal_places=6, validators=[MinValueValidator(0)], **options
+    )
 
 
 class LanguageModel(models.Model):
@@ -30,7 +32,9 @@ class LanguageModel(models.Model):
     input_price = _money(default=0)
     output_price = _money(default=0)
     monthly_budget = _money(null=True, blank=True)
-    piece_characters = models.PositiveIntegerField(default=24_000, validators=[MinValueValidator(500)])
+    piece_characters = models.PositiveIntegerField(
+        default=24_000, validators=[MinValueValidator(500)]
+    )
     reply_tokens = models.PositiveIntegerField(default=8_000, validators=[MinValueValidator(100)])
     from_settings = models.BooleanField(default=False)
     # Why its last call failed, until one succeeds.
@@ -64,7 +68,9 @@ class When(models.TextChoices):
 class LanguageModelUse(models.Model):
     """A manager's choice for one type. Without a row, no model is ever asked."""
 
-    document_type = models.OneToOneField(DocumentType, models.CASCADE, primary_key=True, related_name="+")
+    document_type = models.OneToOneField(
+        DocumentType, models.CASCADE, primary_key=True, related_name="+"
+    )
     language_model = models.ForeignKey(LanguageModel, models.CASCADE, related_name="uses")
     when = models.CharField(max_length=8, choices=When)
 
@@ -109,7 +115,9 @@ class StoredAnswer(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["document", "document_type"], name="one_answer_per_type")
+            models.UniqueConstraint(
+                fields=["document", "document_type"], name="one_answer_per_type"
+            )
         ]
 
 

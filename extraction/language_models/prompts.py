@@ -60,7 +60,8 @@ def request_schema(schema: Schema) -> dict[str, Any]:
 def instructions_for(schema: Schema) -> str:
     # Local servers hold the answer to the schema, but do not show the model its descriptions.
     described = json.dumps(request_schema(schema), ensure_ascii=False)
-    return f"{_INSTRUCTIONS}Where a date or a number has two readings, follow {schema.locale}.\n\n{described}"
+    habits = f"Where a date or a number has two readings, follow the locale {schema.locale}."
+    return f"{_INSTRUCTIONS}{habits}\n\n{described}"
 
 
 def laid_out(page: Page) -> list[PrintedLine]:
@@ -107,7 +108,9 @@ def halves_of(piece: Piece) -> tuple[Piece, Piece]:
 
 def text_of(piece: Piece) -> str:
     pages = groupby(piece, key=lambda line: line.page)
-    return "\n".join(f"[Page {page}]\n" + "\n".join(each.text for each in own) for page, own in pages)
+    return "\n".join(
+        f"[Page {page}]\n" + "\n".join(each.text for each in own) for page, own in pages
+    )
 
 
 def fenced(name: str, text: str) -> str:
@@ -125,13 +128,19 @@ def question_text(
         text = text_of([line for page in example.pages[:3] for line in laid_out(page)])
         parts += [
             "The start of another document, and its right values with each table's first rows:",
-            fenced("example", f"{text[:EXAMPLE_CHARACTERS]}\n\n{_values(example.record, slice(EXAMPLE_ROWS))}"),
+            fenced(
+                "example",
+                f"{text[:EXAMPLE_CHARACTERS]}\n\n{_values(example.record, slice(EXAMPLE_ROWS))}",
+            ),
         ]
     if earlier is not None:
         parts.append("The document is sent in parts. Give only what this part shows.")
     if earlier is not None and any(earlier.tables.values()):
         last = _values(Record(tables=earlier.tables), slice(-1, None))
-        parts += ["Its tables so far end with these rows. Do not repeat them:", fenced("rows", last)]
+        parts += [
+            "Its tables so far end with these rows. Do not repeat them:",
+            fenced("rows", last),
+        ]
     return "\n".join([*parts, "The document:", fenced("document", text_of(piece))])
 
 

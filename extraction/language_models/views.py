@@ -23,7 +23,12 @@ from extraction.language_models.connections import (
     connected_models,
     try_out,
 )
-from extraction.language_models.models import ChoiceComparison, LanguageModel, LanguageModelUse, When
+from extraction.language_models.models import (
+    ChoiceComparison,
+    LanguageModel,
+    LanguageModelUse,
+    When,
+)
 from reading.media import format_of, identify
 from reading.pages import Page, UnreadableFile
 from scoring.schema import dump_schema
@@ -39,7 +44,9 @@ class UseForm(forms.Form):
 class ComparisonForm(forms.Form):
     batch: forms.ModelChoiceField = forms.ModelChoiceField(None, label="Test set", empty_label=None)
     language_models = forms.ModelMultipleChoiceField(
-        LanguageModel.objects.all(), label="Send its documents to", widget=forms.CheckboxSelectMultiple
+        LanguageModel.objects.all(),
+        label="Send its documents to",
+        widget=forms.CheckboxSelectMultiple,
     )
 
     def __init__(self, request: SignedInRequest) -> None:
@@ -77,7 +84,12 @@ def overview(request: SignedInRequest) -> HttpResponse:
         is_sent = saving and request.POST["save"] == kind.name
         form = UseForm(request.POST if is_sent else None, initial=initial, auto_id=False)
         if form.is_valid():
-            choose_use(kind, form.cleaned_data["language_model"], form.cleaned_data["when"], author=request.user)
+            choose_use(
+                kind,
+                form.cleaned_data["language_model"],
+                form.cleaned_data["when"],
+                author=request.user,
+            )
             messages.success(request, f"Saved for {kind.schema.title}.")
             return redirect("language-models")
         rows.append((kind, form))
@@ -85,7 +97,9 @@ def overview(request: SignedInRequest) -> HttpResponse:
     if comparison.is_valid():
         given = comparison.cleaned_data
         try:
-            started = comparing.start_comparison(given["batch"], given["language_models"], author=request.user)
+            started = comparing.start_comparison(
+                given["batch"], given["language_models"], author=request.user
+            )
             return redirect("language-model-comparison", started.pk)
         except Refused as refusal:
             comparison.add_error(None, str(refusal))
@@ -99,7 +113,9 @@ def overview(request: SignedInRequest) -> HttpResponse:
         "rows": rows,
         "form": comparison,
         "has_test_sets": batches.exists(),
-        "comparisons": ChoiceComparison.objects.filter(batch__in=batches).select_related("batch").order_by("-pk")[:10],
+        "comparisons": ChoiceComparison.objects.filter(batch__in=batches)
+        .select_related("batch")
+        .order_by("-pk")[:10],
     }
     return render(request, "language_models/overview.html", context)
 
@@ -128,7 +144,9 @@ def connection(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
 
 @allow(MANAGERS)
 def comparison(request: SignedInRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(ChoiceComparison, pk=pk, batch__in=comparing.comparable_batches(request.user))
+    found = get_object_or_404(
+        ChoiceComparison, pk=pk, batch__in=comparing.comparable_batches(request.user)
+    )
     usual = {"seconds_a_touch": choices.SECONDS_A_TOUCH, "hourly_cost": choices.HOURLY_COST}
     form = CostForm(usual | request.GET.dict())
     costs = form.cleaned_data if form.is_valid() else usual
@@ -160,15 +178,23 @@ def draft_type(request: SignedInRequest) -> HttpResponse:
     return render(request, "language_models/sample.html", {"form": form})
 
 
-def _drafted(request: SignedInRequest, pages: list[Page], model: LanguageModel | None) -> HttpResponse:
+def _drafted(
+    request: SignedInRequest, pages: list[Page], model: LanguageModel | None
+) -> HttpResponse:
     try:
-        draft = drafting.draft_by_model(pages, model) if model else drafting.draft_from_labels(pages)
+        draft = (
+            drafting.draft_by_model(pages, model) if model else drafting.draft_from_labels(pages)
+        )
     except ModelFailed as error:
-        messages.warning(request, f"{model} gave no draft: {error}. This one is from the page's labels.")
+        messages.warning(
+            request, f"{model} gave no draft: {error}. This one is from the page's labels."
+        )
         draft = drafting.draft_from_labels(pages)
     schema, values = drafting.as_type(draft)
     if not schema.fields:
-        messages.warning(request, "No labels or tables were found in the sample. Add the fields yourself.")
+        messages.warning(
+            request, "No labels or tables were found in the sample. Add the fields yourself."
+        )
     return type_form(request, dump_schema(schema), None, values)
 
 

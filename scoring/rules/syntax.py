@@ -308,8 +308,9 @@ def _call(name: str, arguments: list[Node]) -> Node:
     node = _apply(name, *arguments)
     if name in ("filled", "default") and not (arguments[0].field or arguments[0].name == "entry"):
         raise RuleError(f"{name} takes a field or a column first")
-    if name == "listed" and not (arguments[0].field and arguments[0].field.list_name):
-        raise RuleError("listed takes a field or a column that has a list")
+    key = arguments[-1].field if arguments else None
+    if name in ("listed", "earlier") and not (key and key.list_name):
+        raise RuleError(f"{name} must end with a field or a column that has a list")
     if name == "earlier" and not (
         all(each.field for each in arguments) and arguments[0].table == arguments[1].table
     ):
