@@ -69,8 +69,9 @@ def draft_from_labels(pages: Sequence[Page]) -> TypeDraft:
     from extraction.engine.layout import layout_of  # The engine takes seconds to load.
 
     lines = layout_of(pages).lines
-    words = [cell for line in lines[:8] for cell in line.cells if _is_label(cell)]
-    draft = TypeDraft(max(words, key=lambda cell: cell.size).text.capitalize() if words else "")
+    titles = [cell for line in lines[:8] for cell in line.cells if _is_label(cell)]
+    largest = max((cell.size for cell in titles), default=0)
+    draft = TypeDraft(next((c.text.capitalize() for c in titles if c.size > 0.85 * largest), ""))
     at = 0
     while at < len(lines):
         line, rows = lines[at], _rows_under(lines[at], lines[at + 1 :])
