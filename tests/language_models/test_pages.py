@@ -24,7 +24,7 @@ NOTE = [
 ]
 
 
-def post(client, url, **data):
+def post(client, url, /, **data):
     return client.post(url, data, format="multipart", follow=True).text
 
 
