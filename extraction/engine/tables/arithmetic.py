@@ -5,8 +5,9 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import accumulate
 
+from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.candidates import FoundRow, TableCandidate
-from extraction.engine.tables.vocabulary import FIGURES, Meaning
+from extraction.engine.tables.vocabulary import FIGURES
 
 _CENT = Decimal("0.01")
 

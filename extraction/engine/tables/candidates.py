@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
-from extraction.engine.tables.grids.columns import PrintedColumn, TableHeader
+from extraction.engine.table_layout import Meaning, PrintedColumn
+from extraction.engine.tables.grids.columns import TableHeader
 from extraction.engine.tables.tokens import TableToken, TokenLine, in_reading_order
-from extraction.engine.tables.vocabulary import Meaning
 from extraction.engine.text import union
 from scoring.records import Value
 from scoring.schema import Field

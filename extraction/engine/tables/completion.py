@@ -7,12 +7,13 @@ from decimal import Decimal
 from rapidfuzz import fuzz, process
 
 from extraction.engine.candidates.spelling import is_slip
+from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.candidates import FoundCell, FoundRow, TableCandidate
 from extraction.engine.tables.lists import LIST_MARKER
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.receipt_lines import is_count
 from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken
-from extraction.engine.tables.vocabulary import Meaning, column_meanings
+from extraction.engine.tables.vocabulary import column_meanings
 from extraction.engine.text import fold
 from scoring.schema import Field
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from extraction.engine.table_layout import Meaning, TableLayout
 from extraction.engine.tables.arithmetic import multiplies, sum_of
 from extraction.engine.tables.candidates import FoundCell, FoundRow
 from extraction.engine.tables.completion import (
@@ -15,12 +16,11 @@ from extraction.engine.tables.completion import (
 )
 from extraction.engine.tables.grids.own_columns import heading_fit
 from extraction.engine.tables.learning.coding import code_rows
-from extraction.engine.tables.learning.layouts import TableLayout
 from extraction.engine.tables.model import Features, TableModel, base_weights, chance
 from extraction.engine.tables.ranking import RankedTable, ranked_candidates
 from extraction.engine.tables.taxes import read_taxes
 from extraction.engine.tables.tokens import read_lines
-from extraction.engine.tables.vocabulary import FIGURES, Meaning, column_meanings
+from extraction.engine.tables.vocabulary import FIGURES, column_meanings
 from reading.pages import Page
 from scoring.records import Row, Value
 from scoring.schema import Field, FieldRole, FieldType

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.candidates import FoundCell, FoundRow, TableCandidate
 from extraction.engine.tables.tokens import TokenLine
-from extraction.engine.tables.vocabulary import Meaning, column_meanings
+from extraction.engine.tables.vocabulary import column_meanings
 from scoring.schema import Field
 
 LIST_MARKER = re.compile(r"\(?(?:\d\d?|[a-zA-Z])[.)]|[-–•·*▪●○◦]")

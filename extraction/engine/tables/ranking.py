@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from extraction.engine.table_layout import Meaning, TableLayout
 from extraction.engine.tables.arithmetic import adds_up, adds_up_to, multiplies, reconciled
 from extraction.engine.tables.candidates import Method, TableCandidate
 from extraction.engine.tables.grids.columns import TableHeader
@@ -12,11 +13,7 @@ from extraction.engine.tables.grids.finding import Grid, grids_by_alignment, gri
 from extraction.engine.tables.grids.meanings import interpret
 from extraction.engine.tables.grids.own_columns import heading_fit, own_headings, relevance
 from extraction.engine.tables.grids.rows import ReadingHabits, read_grid
-from extraction.engine.tables.learning.layouts import (
-    TableLayout,
-    is_known_to_have_no_rows,
-    read_remembered,
-)
+from extraction.engine.tables.learning.layouts import is_known_to_have_no_rows, read_remembered
 from extraction.engine.tables.lists import read_lists
 from extraction.engine.tables.model import Features, TableModel, base_weights, odds
 from extraction.engine.tables.receipts import read_receipt
@@ -25,7 +22,6 @@ from extraction.engine.tables.tokens import TokenLine, letters, read_lines
 from extraction.engine.tables.vocabulary import (
     DEDUCTIONS,
     FIGURES,
-    Meaning,
     column_meanings,
     hashed,
     heading_meanings,

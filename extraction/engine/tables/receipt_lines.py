@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
 
+from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.arithmetic import is_product
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
-from extraction.engine.tables.vocabulary import FIGURES, LineLabel, Meaning, is_unit, label_of
+from extraction.engine.tables.vocabulary import FIGURES, LineLabel, is_unit, label_of
 
 _TAX_CLASS = re.compile(r"[1-9]\d?|\D{1,3}|\D{1,2}\d")
 _CLASSED = re.compile(r"-?\d[\d,.]*[.,]\d\d[A-Z]{1,2}")

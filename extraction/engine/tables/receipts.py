@@ -4,17 +4,12 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.arithmetic import is_product
 from extraction.engine.tables.candidates import FoundRow, TableCandidate, amounts_after, read_cell
 from extraction.engine.tables.receipt_lines import ReceiptLine, is_count, parse_receipt_lines
 from extraction.engine.tables.tokens import TokenKind, TokenLine
-from extraction.engine.tables.vocabulary import (
-    TOTALS,
-    LineLabel,
-    Meaning,
-    column_meanings,
-    heading_meanings,
-)
+from extraction.engine.tables.vocabulary import TOTALS, LineLabel, column_meanings, heading_meanings
 from extraction.engine.text import fold
 from scoring.schema import Field
 

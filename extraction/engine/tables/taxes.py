@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations, pairwise, permutations, product
 
+from extraction.engine.table_layout import Meaning, TableLayout
 from extraction.engine.tables.arithmetic import is_product
 from extraction.engine.tables.candidates import FoundCell
 from extraction.engine.tables.grids.columns import overlap
-from extraction.engine.tables.learning.layouts import TableLayout
 from extraction.engine.tables.model import chance
 from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine, read_lines
-from extraction.engine.tables.vocabulary import TOTALS, Meaning, heading_meanings, known, label_of
+from extraction.engine.tables.vocabulary import TOTALS, heading_meanings, known, label_of
 from extraction.engine.text import terms
 from reading.pages import Page
 from scoring.records import Row

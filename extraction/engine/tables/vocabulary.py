@@ -1,32 +1,16 @@
 """What a heading says of its column, and what a label says of its line."""
 
 from collections.abc import Collection, Iterator, Sequence
-from enum import Enum, StrEnum, auto
+from enum import Enum, auto
 from functools import cache, lru_cache
 from zlib import crc32
 
 from extraction.engine.phrasebook import Phrasebook, phrasebook
+from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine, letters
 from scoring.languages import LANGUAGES, phrases
 from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC
-
-
-class Meaning(StrEnum):
-    """What a printed column is for, whether or not the type has a column for it."""
-
-    DESCRIPTION = "description"
-    QUANTITY = "quantity"
-    PRICE = "price"
-    AMOUNT = "amount"
-    CODE = "code"
-    POSITION = "position"
-    UNIT = "unit"
-    TAX = "tax"
-    DISCOUNT = "discount"
-    DATE = "date"
-    CREDIT = "credit"
-    BALANCE = "balance"
 
 
 class LineLabel(Enum):

@@ -2,37 +2,11 @@
 
 from collections.abc import Sequence
 from math import inf
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-import msgspec
-
+from extraction.engine.table_layout import Meaning, PrintedColumn
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
-from extraction.engine.tables.vocabulary import FIGURES, Meaning
-
-Holds = Literal["prose", "words", "numbers"]
-
-
-class PrintedColumn(msgspec.Struct, frozen=True, array_like=True):
-    """A printed column. `column` names the type's column that it fills, if any.
-
-    A `prose` band takes the free space on either side of it. `offset` is for a value that stands
-    so many lines under the figures of its row.
-    """
-
-    left: float
-    right: float
-    holds: Holds
-    column: str | None = None
-    meaning: Meaning | None = None
-    heading: str = ""
-    offset: int = 0
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        return tuple(self.heading.split())
-
-    def moved(self, distance: float) -> "PrintedColumn":
-        return msgspec.structs.replace(self, left=self.left + distance, right=self.right + distance)
+from extraction.engine.tables.vocabulary import FIGURES
 
 
 class TableHeader(NamedTuple):

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.grids.placed_lines import PlacedLine
 from extraction.engine.tables.tokens import TokenLine
-from extraction.engine.tables.vocabulary import (
-    Meaning,
-)
 
 # White space is in heights of print.
 _WRAP_GAP = 0.95

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
-from extraction.engine.tables.grids.columns import Holds, overlap
+from extraction.engine.table_layout import Holds, Meaning
+from extraction.engine.tables.grids.columns import overlap
 from extraction.engine.tables.tokens import (
     TableToken,
     TokenKind,
@@ -19,7 +20,6 @@ from extraction.engine.tables.tokens import (
 from extraction.engine.tables.vocabulary import (
     FIGURES,
     TOTALS,
-    Meaning,
     heading_at,
     heading_meanings,
     is_unit,

@@ -7,15 +7,15 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, pairwise, product
 
+from extraction.engine.table_layout import Holds, Meaning, PrintedColumn
 from extraction.engine.tables.arithmetic import is_product
-from extraction.engine.tables.grids.columns import Holds, PrintedColumn, TableHeader, place
+from extraction.engine.tables.grids.columns import TableHeader, place
 from extraction.engine.tables.grids.finding import Grid, GridColumn
 from extraction.engine.tables.grids.own_columns import match_columns, names_column
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
 from extraction.engine.tables.vocabulary import (
     FIGURES,
     TOTALS,
-    Meaning,
     column_meanings,
     hashed,
     heading_meanings,

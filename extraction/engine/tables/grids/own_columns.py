@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.tokens import TokenLine, letters
-from extraction.engine.tables.vocabulary import Meaning, column_meanings, hashed, heading_meanings
+from extraction.engine.tables.vocabulary import column_meanings, hashed, heading_meanings
 from extraction.engine.text import fold, terms
 from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC

@@ -4,16 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from extraction.engine.tables.candidates import (
-    read_cell,
-)
-from extraction.engine.tables.grids.columns import PrintedColumn, overlap, place
+from extraction.engine.table_layout import Meaning, PrintedColumn
+from extraction.engine.tables.candidates import read_cell
+from extraction.engine.tables.grids.columns import overlap, place
 from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine
-from extraction.engine.tables.vocabulary import (
-    FIGURES,
-    Meaning,
-    is_unit,
-)
+from extraction.engine.tables.vocabulary import FIGURES, is_unit
 from scoring.schema import Field, FieldType
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from extraction.engine.table_layout import Meaning, PrintedColumn
 from extraction.engine.tables.arithmetic import is_product
 from extraction.engine.tables.candidates import (
     FoundRow,
@@ -13,18 +14,11 @@ from extraction.engine.tables.candidates import (
     amounts_after,
     read_cell,
 )
-from extraction.engine.tables.grids.columns import PrintedColumn, TableHeader, overlap
+from extraction.engine.tables.grids.columns import TableHeader, overlap
 from extraction.engine.tables.grids.descriptions import drop_subheadings, share_out_text
 from extraction.engine.tables.grids.placed_lines import PlacedLine, figure_in, place_line
 from extraction.engine.tables.tokens import TableToken, TokenLine
-from extraction.engine.tables.vocabulary import (
-    TOTALS,
-    LineLabel,
-    Meaning,
-    known,
-    label_of,
-    opens_with,
-)
+from extraction.engine.tables.vocabulary import TOTALS, LineLabel, known, label_of, opens_with
 from scoring.schema import Field, FieldRole
 
 # White space is in heights of print.

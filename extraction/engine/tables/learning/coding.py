@@ -6,14 +6,12 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from extraction.engine.tables.vocabulary import Meaning, column_meanings
+from extraction.engine.table_layout import Codes, Meaning
+from extraction.engine.tables.vocabulary import column_meanings
 from extraction.engine.text import fold, terms
 from scoring.parsing.dates import month_names
 from scoring.records import Row, Value
 from scoring.schema import Field, FieldType
-
-Codes = dict[str, dict[str, str]]
-"""By column and then by description, the value that was confirmed. It is "" for none."""
 
 _CODED_TYPES = (FieldType.TEXT, FieldType.CODE, FieldType.CHOICE, FieldType.FLAG)
 _MOST_DESCRIPTIONS = 200

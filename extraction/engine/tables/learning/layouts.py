@@ -3,42 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import msgspec
 from rapidfuzz import fuzz
 
+from extraction.engine.table_layout import Landmark, PrintedColumn, TableLayout
 from extraction.engine.tables.candidates import TableCandidate
-from extraction.engine.tables.grids.columns import PrintedColumn, TableHeader
+from extraction.engine.tables.grids.columns import TableHeader
 from extraction.engine.tables.grids.rows import ReadingHabits, read_grid
-from extraction.engine.tables.learning.coding import Codes
 from extraction.engine.tables.tokens import TokenLine
 from scoring.schema import Field
-
-Landmark = tuple[str, float, float]
-"""A word's letters, and its left and right edges."""
-
-
-class TableLayout(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`landmarks` are the words of the header, or of whichever line stands over the first row.
-
-    `bands` is empty where the table reads best as a till receipt. `texts` holds the confirmed
-    spellings by column, and `no_rows_under` the letterhead of a document that was confirmed to
-    have no rows. The rest is as in `ReadingHabits`.
-    """
-
-    bands: tuple[PrintedColumn, ...] = ()
-    landmarks: tuple[Landmark, ...] = ()
-    header_lines: int = 1
-    date_locale: str = ""
-    text_lines: int = 0
-    dropped_words: int = 0
-    left_out: tuple[str, ...] = ()
-    texts: dict[str, tuple[str, ...]] = {}
-    no_rows_under: str = ""
-    codes: Codes = {}
-
-    @property
-    def is_headed(self) -> bool:
-        return sum(bool(band.heading) for band in self.bands) >= 2
 
 
 def landmarks_of(line: TokenLine) -> tuple[Landmark, ...]:

@@ -7,8 +7,9 @@ from decimal import Decimal, InvalidOperation
 
 from rapidfuzz import fuzz
 
+from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
-from extraction.engine.tables.vocabulary import Meaning, column_meanings
+from extraction.engine.tables.vocabulary import column_meanings
 from extraction.engine.text import fold
 from scoring.records import Row, Value
 from scoring.schema import Field, FieldType

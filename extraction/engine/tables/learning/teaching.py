@@ -7,22 +7,18 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from extraction.engine.table_layout import Meaning, PrintedColumn, TableLayout
 from extraction.engine.tables.arithmetic import reconciled
 from extraction.engine.tables.candidates import FoundRow, TableCandidate
-from extraction.engine.tables.grids.columns import PrintedColumn, overlap
+from extraction.engine.tables.grids.columns import overlap
 from extraction.engine.tables.grids.finding import grids_by_headings
 from extraction.engine.tables.grids.meanings import interpret
 from extraction.engine.tables.learning.coding import learn_codes
-from extraction.engine.tables.learning.layouts import (
-    TableLayout,
-    landmarks_of,
-    letterhead,
-    read_remembered,
-)
+from extraction.engine.tables.learning.layouts import landmarks_of, letterhead, read_remembered
 from extraction.engine.tables.learning.locating import DATE_ORDERS, Located, locate_rows
 from extraction.engine.tables.receipts import read_receipt
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, read_lines
-from extraction.engine.tables.vocabulary import DEDUCTIONS, Meaning, column_meanings, is_unit
+from extraction.engine.tables.vocabulary import DEDUCTIONS, column_meanings, is_unit
 from reading.pages import Page
 from scoring.records import Row
 from scoring.schema import Field, FieldType

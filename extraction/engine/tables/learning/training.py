@@ -9,9 +9,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from extraction.engine.ranking.logistic import fit_logistic
+from extraction.engine.table_layout import TableLayout
 from extraction.engine.tables.candidates import FoundRow
 from extraction.engine.tables.extraction import finish
-from extraction.engine.tables.learning.layouts import TableLayout
 from extraction.engine.tables.learning.teaching import learn_layout
 from extraction.engine.tables.model import Features, TableModel, UsualValue, base_weights
 from extraction.engine.tables.ranking import RankedTable, ranked_candidates
