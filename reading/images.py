@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
+import cv2
 import numpy as np
 from PIL import Image, ImageOps, TiffImagePlugin
 
@@ -17,6 +18,8 @@ from reading.upright import fit_scale
 
 # `Limits.pixels` takes the place of Pillow's own fixed limit.
 Image.MAX_IMAGE_PIXELS = None
+# Workers run side by side, one to a core.
+cv2.setNumThreads(1)
 
 DECODERS = ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF"]
 # A larger picture is shrunk by a whole factor, so OCR works on one to four times this.

@@ -21,9 +21,6 @@ from reading.pages import Page, Word
 from reading.upright import Uprighting
 from scoring.records import Box
 
-# Workers run side by side, one to a core.
-cv2.setNumThreads(1)
-
 # Below these a strip, or a lone digit that the detector passed over, is taken to be no text.
 LEAST_CONFIDENCE = 0.5
 MISSED_CHANCE = 0.7
