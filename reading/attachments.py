@@ -55,6 +55,8 @@ def sort_attachments(
         is_document = True
     elif media_type == PDF:
         is_document = enclosures.has_amounts(parcel.note)
+    elif not (documents or unreadable) and enclosures.has_amounts(parcel.note):
+        is_document = True
     else:
         is_document = not (documents or enclosures.is_cover_note(parcel.note))
     if is_document or documents:

@@ -26,6 +26,8 @@ NAMES = {
 CURRENCIES = {"CHF": "CHF", "EUR": "EUR", "€": "EUR", "USD": "USD", "GBP": "GBP", "£": "GBP"}
 # An account is printed in groups of four, and its label may be joined to the first.
 MOST_WORDS = 9
+# A code is compared with the first page and those around it, since a file may hold many bills.
+NEAR_PAGES = 3
 _AMOUNT = re.compile(r"(?<![\d.,'’])(\d{1,3}(?:[ .,'’]\d{3})+|\d+)(?:[.,](\d\d|[-–]))?(?![.,]?\d)")
 
 
@@ -36,7 +38,10 @@ class _Printed(NamedTuple):
 
 def with_payment_codes(pages: list[Page]) -> list[Page]:
     """The pages, with what their payment codes say, and a notice wherever the print differs."""
-    return [_checked(page, pages) if page.facts else page for page in pages]
+    return [
+        _checked(page, [pages[0], *pages[max(0, n - NEAR_PAGES) : n + NEAR_PAGES + 1]])
+        for n, page in enumerate(pages)
+    ]
 
 
 def payment_in(text: str) -> dict[FieldRole, str]:

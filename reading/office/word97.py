@@ -47,7 +47,7 @@ def doc_blocks(content: bytes, limits: Limits) -> list[Block]:
         stories = dict(enumerate(pairwise(edges)))
         headers, footers = ([stories.get(n, (0, 0)) for n in ns] for ns in ((4, 1), (5, 3)))
         for story in (*headers, *reversed(boxes), body, notes, endnotes, *footers):
-            document.add(*story, Look(paper=None if story in boxes else WHITE), flow)
+            document.add(story, Look(paper=None if story in boxes else WHITE), flow)
             flow.leave_space()
         if any(path[0] == "ObjectPool" for path in ole.listdir()):
             flow.add(unread("an embedded file"))
@@ -80,12 +80,12 @@ class _BinaryDocument:
         start, size = struct.unpack_from("<II", self.data, place)
         return self._tables[start : start + size]
 
-    def add(self, start: int, stop: int, outer: Look, flow: Flow) -> None:
+    def add(self, story: tuple[int, ...], outer: Look, flow: Flow) -> None:
         rows: list[tuple[list[Block], bytes]] = []
         row: list[Block] = []
         cell = Flow()
         fields: list[str] = []
-        for paragraph in _PARAGRAPH.finditer(self._text, start, stop):
+        for paragraph in _PARAGRAPH.finditer(self._text, *story):
             offset = self._offsets[paragraph.end() - 1]
             settings = self._at(self._paragraphs, self._paragraph_ends, offset)
             for key in KEPT_ELSEWHERE & settings.keys():

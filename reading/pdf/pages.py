@@ -71,11 +71,17 @@ def _read_page(
         limits.check_pixels(width, height)
     with closing(page.get_textpage()) as text:
         characters = read_characters(page, text)
-    sight = look_at(page, contents, characters)
-    read, picture = _read_words(page, number, contents, characters, sight)
-    if picture:
-        return replace(with_scanned_marks(read, picture), notices=annotated.notices), picture
-    return with_drawn_marks(read, page, contents, characters, sight, annotated), None
+    if len(characters):
+        sight = look_at(page, contents, characters)
+        read, picture = _read_words(page, number, contents, characters, sight)
+        if picture is None:
+            return with_drawn_marks(read, page, contents, characters, sight, annotated), None
+    else:
+        from reading.ocr.pictures import read_picture
+
+        picture = draw(page, _ocr_scale(page, contents))
+        read = read_picture(picture, number)
+    return replace(with_scanned_marks(read, picture), notices=annotated.notices), picture
 
 
 def _read_words(

@@ -51,14 +51,12 @@ class Sight(NamedTuple):
 
 
 def look_at(page: pdfium.PdfPage, contents: Contents, characters: Characters) -> Sight:
+    """The page must have some characters."""
     area = math.prod(page.get_size())
     scale = min(max(1, math.sqrt(USUAL_PIXELS / area)), math.sqrt(MOST_PIXELS / area))
     scale = min(scale, 30_000 / max(page.get_size()))
     _switch(contents.texts, on=False)
     bare = draw_grey(page, scale)
-    if not len(characters):
-        _switch(contents.texts, on=True)
-        return Sight(np.zeros(0, bool), np.zeros(0, bool), False, bare, bare)
     glyphs = _Glyphs(page, characters, bare)
     turns = _turns(glyphs, bare)
     # PDFium gives no characters for text that repeats the text just before it, such as over its

@@ -151,6 +151,12 @@ def test_what_may_be_an_invoice_is_never_an_enclosure(name, content):
     assert names(opened(email(attachments={"a.pdf": PDF, name: content}))) == ["a.pdf", name]
 
 
+def test_a_receipt_that_mentions_its_terms_is_the_document():
+    content = email("Paid 7.50. Please find our terms attached.", attachments={"t.pdf": TERMS})
+
+    assert names(opened(content)) == ["upload"]
+
+
 def test_terms_that_come_alone_are_the_document():
     assert names(opened(email(attachments={"terms.pdf": TERMS}))) == ["terms.pdf"]
 
