@@ -28,6 +28,7 @@ class Queue(StrEnum):
     READING = "reading"
     TRAINING = "training"
     DELIVERY = "delivery"
+    ASKING = "asking"
 
 
 # The queue of each step. `workflow.steps` says what each one does.
@@ -54,6 +55,8 @@ QUEUES: dict[str, Queue] = {
     "renew_versions": Queue.TRAINING,
     "update_reports": Queue.TRAINING,
     "send_overviews": Queue.DELIVERY,
+    "ask_language_model": Queue.ASKING,
+    "compare_choices": Queue.ASKING,
     "send_webhook": Queue.DELIVERY,
     "delete_files": Queue.DELIVERY,
     "discard_files": Queue.DELIVERY,

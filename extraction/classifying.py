@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from documents.models import Document, DocumentType
 from extraction.confirmed import confirmed_for
+from extraction.engine.classification import THRESHOLD, classify
 from extraction.engine.fingerprints import similarity
 from extraction.models import CLASSIFIER, ExtractionContext, ModelVersion
 from extraction.versioning.versions import in_use, policy_of
@@ -26,8 +27,6 @@ def choose_type(
     document: Document, pages: Sequence[Page], context: ExtractionContext
 ) -> TypeChoice:
     """Writes nothing, but notes the classifier's version in `context`."""
-    from extraction.engine.classification import classify
-
     types = {
         kind.name: kind for kind in DocumentType.objects.select_related("current").order_by("pk")
     }
@@ -44,8 +43,6 @@ def choose_type(
 
 
 def threshold() -> float:
-    from extraction.engine.classification import THRESHOLD
-
     chosen = policy_of(CLASSIFIER).threshold
     return THRESHOLD if chosen is None else chosen
 

@@ -8,6 +8,7 @@ from django.db.models import Count, QuerySet
 from documents.locks import take_turns
 from documents.models import Document, ValueSet
 from documents.pages import load_pages
+from extraction.engine.digests import remember
 from extraction.engine.examples import Example
 from extraction.models import CLASSIFIER, ConfirmedDocument, ExtractionContext
 from reading.pages import Page
@@ -89,8 +90,6 @@ def summaries_of(keys: Iterable[int]) -> dict[int, bytes]:
 def summary_of(values: ValueSet, pages: Sequence[Page]) -> bytes:
     if not values.schema.fields:
         return b""
-    from extraction.engine.digests import remember
-
     record, _ = known_values(values, values.schema)
     return remember(values.schema, Example(0, pages, record))
 

@@ -7,10 +7,11 @@ from documents.models import BUILT_IN, Document, DocumentType
 from documents.values import store_machine
 from extraction.confirmed import last_confirmed, lock_confirmed
 from extraction.cuts import cut_notices
+from extraction.language_models.answers import answer_notices, answer_sources
 from extraction.memories import memory_of
 from extraction.models import CompanyProfile, ConfirmedDocument, ExtractionContext, TrainingSample
 from extraction.plugin_calls import ask_plugin
-from extraction.proposals import cap_rows, read_values
+from extraction.proposals import cap_rows, read_values, with_boxes
 from extraction.recognition import SAME_LAYOUT, letterhead, named_sender
 from extraction.remembered import is_remembered, note_remembered, values_in
 from extraction.versioning.versions import in_use
@@ -44,13 +45,16 @@ def extract_values(
     # Read before the memory is, so that a document confirmed meanwhile counts as unseen.
     context.last_confirmed, context.definition = last_confirmed(), document_type.definition
     memory = memory_of(document_type.pk)
-    company = CompanyProfile.objects.first() or CompanyProfile()
+    company = CompanyProfile.load()
     if plugin:
         record = ask_plugin(plugin, document, schema, pages)
         cap_rows(record, schema)
+        record = with_boxes(record, schema, pages)
     else:
         context.extractor, model = in_use(document_type.name, document.batch)
-        record = read_values(schema, pages, memory, model)
+        sources = answer_sources(document, document_type)
+        record = read_values(schema, pages, memory, model, sources=sources, own_company=company)
+        record.notices += answer_notices(document, document_type, record)
     fill_from_lists(schema, record, pages, company.tax_ids)
     record.notices += (*page_notices(pages), *cut_notices(document))
     for rows in record.tables.values():

@@ -2,24 +2,19 @@
 
 from dataclasses import dataclass, field
 from threading import Lock
-from typing import TYPE_CHECKING
 
 from extraction.confirmed import summaries_of
+from extraction.engine.memory import Memory
 from extraction.models import ConfirmedDocument
 
-if TYPE_CHECKING:
-    from extraction.engine.memory import Memory
 
-
-def empty_memory() -> "Memory":
-    from extraction.engine.memory import Memory
-
+def empty_memory() -> Memory:
     return Memory(summaries_of)
 
 
 @dataclass
 class _Copy:
-    memory: "Memory" = field(default_factory=empty_memory)
+    memory: Memory = field(default_factory=empty_memory)
     # The id and token of the last entry that it has read.
     last: tuple[int, int] | None = None
 
@@ -28,7 +23,7 @@ _copies: dict[int, _Copy] = {}
 _lock = Lock()
 
 
-def memory_of(document_type_id: int) -> "Memory":
+def memory_of(document_type_id: int) -> Memory:
     """A type's memory, with every confirmation that has been committed."""
     with _lock:
         copy = _copies.get(document_type_id)

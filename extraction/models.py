@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from documents.models import Definition, Document, DocumentType, Job, ValueSet
+from extraction.engine.own_company import OwnCompany
 from scoring.schema import Schema
 
 # A type's extractor goes by the type's name, and no type's name starts with an underscore.
@@ -86,6 +87,11 @@ class CompanyProfile(models.Model):
     names = models.JSONField(default=list)
     tax_ids = models.JSONField(default=list)
     accounts = models.JSONField(default=list)
+
+    @classmethod
+    def load(cls) -> OwnCompany:
+        row = cls.objects.values_list("names", "tax_ids", "accounts").first()
+        return OwnCompany(*map(tuple, row or ()))
 
 
 class ModelPolicy(models.Model):

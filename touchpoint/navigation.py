@@ -21,6 +21,8 @@ MAIN = {
 SETTINGS = {
     "auto-approval": "Auto-approval and audits",
     "inboxes": "Mailboxes and folders",
+    "company": "Your company",
+    "language-models": "Language models",
     "retention": "Retention",
     "people": "People",
     "sign-in-settings": "Sign-in",

@@ -24,6 +24,7 @@ from documents.pages import load_pages, store_pages
 from extraction.classifying import choose_type
 from extraction.confirmed import add_confirmed, summary_of
 from extraction.cuts import plan_cuts
+from extraction.language_models.answers import should_ask
 from extraction.machine_values import MemoryChanged, extract_values, layout_of, store_values
 from extraction.memories import memory_of
 from extraction.plugins import ExtractionFailed
@@ -157,6 +158,11 @@ def _extract(lease: Lease, pages: Sequence[Page]) -> None:
                 context.save()
                 document.stored_pages.all().delete()
                 store_pages(document, pages)
+    if should_ask(document, values.record, pages):
+        # That job has a queue of its own, and sends the document back here with the answer.
+        with lease.finishing():
+            schedule("ask_language_model", document=document, batch=document.batch)
+        return
     try:
         with _moving_on(lease, State.ROUTING):
             store_values(document, values)

@@ -7,6 +7,7 @@ import msgspec
 
 from documents.models import Document, ValueSet
 from extraction.machine_values import page_notices
+from extraction.proposals import with_boxes
 from reading.pages import Page
 from reading.upright import Uprighting
 from scoring.formats.vendors.mapping import VENDORS
@@ -20,6 +21,7 @@ def place_predictions(document: Document, pages: Sequence[Page]) -> ValueSet | N
     record = machine.record
     if machine.source in VENDORS:
         _turn_boxes(record, [page for page in pages if page.turn or page.skew])
+    record = with_boxes(record, machine.schema, pages)
     record.notices += page_notices(pages)
     machine.fields, machine.notices = dump_fields(record), msgspec.to_builtins(record.notices)
     return machine

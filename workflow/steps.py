@@ -12,6 +12,8 @@ from documents import reservations
 from documents.leases import Lease
 from documents.models import Job
 from extraction import cuts
+from extraction.language_models import answers
+from extraction.language_models import comparing as choices
 from extraction.versioning import comparing, renewal, retraining, training
 from metrics import jobs as reports
 from verification import routing
@@ -63,6 +65,8 @@ STEPS: dict[str, Step] = {
     "renew_versions": Step(renewal.renew_versions),
     "update_reports": Step(reports.update_reports),
     "send_overviews": Step(reports.send_overviews),
+    "ask_language_model": Step(answers.ask_language_model, answers.give_up_asking),
+    "compare_choices": Step(choices.compare_document, choices.give_up_document),
     "judge": Step(comparing.judge_version, comparing.give_up_judging),
     "compare": Step(comparing.run_comparison, comparing.give_up_comparison),
 }

@@ -3,16 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from extraction.engine.text import union
+from extraction.engine.layout import layout_of
+from extraction.engine.locating import locate, placed
 from reading.pages import Page
 from scoring.comparison import Cell
 from scoring.measures.outcomes import CORRECT
-from scoring.records import Box, Value
-from scoring.schema import Field, Schema
-from scoring.values import key_function, parse_value
-
-_PAGES_SEARCHED = 5
-_EXTRA_WORDS = 3
+from scoring.records import Box
+from scoring.schema import Schema
 
 
 @dataclass(frozen=True)
@@ -26,29 +23,20 @@ class Mark:
 
 
 def marks_for(cells: Iterable[Cell], schema: Schema, pages: Sequence[Page]) -> list[Mark]:
-    marks = []
+    marks, layout = [], layout_of(pages)
     for at, cell in enumerate(cells):
         if (value := cell.published) and value.page and value.box:
             kind = CORRECT if cell.outcome == CORRECT else "extracted"
             marks.append(Mark(kind, at, value.page, value.box))
         if (value := cell.truth) and cell.outcome != CORRECT:
-            field = schema.field(cell.path)
+            field = schema.paths.get(cell.path)
+            # Gold rarely has boxes.
+            if (
+                not value.box
+                and field
+                and (spans := locate(layout, field, value.value, schema.locale))
+            ):
+                value = placed(value, spans[0])
             if value.page and value.box:
                 marks.append(Mark("actual", at, value.page, value.box))
-            elif field and (place := _find(field, value, pages, schema.locale)):
-                marks.append(Mark("actual", at, *place))
     return marks
-
-
-def _find(field: Field, value: Value, pages: Sequence[Page], locale: str) -> tuple[int, Box] | None:
-    """Gold rarely has boxes, so look for the shortest run of words that reads as the value."""
-    key = key_function(field)
-    wanted, words = key(value.value), len(value.value.split())
-    for page in pages[:_PAGES_SEARCHED]:
-        for length in range(max(1, words - _EXTRA_WORDS), words + _EXTRA_WORDS):
-            for start in range(len(page.words) - length + 1):
-                run = page.words[start : start + length]
-                read = parse_value(field, " ".join(word.text for word in run), locale)
-                if read and key(read) == wanted:
-                    return page.number, union(word.box for word in run)
-    return None

@@ -13,6 +13,9 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from extraction.engine.classification import dump_classifier, load_classifier
+from extraction.engine.model import UnreadableModel, dump_model, load_model
+
 _FOLDER = "models"
 # A file is written before its version names it, so a new one may belong to a running training.
 _GRACE = timedelta(days=1)
@@ -24,9 +27,6 @@ class UnreadableVersion(Exception):
 
 def save_model(fitted: Any, *, is_classifier: bool) -> str:
     """Store a fitted model, and return the file's name."""
-    from extraction.engine.classification import dump_classifier
-    from extraction.engine.model import dump_model
-
     content = dump_classifier(fitted) if is_classifier else dump_model(fitted)
     name = f"{_FOLDER}/{uuid.uuid4().hex[:12]}-{hashlib.sha256(content).hexdigest()}"
     return default_storage.save(name, ContentFile(content))
@@ -34,9 +34,6 @@ def save_model(fitted: Any, *, is_classifier: bool) -> str:
 
 @lru_cache(maxsize=32)
 def read_model(name: str, *, is_classifier: bool) -> Any:
-    from extraction.engine.classification import load_classifier
-    from extraction.engine.model import UnreadableModel, load_model
-
     try:
         with default_storage.open(name) as file:
             content = file.read()

@@ -1,4 +1,6 @@
-"""Replacing the versions that learned from a document which was then deleted on request."""
+"""Replacing versions that learned from a deleted document, or that an earlier release trained."""
+
+from contextlib import suppress
 
 from django.core.files.storage import default_storage
 from django.db.models import Q, QuerySet
@@ -7,8 +9,17 @@ from documents.jobs import schedule_once
 from documents.leases import Lease
 from documents.models import Document, Mode, Stage
 from extraction.confirmed import lock_confirmed
+from extraction.engine.model import is_stale
 from extraction.models import CLASSIFIER, PENDING, ModelVersion, Status, Trigger
-from extraction.versioning.versions import can_train, lock_versions, retire, start_version
+from extraction.versioning.model_files import UnreadableVersion
+from extraction.versioning.versions import (
+    can_train,
+    fitted,
+    lock_versions,
+    policy_of,
+    retire,
+    start_version,
+)
 
 _CAUSE = "It had learned from a document that has since been deleted."
 
@@ -40,8 +51,12 @@ def replace_versions_taught_by(document: Document) -> None:
 
 def renew_versions(lease: Lease) -> None:
     """A published version stays in use until its replacement is ready. The others go at once."""
+    outdated = _outdated()
     with lease.finishing():
         lock_versions()
+        for version in outdated:
+            if not ModelVersion.objects.filter(model=version.model, status__in=PENDING).exists():
+                start_version(version.model, Trigger.OUTDATED)
         marked = ModelVersion.objects.filter(learned_from_erased=True).exclude(file="")
         for version in marked.order_by("pk"):
             if version.status != Status.PUBLISHED or not _is_being_replaced(version):
@@ -49,6 +64,20 @@ def renew_versions(lease: Lease) -> None:
                 for name in filter(None, (version.file, version.trial_file)):
                     default_storage.delete(name)
                 marked.filter(pk=version.pk).update(file="", trial_file="")
+
+
+def _outdated() -> list[ModelVersion]:
+    """Published extractors of an earlier release, where no successor has been tried yet."""
+    found = []
+    for version in ModelVersion.objects.filter(status=Status.PUBLISHED).exclude(model=CLASSIFIER):
+        later = ModelVersion.objects.filter(model=version.model, number__gt=version.number)
+        if later.filter(trigger=Trigger.OUTDATED).exists() or version.learned_from_erased:
+            continue
+        with suppress(UnreadableVersion):
+            is_wanted = policy_of(version.model).auto_train and can_train(version.model)
+            if is_wanted and is_stale(fitted(version)):
+                found.append(version)
+    return found
 
 
 def _is_being_replaced(version: ModelVersion) -> bool:

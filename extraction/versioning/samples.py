@@ -10,6 +10,7 @@ from documents.models import DocumentType
 from documents.pages import load_pages
 from extraction.confirmed import confirmed_for, known_values
 from extraction.engine.examples import Example
+from extraction.language_models.answers import answer_sources
 from extraction.memories import empty_memory
 from extraction.models import CLASSIFIER, ConfirmedDocument
 from scoring.comparison import Scope
@@ -78,7 +79,8 @@ def load_cases(
         else:
             record, scope, pages = entry.values.record, frozenset(), pages[:_CLASSIFIER_PAGES]
         summary = bytes(entry.summary or b"") if entry.values.schema == schema else None
-        cases.append(TrainingCase(entry, Example(entry.pk, pages, record, summary), scope))
+        sources = answer_sources(entry.document, entry.document_type) if schema else ()
+        cases.append(TrainingCase(entry, Example(entry.pk, pages, record, summary, sources), scope))
         progress()
         if (words := words + sum(len(page.words) for page in pages)) > MOST_WORDS:
             break
@@ -112,7 +114,9 @@ def split(
 
 
 def _load_confirmed(keys: Sequence[int]) -> Iterable[ConfirmedDocument]:
-    entries = confirmed_for(CLASSIFIER).select_related("document", "values__definition")
+    entries = confirmed_for(CLASSIFIER).select_related(
+        "document", "document_type__current", "values__definition"
+    )
     for start in range(0, len(keys), _LOADED_AT_ONCE):
         wanted = keys[start : start + _LOADED_AT_ONCE]
         found = entries.in_bulk(wanted)

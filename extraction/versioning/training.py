@@ -9,6 +9,7 @@ from typing import Any
 from documents.leases import Lease
 from documents.models import Document, DocumentType, Job
 from extraction.confirmed import confirmed_for, count_by_type, last_confirmed, lock_confirmed
+from extraction.engine.classification import train_classifier
 from extraction.models import ModelVersion, Status, TrainingSample
 from extraction.remembered import note_remembered
 from extraction.versioning.model_files import library_versions, remove_files_but, save_model
@@ -93,9 +94,8 @@ def _fits(
     # Only the latest copy, or the fit would learn that a twin is always there to copy from.
     examples = [list({c.confirmed.content: c.example for c in cases}.values()) for cases in stages]
     if schema is None:
-        from extraction.engine.classification import train_classifier
-
         return (train_classifier(so_far, seed) for so_far in accumulate(examples))
+    # It loads scikit-learn, which only this worker needs.
     from extraction.engine.training import train_in_stages
 
     return train_in_stages(schema, examples, seed)

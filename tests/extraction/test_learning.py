@@ -90,11 +90,11 @@ def test_an_approval_with_no_change_is_left_to_the_worker(manager, send, work):
     assert Document.objects.get(name="2.pdf").machine.record.fields["ticket"].confidence > before
 
 
-@pytest.mark.parametrize("part", ["digests.remember", "extract.extract"])
+@pytest.mark.parametrize("part", ["confirmed.remember", "proposals.extract"])
 def test_a_fault_in_learning_does_not_stop_the_queue(manager, send, work, monkeypatch, part):
     send([1, 2])
     review_orders(manager, 1)
-    monkeypatch.setattr(f"extraction.engine.{part}", lambda *given: 1 / 0)
+    monkeypatch.setattr(f"extraction.{part}", lambda *given: 1 / 0)
 
     work()
 

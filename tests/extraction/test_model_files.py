@@ -5,6 +5,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from documents.jobs import schedule
 from extraction.models import ConfirmedDocument, ModelVersion
 from extraction.versioning.model_files import read_model
 from tests.extraction.papers import (
@@ -37,7 +38,7 @@ def test_an_unreadable_version_is_retrained_while_extraction_goes_on(
     harm(stored(1).file, monkeypatch)
     read_model.cache_clear()
     ConfirmedDocument.objects.update(summary=b"of an earlier format")
-    monkeypatch.setattr("workflow.learning.INDEXED_AT_ONCE", 1)
+    monkeypatch.setattr("workflow.refreshing.INDEXED_AT_ONCE", 1)
 
     (record,) = machine_records(manager, send([7], mode="machine_only"))
 
@@ -61,3 +62,15 @@ def test_training_removes_the_old_files_that_no_version_can_use(teach):
 
     names = (stored(1).file, abandoned, stored(2).file, being_trained, stored(3).file)
     assert list(map(default_storage.exists, names)) == [False, False, True, True, True]
+
+
+def test_a_version_of_an_earlier_release_gets_one_successor(manager, teach, work, monkeypatch):
+    teach([1, 2])
+    manager.patch(MODEL, {"auto_publish": False})
+    monkeypatch.setattr("extraction.versioning.renewal.is_stale", lambda model: True)
+
+    for _ in range(2):
+        schedule("renew_versions")
+        work()
+
+    assert (statuses(manager), stored(2).trigger) == ({1: "published", 2: "complete"}, "outdated")

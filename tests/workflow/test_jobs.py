@@ -1,5 +1,6 @@
 import errno
 import os
+import threading
 from datetime import timedelta
 
 import pytest
@@ -10,6 +11,7 @@ from documents.jobs import schedule, schedule_documents
 from documents.models import Batch, Document, Job, State
 from workflow import runner
 from workflow.steps import STEPS, Step
+from workflow.tasks import run_side_by_side
 
 behaviour = []
 
@@ -115,3 +117,13 @@ def test_a_delayed_job_waits(enqueue):
     schedule(State.READING, delay=timedelta(minutes=1))
 
     assert not runner.run_next_job()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_jobs_that_wait_on_another_service_run_side_by_side(enqueue):
+    together = threading.Barrier(3, timeout=30)
+    enqueue(list("abcdef"), lambda lease: together.wait())
+
+    run_side_by_side("reading", 3)
+
+    assert not (together.broken or Job.objects.exists())

@@ -17,6 +17,7 @@ from documents.models import Batch, Document, SearchEntry, State, SuppliedRecord
 from documents.originals import own_file
 from documents.reservations import Reservation, reserved
 from documents.visibility import visible_documents
+from extraction.language_models.answers import erase_answers
 from extraction.learning import forget
 from extraction.models import ConfirmedCuts
 from extraction.versioning.renewal import replace_versions_taught_by
@@ -159,6 +160,7 @@ def _empty(document: Document, *, by_retention: bool) -> None:
     forget(document)
     follow_values(document)
     erase_review_data(document, by_retention=by_retention)
+    erase_answers(document)
     ConfirmedCuts.objects.filter(file=document).delete()
     SearchEntry.objects.filter(document=document).delete()
     _delete_enclosures(document)

@@ -75,7 +75,7 @@ def join(document: Document, person: User) -> Document:
     parts = [part for part in parts_of([whole]) if part.state != State.JOINED]
     _check_joinable(parts, person)
     cuts = [part.first_page - whole.first_page + 1 for part in present_documents(whole)[1:]]
-    Job.objects.filter(document__in=parts, step__in=State.values).delete()
+    Job.objects.filter(document__in=parts, step__in=[*State.values, "ask_language_model"]).delete()
     for part in parts:
         take_out(part)
         # Without machine values it is in no export and no report.

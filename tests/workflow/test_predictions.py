@@ -4,7 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image, ImageDraw
 
-from tests.samples import encode, picture, text_pdf
+from tests.samples import encode, invoice_pdf, picture, text_pdf
+from tests.workflow.desk import named
 
 LINES = ["Northwind Supplies Limited", "Receipt for paper and staples", "", "Total 4711.50"]
 PAGE = text_pdf([*LINES, "", "Thank you for shopping with us", "Please come again soon"])
@@ -42,3 +43,16 @@ def test_a_vendors_box_lies_on_its_word_as_shown(upload, manager, scan_turned, v
     words = manager.get(f"/api/v1/documents/{record['document']}/pages/1/words/").json()["words"]
     [word] = [word for word in words if word["text"] == "4711.50"]
     assert record["fields"]["total"]["box"] == pytest.approx(word["box"], abs=0.01)
+
+
+def test_a_prediction_with_no_box_gets_one_where_it_is_printed_and_keeps_its_value(upload):
+    given = {"supplier": "Northwind Suplies Ltd", "order_number": "PO-9", "total": "120"}
+    record = {"file": "a.pdf", "fields": given | {"items": [{"description": "Stapler"}]}}
+
+    upload({"a.pdf": invoice_pdf()}, document_type="invoice", predictions=[record])
+
+    machine = named("a.pdf").machine.record
+    supplier, order, total = (machine.fields[name] for name in given)
+    assert (supplier.value, order.value, float(total.value)) == (given["supplier"], "PO-9", 120)
+    assert supplier.box[1] < machine.tables["items"][0].cells["description"].box[1] < total.box[1]
+    assert (order.box, supplier.text) == (None, None)

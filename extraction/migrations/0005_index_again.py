@@ -1,0 +1,15 @@
+"""The engine now keeps more of each confirmed document, so a worker goes through them again."""
+
+from django.db import migrations
+
+
+def index_again(apps, schema_editor):
+    confirmed = apps.get_model("extraction", "ConfirmedDocument").objects.exclude(document=None)
+    if confirmed.update(summary=None):
+        apps.get_model("documents", "Job").objects.create(step="index_confirmed", queue="reading")
+
+
+class Migration(migrations.Migration):
+    dependencies = [("extraction", "0004_indexing_jobs")]
+
+    operations = [migrations.RunPython(index_again, migrations.RunPython.noop)]
