@@ -61,6 +61,8 @@ _ONLY_OF_ITS_TYPE = {
 }
 _MONEY = {role for role, types in {**FIELD_ROLES, **COLUMN_ROLES}.items() if types is _NUMERIC}
 _MONEY -= {FieldRole.QUANTITY, FieldRole.TAX_RATE}
+# Printed, these may label a tax ID. As a field's name they mean an ERP's key for a rate.
+_RATE_KEYS = ("taxcode", "vatcode")
 _COUNTED = {FieldRole.QUANTITY, FieldRole.LINE_AMOUNT}
 _BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
@@ -199,7 +201,8 @@ def _names_of(role: FieldRole) -> dict[str, int]:
     called = section("field_names").get(role, ())
     if role is FieldRole.SUPPLIER:  # A field called `from` is as often a place.
         printed = tuple(each for each in printed if each not in phrases("words.weak_labels"))
-    return _spellings((role, *printed, *called))
+    known = _spellings((role, *printed, *called))
+    return {name: rank for name, rank in known.items() if name not in _RATE_KEYS}
 
 
 @cache

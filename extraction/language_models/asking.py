@@ -30,7 +30,7 @@ from scoring.formats.answers import answer_under
 from scoring.parsing.characters import letters_and_digits
 from scoring.record_input import read_fields
 from scoring.records import Record, RecordError, Row, filled_values, load_fields
-from scoring.schema import FieldRole, Schema
+from scoring.schema import FieldRole, FieldType, Schema
 
 EXAMPLES = 2
 LEAST_EXAMPLE_SIMILARITY = 0.25
@@ -233,16 +233,16 @@ def _without_borrowed(
 ) -> Any:
     """Empty what was copied from an example, such as another sender's bank account.
 
-    Short values are left, since a currency or a quantity may be right without being in print.
+    Short values are left, since a currency's code may be right without being in print.
     """
     printed = letters_and_digits(" ".join(line.text for line in piece))
     theirs = {
         letters_and_digits(value.value)
         for example in examples
         for path, value in filled_values(example.record)
-        if not schema.paths[path].options
+        if schema.paths[path].type in (FieldType.TEXT, FieldType.CODE)
     }
-    borrowed = {key for key in theirs if len(key) > 8 and key not in printed}
+    borrowed = {key for key in theirs if len(key) > 4 and key not in printed}
 
     def cleaned(part: Any) -> Any:
         if isinstance(part, dict):
