@@ -166,7 +166,10 @@ def test_a_spent_budget_stops_the_calls(connect, server, upload):
     upload({"a.pdf": permit(), "b.pdf": permit("Vale Dairy")}, document_type="permit")
 
     assert len(server.requests) == 1
-    assert "its budget for this month is spent" in StoredAnswer.objects.get(fields__isnull=True).problem
+    assert (
+        "its budget for this month is spent"
+        in StoredAnswer.objects.get(fields__isnull=True).problem
+    )
 
 
 def test_a_rerun_pays_nothing_and_erasure_removes_the_replies(
