@@ -3,10 +3,14 @@
 The outcomes come from the product's own `measure`, on value sets that are stored with them.
 """
 
+import json
 import random
+from collections import Counter
+from copy import copy as clone
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
+from math import ceil
 
 from django.core.management.color import no_style
 from django.db import connection, transaction
@@ -15,18 +19,20 @@ from django.utils import timezone
 
 from accounts.models import User
 from documents.models import Batch, Document, DocumentType, Stage, State, ValueSet
-from metrics.models import FieldOutcome, Outcome, ValueOutcome
+from metrics.models import FieldOutcome, Outcome, OutcomeSum, ValueOutcome
 from metrics.outcomes import bring_up_to_date
 from metrics.outcomes.measuring import measure
 from metrics.outcomes.rows import insert
+from metrics.outcomes.sums import Category, read_totals, write_totals
+from scoring.measures.totals import Totals
 from scoring.measures.touches import count_touches
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Field, Schema
 from verification.models import Audit, TouchPoint
 
 DISTINCT = 5000
-BATCHES = 50
-# Beyond this, the copies have outcomes and no values, which no report page reads.
+BATCHES = 10
+# Beyond this, a copy is only its row of Outcome and its sums, which is all that most pages read.
 MOST_WITH_VALUES = 100_000
 AUDIT_RATE = 0.05
 REVIEWERS = tuple(f"reviewer-{number}" for number in range(1, 9))
@@ -46,16 +52,12 @@ class Made:
     audit: Audit | None = None
 
 
-def fill(total: int, days: int) -> None:
-    insert_history(total, days)
-    bring_up_to_date()
-
-
 @transaction.atomic
-def insert_history(total: int, days: int) -> None:
-    """Up to DISTINCT documents are made and measured. The rest are copies on earlier days."""
-    distinct = min(total, DISTINCT)
-    span = days * distinct / total
+def fill(total: int, days: int) -> None:
+    """Some whole days are made, measured and summed. The rest are copies on earlier days."""
+    span = min(days, max(1, round(days * DISTINCT / total)))
+    copies = max(1, days // span)
+    distinct = ceil(total / copies)
     made = [_document(number, distinct, span) for number in range(distinct)]
     Batch.objects.bulk_create({m.document.batch_id: m.document.batch for m in made}.values())
     Document.objects.bulk_create(each.document for each in made)
@@ -66,45 +68,83 @@ def insert_history(total: int, days: int) -> None:
     for row in (each.outcome for each in outcomes if each.outcome.truth == "gold"):
         row.first_run, row.latest_review = row.pk, row.final_checked
     insert(outcomes)
-    for shift in range(distinct, total, distinct):
-        _copy(shift, distinct, span, total)
+    bring_up_to_date()
+    for copy in range(1, copies):
+        version = f"CASE WHEN source = 'built-in' THEN {_version(copy, copies)} END"
+        _copy(copy * distinct, distinct, copy * span, version, total <= MOST_WITH_VALUES)
+    _copy_sums(copies, distinct, span)
     with connection.cursor() as cursor:
         for sql in connection.ops.sequence_reset_sql(no_style(), [Batch, Document, ValueSet]):
             cursor.execute(sql)
 
 
-def _copy(shift: int, distinct: int, span: float, total: int) -> None:
-    def earlier(column: str) -> str:
-        seconds = round(shift / distinct * span * 86_400)
-        if connection.vendor == "sqlite":
-            return f"datetime({column}, '-{seconds} seconds')"
-        return f"{column} - interval '{seconds} seconds'"
+def _version(copy: int, copies: int) -> int:
+    return 6 - 6 * copy // copies
 
-    batch = f"CASE WHEN batch_id > {BATCHES} THEN batch_id + {shift} ELSE batch_id END"
-    document, first = f"document_id + {shift}", f"document_id <= {distinct}"
-    finished = f"{first} AND state != 'review'"
-    with_values = total <= MOST_WITH_VALUES
-    sets = {f"{s}_id": f"{s}_id + {4 * shift}" if with_values else "NULL" for s in Stage.values}
-    times = {column: earlier(column) for column in ("created_at", "finished_at")}
-    _insert(Batch, f"id > {BATCHES} AND id <= {distinct}", id=f"id + {shift}")
-    own = {"id": f"id + {shift}", "batch_id": batch, "name": f"'{shift}-' || name"}
-    _insert(Document, f"id <= {distinct}", **own, **sets, **times)
-    if with_values:
-        _insert(ValueSet, first, id=f"id + {4 * shift}", document_id=document)
-        _insert(TouchPoint, first, document_id=document)
-    _insert(Audit, first, document_id=document)
-    _insert(
-        Outcome,
-        finished,
-        document_id=document,
-        batch_id=batch,
-        first_run=f"first_run + {shift}",
-        model_version=f"CASE WHEN source = 'built-in' THEN {6 - 6 * shift // total} END",
-        **{column: earlier(column) for column in ("at", "arrived")},
-    )
+
+def _copy(shift: int, distinct: int, days: int, version: str, whole: bool) -> None:
+    def earlier(*columns: str) -> dict[str, str]:
+        if connection.vendor == "sqlite":
+            return {column: f"datetime({column}, '-{days} days')" for column in columns}
+        return {column: f"{column} - interval '{days} days'" for column in columns}
+
+    moved = {"document_id": f"document_id + {shift}", "batch_id": f"batch_id + {shift}"}
+    first = f"document_id <= {distinct}"
+    finished = f"{first} AND summed AND state != 'review'"
+    own = {"first_run": f"first_run + {shift}", "model_version": version}
+    _insert(Outcome, finished, **moved, **own, **earlier("at", "arrived"))
+    if not whole:
+        return
+    own = {f"{stage}_id": f"{stage}_id + {4 * shift}" for stage in Stage.values}
+    own |= {"id": f"id + {shift}", "name": f"'{shift}-' || name"}
+    _insert(Batch, f"id <= {distinct}", id=f"id + {shift}")
+    _insert(Document, f"id <= {distinct}", **moved, **own, **earlier("created_at", "finished_at"))
+    _insert(ValueSet, first, id=f"id + {4 * shift}", **moved)
+    _insert(TouchPoint, first, **moved)
+    _insert(Audit, first, **moved)
     copied = f"outcome_id IN (SELECT document_id FROM metrics_outcome WHERE {finished})"
     for model in (FieldOutcome, ValueOutcome):
         _insert(model, copied, outcome_id=f"outcome_id + {shift}")
+
+
+def _copy_sums(copies: int, distinct: int, span: int) -> None:
+    """What summing the copies would store, in a hundredth of the time."""
+    originals = list(OutcomeSum.objects.filter(monthly=False).exclude(state=State.REVIEW))
+    months: dict[tuple, tuple[OutcomeSum, Counter, Totals]] = {}
+    for copy in range(copies):
+        rows = [clone(row) for row in originals]
+        for at, row in enumerate(rows):
+            row.pk, row.first_day = None, row.first_day - timedelta(copy * span)
+            row.batch_id = row.batch_id and row.batch_id + copy * distinct
+            if copy and row.source == "built-in":
+                row.model_version = _version(copy, copies)
+            days = Totals(binned=True)
+            for name, counts in json.loads(row.days).items():
+                days.sections["days"][name] = {day - copy * span: n for day, n in counts}
+            write_totals(row, days)
+            if row.grouping != OutcomeSum.Grouping.BATCH:
+                key = (row.grouping, row.first_day.replace(day=1), Category.of(row))
+                _, times, own = months.setdefault(key, (clone(row), Counter(), Totals(binned=True)))
+                times[at] += 1
+                own.add(days)
+        OutcomeSum.objects.bulk_create(rows if copy else [])
+    read = [read_totals(row) for row in originals]
+    OutcomeSum.objects.filter(monthly=True).exclude(state=State.REVIEW).delete()
+    for (_, month, _), (row, times, totals) in months.items():
+        for at, count in times.items():
+            totals.add(_multiplied(read[at], count))
+        row.pk, row.monthly, row.first_day = None, True, month
+        row.documents = sum(originals[at].documents * count for at, count in times.items())
+        write_totals(row, totals)
+        row.save()
+
+
+def _multiplied(totals: Totals, times: int) -> Totals:
+    product = Totals(binned=True)
+    for section in totals.sections.keys() - {"days"}:
+        for name, sums in totals.sections[section].items():
+            product.sections[section][name] = {k: [n * times for n in v] for k, v in sums.items()}
+    return product
 
 
 def _insert(model: type[Model], where: str, **changed: str) -> None:
@@ -129,10 +169,10 @@ def _type(name: str) -> DocumentType:
     return DocumentType.objects.get(name=name)
 
 
-def _document(number: int, total: int, days: float) -> Made:
+def _document(number: int, total: int, days: int) -> Made:
     """The first half come in equal batches, and the rest one batch each. A tenth have gold."""
     chance, progress = random.Random(number), number / total
-    batch_id = 1 + (int(2 * progress * BATCHES) if progress < 0.5 else max(number, BATCHES))
+    batch_id = 1 + (int(2 * progress * BATCHES) if progress < 0.5 else max(number - 1, BATCHES))
     batch = Batch(pk=batch_id, created_by=_person("manager", "manager"), is_test=batch_id % 10 == 4)
     kind = _type("invoice" if chance.random() < 0.8 else "receipt")
     sender = SENDERS[min(int(chance.expovariate(0.03)), len(SENDERS) - 1)]
@@ -151,7 +191,7 @@ def _document(number: int, total: int, days: float) -> Made:
     )
     made = Made(document, [], [])
     source = "predictions" if batch_id % 20 == 4 else "built-in"
-    version = int(progress * 6) or None if source == "built-in" else None
+    version = 6 if source == "built-in" else None
     _store(made, Stage.MACHINE, machine, source, model_version=version, type_confidence=0.99)
     if batch.is_test:
         _store(made, Stage.TRUTH, truth, "gold")

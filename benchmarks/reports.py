@@ -25,6 +25,7 @@ FILTERS = (
     f"from={date.today() - timedelta(180)}",
     "document_type=invoice",
     "batch=3",
+    f"from={date.today() - timedelta(100)}&reviewer=reviewer-3",
     "model=4",
     "reviewer=reviewer-3",
     "source=built-in",
@@ -40,21 +41,16 @@ def prepare(documents: int, days: int) -> None:
 
     call_command("migrate", verbosity=0)
     if not Document.objects.exists():
-        from benchmarks.report_history import insert_history
+        from benchmarks.report_history import fill
 
-        insert_history(documents, days)
+        fill(documents, days)
     bring_up_to_date()
 
 
 def time_pages(repeats: int, filters: list[str]) -> None:
-    from documents.models import Batch
-    from metrics.models import Outcome, ValueOutcome
+    from metrics.models import Outcome
 
-    values = ValueOutcome.objects.count()
-    print(
-        f"{Outcome.objects.count():,} documents in {Batch.objects.count():,} batches, "
-        f"{values:,} values with a truth. Median ms of {repeats}: wall (CPU)."
-    )
+    print(f"{Outcome.objects.count():,} documents. Median ms of {repeats}: wall (CPU).")
     client = _manager()
     # This loads what the web server loads as it starts, and nothing of the reports.
     _timed(client, "/types/")

@@ -1,10 +1,11 @@
 """The ROI's sum: its inputs, where each came from, and its range."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from math import hypot
 
 from django.utils import timezone
 
@@ -16,6 +17,7 @@ from metrics.assumptions import are_saved
 from metrics.outcomes.rows import TIMED_REVIEWS, WAITING
 from scoring.measures import roi
 from scoring.measures.blocks import Block
+from scoring.measures.intervals import Interval
 from scoring.measures.outcomes import ratio
 from scoring.measures.roi import Effort, ReviewTime
 
@@ -115,8 +117,7 @@ class Savings:
         manual = self.mean(lambda rates: rates.manual_seconds, usual)
         quick = self.mean(lambda rates: rates.manual_range[0], usual)
         slow = self.mean(lambda rates: rates.manual_range[1], usual)
-        few = self.total(lambda rates: rates.escaped_range[0])
-        many = self.total(lambda rates: rates.escaped_range[1])
+        few, many = escaped_range(self.routes)
         worst = results(effort and replace(effort, manual_seconds=quick, escaped_errors=many))
         best = results(effort and replace(effort, manual_seconds=slow, escaped_errors=few))
         return {
@@ -193,6 +194,14 @@ def results(effort: Effort | None) -> dict[str, float | None]:
         "roi": effort.roi,
         "hours_saved": effort.hours_saved,
     }
+
+
+def escaped_range(routes: Sequence[tuple[int, RouteRates]]) -> Interval:
+    """Each route has audits of its own, so their margins add as independent errors do."""
+    errors = sum(count * own.escaped for count, own in routes)
+    below = hypot(*(count * (own.escaped - own.escaped_range[0]) for count, own in routes))
+    above = hypot(*(count * (own.escaped_range[1] - own.escaped) for count, own in routes))
+    return errors - below, errors + above
 
 
 def _fees(documents: Selection) -> float:

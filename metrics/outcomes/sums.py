@@ -136,7 +136,7 @@ def _month_is_right(month: date) -> bool:
     stored = OutcomeSum.objects.filter(first_day__year=month.year, first_day__month=month.month)
     for row in stored.iterator():
         place = _Place(row.grouping, row.monthly, row.first_day, Category.of(row))
-        if row.documents != sizes.pop(place, 0) or _contents(_read(row)) != _contents(
+        if row.documents != sizes.pop(place, 0) or _contents(read_totals(row)) != _contents(
             expected[place]
         ):
             return False
@@ -190,7 +190,7 @@ def _change(outcomes: Sequence[StoredOutcome], *, remove: bool = False) -> None:
             documents=0,
         )
         row.documents += -size if remove else size
-        _write(row, _read(row).add(totals, remove=remove))
+        write_totals(row, read_totals(row).add(totals, remove=remove))
         if row.documents:
             fresh.append(row)
     OutcomeSum.objects.filter(pk__in=[row.pk for row in stored.values()]).delete()
@@ -220,7 +220,7 @@ def _stored(places: Collection[_Place]) -> dict[_Place, OutcomeSum]:
     return {found[pk]: row for pk, row in OutcomeSum.objects.in_bulk(wanted).items()}
 
 
-def _read(row: OutcomeSum) -> Totals:
+def read_totals(row: OutcomeSum) -> Totals:
     totals = Totals(binned=True)
     for section in SECTIONS:
         measures = decode_section(getattr(row, section))
@@ -237,7 +237,7 @@ def _contents(totals: Totals) -> dict[tuple[str, str, Any], list[int]]:
     }
 
 
-def _write(row: OutcomeSum, totals: Totals) -> None:
+def write_totals(row: OutcomeSum, totals: Totals) -> None:
     for section, measures in totals.sections.items():
         listed = {name: list(sums.items()) for name, sums in measures.items() if sums}
         setattr(row, section, msgspec.json.encode(listed).decode())

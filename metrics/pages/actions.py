@@ -24,7 +24,7 @@ def present(report: Report) -> Page:
             Stat(
                 "Documents next month",
                 count(forecast["volume"], documents_link(evidence, "delivered")),
-                f"The forecast takes each to go as the last {past} did",
+                f"Going by {past}",
             ),
             Stat(
                 "Saving next month",
@@ -36,14 +36,18 @@ def present(report: Report) -> Page:
                 Figure(forecast["review_hours"], Unit.NUMBER),
                 f"Keying by hand would take {Figure(forecast['manual_hours'], Unit.NUMBER)}",
             ),
-            Stat("Audit hours next month", Figure(forecast["audit_hours"], Unit.NUMBER)),
+            Stat(
+                "Audit hours next month",
+                Figure(forecast["audit_hours"], Unit.NUMBER),
+                "At the past audit rate",
+            ),
         ],
         cards=[
             Card(
                 "Ranked by money a month",
                 Table(("What to do", "At stake", "Evidence", "Where"), rows),
-                "The amount is the most that the step can bring at next month's volume, and it "
-                "opens the documents behind it. Steps overlap, so the amounts do not add up.",
+                "The amount is the most that a step can save at next month's volume or, for more "
+                "audits, the doubt that they remove. Steps overlap, so the amounts do not add up.",
                 empty="Nothing stands out. Look again after more reviews and audits.",
             )
         ],

@@ -52,16 +52,18 @@ def _stages(report: Report) -> list[Stat]:
     added = "Approve a review to measure it."
     if review:
         timed = (
-            f"And {show(review['mean_seconds'], Unit.SECONDS)}" if review["timed"] else "Untimed"
+            f"And {show(review['mean_seconds'], Unit.SECONDS)} each"
+            if review["timed"]
+            else "Untimed"
         )
-        added = f"{timed} a document, over {counted(review['documents'], 'review')}"
+        added = f"{timed}, over {counted(review['documents'], 'review')}"
     worst = max(map(_errors_per_100, (machine, final))) or 1
 
     def stage(label: str, block: Block | None, group: str, rests_on: str) -> Stat:
         if not block:
             return Stat(label, share(None), rests_on)
         errors = _errors_per_100(block)
-        words = f"{errors:,.0f} errors in 100 documents. {rests_on}"
+        words = f"{rests_on}.\nErrors in 100 documents: {errors:,.0f}"
         return Stat(label, share(block, link(group), "f1"), words, bar_html([errors / worst]))
 
     return [
@@ -72,7 +74,7 @@ def _stages(report: Report) -> list[Stat]:
             common.machine_basis(machine, "Review a document, or upload gold values."),
         ),
         Stat(
-            "Touches that people add",
+            "People add, in touches a document",
             Figure(efficiency.get("touches_per_document"), Unit.NUMBER, link("reviewed")),
             added,
         ),

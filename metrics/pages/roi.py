@@ -85,8 +85,10 @@ def _sources(report: Report) -> dict[str, str]:
     timed, errors = report["timed_audits"], report["errors_per_document"]
     untimed = report["reviews"] - report["timed_reviews"]
     manual = f"Mean of {counted(timed, 'blind audit')}"
-    if report["basis"]["manual_seconds"] != "measured":
+    if report["basis"]["manual_seconds"] == "assumed":
         manual = f"Until {counted(AUDITS_FOR_MANUAL_TIME - timed, 'more blind audit')}"
+    if report["basis"]["manual_seconds"] == "partly measured":
+        manual = "Each type's own audits where it has 20, and otherwise the assumption"
     review = f"{counted(report['reviews'], 'review')}, {report['rejected']:,} rejected"
     if untimed:
         review += (

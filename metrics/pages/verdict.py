@@ -67,6 +67,8 @@ def _keying(roi: Report) -> Check:
         words = f"{each}, in {counted(timed, 'blind audit')}. This replaces the assumed {assumed}."
         return Check("Keying by hand", basis, words)
     words = f"{each}, until {counted(AUDITS_FOR_MANUAL_TIME - timed, 'more blind audit')}."
+    if basis != "assumed":
+        words = f"{each}: measured for the types with 20 audits, and assumed for the others."
     return Check("Keying by hand", basis, words, reverse("audits"), "Key audits")
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from documents.models import Document, DocumentType
 from metrics.analysis import flow, groups
-from metrics.analysis.savings import Savings, fit_time
+from metrics.analysis.savings import Savings, escaped_range, fit_time
 from metrics.analysis.scope import ReportScope
 from metrics.analysis.selection import Selection
 from metrics.filters import filled_in
@@ -69,7 +69,7 @@ def build(scope: ReportScope) -> Block:
     if volume is None and savings.days:
         volume = round(len(savings.delivered) * DAYS_A_MONTH / savings.days)
     forecast = _forecast(savings, volume or 0)
-    actions = list(_Adviser(savings, volume or 0).actions()) if forecast else []
+    actions = list(_Adviser(savings, forecast).actions()) if forecast else []
     actions.sort(key=lambda action: -action.money)
     return {
         **heading,
@@ -108,9 +108,10 @@ def _forecast(savings: Savings, volume: int) -> Block | None:
 
 
 class _Adviser:
-    def __init__(self, savings: Savings, volume: int) -> None:
+    def __init__(self, savings: Savings, forecast: Block) -> None:
         self.savings, self.scope = savings, savings.scope
-        self.scale = volume / len(savings.delivered)
+        self.scale = forecast["volume"] / len(savings.delivered)
+        self.in_doubt = forecast["saving_range"][0] <= 0 < forecast["saving_range"][1]
         self.a_second = float(savings.assumed.hourly_cost) / 3600
         self.an_error = float(savings.assumed.error_cost)
         self.work = self.scope.documents[groups.real_work]
@@ -224,22 +225,23 @@ class _Adviser:
         routes, rate = self.savings.routes_of(documents), policy_of(kind.pk).audit_rate
         keying = routes[0][1].manual_seconds * self.a_second
         cost = self.scale * len(documents[groups.delivered]) * rate * keying
-        width = self.scale * sum(
-            count * (own.escaped_range[1] - own.escaped_range[0]) * self.an_error
-            + count * (own.manual_range[1] - own.manual_range[0]) * self.a_second
-            for count, own in routes
-        )
+        few, many = escaped_range(routes)
+        seconds = sum(n * (own.manual_range[1] - own.manual_range[0]) for n, own in routes)
+        width = self.scale * ((many - few) * self.an_error + seconds * self.a_second)
         audits, money = sum(own.audits for _, own in routes), self._money
         narrower, wider = width / sqrt(2), width * sqrt(2)
         known = f"With {counted(audits, 'audit')}, the saving's range is {money(width)} a month."
-        if audits < AUDITS_FOR_MANUAL_TIME or (width - narrower > cost and rate <= 0.5):
-            title, stake = f"Audit more of {kind.name}", width - narrower
+        worth_more = audits < AUDITS_FOR_MANUAL_TIME or (self.in_doubt and width - narrower > cost)
+        if worth_more and rate <= 0.5:
+            title, stake = f"Audit more {kind.name} documents", width - narrower
             effect = (
                 f"Twice as many audits would narrow that to about {money(narrower)}, "
                 f"and doubling the rate of {percent(rate)} costs {money(cost)} a month."
+                if audits and rate
+                else "That rests on assumptions alone, and leaves out errors that escape."
             )
-        elif cost / 2 > wider - width:
-            title, stake = f"Audit less of {kind.name}", cost / 2
+        elif not (worth_more or self.in_doubt) and cost / 2 > wider - width:
+            title, stake = f"Audit fewer {kind.name} documents", cost / 2
             effect = (
                 f"Halving the rate of {percent(rate)} saves {money(cost / 2)} a month, and in time "
                 f"widens that to about {money(wider)}."

@@ -71,7 +71,7 @@ class Figure:
     def range(self) -> str:
         if self.value is None or not self.interval:
             return ""
-        low, high = (str(replace(self, value=end)) for end in self.interval)
+        low, high = (show(end, self.unit, self.currency) for end in self.interval)
         figure, unit = re.split(r"(?<=\d)(?=\D*$)", low)
         return f"{figure if high.endswith(unit) else low} to {high}"
 

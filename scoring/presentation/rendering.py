@@ -7,6 +7,8 @@ from itertools import accumulate
 
 from scoring.presentation.parts import Card, Figure, Notice, Stat, Table
 
+_MOST_COLUMNS_WITH_RANGES = 7
+
 
 def anchor(title: str) -> str:
     return "-".join(re.findall(r"\w+", title.lower()))
@@ -49,8 +51,9 @@ def notice_html(notice: Notice) -> str:
 
 
 def card_text(card: Card) -> list[str]:
-    """Its lines, with the columns aligned."""
-    lines = [list(card.table.header), *([with_range(f) for f in row] for row in card.table.rows)]
+    """Its lines, with the columns aligned. A wide table goes without its intervals."""
+    show = with_range if len(card.table.header) <= _MOST_COLUMNS_WITH_RANGES else str
+    lines = [list(card.table.header), *([show(f) for f in row] for row in card.table.rows)]
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     return [card.title] + [
         "  ".join(["", name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()

@@ -80,7 +80,7 @@ def test_errors_that_get_past_review(manager):
 
     assert found["escapes"]["title"].endswith("Sku")
     assert found["escapes"]["money"] == pytest.approx(80)
-    assert found["audits"]["title"] == "Audit more of bill"
+    assert found["audits"]["title"] == "Audit more bill documents"
 
 
 def test_audits_that_cost_more_than_they_tell(manager):
@@ -91,7 +91,7 @@ def test_audits_that_cost_more_than_they_tell(manager):
 
     found = advice(manager, volume=100)["audits"]
 
-    assert (found["title"], found["money"]) == ("Audit less of bill", pytest.approx(40))
+    assert (found["title"], found["money"]) == ("Audit fewer bill documents", pytest.approx(40))
 
 
 def test_auto_approval_is_advised_once_the_evidence_would_let_documents_pass(manager):
