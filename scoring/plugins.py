@@ -129,8 +129,7 @@ class Printer(ABC):
 
 def load_calculators() -> list[type[Calculator[Any]]]:
     """Those that other packages add."""
-    points = _registered(CALCULATORS).values()
-    return [_load(point, Calculator) for point in points if not point.module.startswith("scoring.")]
+    return [_load(point, Calculator) for point in _registered(CALCULATORS).values()]
 
 
 def load_printers(names: Sequence[str]) -> list[type[Printer]]:

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from accounts.models import User
-from documents.visibility import visible_documents
-from extraction.models import ModelVersion, Sample
+from extraction.models import ModelVersion, TrainingSample
 from extraction.versioning.samples import FEWEST_TO_SPLIT
 from scoring.comparison import Comparison, compare_records
 from scoring.measures.blocks import Counts, tally_block
@@ -27,7 +25,7 @@ class Selection:
     actual: str = ""
     predicted: str = ""
 
-    def holds(self, sample: Sample) -> bool:
+    def holds(self, sample: TrainingSample) -> bool:
         if self.actual and self.actual != sample.truth.schema.name:
             return False
         if self.predicted and self.predicted != sample.predicted_type:
@@ -68,26 +66,17 @@ def cautions(version: ModelVersion) -> list[str]:
     return found
 
 
-def held_out(version: ModelVersion, user: User, selection: Selection) -> list[Sample]:
-    """The test files that match, those with the most mistakes first."""
-    samples = version.samples.filter(is_test=True, document__in=visible_documents(user))
-    # Blind audits must stay blind. They belong to a later app, so only the relation is used.
-    samples = samples.exclude(document__audit__is_open=True)
-    samples = samples.select_related("document", "truth__definition").order_by("document__name")
-    return sorted(filter(selection.holds, samples), key=mistakes_in, reverse=True)
-
-
-def figures_for(sample: Sample, field: str = "") -> Counts:
+def figures_for(sample: TrainingSample, field: str = "") -> Counts:
     return tally_block(_tally(sample, field), Convention.STANDARD)
 
 
-def mistakes_in(sample: Sample) -> int:
+def mistakes_in(sample: TrainingSample) -> int:
     if sample.predicted_type:
         return int(sample.predicted_type != sample.truth.schema.name)
     return _tally(sample).edits
 
 
-def side_by_side(version: ModelVersion, sample: Sample) -> Comparison | None:
+def side_by_side(version: ModelVersion, sample: TrainingSample) -> Comparison | None:
     """The actual and extracted values, as they were compared. The classifier has none."""
     if not (schema := version.schema):
         return None
@@ -99,6 +88,6 @@ def side_by_side(version: ModelVersion, sample: Sample) -> Comparison | None:
     return compare_records(truth, extracted, schema, scope=scope)
 
 
-def _tally(sample: Sample, field: str = "") -> Tally:
+def _tally(sample: TrainingSample, field: str = "") -> Tally:
     tallies = (sample.tallies or {}).items()
     return add_tallies(Tally(*counts) for path, counts in tallies if field in ("", path))

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from documents.models import DocumentType
+from extraction.engine.classification import classify
+from extraction.engine.memory import Memory
 from extraction.memories import empty_memory
-from extraction.models import Lesson
+from extraction.models import ConfirmedDocument
 from extraction.proposals import read_values
-from extraction.versioning.samples import Case
+from extraction.versioning.samples import TrainingCase
 from scoring.comparison import Comparison, compare_records, strict_points
 from scoring.measures.blocks import Block
 from scoring.measures.confidence import roc_block
@@ -20,9 +22,6 @@ from scoring.measures.totals import Totals
 from scoring.records import Record
 from scoring.schema import Schema
 
-if TYPE_CHECKING:
-    from extraction.engine.memory import Memory
-
 TRUTH = "confirmed values"
 
 
@@ -30,7 +29,7 @@ TRUTH = "confirmed values"
 class Answer:
     """What a model made of a case. The classifier gives `probabilities`, and no `comparison`."""
 
-    case: Case
+    case: TrainingCase
     record: Record
     comparison: Comparison | None = None
     probabilities: Mapping[str, float] = field(default_factory=dict)
@@ -42,18 +41,18 @@ class Answer:
         return self.comparison.tally.edits
 
 
-def memory_with(lessons: Iterable[Lesson]) -> "Memory":
+def memory_with(confirmed: Iterable[ConfirmedDocument]) -> Memory:
     memory = empty_memory()
-    for lesson in lessons:
-        memory.add(lesson.pk, bytes(lesson.fingerprint))
+    for each in confirmed:
+        memory.add(each.pk, bytes(each.fingerprint))
     return memory
 
 
 def try_model(
     fitted: Any,
     schema: Schema | None,
-    cases: Iterable[Case],
-    memory: "Memory",
+    cases: Iterable[TrainingCase],
+    memory: Memory,
     progress: Callable[[], None],
 ) -> list[Answer]:
     """Run an extractor or, with no schema, the classifier. It remembers only `memory`."""
@@ -76,8 +75,8 @@ def figures_of(answers: Sequence[Answer], schema: Schema | None) -> Block | None
     return block and _with_every_chance(block, answers)
 
 
-def _extractor(fitted: Any, schema: Schema, memory: "Memory") -> Callable[[Case], Answer]:
-    def answer(case: Case) -> Answer:
+def _extractor(fitted: Any, schema: Schema, memory: Memory) -> Callable[[TrainingCase], Answer]:
+    def answer(case: TrainingCase) -> Answer:
         record = read_values(schema, case.example.pages, memory, fitted)
         comparison = compare_records(case.example.record, record, schema, scope=case.scope)
         return Answer(case, record, comparison)
@@ -85,12 +84,10 @@ def _extractor(fitted: Any, schema: Schema, memory: "Memory") -> Callable[[Case]
     return answer
 
 
-def _classifier(fitted: Any) -> Callable[[Case], Answer]:
-    from extraction.engine.classification import classify
-
+def _classifier(fitted: Any) -> Callable[[TrainingCase], Answer]:
     schemas = [kind.schema for kind in DocumentType.objects.select_related("current")]
 
-    def answer(case: Case) -> Answer:
+    def answer(case: TrainingCase) -> Answer:
         guess = classify(case.example.pages, schemas, fitted)
         record = Record(type=guess.type, type_confidence=float(guess.confidence))
         return Answer(case, record, probabilities=guess.probabilities)
