@@ -1,9 +1,13 @@
 """The whole service as real processes, and a client of its API."""
 
+import atexit
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 
 import requests
@@ -11,6 +15,13 @@ import requests
 from tests.servers import free_port, wait_for
 
 PASSWORD = "correct horse battery"
+# Both commands in one process, since starting it is most of their time.
+ADD_USER = """
+import sys
+from touchpoint.cli import main
+name, role = sys.argv[1:]
+sys.exit(main(["user", "add", name, "--role", role, "--password-stdin"]) or main(["token", name]))
+"""
 
 
 class Api(requests.Session):
@@ -41,10 +52,23 @@ class Api(requests.Session):
         return wait_for(finished, seconds=seconds)
 
 
-class Service:
-    """`with Service(folder) as service` runs `touchpoint serve`. Keywords are its environment."""
+@cache
+def migrated_sqlite():
+    """Migrating takes seconds, so each test process does it once."""
+    folder = tempfile.mkdtemp(prefix="touchpoint-template-")
+    atexit.register(shutil.rmtree, folder)
+    Service(folder, is_new=True).manage("migrate")
+    return Path(folder, "data", "touchpoint.sqlite3")
 
-    def __init__(self, folder, **environment):
+
+class Service:
+    """`with Service(folder) as service` runs `touchpoint serve`. Keywords are its environment.
+
+    Unless it `is_new`, its SQLite database is migrated already.
+    """
+
+    def __init__(self, folder, *, is_new=False, **environment):
+        self.is_new = is_new
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.port = free_port()
@@ -68,7 +92,14 @@ class Service:
     def __exit__(self, *error):
         self.stop()
 
+    def _lay_out(self):
+        database = self.folder / "data" / "touchpoint.sqlite3"
+        if not (self.is_new or self.environment["DATABASE_URL"] or database.exists()):
+            database.parent.mkdir(exist_ok=True)
+            shutil.copy(migrated_sqlite(), database)
+
     def spawn(self, *arguments):
+        self._lay_out()
         with self.log.open("ab") as log:
             command = [*self.wrapper, sys.executable, "-m", "touchpoint", *arguments]
             process = subprocess.Popen(
@@ -95,6 +126,7 @@ class Service:
 
     def run(self, *arguments, stdin="", program=("-m", "touchpoint")):
         """Run a `touchpoint` command on this installation, and return what it printed."""
+        self._lay_out()
         command = [*self.wrapper, sys.executable, *program, *map(str, arguments)]
         result = subprocess.run(
             command, env=self.environment, input=stdin, capture_output=True, text=True
@@ -107,5 +139,5 @@ class Service:
 
     def add_user(self, name, role):
         """Add a user with PASSWORD, and return an API client that acts as them."""
-        self.run("user", "add", name, "--role", role, "--password-stdin", stdin=PASSWORD)
-        return Api(self.url, self.run("token", name).strip())
+        printed = self.run(name, role, stdin=PASSWORD, program=("-c", ADD_USER))
+        return Api(self.url, printed.split()[-1])

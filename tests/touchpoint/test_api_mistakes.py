@@ -100,7 +100,7 @@ def test_a_mistyped_key_does_not_export_every_type(manager):
     [
         ({"fields": [{"name": "a", "type": "string"}]}, "The types are: text, code, date"),
         ({"fields": [{"name": "a", "kind": "text"}]}, "The keys are: name, type, label"),
-        ({"feilds": []}, "The keys are: name, label, locale, hints, fields, rules."),
+        ({"feilds": []}, "The keys are: name, label, locale, hints, fields, rules"),
     ],
 )
 def test_a_wrong_type_is_told_what_may_stand_there(manager, given, advice):

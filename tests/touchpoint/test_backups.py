@@ -111,7 +111,7 @@ def test_an_installation_on_s3_restores_reads_and_backs_up(company, backed_up, t
         assert s3.list_objects_v2(Bucket="files", Prefix="originals/")["KeyCount"] == 9
         assert not (company.folder / "data" / "files").exists()
         company.run("backup", tmp_path / "again.zip")
-        with Service(tmp_path / "again") as again:
+        with Service(tmp_path / "again", is_new=True) as again:
             again.run("restore", tmp_path / "again.zip")
             assert (
                 Api(again.url, backed_up[1]).get("documents/1/original/").content == FILES["0.pdf"]

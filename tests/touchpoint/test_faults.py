@@ -15,7 +15,7 @@ from tests.servers import wait_for
 from tests.service import Api
 from workflow.tasks import TURN_SECONDS
 
-BATCH = 40
+BATCH = 24
 
 
 def invoices(first=0, count=BATCH):

@@ -28,7 +28,7 @@ def test_ctrl_c_stops_every_process_quietly(laptop):
     serve.send_signal(signal.SIGINT)
 
     assert serve.wait(30) == 0
-    assert len(workers) >= 3
+    assert len(workers) >= 1
     assert alive(workers) == []
     assert "Traceback" not in laptop.log.read_text()
 

@@ -137,12 +137,15 @@ def assert_opens(service, token, before, receiver):
 
 
 def test_released_data_opens_in_place_and_from_its_backup_on_the_other_database(
-    released, either, postgres, tmp_path
+    released, either, postgres, migrated_postgres, tmp_path
 ):
+    either.is_new = True
+    if either.environment["DATABASE_URL"]:
+        either.environment["DATABASE_URL"] = postgres.new_database()
     current, either.environment = either.environment, either.environment | released
     elsewhere = Service(
         tmp_path / "elsewhere",
-        DATABASE_URL="" if current["DATABASE_URL"] else postgres.new_database(),
+        DATABASE_URL="" if current["DATABASE_URL"] else postgres.new_database(migrated_postgres),
     )
     with receiving() as receiver:
         either.start()
@@ -154,9 +157,7 @@ def test_released_data_opens_in_place_and_from_its_backup_on_the_other_database(
         either.environment = current
 
         assert_opens(either, token, before, receiver)
-        if elsewhere.environment["DATABASE_URL"]:
-            # Migrated already, so the restore has to take it back first.
-            elsewhere.manage("migrate")
+        # Either is migrated already, so the restore has to take it back first.
         elsewhere.run("restore", tmp_path / "backup.zip")
         try:
             assert_opens(elsewhere, token, before, receiver)

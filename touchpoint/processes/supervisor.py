@@ -13,7 +13,7 @@ from datetime import timedelta
 from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
-from documents.jobs import wake
+from documents.jobs import Queue, wake
 from documents.leases import worker_name
 from documents.models import Job, WorkerPulse
 from touchpoint.processes.lifetime import stop_requests
@@ -22,8 +22,8 @@ from workflow.runner import release_jobs, worker_died
 logger = logging.getLogger(__name__)
 
 PULSE_SECONDS = 3
-# Most installations never use these, so their workers start with their first job.
-ON_DEMAND = {"asking"}
+# Their workers start with their first job, which leaves the cores to the first page and upload.
+ON_DEMAND = set(Queue) - {Queue.READING}
 WORKER_ENVIRONMENT = {
     # A core each: threads inside the numerical libraries would only compete with other workers.
     "OMP_NUM_THREADS": "1",
@@ -47,6 +47,7 @@ class Supervisor:
             if Job.objects.filter(queue=queue).exists():
                 self._unstarted.remove(queue)
                 self.workers[_start(queue)] = queue
+                self._next_pulse = 0
         for process, queue in list(self.workers.items()):
             if process.poll() is None:
                 continue

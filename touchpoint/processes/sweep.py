@@ -9,10 +9,13 @@ from documents.models import Job
 from touchpoint.celery import app
 from workflow.steps import PERIODIC
 
+# Periodic steps wait this long after a start, when people are waiting for the cores.
+FIRST_ROUND_SECONDS = 10
+
 
 class Sweep:
     def __init__(self) -> None:
-        self._due = dict.fromkeys(PERIODIC, 0.0)
+        self._due = dict.fromkeys(PERIODIC, time.monotonic() + FIRST_ROUND_SECONDS)
 
     def run(self) -> None:
         for step, interval in PERIODIC.items():
