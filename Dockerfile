@@ -9,7 +9,7 @@ RUN pip install --no-cache-dir --no-deps /tmp/source \
     && install --directory --owner touchpoint --mode 700 /data
 
 USER 1000
-ENV TOUCHPOINT_DATA=/data
+ENV TOUCHPOINT_DATA=/data MALLOC_ARENA_MAX=1
 VOLUME /data
 EXPOSE 8000
 CMD ["touchpoint", "serve", "--host", "0.0.0.0"]

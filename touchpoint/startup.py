@@ -1,6 +1,7 @@
 """Getting a process ready to use the installation."""
 
 import fcntl
+import gc
 import os
 
 import django
@@ -9,15 +10,17 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from documents.heap import tune_heap
 from touchpoint.commands import CommandError
 from touchpoint.data_folder import data_folder
 
 MIGRATION_LOCK = 0x70C4_9017
+# Reading a document makes tens of thousands of small objects, and hardly any cycles. At Python's
+# default of 700, looking for those took 7% of a worker's time.
+OBJECTS_BETWEEN_COLLECTIONS = 30_000
 
 
 def set_up_django() -> None:
-    tune_heap()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     os.environ["DJANGO_SETTINGS_MODULE"] = "touchpoint.settings"
     try:
         django.setup()

@@ -31,7 +31,9 @@ class Installation(Service):
     api: Api
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder, **counting_queries(folder / "counts"))
+        super().__init__(
+            folder, is_new=True, MALLOC_ARENA_MAX="1", **counting_queries(folder / "counts")
+        )
         self.meter = Meter(self.processes, folder / "counts")
 
     def add_manager(self) -> None:

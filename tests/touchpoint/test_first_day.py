@@ -11,7 +11,7 @@ from tests.service import PASSWORD
 DROP = """(bytes) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([new Uint8Array(bytes)], "<b>note.pdf"));
-  dataTransfer.items.add(new File(["hello"], "readme.txt"));
+  dataTransfer.items.add(new File(["hello"], "readme.dwg"));
   const drop = new DragEvent("drop", {dataTransfer, bubbles: true});
   document.querySelector(".drop-zone").dispatchEvent(drop);
 }"""
@@ -54,6 +54,6 @@ def test_from_the_setup_link_to_a_document_of_ones_own_type(service, page):
 
     expect(page.get_by_role("heading", name="Ready")).to_be_visible(timeout=120_000)
     expect(page.get_by_role("link", name="<b>note.pdf")).to_be_visible()
-    expect(page.get_by_role("row", name="readme.txt").first).to_contain_text("not supported")
+    expect(page.get_by_role("row", name="readme.dwg").first).to_contain_text("not supported")
     export = page.request.get(f"{service.url}/api/v1/batches/1/export.jsonl?stage=machine")
     assert '"2024-04-03"' in export.text()

@@ -88,7 +88,7 @@ def history(client_as, manager, upload, work):
 
     manager.patch("/api/v1/document-types/invoice/policy/", {"audit_rate": 1})
     options = {"document_type": "invoice", "name": MARKUP, "reference": MARKUP}
-    upload(invoices(1, 2, 3) | {f"{MARKUP}.txt": b"text"}, **options)
+    upload(invoices(1, 2, 3) | {f"{MARKUP}.dwg": b"text"}, **options)
     review = manager.post("/api/v1/reviews/next/").json()
     answer = {
         "version": review["version"],

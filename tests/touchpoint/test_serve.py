@@ -80,16 +80,17 @@ def test_a_file_that_hangs_its_reader_fails_alone(laptop):
 
 def test_metrics_show_workers_backlog_and_stages(service):
     api = service.add_user("mia", "manager")
-    api.upload({"a.pdf": invoice_pdf(), "b.txt": b"text"}, document_type="invoice")
+    api.upload({"a.pdf": invoice_pdf(), "b.dwg": b"text"}, document_type="invoice")
 
     lines = api.get(f"{service.url}/metrics").text.splitlines()
 
     assert {
         "touchpoint_review_backlog 1.0",
         "touchpoint_failed_documents 1.0",
-        'touchpoint_workers{queue="training"} 1.0',
+        'touchpoint_workers{queue="asking"} 0.0',
         'touchpoint_step_runs_total{step="reading"} 1.0',
     } <= set(lines)
+    assert 'touchpoint_workers{queue="reading"} 0.0' not in lines
 
 
 def test_behind_tls_the_deployment_check_is_clean_and_plain_http_is_sent_on(laptop):

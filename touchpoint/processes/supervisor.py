@@ -28,6 +28,8 @@ WORKER_ENVIRONMENT = {
     # A core each: threads inside the numerical libraries would only compete with other workers.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    # With glibc, each thread would keep the room of the largest page that it drew.
+    "MALLOC_ARENA_MAX": "1",
     # The supervisor has checked the project, and tasks here are JSON, so root is no hazard.
     "CELERY_SKIP_CHECKS": "1",
     "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
