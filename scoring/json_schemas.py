@@ -38,7 +38,7 @@ def from_json_schema(data: _Json, name: str = "") -> _Json:
         raise SchemaError('The JSON Schema must describe an object with "properties".')
     if not name:
         raise SchemaError('The JSON Schema needs a "title", which becomes the type\'s name.')
-    own = {key: root[key] for key in ("description", "locale") if key in root}
+    own: _Json = {key: root[key] for key in ("description", "locale") if key in root}
     return {"name": name, **own, "fields": fields}
 
 

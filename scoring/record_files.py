@@ -15,7 +15,7 @@ from scoring.formats import common
 from scoring.formats.answers import answer_fields, unfenced
 from scoring.formats.common import DocumentNames, Notes, check_size, decode_text
 from scoring.formats.date_check import with_dates_checked
-from scoring.formats.grids import Grid, csv_grid
+from scoring.formats.grids import SheetGrid, csv_grid
 from scoring.formats.json_files import json_items, listed_records, read_settings
 from scoring.formats.sheets import SheetReader
 from scoring.formats.vendors import read_response
@@ -98,7 +98,7 @@ class _Reader:
     ) -> None:
         self.files = files
         self.schemas, self.strict, self.name, self.notes = schemas, strict, name, notes
-        self.grids: list[Grid] = []
+        self.grids: list[SheetGrid] = []
         self.cells = 0
         self.saved: list[Saved] = []
 
@@ -192,7 +192,7 @@ class _Reader:
                 grid.place = f"{member}, {grid.place}" if member else grid.place
             self.cells += sum(grid.area for grid in grids)
             common.check_cells(self.cells, self.name)
-            self.grids += grids or [Grid("", "", [])]
+            self.grids += grids or [SheetGrid("", "", [])]
 
     def _json(self, place: str, data: Any, member: str, *, outermost: bool) -> _Placed:
         file = data.get("file") if isinstance(data, dict) else None

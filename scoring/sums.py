@@ -48,20 +48,20 @@ class _Invoice:
             yield self._notice(f"The amounts do not add up: {given}, but total {total}.", *roles)
         if self.taxes and tax is not None:
             # A tax that the buyer withholds is listed with the others, and not counted with them.
-            sums = abs(sum(self.taxes)), sum(each for each in self.taxes if each > 0)
+            sums = _size(self.taxes), _size(each for each in self.taxes if each > 0)
             if all(abs(each - tax) > CENT * (len(self.taxes) + 1) for each in sums):
                 message = f"The tax lines add up to {sums[0]}, but the tax is {tax}."
                 yield self._notice(message, FieldRole.TAX, FieldRole.TAX_LINES)
         if self.items and not self._is_einvoice() and not self._items_hold():
             role = FieldRole.TOTAL if net is None else FieldRole.SUBTOTAL
             other = f"total is {total}" if net is None else f"net amount is {net}"
-            message = f"The line items add up to {abs(sum(self.items))}, but the {other}."
+            message = f"The line items add up to {_size(self.items)}, but the {other}."
             yield self._notice(message, role, FieldRole.LINE_ITEMS)
 
     def _header_holds(self, total: Decimal) -> bool:
         net, tax = self.net, self.tax
         if tax is None and self.taxes:
-            tax = abs(sum(self.taxes, Decimal(0)))
+            tax = _size(self.taxes)
         if net is None:
             return tax is None or tax <= total or not total
         if tax is None:
@@ -69,7 +69,7 @@ class _Invoice:
             return taxed or self._is_explained(total - net, net)
         if abs(total - net) <= self.rounding and tax <= net * HIGHEST_TAX_RATE:
             return True  # The prices include the tax.
-        if self.bases and abs(abs(sum(self.bases)) + tax - total) <= self.rounding:
+        if self.bases and abs(_size(self.bases) + tax - total) <= self.rounding:
             # The tax lines show what was taxed after charges and discounts.
             return abs(total - tax - net) <= net or self._is_explained(total - tax - net, net)
         return self._is_explained(total - tax - net, net) or self._is_explained(total - net, net)
@@ -81,7 +81,7 @@ class _Invoice:
         return all(cell.source == E_INVOICE for row in rows for cell in row.cells.values())
 
     def _items_hold(self) -> bool:
-        added = abs(sum(self.items, Decimal(0)))
+        added = _size(self.items)
         targets = [each for each in (self.net, self.total) if each is not None]
         if self.total is not None and self.tax is not None:
             targets.append(self.total - self.tax)
@@ -136,6 +136,10 @@ class _Invoice:
     def _notice(self, message: str, *roles: FieldRole) -> Notice:
         fields = filter(None, map(self.schema.field_with, roles))
         return Notice("sums", message, tuple(field.name for field in fields))
+
+
+def _size(amounts: Iterable[Decimal]) -> Decimal:
+    return abs(sum(amounts, Decimal(0)))
 
 
 def _cells(rows: list[Row], column: Field) -> list[Decimal]:

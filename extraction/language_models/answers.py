@@ -1,12 +1,12 @@
 """A model's place in a document's way: whether to ask, the job that does, and its stored answer."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from documents.jobs import schedule
 from documents.leases import Lease
 from documents.models import Document, DocumentType, Job, State
 from documents.pages import load_pages
+from extraction.engine.sources import RecordSource, Source
 from extraction.language_models.asking import ask_about
 from extraction.language_models.clients import ModelFailed
 from extraction.language_models.connections import up_to_date
@@ -14,9 +14,6 @@ from extraction.language_models.models import LanguageModelUse, StoredAnswer, St
 from reading.pages import Page
 from scoring.records import E_INVOICE, Notice, Record, dump_fields, filled_values, load_fields
 from scoring.schema import Schema
-
-if TYPE_CHECKING:
-    from extraction.engine.sources import Source
 
 UNSURE_BELOW = 0.8
 
@@ -69,17 +66,11 @@ def give_up_asking(job: Job, cause: str) -> None:
     _store(job.document, StoredAnswer(problem=f"The language model could not be asked. {cause}"))
 
 
-def answer_sources(document: Document, document_type: DocumentType) -> list["Source"]:
+def answer_sources(document: Document, document_type: DocumentType) -> list[Source]:
     answer = _answer_of(document, document_type)
     if answer is None or answer.fields is None:
         return []
-    return [as_source(answer.source, load_fields(answer.fields, document_type.schema))]
-
-
-def as_source(name: str, record: Record) -> "Source":
-    from extraction.engine.sources import RecordSource  # The engine takes seconds to load.
-
-    return RecordSource(name, record)
+    return [RecordSource(answer.source, load_fields(answer.fields, document_type.schema))]
 
 
 def answer_notices(

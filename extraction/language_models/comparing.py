@@ -17,7 +17,8 @@ from documents.models import Batch, Document, DocumentType, Job
 from documents.pages import load_pages
 from documents.visibility import visible_batches, visible_documents
 from extraction.confirmed import known_values
-from extraction.language_models.answers import as_source, is_unsure
+from extraction.engine.sources import RecordSource
+from extraction.language_models.answers import is_unsure
 from extraction.language_models.asking import ask_about
 from extraction.language_models.choices import ENGINE, ChoiceResult, Results
 from extraction.language_models.clients import ModelFailed
@@ -111,7 +112,7 @@ def score_choices(
             both = msgspec.structs.replace(engine, failed=True)
         else:
             own = ChoiceResult(touches(answer.record), answer.seconds, float(answer.fee))
-            sources = [as_source(model.source, answer.record)]
+            sources = [RecordSource(model.source, answer.record)]
             together = read_values(schema, pages, memory, trained, sources=sources)
             both = ChoiceResult(touches(together), engine.seconds + own.seconds, own.fee)
         results[f"{model} alone"] = own

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
+from extraction.engine.layout import TextLine, TextRun, layout_of
 from extraction.language_models import prompts
 from extraction.language_models.asking import json_in, paid_call
 from extraction.language_models.clients import ModelFailed, Question
@@ -15,9 +16,6 @@ from reading.pages import Page
 from scoring.json_schemas import name_of
 from scoring.schema import NAME, FieldType, Schema, parse_schema
 from scoring.values import parse_amount, parse_date, parse_number
-
-if TYPE_CHECKING:
-    from extraction.engine.layout import TextLine, TextRun
 
 MOST_FIELDS = 60
 _MOST_LABEL_WORDS = 5
@@ -66,8 +64,6 @@ def draft_by_model(pages: Sequence[Page], model: LanguageModel) -> TypeDraft:
 
 def draft_from_labels(pages: Sequence[Page]) -> TypeDraft:
     """From what stands after a colon, beside or under a label, or under a row of headings."""
-    from extraction.engine.layout import layout_of  # The engine takes seconds to load.
-
     lines = layout_of(pages).lines
     titles = [cell for line in lines[:8] for cell in line.cells if _is_label(cell)]
     largest = max((cell.size for cell in titles), default=0)
@@ -130,7 +126,7 @@ def _object(**properties: Any) -> dict[str, Any]:
     }
 
 
-def _pairs_in(line: "TextLine") -> Iterator[DraftField]:
+def _pairs_in(line: TextLine) -> Iterator[DraftField]:
     cells = iter(line.cells)
     for cell in cells:
         is_marked, after = cell.text.endswith((":", "：")), cell.after
@@ -157,14 +153,14 @@ def _ending_in_a_figure(text: str) -> Iterator[DraftField]:
         yield _field(" ".join(label), value)
 
 
-def _rows_under(heading: "TextLine", below: Sequence["TextLine"]) -> list["TextLine"]:
+def _rows_under(heading: TextLine, below: Sequence[TextLine]) -> list[TextLine]:
     """The lines that fill most columns under a row of headings, and any that wrap among them."""
     if len(heading.cells) < 3 or not all(
         _is_label(c) and c.text[-1] not in ":：" for c in heading.cells
     ):
         return []
 
-    def is_row(line: "TextLine") -> bool:
+    def is_row(line: TextLine) -> bool:
         filled = sum(bool(_under(cell, line)) for cell in heading.cells)
         return filled >= max(3, 0.6 * len(heading.cells)) and any(
             _is_figure(c.text) for c in line.cells
@@ -179,14 +175,14 @@ def _rows_under(heading: "TextLine", below: Sequence["TextLine"]) -> list["TextL
     return list(below[:last])
 
 
-def _under(heading: "TextRun", line: "TextLine") -> str:
+def _under(heading: TextRun, line: TextLine) -> str:
     near = (
         c for c in line.cells if c.left < heading.right + c.size and c.right > heading.left - c.size
     )
     return next((cell.text for cell in near), "")
 
 
-def _is_label(cell: "TextRun") -> bool:
+def _is_label(cell: TextRun) -> bool:
     words = re.sub(r"[\d.,]+ ?%", "", cell.text)
     return (
         bool(cell.terms)

@@ -1,4 +1,5 @@
 from decimal import Decimal
+from typing import Any
 
 from django.core.validators import MinValueValidator
 from django.db import models
@@ -14,7 +15,7 @@ class Provider(models.TextChoices):
     ANTHROPIC = "anthropic", "Anthropic"
 
 
-def _money(**options: bool | int) -> models.DecimalField:
+def _money(**options: Any) -> models.DecimalField:
     return models.DecimalField(
         max_digits=12, decimal_places=6, validators=[MinValueValidator(0)], **options
     )

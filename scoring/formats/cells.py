@@ -58,7 +58,7 @@ def cell_text(cell: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Habits:
+class ColumnHabits:
     """How a column writes what has two readings, where its other cells show that."""
 
     decimal_mark: str | None = None
@@ -88,7 +88,7 @@ def day_order(cells: Iterable[Any], locale: str) -> str | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-def read_cell(cell: Any, field: Field, locale: str, habits: Habits) -> tuple[str, bool]:
+def read_cell(cell: Any, field: Field, locale: str, habits: ColumnHabits) -> tuple[str, bool]:
     """The canonical value and True, or else the cell's text and False. Empty is ("", True)."""
     text = cell_text(cell)
     if not text:
@@ -133,7 +133,7 @@ def refuse_damage(cell: Any, field: Field) -> None:
         )
 
 
-def _day(cell: Any, text: str, locale: str, habits: Habits) -> str | None:
+def _day(cell: Any, text: str, locale: str, habits: ColumnHabits) -> str | None:
     if isinstance(cell, date):
         return cell.isoformat()[:10]
     if _SERIAL_DAY.fullmatch(text):
@@ -141,7 +141,7 @@ def _day(cell: Any, text: str, locale: str, habits: Habits) -> str | None:
     return parse_date(text, locale, habits.date_order)
 
 
-def _number(cell: Any, text: str, field: Field, locale: str, habits: Habits) -> str | None:
+def _number(cell: Any, text: str, field: Field, locale: str, habits: ColumnHabits) -> str | None:
     if not isinstance(cell, str):
         return text if type(cell) in (int, float) and Decimal(text).is_finite() else None
     if _SCIENTIFIC.fullmatch(text):

@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+import chardet
+
 from scoring.parsing.characters import fold_accents, fold_case
 from scoring.records import RecordError
 
@@ -51,8 +53,6 @@ def check_cells(count: int, name: str) -> None:
 
 
 def decode_text(data: bytes, name: str, locale: str) -> str:
-    import chardet
-
     language = locale.partition("_")[0]
     page = next(
         (page for page, users in _CODE_PAGES.items() if language in users.split()), "cp1252"

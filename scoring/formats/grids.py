@@ -16,7 +16,7 @@ SEPARATORS = ",;\t|"
 
 
 @dataclass
-class Grid:
+class SheetGrid:
     """One sheet. `rows[0]` is its row 1. `place` is how errors name it, as "sheet 'Items', "."""
 
     title: str
@@ -29,7 +29,7 @@ class Grid:
         return len(self.rows) * max(map(len, self.rows), default=0)
 
 
-def csv_grid(text: str, name: str, header_score: Callable[[list[Any]], int]) -> Grid:
+def csv_grid(text: str, name: str, header_score: Callable[[list[Any]], int]) -> SheetGrid:
     """The separator is the one under which the most headers are recognised."""
 
     def score(separator: str) -> int:
@@ -49,7 +49,7 @@ def csv_grid(text: str, name: str, header_score: Callable[[list[Any]], int]) -> 
             f"{name}, row {len(rows) + 1}: This is not valid CSV ({error}). "
             "Look for a quotation mark that is not closed."
         ) from error
-    return Grid("", "", rows, separator)
+    return SheetGrid("", "", rows, separator)
 
 
 def _csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:

@@ -23,7 +23,7 @@ _FILE_HEADERS = (
 _TYPE_HEADERS = ("type", "documenttype", "doctype", "class", "label")
 
 
-class Target(NamedTuple):
+class ColumnTarget(NamedTuple):
     """A scalar field, or with `table` a column of it."""
 
     table: Field | None
@@ -35,7 +35,7 @@ class Target(NamedTuple):
 
 
 @dataclass
-class Layout:
+class SheetLayout:
     """Column positions. `targets` and `confidences` are by the name of the type."""
 
     headers: list[str]
@@ -44,14 +44,14 @@ class Layout:
     type_confidence: int | None = None
     document: int | None = None
     auto_approved: int | None = None
-    targets: dict[str, dict[int, Target]] = field(default_factory=dict)
+    targets: dict[str, dict[int, ColumnTarget]] = field(default_factory=dict)
     confidences: dict[str, dict[str, int]] = field(default_factory=dict)
     unknown: list[int] = field(default_factory=list)
 
 
-def targets_of(schema: Schema) -> list[Target]:
-    columns = [Target(table, column) for table in schema.tables for column in table.columns]
-    return [Target(None, scalar) for scalar in schema.scalars] + columns
+def targets_of(schema: Schema) -> list[ColumnTarget]:
+    columns = [ColumnTarget(table, column) for table in schema.tables for column in table.columns]
+    return [ColumnTarget(None, scalar) for scalar in schema.scalars] + columns
 
 
 def joined_table(schema: Schema) -> Field | None:
@@ -71,7 +71,7 @@ class Headers:
         others = keys & self._keys | keys.intersection(_TYPE_HEADERS)
         return len(others) + 2 * (not keys.isdisjoint(_FILE_HEADERS))
 
-    def layout(self, row: list[Any], title: str, *, follows: bool) -> Layout | None:
+    def layout(self, row: list[Any], title: str, *, follows: bool) -> SheetLayout | None:
         """None where no column names the file. `follows` is true after the first sheet."""
         headers = [str(cell).strip() for cell in row]
         if sum(map(bool, headers)) > MAX_COLUMNS:
@@ -81,7 +81,7 @@ class Headers:
         if file is None:
             return None
         keys[file] = ""
-        layout = Layout(headers, file)
+        layout = SheetLayout(headers, file)
         several = len(self.schemas) > 1
         layout.type = self._special("_type", _TYPE_HEADERS, headers, keys, shared=several)
         if layout.type is not None:
@@ -132,7 +132,7 @@ class Headers:
                 return table.name
         return None
 
-    def _place(self, schema: Schema, layout: Layout, keys: list[str], own: str | None) -> None:
+    def _place(self, schema: Schema, layout: SheetLayout, keys: list[str], own: str | None) -> None:
         spellings = self._spellings[schema.name]
         placed: dict[str, int] = {}
         targets = layout.targets[schema.name] = {}
@@ -155,7 +155,7 @@ class Headers:
     def _is_path(self, header: str) -> bool:
         return any(target.path == header for each in self.schemas for target in targets_of(each))
 
-    def _refuse_slips(self, layout: Layout, keys: list[str]) -> None:
+    def _refuse_slips(self, layout: SheetLayout, keys: list[str]) -> None:
         """A mistyped header would leave its field unscored without anybody noticing."""
         absent = {
             key: targets[0].path
@@ -171,9 +171,9 @@ class Headers:
                 )
 
 
-def _spellings(schema: Schema) -> dict[str, list[Target]]:
+def _spellings(schema: Schema) -> dict[str, list[ColumnTarget]]:
     """What each header may mean, the likeliest first: names before labels, scalars before cells."""
-    found: dict[str, list[Target]] = {}
+    found: dict[str, list[ColumnTarget]] = {}
     for attribute in ("name", "title"):
         for target in targets_of(schema):
             word = getattr(target.field, attribute)
@@ -186,7 +186,7 @@ def _spellings(schema: Schema) -> dict[str, list[Target]]:
     return {key: sorted(all_, key=lambda t: t.table is not None) for key, all_ in found.items()}
 
 
-def _choose(header: str, meanings: list[Target], own: str | None) -> Target:
+def _choose(header: str, meanings: list[ColumnTarget], own: str | None) -> ColumnTarget:
     named = [target for target in meanings if target.path == header]
     owned = [target for target in meanings if target.table and target.table.name == own]
     best = [target for target in named if target.table] or owned or named or meanings

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scoring.formats import cells
-from scoring.formats.cells import Habits, cell_text
+from scoring.formats.cells import ColumnHabits, cell_text
 from scoring.formats.common import Notes, name_key
-from scoring.formats.grids import HEADER_WITHIN, Grid
-from scoring.formats.headers import JOINER, Headers, Layout, Target, joined_table
+from scoring.formats.grids import HEADER_WITHIN, SheetGrid
+from scoring.formats.headers import JOINER, ColumnTarget, Headers, SheetLayout, joined_table
 from scoring.record_input import find_schema, read_fields, read_record
 from scoring.records import RecordError
 from scoring.schema import Field, FieldType, Schema
@@ -28,7 +28,7 @@ _Rows = list[tuple[int, list[Any]]]
 
 
 @dataclass
-class _Document:
+class _SheetDocument:
     place: str
     schema: Schema
     data: dict[str, Any]
@@ -38,10 +38,10 @@ class _Document:
 
 @dataclass
 class _Sheet:
-    grid: Grid
-    layout: Layout
+    grid: SheetGrid
+    layout: SheetLayout
     rows: _Rows
-    habits: dict[str, dict[int, Habits]] = field(default_factory=dict)
+    habits: dict[str, dict[int, ColumnHabits]] = field(default_factory=dict)
 
     @property
     def canonical(self) -> bool:
@@ -58,10 +58,10 @@ class SheetReader:
     def __init__(self, schemas: Sequence[Schema], *, strict: bool, name: str, notes: Notes) -> None:
         self.schemas, self.strict, self.name, self.notes = schemas, strict, name, notes
         self.headers = Headers(schemas)
-        self._documents: dict[tuple[str, str], _Document] = {}
+        self._documents: dict[tuple[str, str], _SheetDocument] = {}
         self._errors: list[RecordError] = []
 
-    def read(self, grids: list[Grid]) -> Iterator[tuple[str, Any]]:
+    def read(self, grids: list[SheetGrid]) -> Iterator[tuple[str, Any]]:
         """Each document's place and its data in the record format."""
         sheets: list[_Sheet] = []
         for grid in grids:
@@ -79,7 +79,7 @@ class SheetReader:
             raise self._all_errors()
         return ((document.place, document.data) for document in self._touched())
 
-    def _touched(self) -> list[_Document]:
+    def _touched(self) -> list[_SheetDocument]:
         """A row with a file's name and nothing else is one that nobody has filled in yet."""
         documents = list(self._documents.values())
         untouched = [each for each in documents if self.strict and not each.is_touched]
@@ -101,7 +101,7 @@ class SheetReader:
             lines.append(f"Only the first {MAX_ERRORS} errors are listed.")
         return RecordError("\n".join(lines), self._errors[0].field)
 
-    def _open(self, grid: Grid, *, follows: bool) -> _Sheet | None:
+    def _open(self, grid: SheetGrid, *, follows: bool) -> _Sheet | None:
         rows = [(number, row) for number, row in enumerate(grid.rows, 1) if _filled(row)]
         if not rows:
             return None
@@ -126,13 +126,13 @@ class SheetReader:
             body = [(number, list(map(cells.unquote_text, row))) for number, row in body]
         return _Sheet(grid, layout, self._without_footer(body, layout, grid))
 
-    def _without_fields(self, layout: Layout, *, follows: bool) -> Layout | None:
+    def _without_fields(self, layout: SheetLayout, *, follows: bool) -> SheetLayout | None:
         if follows or layout.document is not None:
             return None if layout.document is None else layout
         known = ", ".join(each.name for schema in self.schemas for each in schema.fields)
         raise RecordError(f"No column is called 'type' or named after a field ({known}).")
 
-    def _without_footer(self, rows: _Rows, layout: Layout, grid: Grid) -> _Rows:
+    def _without_footer(self, rows: _Rows, layout: SheetLayout, grid: SheetGrid) -> _Rows:
         """Drop the totals and remarks under the data, where the other rows name real files."""
         if layout.document is not None or not rows or not _EXTENSION.search(_file(rows[0], layout)):
             return rows
@@ -182,7 +182,7 @@ class SheetReader:
 
     def _document(
         self, file: str, row: list[Any], sheet: _Sheet, place: str, *, may_add: bool
-    ) -> _Document:
+    ) -> _SheetDocument:
         layout = sheet.layout
         key = (file, "" if layout.document is None else cell_text(row[layout.document]))
         label = "" if layout.type is None else cell_text(row[layout.type])
@@ -200,7 +200,7 @@ class SheetReader:
         if layout.auto_approved is not None:
             data["auto_approved"] = cell_text(row[layout.auto_approved]).lower() == "true"
         schema = named or max(self.schemas, key=lambda each: len(layout.targets[each.name]))
-        document = self._documents[key] = _Document(place, schema, data)
+        document = self._documents[key] = _SheetDocument(place, schema, data)
         document.is_touched = bool(label) or layout.document is not None
         if self.strict and not named and (label or _has_values(row, layout, schema)):
             read_record(data, self.schemas, strict=True)  # It refuses an unknown or missing type.
@@ -211,7 +211,13 @@ class SheetReader:
         return (find_schema(label, self.schemas) or next(titled, None)) if label else None
 
     def _read_row(
-        self, row: list[Any], sheet: _Sheet, document: _Document, place: str, *, continued: bool
+        self,
+        row: list[Any],
+        sheet: _Sheet,
+        document: _SheetDocument,
+        place: str,
+        *,
+        continued: bool,
     ) -> None:
         schema, fields = document.schema, document.data["fields"]
         targets = sheet.layout.targets[schema.name]
@@ -237,7 +243,7 @@ class SheetReader:
             _refuse_strays(row, sheet.layout, schema)
 
     def _read_joined(
-        self, row: list[Any], sheet: _Sheet, document: _Document, table: Field
+        self, row: list[Any], sheet: _Sheet, document: _SheetDocument, table: Field
     ) -> None:
         schema = document.schema
         lines: dict[int, dict[str, Any]] = {}
@@ -282,7 +288,7 @@ class SheetReader:
 
 
 def _set_field(
-    document: _Document, scalar: Field, value: Any, place: str, *, continued: bool
+    document: _SheetDocument, scalar: Field, value: Any, place: str, *, continued: bool
 ) -> None:
     fields, name = document.data["fields"], scalar.name
     if value is None:
@@ -300,7 +306,7 @@ def _set_field(
         )
 
 
-def _has_values(row: list[Any], layout: Layout, schema: Schema) -> bool:
+def _has_values(row: list[Any], layout: SheetLayout, schema: Schema) -> bool:
     return _filled([row[index] for index in layout.targets[schema.name]])
 
 
@@ -308,7 +314,7 @@ def _filled(row: list[Any]) -> bool:
     return any(not isinstance(cell, str) or cell.strip(" \t\xa0\x1a") for cell in row)
 
 
-def _file(numbered: tuple[int, list[Any]], layout: Layout) -> str:
+def _file(numbered: tuple[int, list[Any]], layout: SheetLayout) -> str:
     row = numbered[1]
     return cell_text(row[layout.file]) if layout.file < len(row) else ""
 
@@ -323,7 +329,7 @@ def _chance(cell: Any) -> float | None:
     return float(number) / (100 if "%" in text else 1)
 
 
-def _refuse_strays(row: list[Any], layout: Layout, schema: Schema) -> None:
+def _refuse_strays(row: list[Any], layout: SheetLayout, schema: Schema) -> None:
     own = layout.targets[schema.name]
     for targets in layout.targets.values():
         for index in targets:
@@ -332,11 +338,11 @@ def _refuse_strays(row: list[Any], layout: Layout, schema: Schema) -> None:
                 raise RecordError(f"The type {schema.name!r} has no field {header!r}.", header)
 
 
-def _habits(sheet: _Sheet, schema: Schema) -> dict[int, Habits]:
+def _habits(sheet: _Sheet, schema: Schema) -> dict[int, ColumnHabits]:
     """A column's own cells speak first, then the sheet's, and then the type's locale."""
     if schema.name in sheet.habits:
         return sheet.habits[schema.name]
-    targets: dict[int, Target] = sheet.layout.targets[schema.name]
+    targets: dict[int, ColumnTarget] = sheet.layout.targets[schema.name]
 
     def columns(*types: FieldType) -> dict[int, set[str]]:
         return {
@@ -350,13 +356,13 @@ def _habits(sheet: _Sheet, schema: Schema) -> dict[int, Habits]:
             if target.field.type in types
         }
 
-    habits = sheet.habits[schema.name] = dict.fromkeys(targets, Habits())
+    habits = sheet.habits[schema.name] = dict.fromkeys(targets, ColumnHabits())
     numbers, days = columns(*NUMERIC), columns(FieldType.DATE)
     # Decimal points elsewhere prove little: programs write them beside amounts typed as printed.
     commas = "," if cells.decimal_mark(set().union(*numbers.values())) == "," else None
     order = cells.day_order(set().union(*days.values()), schema.locale)
     for index, column in numbers.items():
-        habits[index] = Habits(decimal_mark=cells.decimal_mark(column) or commas)
+        habits[index] = ColumnHabits(decimal_mark=cells.decimal_mark(column) or commas)
     for index, column in days.items():
-        habits[index] = Habits(date_order=cells.day_order(column, schema.locale) or order)
+        habits[index] = ColumnHabits(date_order=cells.day_order(column, schema.locale) or order)
     return habits

@@ -19,7 +19,7 @@ from lxml import etree
 
 from scoring.formats import common
 from scoring.formats.cells import NOT_CALCULATED
-from scoring.formats.grids import Grid
+from scoring.formats.grids import SheetGrid
 from scoring.records import RecordError
 
 # For each cell that the limit allows, on top of what an empty workbook takes.
@@ -34,7 +34,7 @@ _TELLING_FORMAT = re.compile(r"0{2,}|.*(?<!\\)%")
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 
 
-def read_workbook(data: bytes, name: str) -> list[Grid]:
+def read_workbook(data: bytes, name: str) -> list[SheetGrid]:
     seconds = BASE_SECONDS + common.MAX_CELLS * SECONDS_A_CELL
     command = [sys.executable, "-P", "-m", __name__]
     try:
@@ -55,7 +55,7 @@ def _main() -> None:
     limit = BASE_BYTES + common.MAX_CELLS * BYTES_A_CELL
     with suppress(ValueError, OSError):  # macOS has no such limit, or a lower one is set already.
         resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-    result: list[Grid] | str
+    result: list[SheetGrid] | str
     try:
         result = workbook_grids(*pickle.load(sys.stdin.buffer))
     except RecordError as error:
@@ -63,7 +63,7 @@ def _main() -> None:
     pickle.dump(result, sys.stdout.buffer)
 
 
-def workbook_grids(data: bytes, name: str) -> list[Grid]:
+def workbook_grids(data: bytes, name: str) -> list[SheetGrid]:
     """The visible sheets of an .xlsx or .xls file."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
@@ -85,7 +85,7 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
                     [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
                     for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 ]
-                grids.append(Grid(about.name, f"sheet {about.name!r}, ", rows))
+                grids.append(SheetGrid(about.name, f"sheet {about.name!r}, ", rows))
         if archive:
             _as_shown(archive, {grid.title: grid for grid in grids})
     except RecordError:
@@ -117,7 +117,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
-def _as_shown(archive: zipfile.ZipFile, grids: dict[str, Grid]) -> None:
+def _as_shown(archive: zipfile.ZipFile, grids: dict[str, SheetGrid]) -> None:
     """Add what calamine does not report: number formats, and formulas that have no result.
 
     123 formatted as 00000 becomes 00123, and 0.2 shown as a percentage becomes 20.
@@ -164,12 +164,12 @@ def _telling_formats(archive: zipfile.ZipFile) -> dict[str, str]:
 
 def _sheets(archive: zipfile.ZipFile, book: etree._Element) -> Iterator[tuple[str, bytes]]:
     links = _parsed(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    targets = {link.get("Id"): link.get("ColumnTarget", "") for link in links}
     for sheet in book.iterfind("{*}sheets/{*}sheet"):
-        for link in sheet.xpath("@*[local-name()='id']"):
-            part = "xl/" + targets.get(link, "").removeprefix("/xl/")
-            if part in archive.namelist():
-                yield sheet.get("name"), archive.read(part)
+        link = next((sheet.get(key) for key in sheet.attrib if str(key).endswith("}id")), "")
+        part = "xl/" + targets.get(link, "").removeprefix("/xl/")
+        if part in archive.namelist():
+            yield sheet.get("name", ""), archive.read(part)
 
 
 def _parsed(xml: bytes) -> etree._Element:

@@ -74,7 +74,7 @@ def write_csv(
         beside = {table: [""] * len(names) for table, names in columns.tables.items()}
         joined = joined_table(schema)
         if joined and (lines := fields.get(joined.name)):
-            plan = [(name, str) for name, _ in cells_of[joined.name]]
+            plan: _Plan = [(name, str) for name, _ in cells_of[joined.name]]
             by_column = zip(*(_cells(plan, line, "") for line in lines), strict=True)
             beside[joined.name] = [_csv_number(JOINER.join(each)) for each in by_column]
         rows = [

@@ -76,8 +76,8 @@ class Book:
             zipfile.ZipFile(self._pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
         )
         self._styles = {style: index for index, style in enumerate(_STYLES)}
-        self._parts: list[_Part] = []
-        self._current: list[_Part] = []
+        self._parts: list[_SheetPart] = []
+        self._current: list[_SheetPart] = []
 
     def __enter__(self) -> Self:
         return self
@@ -121,14 +121,14 @@ class Book:
         self._open_files.close()
         yield self.drain()
 
-    def _begin(self, sheet: Sheet) -> "_Part":
+    def _begin(self, sheet: Sheet) -> "_SheetPart":
         # A ZIP is written one part at a time, so only the first sheet can go straight out.
         file = self._open_files.enter_context(
             SpooledTemporaryFile(8 << 20)  # noqa: SIM115
             if self._parts
             else self._archive.open("xl/worksheets/sheet1.xml", "w")
         )
-        self._parts.append(_Part(sheet, file))
+        self._parts.append(_SheetPart(sheet, file))
         return self._parts[-1]
 
 
@@ -161,7 +161,7 @@ class Pipe(io.RawIOBase):
         return data
 
 
-class _Part:
+class _SheetPart:
     """The XML of one sheet."""
 
     def __init__(self, sheet: Sheet, file: IO[bytes]) -> None:

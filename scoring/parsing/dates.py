@@ -158,7 +158,7 @@ def _formats(locale: str) -> tuple[tuple[re.Pattern[str], ...], dict[str, int]]:
     fields["c"] = fields["E"]
     found = []
     for style in ("full", "long", "medium", "short"):
-        parts = []
+        parts: list[str] = []
         for kind, token in tokenize_pattern(known.date_formats[style].pattern):
             if kind == "chars":
                 parts += map(re.escape, pieces(str(token)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from scoring.records import Record
-from scoring.rules.evaluation import Evaluation, Lookups, MissingColumn
+from scoring.rules.evaluation import Lookups, MissingColumn, RuleEvaluation
 from scoring.rules.formulas import check_formulas
 from scoring.rules.syntax import Node, RuleError, parse_rule
 from scoring.rules.wording import explain
@@ -40,7 +40,7 @@ def check_rules(schema: Schema) -> None:
 
 def failed_rules(schema: Schema, record: Record, lookups: Lookups | None = None) -> list[Failure]:
     """The rules that the record breaks. A rule about rows fails once for each row that does."""
-    evaluation = Evaluation(record, schema.locale, lookups)
+    evaluation = RuleEvaluation(record, schema.locale, lookups)
     failures = []
     for rule, tree in _parsed(schema):
         try:
@@ -63,7 +63,7 @@ def condition_holds(
     text: str, schema: Schema, record: Record, lookups: Lookups | None = None
 ) -> bool | None:
     """True if it holds for the record or any of its rows, and None if that cannot be known."""
-    tree, evaluation = _tree(text, schema), Evaluation(record, schema.locale, lookups)
+    tree, evaluation = _tree(text, schema), RuleEvaluation(record, schema.locale, lookups)
     try:
         results = {evaluation.value(tree, row) for row in evaluation.rows(tree)}
     except MissingColumn:
@@ -87,7 +87,7 @@ def _tree(rule: str, schema: Schema) -> Node:
         raise SchemaError(f"The rule `{shown}` cannot be used: {error}.") from error
 
 
-def _failure(rule: str, node: Node, row: int | None, evaluation: Evaluation) -> Failure:
+def _failure(rule: str, node: Node, row: int | None, evaluation: RuleEvaluation) -> Failure:
     places = dict.fromkeys(_places(node, row, evaluation))
     return Failure(
         rule=rule,
@@ -97,7 +97,7 @@ def _failure(rule: str, node: Node, row: int | None, evaluation: Evaluation) -> 
     )
 
 
-def _places(node: Node, row: int | None, evaluation: Evaluation) -> Iterator[str | Cell]:
+def _places(node: Node, row: int | None, evaluation: RuleEvaluation) -> Iterator[str | Cell]:
     if node.field and not node.field.is_table:
         if node.table and row is not None:
             yield Cell(node.table.name, row, node.field.name)

@@ -38,7 +38,7 @@ class MissingColumn(LookupError):
     """A list lacks the column that a rule reads. The message says which."""
 
 
-class Evaluation:
+class RuleEvaluation:
     """Keeps what does not depend on the row, so that a rule's time is linear in the rows."""
 
     def __init__(self, record: Record, locale: str, lookups: Lookups | None) -> None:

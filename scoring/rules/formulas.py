@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from scoring.records import FORMULA, Record, Value
-from scoring.rules.evaluation import Evaluation, Lookups, MissingColumn
+from scoring.rules.evaluation import Lookups, MissingColumn, RuleEvaluation
 from scoring.rules.syntax import Node, RuleError, parse_formula
 from scoring.schema import Field, FieldType, Schema, SchemaError
 
@@ -23,7 +23,7 @@ def compute_fields(schema: Schema, record: Record, lookups: Lookups | None = Non
     """Set each computed field and cell of the record, whatever it held."""
     for path, tree in _formulas(schema):
         field, table = schema.paths[path], path.rpartition(".")[0]
-        evaluation = Evaluation(record, schema.locale, lookups)
+        evaluation = RuleEvaluation(record, schema.locale, lookups)
         if not table:
             record.fields[path] = _computed(field, tree, evaluation, None)
         for at, row in enumerate(record.tables.get(table, ())):
@@ -33,7 +33,9 @@ def compute_fields(schema: Schema, record: Record, lookups: Lookups | None = Non
                 row.cells[field.name] = value
 
 
-def _computed(field: Field, tree: Node, evaluation: Evaluation, row: int | None) -> Value | None:
+def _computed(
+    field: Field, tree: Node, evaluation: RuleEvaluation, row: int | None
+) -> Value | None:
     with suppress(MissingColumn, ArithmeticError):
         result = evaluation.value(tree, row)
         if result is not None and result != "":

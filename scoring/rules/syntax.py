@@ -8,6 +8,8 @@ from difflib import get_close_matches
 from enum import StrEnum
 from typing import Any
 
+import re2
+
 from scoring.rules.check_digits import knows_vat_of
 from scoring.schema import Field, FieldType, Schema
 
@@ -325,8 +327,6 @@ def _call(name: str, arguments: list[Node]) -> Node:
 
 def _pattern(text: str) -> Any:
     """RE2 matches in time proportional to the text, whatever the pattern."""
-    import re2
-
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True

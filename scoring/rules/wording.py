@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
-from scoring.rules.evaluation import Evaluation
+from scoring.rules.evaluation import RuleEvaluation
 from scoring.rules.syntax import PRECEDENCE, Kind, Node
 
 _LONGEST_TEXT = 60
@@ -43,7 +43,7 @@ _TERMS = {
 }
 
 
-def explain(node: Node, row: int | None, evaluation: Evaluation) -> str:
+def explain(node: Node, row: int | None, evaluation: RuleEvaluation) -> str:
     sentence = _claim(node, row, evaluation, wanted=True)
     if node.name == "==" and node.arguments[0].kind is Kind.NUMBER:
         left, right = (evaluation.value(side, row) for side in node.arguments)
@@ -52,7 +52,7 @@ def explain(node: Node, row: int | None, evaluation: Evaluation) -> str:
     return f"{place}{sentence[:1].upper()}{sentence[1:]}."
 
 
-def _claim(node: Node, row: int | None, evaluation: Evaluation, *, wanted: bool) -> str:
+def _claim(node: Node, row: int | None, evaluation: RuleEvaluation, *, wanted: bool) -> str:
     if node.name == "not":
         return _claim(node.arguments[0], row, evaluation, wanted=not wanted)
     if node.name in ("and", "or"):
@@ -67,7 +67,7 @@ def _claim(node: Node, row: int | None, evaluation: Evaluation, *, wanted: bool)
     return f"{terms[0]} should {'' if wanted else 'not '}{claim}"
 
 
-def _with_value(node: Node, row: int | None, evaluation: Evaluation) -> str:
+def _with_value(node: Node, row: int | None, evaluation: RuleEvaluation) -> str:
     value = evaluation.value(node, row)
     if value is None or node.name == "constant":
         return _term(node)
@@ -95,7 +95,7 @@ def _term(node: Node) -> str:
     return _TERMS[node.name].format(*parts) + where
 
 
-def _working(node: Node, row: int | None, evaluation: Evaluation) -> str:
+def _working(node: Node, row: int | None, evaluation: RuleEvaluation) -> str:
     if node.name not in _SIGNS:
         return _shown(evaluation.value(node, row))
     parts = (_grouped(node, part, _working(part, row, evaluation)) for part in node.arguments)

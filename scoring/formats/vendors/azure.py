@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 
 from scoring.formats.vendors.responses import (
-    Found,
-    Part,
     Response,
+    ResponsePart,
+    VendorValue,
     box_around,
     convert,
     decimal_text,
@@ -18,23 +18,23 @@ from scoring.formats.vendors.responses import (
 TITLE = "Azure"
 
 
-class _Point(Part):
+class _Point(ResponsePart):
     x: float
     y: float
 
 
-class _Region(Part):
+class _Region(ResponsePart):
     page_number: int
     polygon: list[float | _Point] = []
 
 
-class _Money(Part):
+class _AzureMoney(ResponsePart):
     amount: float | None = None
     currency_code: str | None = None
     code: str | None = None
 
 
-class _Field(Part):
+class _AzureField(ResponsePart):
     content: str = ""
     confidence: float | None = None
     bounding_regions: list[_Region] = []
@@ -42,24 +42,24 @@ class _Field(Part):
     value_date: str | None = None
     value_number: float | None = None
     value_integer: float | None = None
-    value_currency: _Money | None = None
-    value_array: list["_Field"] = []
-    value_object: dict[str, "_Field"] = {}
+    value_currency: _AzureMoney | None = None
+    value_array: list["_AzureField"] = []
+    value_object: dict[str, "_AzureField"] = {}
     # The version 3 SDKs put any kind of value under one key.
     value_type: str = ""
     value: Any = None
     # The JavaScript SDK does too, but for arrays and objects.
     kind: str = ""
-    values: list["_Field"] = []
-    properties: dict[str, "_Field"] = {}
+    values: list["_AzureField"] = []
+    properties: dict[str, "_AzureField"] = {}
 
 
-class _Document(Part):
+class _Document(ResponsePart):
     doc_type: str = ""
-    fields: dict[str, _Field] = {}
+    fields: dict[str, _AzureField] = {}
 
 
-class _Page(Part):
+class _AzurePage(ResponsePart):
     page_number: int
     width: float = 0
     height: float = 0
@@ -94,7 +94,7 @@ def read(top: dict[str, Any]) -> Response:
         "prebuilt-layout",
     ):
         response.failure = f"The Azure model {result['modelid']} gives no fields"
-    pages = convert(result.get("pages", []), list[_Page], skip=("words", "lines"))
+    pages = convert(result.get("pages", []), list[_AzurePage], skip=("words", "lines"))
     sizes = {page.page_number: (page.width, page.height) for page in pages}
     documents = convert(result.get("documents", []), list[_Document])
     if documents[1:]:
@@ -109,31 +109,37 @@ def read(top: dict[str, Any]) -> Response:
             response.fields += _found(name, field, sizes)
             response.rows += (list(_found(name, _as_rest(row), sizes)) for row in field.value_array)
             if (money := field.value_currency) and (code := money.currency_code or money.code):
-                response.fields.append(Found("Currency", code))
+                response.fields.append(VendorValue("Currency", code))
     return response
 
 
-def _as_rest(field: _Field) -> _Field:
+def _as_rest(field: _AzureField) -> _AzureField:
     if field.values or field.properties:
-        return _Field(value_array=field.values, value_object=field.properties)
+        return _AzureField(value_array=field.values, value_object=field.properties)
     key = _SDK_KINDS.get(field.value_type or field.kind)
     if field.value is None or key is None:
         return field
-    typed = msgspec.convert({key: field.value}, _Field)
+    typed = msgspec.convert({key: field.value}, _AzureField)
     typed.content, typed.confidence = field.content, field.confidence
     typed.bounding_regions = field.bounding_regions
     return typed
 
 
-def _found(name: str, field: _Field, sizes: dict[int, tuple[float, float]]) -> Iterator[Found]:
+def _found(
+    name: str, field: _AzureField, sizes: dict[int, tuple[float, float]]
+) -> Iterator[VendorValue]:
     for key, part in field.value_object.items():
         yield from _found(f"{name}.{key}", _as_rest(part), sizes)
     if field.value_object or field.value_array:
         return
-    numbers = field.value_number, field.value_integer, (field.value_currency or _Money()).amount
+    numbers = (
+        field.value_number,
+        field.value_integer,
+        (field.value_currency or _AzureMoney()).amount,
+    )
     day = field.value_date and field.value_date[:10]  # JavaScript adds midnight in UTC.
     normal = next((decimal_text(n) for n in numbers if n is not None), day)
-    found = Found(name, field.value_string or field.content, normal, field.confidence)
+    found = VendorValue(name, field.value_string or field.content, normal, field.confidence)
     for region in field.bounding_regions[:1]:
         flat = [
             number

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from scoring.formats.vendors.responses import (
-    Found,
-    Part,
     Response,
+    ResponsePart,
+    VendorValue,
     box_around,
     convert,
     decimal_text,
@@ -20,49 +20,49 @@ TITLE = "Document AI"
 
 
 # Protocol buffers leave out whatever is zero: the first page's index, a corner on the edge.
-class _Vertex(Part):
+class _Vertex(ResponsePart):
     x: float = 0
     y: float = 0
 
 
-class _Polygon(Part):
+class _Polygon(ResponsePart):
     normalized_vertices: list[_Vertex] = []
     vertices: list[_Vertex] = []
 
 
-class _PageRef(Part):
+class _PageRef(ResponsePart):
     page: int = 0
     bounding_poly: _Polygon | None = None
 
 
-class _PageAnchor(Part):
+class _PageAnchor(ResponsePart):
     page_refs: list[_PageRef] = []
 
 
-class _TextAnchor(Part):
+class _TextAnchor(ResponsePart):
     content: str = ""
 
 
-class _Money(Part):
+class _MoneyValue(ResponsePart):
     units: int = 0
     nanos: int = 0
     currency_code: str = ""
 
 
-class _Day(Part):
+class _Day(ResponsePart):
     year: int = 0
     month: int = 0
     day: int = 0
 
 
-class _Normalized(Part):
+class _Normalized(ResponsePart):
     text: str = ""
-    money_value: _Money | None = None
+    money_value: _MoneyValue | None = None
     date_value: _Day | None = None
     float_value: float | None = None
 
 
-class _Entity(Part):
+class _Entity(ResponsePart):
     type: str = ""
     mention_text: str = ""
     confidence: float | None = None
@@ -72,17 +72,17 @@ class _Entity(Part):
     properties: list["_Entity"] = []
 
 
-class _Size(Part):
+class _Size(ResponsePart):
     width: float = 0
     height: float = 0
 
 
-class _Page(Part):
+class _DocumentPage(ResponsePart):
     page_number: int = 0
     dimension: _Size | None = None
 
 
-class _Shard(Part):
+class _Shard(ResponsePart):
     shard_count: int = 0
 
 
@@ -103,7 +103,7 @@ def read(top: dict[str, Any]) -> Response:
     response.is_numbered = "shardinfo" in document
     if cause := msgspec.convert(document.get("error", {}), dict).get("message"):
         response.failure = f"Document AI failed: {cause}"
-    pages = convert(document.get("pages", []), list[_Page], skip=_PAGE_TEXT)
+    pages = convert(document.get("pages", []), list[_DocumentPage], skip=_PAGE_TEXT)
     for entity in convert(document.get("entities", []), list[_Entity]):
         found = list(_found(entity, "", pages))
         if entity.properties:
@@ -113,7 +113,7 @@ def read(top: dict[str, Any]) -> Response:
         if entity.type in ("receipt_date", "invoice_date", "invoice_id"):
             response.kind = entity.type.partition("_")[0]
         if (normal := entity.normalized_value) and normal.money_value:
-            response.fields.append(Found("Money.Currency", normal.money_value.currency_code))
+            response.fields.append(VendorValue("Money.Currency", normal.money_value.currency_code))
     return response
 
 
@@ -121,7 +121,7 @@ def _document(top: dict[str, Any]) -> dict[str, Any]:
     return folded(top["document"]) if isinstance(top.get("document"), dict) else top
 
 
-def _found(entity: _Entity, parent: str, pages: list[_Page]) -> Iterator[Found]:
+def _found(entity: _Entity, parent: str, pages: list[_DocumentPage]) -> Iterator[VendorValue]:
     # The pretrained parsers put the parent in a child's type, and custom extractors do not.
     name = entity.type if "/" in entity.type or not parent else f"{parent}/{entity.type}"
     for child in entity.properties:
@@ -129,9 +129,9 @@ def _found(entity: _Entity, parent: str, pages: list[_Page]) -> Iterator[Found]:
     if entity.properties:
         return
     text = entity.mention_text or (entity.text_anchor.content if entity.text_anchor else "")
-    found = Found(name, text, _normal(entity.normalized_value), entity.confidence)
+    found = VendorValue(name, text, _normal(entity.normalized_value), entity.confidence)
     for ref in entity.page_anchor.page_refs[:1] if entity.page_anchor else ():
-        page = pages[ref.page] if 0 <= ref.page < len(pages) else _Page()
+        page = pages[ref.page] if 0 <= ref.page < len(pages) else _DocumentPage()
         found.page = page.page_number or ref.page + 1
         shape, size = ref.bounding_poly or _Polygon(), page.dimension or _Size()
         if shape.normalized_vertices:

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from scoring.formats.common import name_key
-from scoring.formats.headers import Target, targets_of
-from scoring.formats.vendors.responses import Found, Response
+from scoring.formats.headers import ColumnTarget, targets_of
+from scoring.formats.vendors.responses import Response, VendorValue
 from scoring.record_input import find_schema
 from scoring.records import RecordError
 from scoring.schema import Field, FieldType, Schema
@@ -118,7 +118,7 @@ class Mapping:
                     listed = [wanted] if isinstance(wanted, str) else wanted or []
                     self._given.setdefault(owner.name, {})[path] = listed
 
-    def _has(self, schema: Schema, target: Target) -> bool:
+    def _has(self, schema: Schema, target: ColumnTarget) -> bool:
         return target.path in self._given.get(schema.name, ())
 
     def _schema(self, response: Response) -> Schema:
@@ -134,7 +134,7 @@ class Mapping:
 
         return max(self.schemas, key=fit)
 
-    def _names(self, target: Target, schema: Schema, response: Response) -> list[str]:
+    def _names(self, target: ColumnTarget, schema: Schema, response: Response) -> list[str]:
         if self._has(schema, target):
             names = self._given[schema.name][target.path]
         else:
@@ -145,7 +145,7 @@ class Mapping:
         return list(dict.fromkeys(map(name_key, names)))
 
 
-def _role_path(target: Target) -> str:
+def _role_path(target: ColumnTarget) -> str:
     return f"{target.table.role}.{target.field.role}" if target.table else str(target.field.role)
 
 
@@ -158,7 +158,7 @@ def _flat(data: dict[str, Any]) -> dict[str, _Names]:
     return msgspec.convert(flat, dict[str, _Names])
 
 
-def _by_name(values: list[Found]) -> dict[str, list[Found]]:
+def _by_name(values: list[VendorValue]) -> dict[str, list[VendorValue]]:
     named = defaultdict(list)
     for found in values:
         if found.text.strip() or found.normal:
@@ -166,7 +166,7 @@ def _by_name(values: list[Found]) -> dict[str, list[Found]]:
     return named
 
 
-def _best(names: list[str], pool: dict[str, list[Found]], field: Field, locale: str) -> Any:
+def _best(names: list[str], pool: dict[str, list[VendorValue]], field: Field, locale: str) -> Any:
     """The vendor's surest value, with its others as alternatives."""
     candidates = next((pool[name] for name in names if name in pool), [])
     values: dict[str, dict[str, Any]] = {}
@@ -181,7 +181,7 @@ def _best(names: list[str], pool: dict[str, list[Found]], field: Field, locale: 
     return best | {"alternatives": others[:MAX_ALTERNATIVES]}
 
 
-def _value(found: Found, field: Field, locale: str) -> str:
+def _value(found: VendorValue, field: Field, locale: str) -> str:
     """The vendor's own parsing where it gave one, since that is what its users get."""
     printed, normal = parse_value(field, found.text, locale), found.normal or ""
     if field.type in NUMERIC and is_decimal(normal):

@@ -11,7 +11,7 @@ from scoring.records import Box
 
 
 @dataclass
-class Found:
+class VendorValue:
     """A value under the vendor's name for it. `normal` is the vendor's own parsing of `text`."""
 
     name: str
@@ -25,8 +25,8 @@ class Found:
 @dataclass
 class Response:
     source: str
-    fields: list[Found] = field(default_factory=list)
-    rows: list[list[Found]] = field(default_factory=list)
+    fields: list[VendorValue] = field(default_factory=list)
+    rows: list[list[VendorValue]] = field(default_factory=list)
     kind: str | None = None
     """The vendor's word for the type of document."""
     uri: str = ""
@@ -50,7 +50,7 @@ def _fold(name: str) -> str:
     return name.replace("_", "").lower()
 
 
-class Part(msgspec.Struct, rename=_fold, kw_only=True):
+class ResponsePart(msgspec.Struct, rename=_fold, kw_only=True):
     """A piece of a response. REST and each SDK spell the keys in a case of their own."""
 
 

@@ -3,34 +3,40 @@
 from collections.abc import Iterator
 from typing import Any
 
-from scoring.formats.vendors.responses import Found, Part, Response, box_around, convert
+from scoring.formats.vendors.responses import (
+    Response,
+    ResponsePart,
+    VendorValue,
+    box_around,
+    convert,
+)
 
 TITLE = "Textract"
 
 
-class _Rectangle(Part):
+class _Rectangle(ResponsePart):
     left: float = 0
     top: float = 0
     width: float = 0
     height: float = 0
 
 
-class _Geometry(Part):
+class _Geometry(ResponsePart):
     bounding_box: _Rectangle | None = None
 
 
-class _Detection(Part):
+class _Detection(ResponsePart):
     text: str = ""
     confidence: float | None = None
     geometry: _Geometry | None = None
 
 
-class _Currency(Part):
+class _Currency(ResponsePart):
     code: str = ""
     confidence: float | None = None
 
 
-class _Field(Part):
+class _ExpenseField(ResponsePart):
     type: _Detection | None = None
     label_detection: _Detection | None = None
     value_detection: _Detection | None = None
@@ -38,20 +44,20 @@ class _Field(Part):
     currency: _Currency | None = None
 
 
-class _LineItem(Part):
-    line_item_expense_fields: list[_Field] = []
+class _LineItem(ResponsePart):
+    line_item_expense_fields: list[_ExpenseField] = []
 
 
-class _Group(Part):
+class _LineItemGroup(ResponsePart):
     line_items: list[_LineItem] = []
 
 
-class _Expense(Part):
-    summary_fields: list[_Field] = []
-    line_item_groups: list[_Group] = []
+class _Expense(ResponsePart):
+    summary_fields: list[_ExpenseField] = []
+    line_item_groups: list[_LineItemGroup] = []
 
 
-class _Warning(Part):
+class _Warning(ResponsePart):
     pages: list[int] = []
 
 
@@ -78,7 +84,7 @@ def read(top: dict[str, Any]) -> Response:
             response.fields += _found(field, "")
             if field.currency and field.currency.code:
                 code = field.currency.code
-                response.fields.append(Found("Currency", code, None, _chance(field.currency)))
+                response.fields.append(VendorValue("Currency", code, None, _chance(field.currency)))
         for group in expense.line_item_groups:
             response.rows += (
                 [
@@ -91,7 +97,7 @@ def read(top: dict[str, Any]) -> Response:
     return response
 
 
-def _found(field: _Field, group: str) -> Iterator[Found]:
+def _found(field: _ExpenseField, group: str) -> Iterator[VendorValue]:
     """The value under its standard name, and under the label printed beside it."""
     value = field.value_detection
     if value is None:
@@ -103,7 +109,7 @@ def _found(field: _Field, group: str) -> Iterator[Found]:
     for prefix, name in (("", field.type), ("label:", field.label_detection)):
         if name and name.text:
             path = f"{group}.{prefix}{name.text}".lstrip(".")
-            yield Found(path, value.text, None, _chance(value), field.page_number, box)
+            yield VendorValue(path, value.text, None, _chance(value), field.page_number, box)
 
 
 def _chance(part: _Detection | _Currency) -> float | None:
