@@ -11,31 +11,28 @@ from babel.numbers import format_currency, format_decimal
 from stdnum import iban
 
 from scoring.records import Record, Row, Value
-from touchpoint.demo.senders import CUSTOMER, Sender
+from touchpoint.demo.senders import CUSTOMER, CUSTOMER_TAX_ID, Sender
 from touchpoint.demo.sheet import CENTRE, GREY, INK, RIGHT, WHITE, WIDTH, Sheet, tint
 
 MARGIN, EDGE = 50, WIDTH - 50
 _ACROSS = EDGE - MARGIN
 _ROW_HEIGHT = 22
-_CENT = Decimal("0.01")
+_CENT, _MARKUP = Decimal("0.01"), Decimal("1.15")
 
 
 @dataclass(frozen=True)
 class Invoice:
-    pdf: bytes
+    content: bytes
     truth: Record
 
 
-def invent_invoice(
-    sender: Sender, serial: int, issued: date, chance: Random, *, above: int = 0
-) -> Invoice:
-    """Its total is more than `above`."""
+def invent_invoice(sender: Sender, serial: int, issued: date, chance: Random) -> Invoice:
     number = sender.numbering.format(year=issued.year, serial=serial)
     name = f"{sender.name.split()[0].lower()}-{serial}.pdf"
     printer = _Printer(sender, Record(file=name, type="invoice"), chance)
     printer.letterhead()
     bottom = printer.details(number, issued)
-    bottom, subtotal = printer.items(bottom + 30, above)
+    bottom, subtotal = printer.items(bottom + 30)
     printer.totals(bottom + 26, subtotal)
     printer.footer()
     return Invoice(printer.sheet.finish(), printer.truth)
@@ -61,12 +58,21 @@ class _Printer:
         else:
             x, align = WIDTH / 2, CENTRE
             sheet.fill(MARGIN, 86, _ACROSS, 1.2, sender.colour)
-        self._field("supplier", sender.name, x, 52, size=20, bold=True, colour=ink, align=align)
+        heading = self._value(
+            sender.brand or sender.name, x, 52, size=20, bold=True, colour=ink, align=align
+        )
+        self.truth.fields["supplier"] = heading
+        if sender.brand:
+            self._field("supplier", sender.name, MARGIN, 818, size=8, colour=GREY)
         sheet.text(x, 70, sender.address, size=9, colour=quiet, align=align)
         sheet.text(MARGIN, 134, self.words.title, size=18, bold=True, colour=sender.colour)
         sheet.text(MARGIN, 160, self.words.bill_to, size=8, colour=GREY)
-        for at, line in enumerate(CUSTOMER):
-            sheet.text(MARGIN, 175 + 13 * at, line, bold=not at)
+        self._field("buyer", CUSTOMER[0], MARGIN, 175, bold=True)
+        for at, line in enumerate(CUSTOMER[1:], 1):
+            sheet.text(MARGIN, 175 + 13 * at, line)
+        if sender.prints_customer_tax_id:
+            sheet.text(MARGIN, 226, f"VAT no. {CUSTOMER_TAX_ID}", size=8)
+        self.truth.fields |= {"kind": Value("invoice"), "amount_due": None, "supplier_id": None}
 
     def details(self, number: str, issued: date) -> float:
         sender, chance = self.sender, self.chance
@@ -95,11 +101,17 @@ class _Printer:
                 self.truth.fields[name] = printed
         return 266 if is_strip else 214
 
-    def items(self, top: float, above: int) -> tuple[float, Decimal]:
+    def items(self, top: float) -> tuple[float, Decimal]:
         sender, sheet = self.sender, self.sheet
         places = {"description": MARGIN + 8, "quantity": 365, "unit_price": 450, "amount": EDGE - 8}
         if sender.quantity_first:
             places |= {"quantity": MARGIN + 42, "description": MARGIN + 62}
+        if sender.list_price:
+            places |= {
+                "list_price": 395,
+                "unit_price": 465,
+                "quantity": min(places["quantity"], 325),
+            }
         aligns = {name: RIGHT * (name != "description") for name in places}
         is_ruled = sender.table == "ruled"
         if is_ruled:
@@ -107,10 +119,10 @@ class _Printer:
         else:
             sheet.fill(MARGIN, top, _ACROSS, _ROW_HEIGHT, sender.colour)
         for name, x in places.items():
-            ink, label = INK if is_ruled else WHITE, getattr(self.words, name)
+            ink, label = INK if is_ruled else WHITE, getattr(self.words, name, sender.list_price)
             sheet.text(x, top + 14.5, label, size=9, bold=True, colour=ink, align=aligns[name])
         rows = self.truth.tables["items"] = []
-        for at, line in enumerate(self._lines(above)):
+        for at, line in enumerate(self._lines()):
             top += _ROW_HEIGHT
             if sender.table != "striped":
                 sheet.fill(MARGIN, top + _ROW_HEIGHT - 0.5, _ACROSS, 0.5, 0xCCCCCC)
@@ -119,6 +131,7 @@ class _Printer:
             cells = {
                 n: self._value(line[n], x, top + 15, align=aligns[n]) for n, x in places.items()
             }
+            cells.pop("list_price", None)
             rows.append(Row(cells))
         return top + _ROW_HEIGHT, sum((Decimal(r.cells["amount"].value) for r in rows), Decimal())
 
@@ -127,14 +140,23 @@ class _Printer:
         tax = (subtotal * sender.tax_percent / 100).quantize(_CENT, ROUND_HALF_UP)
         sheet.text(350, y, words.subtotal)
         self._field("subtotal", subtotal, EDGE - 8, y, align=RIGHT)
-        sheet.text(350, y + 18, f"{words.tax} {sender.tax_percent}%")
-        self._field("tax", tax, EDGE - 8, y + 18, align=RIGHT)
+        right = sheet.text(350, y + 18, words.tax)[2] * WIDTH
+        percent = f"{sender.tax_percent}%"
+        rate = Value(
+            str(sender.tax_percent), percent, page=1, box=sheet.text(right + 4, y + 18, percent)
+        )
+        self.truth.fields["tax"] = amount = self._value(tax, EDGE - 8, y + 18, align=RIGHT)
+        self.truth.tables["taxes"] = [Row({"rate": rate, "amount": amount})]
         sheet.fill(342, y + 28, EDGE - 342, 26, tint(sender.colour))
         sheet.text(350, y + 45, words.total, size=11, bold=True)
         total = _plain(format_currency(subtotal + tax, sender.currency, locale=sender.locale))
         box = sheet.text(EDGE - 8, y + 45, total, size=11, bold=True, align=RIGHT)
         self.truth.fields["total"] = Value(str(subtotal + tax), total, page=1, box=box)
         self.truth.fields["currency"] = Value(sender.currency)
+        if sender.balance:
+            sheet.text(350, y + 70, sender.balance, bold=True)
+            earlier = self.chance.randrange(20_000, 300_000) * _CENT
+            self._value(subtotal + tax + earlier, EDGE - 8, y + 70, bold=True, align=RIGHT)
         sheet.text(MARGIN, y + 92, words.closing, size=9, colour=GREY)
 
     def footer(self) -> None:
@@ -147,18 +169,18 @@ class _Printer:
         sheet.text(350, 784, self.words.supplier_tax_id, size=8, colour=GREY)
         self._field("supplier_tax_id", sender.tax_id, 350, 797, size=9)
 
-    def _lines(self, above: int) -> list[dict[str, str | int | Decimal]]:
+    def _lines(self) -> list[dict[str, str | int | Decimal]]:
         lines: list[dict[str, str | int | Decimal]] = []
         goods = self.sender.goods
-        ordered = self.chance.sample(list(goods), self.chance.randint(3 if above else 2, 5))
+        ordered = self.chance.sample(list(goods), self.chance.randint(2, 5))
         for description in ordered:
             price = Decimal(goods[description]).quantize(_CENT)
             quantity = self.chance.randint(1, max(2, min(60, int(500 / price))))
-            quantity += int(above / price / len(ordered))
             lines.append(
                 {
                     "description": description,
                     "quantity": quantity,
+                    "list_price": (price * _MARKUP).quantize(_CENT),
                     "unit_price": price,
                     "amount": quantity * price,
                 }

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from accounts.models import User
-from scoring.records import Record, Value
+from scoring.records import Record, Value, filled_values
 from scoring.schema import Field, FieldType, Schema
 from scoring.values import same_value
 from verification.audits import keying
@@ -40,7 +40,7 @@ class Person:
             for edit in _corrections(reviews.draft_of(review), truth, schema)
             if edit.operation != Operation.SET or self.chance.random() >= self.overlooks
         ]
-        values = len(truth.fields) + sum(len(row.cells) for row in truth.tables["items"])
+        values = sum(1 for _ in filled_values(truth))
         checking = self._takes(SECONDS_TO_OPEN + SECONDS_TO_CHECK_A_VALUE * values)
         if edits:
             reviews.save_edits(review, Turn(self.user, review.version, _seconds(edits)), edits)
@@ -83,7 +83,10 @@ def _ruling(dispute: Dispute, truth: Record) -> str | dict[str, str | None]:
         printed = truth.fields[dispute.key]
         right = [printed.value if printed else None]
     else:
-        right = [row.cells[dispute.field.name].value for row in truth.tables["items"]]
+        cells = (
+            row.cells.get(dispute.field.name) for rows in truth.tables.values() for row in rows
+        )
+        right = [cell.value if cell else None for cell in cells]
     for side, value in ((AUDIT, dispute.audit), (DELIVERED, dispute.delivered)):
         if any(same_value(dispute.field, value, each) for each in right):
             return side

@@ -1,71 +1,24 @@
-"""The invented companies that send the demo's invoices, and the words that they print."""
+"""The invented companies that send the demo's invoices."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from touchpoint.demo.wordings import (
+    CONTRACTOR,
+    DUTCH,
+    ENGLISH,
+    FRENCH,
+    GERMAN,
+    HAULAGE,
+    ITALIAN,
+    SPANISH,
+    TRADE,
+    WHOLESALE,
+    Wording,
+)
 
 CUSTOMER = ("Alderwick Hotels Ltd", "Accounts Payable", "18 Quay Parade", "Bristol BS1 9ZZ")
-
-
-class Wording(NamedTuple):
-    title: str
-    invoice_number: str
-    issue_date: str
-    due_date: str
-    order_number: str
-    delivered: str
-    account: str
-    bill_to: str
-    description: str
-    quantity: str
-    unit_price: str
-    amount: str
-    subtotal: str
-    tax: str
-    total: str
-    supplier_tax_id: str
-    closing: str
-
-
-def _wording(labels: str) -> Wording:
-    return Wording(*labels.split("|"))
-
-
-ENGLISH = _wording(
-    "Invoice|Invoice number|Invoice date|Due date|Your order|Delivered|Account|Bill to|"
-    "Description|Qty|Unit price|Amount|Subtotal|VAT|Total due|VAT number|"
-    "Thank you for your business. Please quote the invoice number when you pay."
-)
-# Labels that the built-in type has no hints for, so they have to be learned from corrections.
-TRADE = _wording(
-    "Sales invoice|Our ref|Tax point|Settle by|Your ref|Despatched|Account|Charge to|"
-    "Goods supplied|Packs|Per pack|Value|Goods value|VAT|To settle|Registered as|"
-    "Goods remain our property until they are paid for in full."
-)
-GERMAN = _wording(
-    "Rechnung|Rechnungsnr.|Rechnungsdatum|Zahlbar bis|Ihre Bestellung|Lieferdatum|Kundennr.|"
-    "Rechnung an|Bezeichnung|Menge|Einzelpreis|Betrag|Nettobetrag|MwSt.|Gesamtbetrag|USt-IdNr.|"
-    "Vielen Dank für Ihren Auftrag. Bitte überweisen Sie den Betrag ohne Abzug."
-)
-FRENCH = _wording(
-    "Facture|Facture n°|Date|Échéance|Votre réf.|Livré le|Code client|Facturé à|Désignation|Qté|"
-    "Prix unitaire|Montant HT|Total HT|TVA|Total TTC|N° TVA|"
-    "Merci de votre confiance. Pas d'escompte pour paiement anticipé."
-)
-SPANISH = _wording(
-    "Factura|Nº de factura|Fecha|Vencimiento|Su pedido|Entrega|Nº de cliente|Cliente|Concepto|"
-    "Cantidad|Precio|Importe|Base imponible|IVA|Total factura|NIF|"
-    "Forma de pago: transferencia bancaria. Gracias por su confianza."
-)
-DUTCH = _wording(
-    "Factuur|Factuurnummer|Factuurdatum|Vervaldatum|Uw kenmerk|Leverdatum|Debiteur|Factuuradres|"
-    "Omschrijving|Aantal|Prijs|Bedrag|Subtotaal|Btw|Te betalen|Btw-nummer|"
-    "Wij verzoeken u het bedrag over te maken onder vermelding van het factuurnummer."
-)
-ITALIAN = _wording(
-    "Fattura|Numero|Data|Scadenza|Vs. rif.|Consegna|Cod. cliente|Destinatario|Descrizione|Q.tà|"
-    "Prezzo|Importo|Imponibile|IVA|Totale fattura|Partita IVA|"
-    "Pagamento con bonifico bancario. Grazie per averci scelto."
-)
+CUSTOMER_TAX_ID = "GB999630418"
 
 
 @dataclass(frozen=True)
@@ -89,6 +42,15 @@ class Sender:
     details: Literal["list", "strip"] = "list"
     table: Literal["filled", "ruled", "striped"] = "filled"
     quantity_first: bool = False
+    # A trading name heads the page, and the company's own is in the small print.
+    brand: str = ""
+    # The heading of a column of prices before discount.
+    list_price: str = ""
+    # The label of an account balance under the total, which includes earlier invoices.
+    balance: str = ""
+    # The buyer's tax ID stands higher on the page than the sender's.
+    prints_customer_tax_id: bool = False
+    sends: Literal["pdf", "paper", "e-invoice"] = "pdf"
 
 
 # fmt: off
@@ -116,6 +78,7 @@ SENDERS = (
         {"Foil trays, deep": 12.6, "Dishwasher salt 10 kg": 7.95, "Blue roll, 2 ply": 13.4,
          "Cling film 45 cm": 9.8, "Nitrile gloves, large": 6.25, "Oven cleaner 5 l": 18.7},
         currency="GBP", font="typewriter", letterhead="centred", table="ruled", quantity_first=True,
+        balance="Total owing",
     ),
     Sender(
         "Brûlerie des Trois Saules", "12 quai des Tanneurs, 44000 Nantes", "FR40999618204",
@@ -130,21 +93,66 @@ SENDERS = (
         "NLVELD0417250938", "nl_NL", DUTCH, 21, "{year}.{serial:04}", "dd-MM-y", 0x4C7A1E,
         {"Tulpen, bos van 50": 17.5, "Boeket voor de receptie": 42, "Orchidee in pot": 13.95,
          "Glazen vaas, hoog": 22.5, "Eucalyptus per bos": 6.8, "Gekoeld transport": 35},
-        details="strip", quantity_first=True,
+        details="strip", quantity_first=True, brand="De Bloemenschuur",
+    ),
+    Sender(
+        "Tarnwick Haulage Ltd", "Depot 3, Avon Reach, Bristol BS11 9ZQ", "GB999548817",
+        "GBTARN00006630924158", "en_GB", HAULAGE, 20, "{serial}-BR", "dd.MM.yy", 0x8A4B08,
+        {"Pallet, next day": 46, "Tail lift delivery": 18.5, "Waiting time, half hour": 22,
+         "Chilled load": 94, "Timed drop before 10": 27.5, "Returns collection": 38},
+        currency="GBP", details="strip", table="ruled", prints_customer_tax_id=True,
+        balance="Balance on account",
+    ),
+    Sender(
+        "Moosbrück Getränke KG", "Kellerweg 14, 94032 Passau", "DE999731562",
+        "DE000074000091827364", "de_DE", WHOLESALE, 19, "{serial:03}.{year}", "dd.MM.yy", 0x2E6B34,
+        {"Mineralwasser, Kiste": 7.8, "Helles vom Fass": 92, "Apfelschorle, Kiste": 13.4,
+         "Weißbier, Kiste": 19.9, "Riesling trocken": 8.65, "Tonic, Kiste": 21.3},
+        font="typewriter", table="ruled", brand="Der Durstlöscher", list_price="Preis",
+    ),
+    Sender(
+        "Quillfeather Software B.V.", "Zeilmakerij 8, 3011 ZZ Rotterdam", "NL999847203B01",
+        "NLQUIL0528817403", "nl_NL", DUTCH, 21, "QS{year}{serial:04}", "dd-MM-y", 0x30305A,
+        {"Booking engine, per site": 59, "Channel manager": 34.5, "Guest messages, per 100": 4.2,
+         "Support hours": 85, "Door key cards, per 10": 12.9},
+        sends="e-invoice",
+    ),
+    Sender(
+        "Penhallow & Daughters Ltd", "2 Slate Yard, Truro TR1 9ZV", "GB999265904",
+        "GBPENH00007712406639", "en_GB", CONTRACTOR, 20, "V{serial}", "d MMMM y", 0x5B5B5B,
+        {"Repoint terrace wall": 64, "Replace sash cord": 38.5, "Paint guest room": 145,
+         "Clear gutters": 72, "Reseal shower tray": 29.9, "Ease fire door": 41},
+        currency="GBP", font="serif", letterhead="centred", brand="Westcountry Property Care",
+        list_price="Price", prints_customer_tax_id=True, sends="paper",
     ),
     Sender(
         "Cerámicas Valdeluna S.L.", "Camino del Horno 31, 12200 Onda", "ESB99941627",
         "ES00000417290046183352", "es_ES", SPANISH, 21, "A/{serial:05}", "dd/MM/y", 0xC2571A,
         {"Plato llano 27 cm": 5.4, "Cuenco esmaltado": 3.95, "Fuente ovalada": 16.8,
          "Jarra de un litro": 12.3, "Maceta de terracota": 24, "Embalaje y portes": 18.5},
-        letterhead="band", details="strip",
+        letterhead="band", details="strip", list_price="Tarifa",
     ),
     Sender(
         "Brightmoor Lift Services", "77 Foundry Row, Cork T12 ZZ99", "IE9994172WH",
         "IEBRMO00003162094471", "en_IE", ENGLISH, 23, "INV-{serial:05}", "d MMMM y", 0x24478F,
         {"Engineer's time, per hour": 78, "Door sensor": 146.5, "Safety inspection": 210,
          "Guide shoe liners": 32.4, "Call button, brushed steel": 54.9, "Hydraulic oil 20 l": 96},
-        table="striped",
+        table="striped", prints_customer_tax_id=True,
+    ),
+    Sender(
+        "Ashgrove Dairies Ltd", "Long Meadow, Frome BA11 9ZT", "GB999317726",
+        "GBASHG00003390157284", "en_GB", HAULAGE, 20, "D/{serial:05}", "dd/MM/yy", 0x1B6F8F,
+        {"Ice cream, 5 l tub": 17.4, "Sorbet, 5 l tub": 15.9, "Freezer hire, a week": 24,
+         "Wafer cones, box": 9.6, "Chocolate sauce": 6.35, "Dry ice, 10 kg": 28},
+        currency="GBP", letterhead="band", quantity_first=True, brand="Meadow Scoop",
+    ),
+    Sender(
+        "Kestrelgate Electrical Ltd", "41 Arc Lane, Swindon SN2 9ZR", "GB999902365",
+        "GBKEST00005581723940", "en_GB", CONTRACTOR, 20, "{year}/{serial}", "dd-MM-y", 0x9C2F5B,
+        {"Test emergency lights": 88, "Fit bedside socket": 47.5, "Replace downlight": 19.8,
+         "Appliance tests, per 10": 26, "Trace fault": 69, "Smoke detector": 33.4},
+        currency="GBP", details="strip", table="striped", list_price="Unit price",
+        balance="Total to date",
     ),
     Sender(
         "Saponeria Collechiaro S.r.l.", "Via dei Frantoi 6, 55100 Lucca", "IT09994180462",
@@ -158,7 +166,7 @@ SENDERS = (
         "GBHARR00004418803265", "en_GB", TRADE, 20, "HO/{serial:04}", "d MMM y", 0x1D5C8C,
         {"Cloudy apple juice, case": 21.6, "Sparkling pear, case": 26.4, "Dry cider, keg": 88,
          "Elderflower cordial": 15.3, "Apple crisps, box": 12.75, "Ginger pressé, case": 23.1},
-        currency="GBP", letterhead="band", table="striped",
+        currency="GBP", letterhead="band", table="striped", list_price="Price",
     ),
 )
 # fmt: on
