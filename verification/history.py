@@ -40,7 +40,7 @@ def history_of(document: Document) -> list[HistoryEntry]:
         document.created_at, document.batch.created_by.username, "uploaded", "Uploaded"
     )
     entries = [uploaded, *_edits(document), *_steps(document), *_audit(document)]
-    for values in revisions_of(document).filter(source__in=_REVISIONS):
+    for values in revisions_of(document).filter(source__in=_REVISIONS).defer("fields"):
         author = values.author.username if values.author else None
         title = f"{_REVISIONS[values.source]}, as revision {values.revision}"
         entries.append(HistoryEntry(values.created_at, author, values.source, title))

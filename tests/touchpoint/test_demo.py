@@ -11,8 +11,11 @@ from accounts.first_admin import setup_path
 from accounts.models import User
 from documents.models import Batch, Document, State
 from metrics.outcomes import stale_documents
+from scoring.comparison import compare_records
+from scoring.records import dump_record
 from touchpoint.commands import CommandError
 from touchpoint.commands.serve import FILLED_MARK, demo_folder
+from touchpoint.demo.formats import as_ubl
 from touchpoint.demo.history import Plan, fill
 from touchpoint.demo.invoices import invent_invoice
 from touchpoint.demo.senders import SENDERS
@@ -20,7 +23,7 @@ from verification.audits import keying
 from verification.models import Decision
 
 
-@pytest.mark.parametrize("sender", SENDERS, ids=lambda sender: sender.locale)
+@pytest.mark.parametrize("sender", SENDERS, ids=lambda sender: sender.name)
 def test_an_invoice_adds_up_and_prints_each_value_in_its_box(sender):
     invoice = invent_invoice(sender, 7, date(2026, 2, 9), Random(1))
     fields, rows = invoice.truth.fields, invoice.truth.tables["items"]
@@ -28,17 +31,29 @@ def test_an_invoice_adds_up_and_prints_each_value_in_its_box(sender):
     assert subtotal == sum(Decimal(row.cells["amount"].value) for row in rows)
     assert total == subtotal + tax
 
-    page = pypdfium2.PdfDocument(invoice.pdf)[0]
+    page = pypdfium2.PdfDocument(invoice.content)[0]
     (width, height), text = page.get_size(), page.get_textpage()
-    placed = [value for name, value in fields.items() if value and name != "currency"]
+    placed = [value for name, value in fields.items() if value and name not in ("currency", "kind")]
     for value in [*placed, *(cell for row in rows for cell in row.cells.values())]:
         left, top, right, bottom = value.box
         box = left * width, (1 - bottom) * height, right * width, (1 - top) * height
         assert text.get_text_bounded(*box).strip() == value.text
 
 
+def test_an_e_invoice_holds_exactly_its_true_values(upload, manager):
+    invoice = as_ubl(invent_invoice(SENDERS[1], 7, date(2026, 2, 9), Random(1)))
+    gold = [dump_record(invoice.truth)]
+
+    upload({invoice.truth.file: invoice.content}, document_type="invoice", gold=gold)
+
+    machine = Document.objects.get().machine
+    compared = compare_records(invoice.truth, machine.record, machine.schema)
+    assert [path for path, tally in compared.by_field.items() if tally.edits] == []
+    assert compared.tally.correct > 20
+
+
 def test_a_short_history_is_simulated_dated_and_leaves_work_for_the_visitor(manager):
-    plan, done = Plan(days_reviewing=1, days_automated=1, invoices_a_day=1, test_invoices=2), []
+    plan, done = Plan(days=2, invoices_a_day=1, test_day=1, test_invoices=2), []
     fill(plan, done.append)
 
     assert sum(done) == plan.invoices == Document.objects.count() == 13

@@ -1,3 +1,6 @@
+import re
+
+from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
 from documents.models import Document
@@ -245,3 +248,34 @@ def test_a_whole_invoice_fits_a_laptop_and_says_where_its_values_came_from(scree
     expect(page.locator("#table-title")).to_have_text("Taxes")
     screen.press("Alt+g")
     expect(page.locator("#table-title")).to_have_text("Line items")
+
+
+def test_a_list_says_why_it_matched_and_is_searched_by_typing(screen, upload, manager):
+    rows = b"ID,Name,Tax ID,IBAN\nS-1,NORTHWIND LTD,GB999410273,\nS-2,Acme Parts,,\n"
+    file = SimpleUploadedFile("suppliers.csv", rows)
+    manager.post("/api/v1/lists/suppliers/import/", {"file": file}, format="multipart")
+    upload({"a.pdf": invoice_pdf()}, document_type="invoice", predictions=[{"file": "a.pdf"}])
+    screen.open("a.pdf")
+    screen.field("supplier_tax_id").click()
+    screen.type("GB999410273", "Tab")
+
+    expect(screen.field("supplier_id")).to_have_value("S-1")
+    screen.field("supplier_id").click()
+    expect(screen.page.locator("#reasons")).to_contain_text("tax ID")
+    screen.type("acme")
+    screen.page.get_by_role("option", name="Acme Parts").click()
+    expect(screen.field("supplier_id")).to_have_value("S-2")
+
+
+def test_a_computed_field_follows_the_others_and_takes_no_typing(screen, upload, manager):
+    fields = [{"name": name, "type": "amount"} for name in ("net", "double", "tip")]
+    fields[1]["formula"] = "net * 2"
+    manager.post("/api/v1/document-types/", {"name": "slip", "fields": fields})
+    upload({"a.pdf": invoice_pdf()}, document_type="slip", predictions=[{"file": "a.pdf"}])
+    screen.open("a.pdf")
+
+    screen.type("4", "Tab")
+
+    expect(screen.field("tip")).to_be_focused()
+    expect(screen.field("double")).to_have_value(re.compile(r"^8(\.0+)?$"))
+    expect(screen.field("double")).not_to_be_editable()

@@ -169,3 +169,33 @@ def test_a_clicked_date_is_read_as_the_machine_read_this_document(screen, upload
         screen.click(word)
         screen.saved()
         expect(screen.field(name)).to_have_value(day)
+
+
+def test_a_click_that_began_on_one_document_does_not_end_on_the_next(screen, send_bills):
+    send_bills({"a": {}, "b": {}})
+    screen.open("a.pdf")
+    screen.page.hover("#approve")
+
+    screen.page.mouse.down()
+    screen.press("Control+Enter")
+    screen.shows("b.pdf")
+    screen.page.mouse.up()
+
+    screen.shows("b.pdf")
+    assert states() == ["approved", "review"]
+
+
+def test_typing_after_a_click_replaces_the_value_and_after_a_stray_one_gives_the_reason(
+    screen, send_bills
+):
+    send_bills({"a": {"total": "5", "items": [row("Ink", "4")]}})
+    screen.open("a.pdf")
+
+    screen.field("total").click()
+    screen.type("6", "Control+Enter")
+    expect(screen.page.locator("#question")).to_be_visible()
+    screen.page.mouse.click(100, 740)
+    screen.answer("Rounded")
+
+    screen.shows(None)
+    assert Document.objects.get().final.record.fields["total"].value == "6"

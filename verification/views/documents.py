@@ -80,7 +80,10 @@ def document_page(request: SignedInRequest, pk: int) -> HttpResponse:
     if (document := listed_documents(person).filter(pk=pk).first()) is None:
         get_object_or_404(visible_documents(person), pk=pk)
         return render(request, "audits/withheld.html", status=403)
-    stages, revisions = stages_for(person, document), list(revisions_of(document))
+    stages = stages_for(person, document)
+    # A long table takes a while to decode, so each revision's is decoded at most once.
+    stored = revisions_of(document).defer("fields")
+    revisions = [stages[Stage.FINAL] if each == document.final else each for each in stored]
     for revision in revisions:
         if str(revision.revision) == request.GET.get("revision"):
             stages[Stage.FINAL] = revision

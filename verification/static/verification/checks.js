@@ -36,10 +36,11 @@ export class Checks {
 			const isPlace = (field) => Object.hasOwn(fields, field) && !(fields[field]?.length && concern.fields.length > 1);
 			const named =
 				concern.kind === "unsure_type" ? [TYPE] : concern.fields.filter(isPlace).map((field) => ({ field }));
+			concern.grave = concern.blocks || concern.needs_reason || Boolean(concern.document);
 			concern.places = [...named, ...cells];
 			for (const [at, place] of concern.places.entries()) {
 				const stops = cells.length <= MOST_STOPS || at <= named.length;
-				const reason = { ...concern, grave: concern.kind !== "unsure_type", stops };
+				const reason = { ...concern, stops };
 				this.#byPlace.set(keyOf(place), [...(this.#byPlace.get(keyOf(place)) ?? []), reason]);
 				// What an edit has just broken deserves another look, even where it was accepted before.
 				if (!known.has(concern.message) && concern.kind !== "rule") this.#accepted.delete(keyOf(place));

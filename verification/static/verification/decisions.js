@@ -177,7 +177,7 @@ export class Decisions {
 		}
 		const faults = checks.concerns.filter((concern) => concern.needs_reason);
 		if (faults.length) {
-			const points = faults.slice(0, MOST_CONCERNS_LISTED).map((fault) => reasonItem({ ...fault, grave: true }));
+			const points = faults.slice(0, MOST_CONCERNS_LISTED).map((fault) => reasonItem(fault));
 			const examples = ["The document says so", "Not on the document", "Confirmed with the sender"];
 			const reason = await askText({ title: `${action} anyway?`, label: "Reason", action, points, examples });
 			if (reason === null && workspace.form) workspace.focus(faults[0].places[0] ?? workspace.place);

@@ -72,3 +72,6 @@ export async function askSplit(pages, proposed = []) {
 
 for (const button of document.querySelectorAll("dialog [data-cancel]"))
 	button.addEventListener("click", () => button.closest("dialog").close());
+// The second half of a double click lands beside the question, and must not take the focus from its answer.
+for (const dialog of document.querySelectorAll("dialog"))
+	dialog.addEventListener("mousedown", (event) => event.target === dialog && event.preventDefault());

@@ -81,7 +81,7 @@ export class Draft {
 		return entry?.value == null ? null : entry;
 	}
 
-	/** Every place in the order of Tab: the fields, then each table's cells and its blank row. */
+	/** Every place in the order of Tab: the fields, then each table's cells and its blank row. None is computed. */
 	places() {
 		return [
 			...this.scalars.map((field) => ({ field: field.name })),
@@ -89,7 +89,7 @@ export class Draft {
 				...this.rows(table).flatMap((row) => table.columns.map((column) => cellOf(table, row._id, column))),
 				cellOf(table, this.spareRow(table), table.columns[0]),
 			]),
-		];
+		].filter((place) => !this.definition(place).computed);
 	}
 
 	/** Makes edits that one undo takes back. A cell in a row that does not exist adds the row. False if none did anything. */
@@ -143,6 +143,7 @@ export class Draft {
 		};
 		for (const edit of edits) {
 			const table = this.tableOf(edit);
+			if (this.definition(edit).computed) continue;
 			if (!edit.operation && edit.value === null && !this.value(edit)) continue;
 			if (!edit.operation && table && !this.row(table, edit.row)) run(addingRow(table, edit.row));
 			run(edit);

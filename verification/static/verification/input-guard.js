@@ -14,6 +14,8 @@ let swallowsClick = false;
 /** The key or click that ended a document does nothing if it comes again at once. */
 export function ignoreRepeats() {
 	repeatsUntil = performance.now() + REPEAT_WITHIN;
+	// A button that went down on the last document may come up on this one.
+	swallowsClick = true;
 }
 
 /** The screen changed unasked, so keys do nothing until the person has stopped typing. */
@@ -45,7 +47,7 @@ function watch(event) {
 	const isTyping = event.type === "keydown" && !event.altKey && performance.now() < typingUntil;
 	const repeated = isRepeat(event);
 	lastGesture = event;
-	swallowsClick = repeated && event.type === "pointerdown";
+	if (event.type === "pointerdown") swallowsClick = repeated;
 	if (isTyping) ignoreTyping();
 	if (repeated) ignoreRepeats();
 	else repeatsUntil = 0;

@@ -46,9 +46,7 @@ export function drawNotices(form, concerns, suggestions) {
 		note(form.sender && `From ${form.sender}: ${form.subject}`),
 		note(form.enclosures?.length && "It came with", ...(form.enclosures ?? []).flatMap(enclosureLink)),
 		...shown.map((concern) =>
-			concern.kind === "second_approval"
-				? note(concern.message)
-				: reasonItem({ ...concern, grave: true }, offer(concern)),
+			concern.kind === "second_approval" ? note(concern.message) : reasonItem(concern, offer(concern)),
 		),
 		note(
 			listed.length > shown.length && `${counted(listed.length - shown.length, "more concern")} marked at the values.`,

@@ -163,6 +163,8 @@ export class ReviewQueue {
 	/** Opens nothing until the person asks, since they may not have looked up from the keys. */
 	#stop(title, cause, unsaved = []) {
 		this.#show("stopped");
+		// What was said of the document before would be taken to be about this one.
+		if (byId("told").matches(".success")) byId("told").replaceChildren();
 		setText(byId("stopped-title"), title);
 		setText(byId("stopped-cause"), cause);
 		setText(byId("stopped-fate"), "");

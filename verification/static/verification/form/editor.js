@@ -22,6 +22,8 @@ const SOURCES = {
 };
 const NOT_UNDERSTOOD = { date: "Not a date yet", amount: "Not an amount yet", number: "Not a number yet" };
 
+const listEntry = ({ key, label }) => ({ value: key, label });
+
 export class Editor {
 	card = byId("card");
 	/** @type {HTMLInputElement} */
@@ -106,6 +108,7 @@ export class Editor {
 	begin(input, place, host) {
 		this.input = input;
 		this.place = place;
+		input.readOnly = Boolean(this.field.computed);
 		input.oninput = () => this.#onInput();
 		this.#lastOffered = this.#lastTaken = null;
 		this.#inField();
@@ -185,7 +188,8 @@ export class Editor {
 		if (this.#isChoice) return this.#choices("");
 		const first = this.firstSeen.get(keyOf(this.place));
 		const others = (first?.alternatives ?? []).map((each) => ({ ...each, weak: each.confidence < WEAK_BELOW }));
-		const readings = first ? [first, ...others] : [];
+		const rivals = own(this.workspace.form.matches, this.place.field)?.rivals ?? [];
+		const readings = [...rivals.map(listEntry), ...(first && !this.field.computed ? [first, ...others] : [])];
 		return readings.filter((each) => each.value !== current).slice(0, MOST_ALTERNATIVES);
 	}
 
@@ -216,7 +220,7 @@ export class Editor {
 		const url = `/api/v1/lists/${encodeURIComponent(this.field.list)}/entries/?${new URLSearchParams({ q: typed.slice(0, 200) })}`;
 		const answer = await call("GET", url).catch(() => null);
 		if (place !== this.place || typed !== this.#typed) return;
-		this.#suggestions = (answer?.results ?? []).slice(0, MOST_CHOICES).map(({ key, label }) => ({ value: key, label }));
+		this.#suggestions = (answer?.results ?? []).slice(0, MOST_CHOICES).map(listEntry);
 		this.#draw();
 		if (!this.#suggestions.length)
 			setText(byId("understood"), answer ? "No entry of the list holds that" : "The list cannot be searched now");
@@ -229,7 +233,7 @@ export class Editor {
 		if (this.#sought && !this.#found.has(this.#sought)) this.#seek(this.place);
 		setText(byId("no-crop"), byId("crop").hidden ? this.#whyNoCrop(shown) : "");
 		const match = own(this.workspace.form.matches, this.place.field);
-		const source = match ? `${match.label}: ${match.why}` : own(SOURCES, shown?.source);
+		const source = match?.why ? `${match.label}: ${match.why}` : own(SOURCES, shown?.source);
 		const sourceNote = source && make("li", { class: "note" }, make("span", {}, source));
 		byId("reasons").replaceChildren(
 			...[...checks.reasons(this.place).map((reason) => reasonItem(reason)), sourceNote, this.#proposalNote()].filter(
@@ -257,6 +261,7 @@ export class Editor {
 	}
 
 	#whyNoCrop(shown) {
+		if (this.field.computed) return "Computed from other fields.";
 		// A choice is seldom printed, and its list says what to do.
 		if (this.#isChoice) return "";
 		if (this.field.list) return shown ? "" : "Type to search the list.";

@@ -5,7 +5,7 @@ import { cellOf } from "../draft.js";
 import { editable } from "./display.js";
 
 const LETTERS_A_LINE = 32;
-const SOURCES = { "e-invoice": "E-invoice", "payment-code": "Payment code", barcode: "Barcode" };
+const SOURCES = { "e-invoice": "E-invoice", "payment-code": "Payment code", barcode: "Barcode", formula: "Computed" };
 const MOST_TAX_LINES_SHOWN = 3;
 
 // A long IBAN or reference must show whole, or its end goes unchecked.
@@ -81,6 +81,14 @@ export class Fields {
 						"aria-autocomplete": "list",
 						"aria-controls": "suggestions",
 						"aria-required": field.required && "true",
+						readonly: field.computed,
+						tabindex: field.computed && -1,
+						// The first click selects the value as Tab does, so that typing replaces it.
+						onmousedown: (event) => {
+							if (document.activeElement === input) return;
+							event.preventDefault();
+							workspace.focus({ field: field.name });
+						},
 						onfocus: () => workspace.place?.field === field.name || workspace.focus({ field: field.name }),
 					});
 		const label = make("label", { for: id, class: field.required && "required" }, field.title);
