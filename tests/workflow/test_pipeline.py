@@ -3,7 +3,7 @@ from msgspec.structs import replace
 from documents.models import Document, StepTotals
 from documents.pages import load_pages
 from extraction.models import TrainingSample
-from tests.samples import encode, invoice_pdf, picture, text_pdf
+from tests.samples import encode, invoice_pdf, picture
 from tests.workflow.desk import approve, named
 from verification.models import Audit
 from workflow import pipeline
@@ -46,25 +46,15 @@ def test_a_second_look_at_a_scan_changes_the_value_and_the_stored_word(upload, m
 
 
 def test_the_own_company_is_never_the_supplier(client_as, manager, upload):
-    lines = [
-        "Quill Press Ltd",
-        "INVOICE",
-        "Invoice number: A-1",
-        "Total 12.00",
-        "",
-        "Alder Timber Ltd",
-    ]
-    upload({"a.pdf": text_pdf(lines)}, document_type="invoice")
-    assert named("a.pdf").machine.record.fields["supplier"].value == "Quill Press Ltd"
-    limited, form = (
-        client_as("manager", "limited", ["invoice"]),
-        {"names": "Quill Press Limited\n\n"},
-    )
+    upload({"a.pdf": invoice_pdf(extra=["Alder Timber Ltd"])}, document_type="invoice")
+    assert named("a.pdf").machine.record.fields["supplier"].value == "Northwind Supplies Ltd"
+    form = {"names": "Northwind Supplies Limited\n\n"}
+    limited = client_as("manager", "limited", ["invoice"])
     assert limited.post("/company/", form, "multipart").status_code == 403
 
     page = manager.post("/company/", form, "multipart", follow=True)
 
-    assert b"\nQuill Press Limited</textarea>" in page.content
+    assert b"\nNorthwind Supplies Limited</textarea>" in page.content
     assert refresh_if_stale(Document.objects.get().pk)
     supplier = named("a.pdf").machine.record.fields["supplier"]
     assert supplier is None or supplier.value == "Alder Timber Ltd"

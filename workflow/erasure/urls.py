@@ -1,2 +1,0 @@
-api: list[object] = []
-pages: list[object] = []

@@ -1,3 +1,0 @@
-from workflow.urls import api, pages
-
-__all__ = ["api", "pages"]
