@@ -1,28 +1,35 @@
-"""What teaching and learning from reviews cost and give, through the service's own steps.
+"""What taking documents in and learning from them cost and give, through the service's own steps.
 
-    python -m benchmarks.models CORPUS teach [--first N]
-    python -m benchmarks.models CORPUS review [--first N]
+    python -m benchmarks.models CORPUS MEASURE [--first N]
 
+`intake` uploads the files and works them to review. `gold` attaches gold to 5,000 documents.
 `teach` keeps every fifth document as a test set and teaches the rest. `review` approves each
-document with its gold, with no worker and no training, so every refresh falls on the claim.
-Pages come from the words cache, and all times are CPU time in this one process.
+document with its gold, with no training. The last two take their pages from the words cache.
+All times are CPU time in this one process.
 """
 
 import argparse
+import json
 import os
 import statistics
 import tempfile
 import time
 from collections.abc import Sequence
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from benchmarks.corpora import CACHE, Corpus, Document, load_corpus
 from scoring.records import dump_fields
 
+GOLD_FILES = 5000
+
 
 def enter(corpus: Corpus, documents: Sequence[Document], mode: str) -> Any:
     """A batch as reading leaves it. Outside `review` mode the documents have their gold."""
+    from django.core.files.base import ContentFile
+    from django.core.files.storage import default_storage
     from django.db import transaction
 
     from accounts.models import User
@@ -30,6 +37,7 @@ def enter(corpus: Corpus, documents: Sequence[Document], mode: str) -> Any:
     from documents.lifecycle import advance
     from documents.pages import store_pages
     from documents.values import add_revision
+    from reading.media import identify
     from workflow.states import state_after_reading
 
     types = {kind.name: kind for kind in models.DocumentType.objects.all()}
@@ -39,10 +47,17 @@ def enter(corpus: Corpus, documents: Sequence[Document], mode: str) -> Any:
             created_by=User.objects.get(),
             mode=mode,
             document_type=given,
+            split=False,
             is_test=mode == "machine_only",
         )
         for each in documents:
-            row = batch.documents.create(name=each.path.name, document_type=given)
+            content, name = each.path.read_bytes(), each.path.name
+            row = batch.documents.create(
+                name=name,
+                document_type=given,
+                file=default_storage.save(f"originals/{name}", ContentFile(content)),
+                media_type=identify(content, name),
+            )
             store_pages(row, each.pages)
             if mode != "review":
                 definition = (given or types[each.gold.type or ""]).definition
@@ -60,6 +75,62 @@ def work() -> float:
     return time.process_time() - started
 
 
+def intake(corpus: Corpus, client: Any) -> None:
+    from django.core.files.uploadedfile import SimpleUploadedFile
+    from django.db import connection
+
+    def send(documents: Sequence[Document]) -> None:
+        files = [SimpleUploadedFile(each.path.name, each.path.read_bytes()) for each in documents]
+        client.post(
+            "/api/v1/batches/", {"files": files, "document_type": corpus.schema.name}, "multipart"
+        )
+        work()
+
+    # The first few load the libraries.
+    send(corpus.documents[:5])
+    timed, queries, started = corpus.documents[5:], [], time.process_time()
+    with connection.execute_wrapper(partial(_counting, queries)):
+        send(timed)
+    each = (time.process_time() - started) / len(timed)
+    print(
+        f"{len(timed)} files: {each * 1000:.0f} ms and {len(queries) / len(timed):.0f} queries each"
+    )
+
+
+def gold(corpus: Corpus, client: Any) -> None:
+    from django.core.files.uploadedfile import SimpleUploadedFile
+    from django.db import connection
+
+    batch, names = enter(corpus, [], "review"), [f"{number}.pdf" for number in range(GOLD_FILES)]
+    batch.documents.bulk_create(batch.documents.model(batch=batch, name=name) for name in names)
+    records = zip(names, cycle(dump_fields(each.gold) for each in corpus.documents))
+    lines = "\n".join(json.dumps({"file": name, "fields": fields}) for name, fields in records)
+    queries: list[str] = []
+    locked: list[float] = []
+
+    def timing_locks(execute: Any, sql: str, *others: Any) -> Any:
+        if sql.startswith("BEGIN"):
+            began = time.process_time()
+            connection.run_on_commit.append(
+                ((), lambda: locked.append(time.process_time() - began), False)
+            )
+        return _counting(queries, execute, sql, *others)
+
+    form, started = {"gold": SimpleUploadedFile("gold.jsonl", lines.encode())}, time.process_time()
+    with connection.execute_wrapper(timing_locks):
+        client.post(f"/api/v1/batches/{batch.pk}/gold/", form, "multipart")
+    print(
+        f"Gold for {batch.documents.exclude(truth=None).count():,} files: "
+        f"{time.process_time() - started:.2f} s, {len(queries)} queries, "
+        f"and the longest transaction {max(locked) * 1000:.0f} ms"
+    )
+
+
+def _counting(queries: list[str], execute: Any, sql: str, *others: Any) -> Any:
+    queries.append(sql)
+    return execute(sql, *others)
+
+
 def teach(corpus: Corpus, client: Any) -> None:
     from workflow.runner import run_next_job
 
@@ -69,8 +140,10 @@ def teach(corpus: Corpus, client: Any) -> None:
     started = time.process_time()
     while run_next_job(["reading"]):
         pass
-    studying = time.process_time() - started
-    print(f"Taught {len(taught)}: {studying:.1f} s to take in, {work():.1f} s to train and publish")
+    taking_in = time.process_time() - started
+    print(
+        f"Taught {len(taught)}: {taking_in:.1f} s to take in, {work():.1f} s to train and publish"
+    )
     batch = enter(corpus, tested, "machine_only")
     seconds = work()
     report = client.get(f"/api/v1/reports/summary/?batch={batch.pk}").json()
@@ -82,28 +155,22 @@ def teach(corpus: Corpus, client: Any) -> None:
 
 
 def review(corpus: Corpus, client: Any) -> None:
-    from documents.models import ValueSet
+    from workflow.runner import run_next_job
 
     enter(corpus, corpus.documents, "review")
     work()
-    gold = {each.path.name: dump_fields(each.gold) for each in corpus.documents}
-    made_at = dict(ValueSet.objects.values_list("document", "created_at"))
-    times: dict[str, list[float]] = {"refreshed": [], "not refreshed": []}
-    spp = htp = 0
+    truth = {each.path.name: dump_fields(each.gold) for each in corpus.documents}
+    learning, spp, htp = [], 0, 0
     for _ in corpus.documents:
-        started = time.process_time()
         claimed = client.post("/api/v1/reviews/next/").json()
-        body = {"version": claimed["version"], "fields": gold[claimed["file"]], "reason": "Gold"}
+        body = {"version": claimed["version"], "fields": truth[claimed["file"]], "reason": "Gold"}
         points = client.post(f"/api/v1/reviews/{claimed['id']}/submit/", body).json()
-        seconds = time.process_time() - started
-        machine = ValueSet.objects.get(document=claimed["id"], stage="machine")
-        is_as_made = machine.created_at == made_at[claimed["id"]]
-        times["not refreshed" if is_as_made else "refreshed"].append(seconds)
-        spp, htp = spp + points["spp"], htp + points["htp"]
+        spp, htp, started = spp + points["spp"], htp + points["htp"], time.process_time()
+        while run_next_job(["reading"]):
+            pass
+        learning.append(time.process_time() - started)
     print(f"Reviewed {len(corpus.documents)}: system efficiency {spp / (spp + htp):.1%}")
-    for kind, seconds_each in times.items():
-        median = statistics.median(seconds_each or [0]) * 1000
-        print(f"  {len(seconds_each)} {kind}: next and submit take a median {median:.0f} ms")
+    print(f"A worker takes a review in within a median {statistics.median(learning) * 1000:.0f} ms")
 
 
 def set_up(corpus: Corpus) -> Any:
@@ -127,17 +194,20 @@ def set_up(corpus: Corpus) -> Any:
     return client
 
 
+MEASURES = {"intake": intake, "gold": gold, "teach": teach, "review": review}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("measure", choices=["teach", "review"])
+    parser.add_argument("measure", choices=MEASURES)
     parser.add_argument("--first", type=int)
     parser.add_argument("--cache", type=Path, default=CACHE)
     args = parser.parse_args()
     corpus = load_corpus(args.corpus, args.cache, first=args.first)
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(TOUCHPOINT_DATA=folder, DATABASE_URL="", REDIS_URL="")
-        {"teach": teach, "review": review}[args.measure](corpus, set_up(corpus))
+        MEASURES[args.measure](corpus, set_up(corpus))
 
 
 if __name__ == "__main__":
