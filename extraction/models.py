@@ -235,4 +235,4 @@ class VersionComparison(models.Model):
         return self.result is not None or bool(self.problem)
 
 
-Lesson, Profile, Sample = ConfirmedDocument, ExtractionContext, TrainingSample
+Profile = ExtractionContext

@@ -64,14 +64,9 @@ def version_detail(request: SignedInRequest, name: str, number: int) -> HttpResp
         "left_out": version.test_count - len(samples),
         "test_sets": _test_sets(request, version),
     }
-    if version.figures and version.is_classifier:
-        context |= _classification(version.figures)
-    elif version.figures:
+    if version.figures and not version.is_classifier:
         context["page"] = page = Paginator(samples, 10).get_page(request.GET.get("page"))
         context["documents"] = [(sample.document, figures_for(sample)) for sample in page]
-    if version.figures and (confidence := version.figures["confidence"]):
-        drawn = [charts.threshold_chart(confidence), charts.reliability_chart(confidence)]
-        context["threshold_chart"], context["reliability_chart"] = map(mark_safe, drawn)
     return render(request, "extraction/version.html", context)
 
 
@@ -127,24 +122,6 @@ def _test_sets(request: SignedInRequest, version: ModelVersion) -> list[tuple[Ba
     runs = Batch.objects.filter(pinned_version=version.pk).values_list("rerun_of")
     latest = dict(runs.annotate(Max("pk")))
     return [(batch, latest.get(batch.pk)) for batch in batches[:MOST_TEST_SETS]]
-
-
-def _classification(figures: dict[str, Any]) -> dict[str, Any]:
-    labels = figures["labels"]
-    classes = {label: figures["classes"][label] for label in labels}
-    matrix = [
-        (actual, [(label, n, _shade(n, sum(row))) for label, n in zip(labels, row, strict=True)])
-        for actual, row in zip(labels, figures["confusion"], strict=True)
-    ]
-    return {
-        "matrix": matrix,
-        "classes": classes.items(),
-        "roc": mark_safe(charts.roc_chart(classes)),
-    }
-
-
-def _shade(count: int, total: int) -> int:
-    return 1 + min(2, 3 * count // total) if count else 0
 
 
 def _paired_rows(result: dict[str, Any]) -> list[tuple[str, float | None, float | None]]:

@@ -7,9 +7,10 @@ from reading.media import format_of
 def state_after_reading(document: Document) -> State:
     if document.batch.mode == Mode.TEACH:
         return State.TEACHING
-    is_whole_file = not (document.split_from_id or document.machine_cuts or document.machine_id)
+    is_settled = document.split_from_id or document.machine_cuts or document.machine_id
     may_be_several = document.page_count > 1 and format_of(document.media_type).cut
-    if document.batch.split and is_whole_file and may_be_several:
+    # Gold speaks for a whole file.
+    if document.batch.split and may_be_several and not (is_settled or document.truth_id):
         return State.SPLITTING
     return state_after_splitting(document)
 

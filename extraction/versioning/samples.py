@@ -155,6 +155,3 @@ def _values(record: Record) -> frozenset[tuple[str, str]]:
         for name, value in chain(record.fields.items(), cells)
         if value
     )
-
-
-Case = TrainingCase

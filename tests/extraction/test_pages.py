@@ -51,7 +51,7 @@ def test_a_tables_cells_are_shown_row_by_row(manager, upload):
 def test_a_cell_of_the_confusion_matrix_opens_its_documents(manager, teach_letters):
     teach_letters({"complaint": 15, "enquiry": 5})
     html = manager.get("/models/_classifier/versions/1/").text
-    (link,) = re.findall(r'href="([^"]+)" aria-label="3 complaint taken for complaint"', html)
+    (link,) = re.findall(r'href="([^"]+actual=complaint&amp;predicted=complaint)">3<', html)
 
     opened = manager.get(link.replace("&amp;", "&")).text
 
