@@ -164,7 +164,7 @@ def _telling_formats(archive: zipfile.ZipFile) -> dict[str, str]:
 
 def _sheets(archive: zipfile.ZipFile, book: etree._Element) -> Iterator[tuple[str, bytes]]:
     links = _parsed(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.get("Id"): link.get("ColumnTarget", "") for link in links}
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
     for sheet in book.iterfind("{*}sheets/{*}sheet"):
         link = next((sheet.get(key) for key in sheet.attrib if str(key).endswith("}id")), "")
         part = "xl/" + targets.get(link, "").removeprefix("/xl/")

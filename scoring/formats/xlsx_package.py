@@ -122,7 +122,7 @@ def _style_sheet(styles: Sequence[Style]) -> str:
 
 def _relations(parts: list[tuple[str, str]]) -> str:
     links = "".join(
-        f'<Relationship Id="rId{position}" Type="{_RELATION}/{kind}" ColumnTarget="{path}"/>'
+        f'<Relationship Id="rId{position}" Type="{_RELATION}/{kind}" Target="{path}"/>'
         for position, (path, kind) in enumerate(parts, 1)
     )
     return (
