@@ -4,10 +4,10 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db import connection
 from django.utils import timezone
 
-from documents.models import Document, State
+from documents.models import Document
 from lists.models import DocumentKeys
 from lists.senders import digest, key_of, sender_of, store_sender
 from scoring.parsing.characters import fold_accents
@@ -17,7 +17,30 @@ from scoring.values import is_decimal
 
 # For this long, a rejected document's total is enough to tell it under a new number and date.
 RESENT_WITHIN = timedelta(days=90)
-_ACCEPTED = (State.APPROVED, State.AUTO_APPROVED, State.TAUGHT, State.SECOND_APPROVAL)
+# It runs with every edit, and the ORM takes several milliseconds to build it.
+_COPIES = """
+SELECT CASE WHEN erased_at IS NULL THEN id END, state = 'rejected', same_number FROM (
+    SELECT d.id, d.state, d.erased_at, d.finished_at,
+        k.number = %(number)s AS same_number,
+        k.total = %(total)s AS same_total,
+        k.day = %(day)s AND (k.number = '' OR NOT %(has_number)s) AS same_day_without_number,
+        s.key = %(sender)s OR s.name = %(name)s OR s.tax_id = %(tax_id)s AS same_sender,
+        d.sha256 = %(sha256)s AND d.first_page = %(first_page)s AS same_file
+    FROM lists_documentkeys k
+    JOIN documents_document d ON d.id = k.document_id
+    JOIN lists_sender s ON s.key = k.sender_id
+    WHERE d.id != %(document)s AND k.document_id IN (
+        SELECT document_id FROM lists_documentkeys WHERE number = %(number)s OR total = %(total)s
+        UNION SELECT id FROM documents_document WHERE sha256 = %(sha256)s
+    )
+) AS others
+WHERE same_sender AND (same_number AND %(is_named)s OR same_total AND same_day_without_number)
+    AND (state = 'review' AND id < %(document)s
+        OR state IN ('approved', 'auto_approved', 'second_approval', 'taught', 'rejected'))
+OR state = 'rejected'
+    AND (same_file OR same_total AND (same_number OR same_sender AND finished_at >= %(since)s))
+ORDER BY id DESC
+"""
 
 
 class EarlierCopy(NamedTuple):
@@ -58,30 +81,22 @@ def earlier_copies(document: Document, schema: Schema, record: Record) -> list[E
 
     A copy has the same sender and number. Where either has no number, date and total tell.
     """
-    sender, keys = sender_of(schema, record), keys_in(schema, record)
-    number, day, total = keys.values()
-    rejected, nothing = Q(document__state=State.REJECTED), Q(pk__in=())
-    standing = Q(document__state__in=_ACCEPTED) | Q(
-        document__state=State.REVIEW, document__lt=document.pk
-    )
-    same = Q(number=number) if number and sender.is_named else nothing
-    if total and day:
-        same |= Q(total=total, day=day) & (Q(number="") if number else Q())
-    found = sender.namesakes() & same & (standing | rejected)
-    if total:
-        resent = sender.namesakes() & Q(document__finished_at__gte=timezone.now() - RESENT_WITHIN)
-        found |= rejected & Q(total=total) & (resent | (Q(number=number) if number else nothing))
-    same_file = Document.objects.filter(sha256=document.sha256, first_page=document.first_page)
-    found |= rejected & Q(pk__in=same_file)
-    # Said again in terms that each have an index.
-    indexed = Q(pk__in=same_file) | (Q(number=number) if number else nothing)
-    rows = DocumentKeys.objects.filter(indexed | (Q(total=total) if total else nothing), found)
-    rows = rows.exclude(pk=document.pk).order_by("-pk")
-    columns = ("pk", "document__erased_at", "document__state", "number")
-    copies = (
-        EarlierCopy(None if erased else pk, state == State.REJECTED, bool(its) and its == number)
-        for pk, erased, state, its in rows.values_list(*columns)
-    )
+    sender = sender_of(schema, record)
+    # An empty key equals nothing.
+    asked = {name: key or None for name, key in keys_in(schema, record).items()} | {
+        "sender": sender.key,
+        "name": sender.name or None,
+        "tax_id": sender.tax_id or None,
+        "has_number": bool(key_of(schema, record, FieldRole.DOCUMENT_NUMBER, _number_key)),
+        "document": document.pk,
+        "sha256": document.sha256,
+        "first_page": document.first_page,
+        "since": connection.ops.adapt_datetimefield_value(timezone.now() - RESENT_WITHIN),
+        "is_named": sender.is_named,
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(_COPIES, asked)
+        copies = [EarlierCopy(pk, bool(rejected), bool(same)) for pk, rejected, same in cursor]
     return list({copy.is_rejected: copy for copy in copies}.values())
 
 

@@ -71,7 +71,6 @@ def note_totals(document: Document, schema: Schema, record: Record) -> None:
                 if key and value and is_decimal(value.value):
                     amount = -abs(Decimal(value.value)) if is_credit else Decimal(value.value)
                     sums[_entry_digest(schema, path, key.value)][number] += amount
-    forget_totals(document)
     EntryTotals.objects.bulk_create(
         EntryTotals(document=document, entry=entry, totals={k: str(v) for k, v in totals.items()})
         for entry, totals in sums.items()

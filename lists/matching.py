@@ -96,7 +96,9 @@ def lists_for(schema: Schema) -> dict[str, ReferenceList]:
     named = {path: field.list_name for path, field in schema.paths.items() if field.list_name}
     if not named:
         return {}
-    found = ReferenceList.objects.filter(size__gt=0).in_bulk(named.values(), field_name="name")
+    # Each claim and each edit asks several times, and there are few lists.
+    stored = ReferenceList.objects.raw("SELECT * FROM lists_referencelist WHERE size > 0")
+    found = {each.name: each for each in stored}
     return {path: found[name] for path, name in named.items() if name in found}
 
 

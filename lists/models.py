@@ -4,7 +4,6 @@ from itertools import islice
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
 
 from documents.models import Document
@@ -28,13 +27,6 @@ class Sender(models.Model):
     @property
     def is_named(self) -> bool:
         return bool(self.name or self.tax_id)
-
-    def namesakes(self) -> Q:
-        """Rows whose `sender` has this one's tax ID or name."""
-        shared = Q(name=self.name) if self.name else Q()
-        if self.tax_id:
-            shared |= Q(tax_id=self.tax_id)
-        return Q(sender__in=Sender.objects.filter(shared or Q(key=self.key)))
 
 
 class ConfirmedAccount(models.Model):

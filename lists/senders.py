@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
 from documents.models import Document
@@ -51,12 +52,9 @@ def accounts_in(schema: Schema, record: Record) -> dict[Field, str]:
 
 
 def confirm_accounts(document: Document, schema: Schema, record: Record) -> None:
-    """A person has approved these values, in place of any that the document had before."""
+    """A person has approved these values. Call it after `lists.duplicates.note_keys`."""
     sender, accounts = sender_of(schema, record), accounts_in(schema, record).values()
-    own = ConfirmedAccount.objects.filter(document=document)
-    own.exclude(sender=sender, account__in=accounts).delete()
     if accounts and can_hold_accounts(sender, schema):
-        store_sender(sender)
         ConfirmedAccount.objects.bulk_create(
             [ConfirmedAccount(sender=sender, account=each, document=document) for each in accounts],
             ignore_conflicts=True,
@@ -94,7 +92,10 @@ def _confirmed_by_key(sender: Sender) -> list[dict[str, int | None]]:
     columns = ("sender__name", "sender__tax_id", "account", "document", "document__erased_at")
     by_name: dict[str, int | None] = {}
     by_tax_id: dict[str, int | None] = {}
-    rows = ConfirmedAccount.objects.filter(sender.namesakes()).values_list(*columns)
+    shared = Q(sender__name=sender.name) if sender.name else Q()
+    if sender.tax_id:
+        shared |= Q(sender__tax_id=sender.tax_id)
+    rows = ConfirmedAccount.objects.filter(shared or Q(sender=sender.key)).values_list(*columns)
     for name, tax_id, account, document, erased_at in rows:
         if name == sender.name:
             by_name[account] = None if erased_at else document

@@ -7,13 +7,13 @@ import msgspec
 from accounts.models import User
 from delivery.feed import publish
 from documents.lifecycle import DELIVERED, Move, check_move, complete_move
-from documents.models import Definition, Document, Stage, Truth, ValueSet
+from documents.models import Definition, Document, Stage, State, Truth, ValueSet
 from documents.values import RevisionSource, add_revision
 from extraction.learning import learn_from
 from lists.duplicates import note_keys
 from lists.filling import remember_choices
-from lists.lookups import note_totals
-from lists.senders import confirm_accounts
+from lists.lookups import forget_totals, note_totals
+from lists.senders import confirm_accounts, revoke_accounts
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Schema
 from verification.audits.sampling import draw_for_audit
@@ -57,7 +57,8 @@ def finish_or_ask(
         requested_by=person,
     ).save()
     note_keys(document, definition.schema, record)
-    note_totals(document, definition.schema, record)
+    if document.state not in DELIVERED:
+        note_totals(document, definition.schema, record)
     complete_move(document, Move.REQUEST_APPROVAL)
 
 
@@ -76,6 +77,7 @@ def finish(
     was delivered before keeps its state, its reviewer and its approval day.
     """
     schema, is_auto = definition.schema, source == RevisionSource.AUTO
+    is_first = document.final_id is None and document.state != State.SECOND_APPROVAL
     values = _delivered(record, schema)
     recompute(document, schema, values)
     final = add_revision(document, Stage.FINAL, definition, values, source=source, author=person)
@@ -96,6 +98,9 @@ def finish(
         complete_move(document, Move.AUTO_APPROVE if is_auto else Move.APPROVE, **changes)
     record_evidence(document)
     if document.batch.is_real_work:
+        if not is_first:
+            forget_totals(document)
+            revoke_accounts(document)
         note_keys(document, schema, values)
         note_totals(document, schema, values)
         if not is_auto:

@@ -13,6 +13,7 @@ from documents.locks import lock_family
 from documents.models import Document
 from extraction.learning import forget
 from lists.filling import forget_choices
+from lists.lookups import forget_totals
 from lists.senders import revoke_accounts
 from verification.access import readable_documents
 from verification.approvals import deciding
@@ -99,6 +100,7 @@ def end_delivery(document: Document, person: User, reason: str, **changes: objec
     """Reject a document, or withdraw it if it was delivered. Its review is closed already."""
     SecondApproval.objects.filter(document=document).delete()
     is_delivered = document.state in DELIVERED
+    forget_totals(document)
     if is_delivered:
         forget(document)
         revoke_accounts(document)

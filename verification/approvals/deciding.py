@@ -7,6 +7,7 @@ from documents.errors import Conflict, Forbidden
 from documents.lifecycle import DELIVERED, Move, complete_move
 from documents.models import Document
 from documents.values import RevisionSource
+from lists.lookups import forget_totals
 from scoring.records import load_fields
 from verification.access import readable_documents
 from verification.finishing import finish
@@ -60,4 +61,6 @@ def send_back(document: Document, person: User, reason: str) -> None:
         priority=queue.URGENT,
         returned_by=event if reason else None,
     )
+    if document.state not in DELIVERED:
+        forget_totals(document)
     complete_move(document, Move.SEND_BACK)

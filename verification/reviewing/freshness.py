@@ -21,11 +21,13 @@ def needs_refresh(review: Review) -> bool:
     """Whether a worker could improve its values with what has been learned. If so, one is asked."""
     if review.document.machine_fixed_at or not is_stale(review.pk):
         return False
+    alive = WorkerPulse.objects.filter(queue=Queue.READING, seen_at__gt=timezone.now() - _PULSE)
+    if not alive.exists():
+        return False
     if not Job.objects.filter(step="refresh", document=review.pk).exists():
         with transaction.atomic():
             schedule("refresh", document=review.document)
-    alive = WorkerPulse.objects.filter(queue=Queue.READING, seen_at__gt=timezone.now() - _PULSE)
-    return alive.exists()
+    return True
 
 
 def freshest(heads: Sequence[Review]) -> Review:

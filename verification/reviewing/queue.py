@@ -28,6 +28,7 @@ LOOK_AHEAD = 4
 URGENT = 1000
 UNCLAIMED: dict[str, Any] = {"holder": None, "held_until": None}
 CLOSED = UNCLAIMED | {"is_open": False, "fields": None, "new_type": None, "returned_by": None}
+_READ_TO_CLAIM = ("priority", "version", "holder", "document__sha256", "document__machine_fixed_at")
 _READ_WITH_A_REVIEW = ("review", "batch", "machine", "document_type__current", "decision")
 
 
@@ -209,8 +210,12 @@ def _dates(values: ValueSet) -> dict[str, date]:
 
 def _open_to(person: User, batch: int | None) -> QuerySet[Review]:
     """Only narrows the search. What a person may read is settled by `load`."""
-    reviews = Review.objects.filter(is_open=True, queued_at__isnull=False).defer("fields")
-    reviews = reviews.select_related("document").order_by("-priority", "queued_at", "pk")
+    reviews = Review.objects.filter(is_open=True, queued_at__isnull=False)
+    reviews = (
+        reviews.select_related("document")
+        .only(*_READ_TO_CLAIM)
+        .order_by("-priority", "queued_at", "pk")
+    )
     if person.type_limit:
         reviews = reviews.filter(Exists(visible_documents(person).filter(pk=OuterRef("pk"))))
     if not person.manages:
