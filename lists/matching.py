@@ -75,9 +75,12 @@ class ListQuery:
 
     def contradicts(self, entry: ListEntry) -> bool:
         """Two companies may have one name, and one bank account if they share a factor."""
-        own = self.party.get(TAX_ID, "")
-        both = min(len(tax_id_key(own)), len(entry.tax_key)) >= SHORTEST_ID
-        return both and not same_tax_id(own, entry.party(TAX_ID))
+        own, name = self.party.get(TAX_ID, ""), self.party.get(NAME, "")
+        # A company has tax numbers of several kinds, and only two of one kind must be the same.
+        is_alike = len(tax_id_key(own)) == len(entry.tax_key) >= SHORTEST_ID
+        if is_alike and not same_tax_id(own, entry.party(TAX_ID)):
+            return True
+        return bool(name and entry.name_key) and self.agreements(entry) == [ACCOUNT]
 
     def why(self, entry: ListEntry) -> str:
         same = [_TITLES[role] for role in self.agreements(entry)]
@@ -137,8 +140,10 @@ def match_by_list(query: ListQuery) -> ListMatch:
     if len(grounds) > 1:
         confidence = 0.999
     elif grounds & {TAX_ID, ACCOUNT}:
-        # It may be the buyer's own tax ID, or a factor's account, if the name is another.
+        # It may be the buyer's own tax ID, if the name is another.
         confidence = 0.8 if NAME in query.party and entry.name_key else 0.97
+    elif TAX_ID in query.party and entry.tax_key:
+        confidence = min(query.confidence, 0.8)
     else:
         confidence = min(query.confidence, 0.99 if query.exact else 0.97)
     return ListMatch(entry, confidence, query.why(entry))

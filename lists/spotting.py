@@ -31,6 +31,8 @@ def spot_sender(
     name, tax_id, buyer = (field and record.fields.get(field.name) for field in fields.values())
     if any(value and value.source == E_INVOICE for value in (name, tax_id)):
         return
+    if name and buyer and same_company(name.value, buyer.value):
+        buyer = None
     ends = [*pages[:1], *pages[1:][-1:]]
     spotted = {
         entry: printed

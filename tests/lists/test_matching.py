@@ -16,7 +16,7 @@ SUPPLIERS = """ID,Name,Tax ID,IBAN
 4,NORDDEUTSCHE WERKZEUGE GESELLSCHAFT,,
 5,TWIN LTD,GB111111111,
 6,TWIN LTD,GB222222222,
-7,FUND II LTD,,
+7,FUND II LTD,,DE02
 8,NORTHWIND SUPPLIES,,GB82WEST12345698765432
 """
 
@@ -43,6 +43,8 @@ def test_a_supplier_is_found_as_an_erp_spells_it_or_not_at_all(load):
         ({"supplier": "Acme Ltd", "supplier_tax_id": "GB999999973"}, None),
         ({"supplier": "Fund II Ltd", "supplier_tax_id": "GB123456782"}, None),
         ({"iban": "GB82WEST12345698765432"}, None),
+        ({"supplier": "Shares A Factor", "iban": "DE02"}, None),
+        ({"supplier": "Acme Ltd", "supplier_tax_id": "12/345/67890"}, "1"),
     ]
 
     assert [matched(**values)["supplier_id"] for values, _ in cases] == [key for _, key in cases]

@@ -12,6 +12,8 @@ from django.utils import timezone
 from documents.models import Document
 from lists.models import ConfirmedAccount, DocumentKeys, Sender
 from lists.senders import sender_of
+from tests.reading.einvoices.samples import IBAN, ubl
+from tests.samples import invoice_pdf
 from tests.verification.desk import NEW_IBAN, OLD_IBAN, fresh, stops
 from verification.erasing import erase_review_data
 from verification.models import Evidence
@@ -186,3 +188,24 @@ def test_the_migration_works_out_what_the_service_would_have_stored(approved, ar
 
     assert stored() == before
     assert list(map(len, before)) == [2, 4, 2]
+
+
+def test_an_e_invoice_from_a_confirmed_sender_passes_once_a_manager_allows_it(manager, upload, ann):
+    def send(number, content=None):
+        xml = (content or ubl()).replace(b"E-17", number.encode())
+        upload({f"{number}.xml": xml}, document_type="invoice")
+        return Document.objects.latest("pk")
+
+    assert send("E-1").state == "review"
+    manager.patch("/api/v1/document-types/invoice/policy/", {"trust_e_invoices": True})
+    assert stops(send("E-2")) == ["new_account", "sender"]
+    ann.next()
+    ann.submit()
+
+    assert stops(send("E-3")) == []
+    assert stops(send("E-3", ubl() + b" ")) == ["duplicate"]
+    assert "sums" in stops(send("E-4", ubl(total="5000.00")))
+    other_account = ubl().replace(IBAN.encode(), NEW_IBAN.encode())
+    assert stops(send("E-5", other_account)) == ["changed_iban"]
+    upload({"plain.pdf": invoice_pdf()}, document_type="invoice")
+    assert Document.objects.latest("pk").state == "review"

@@ -91,7 +91,7 @@ class EditReview(ReviewView):
         responses=shapes.DraftStateSerializer,
     )
     def post(self, request: Request, pk: int) -> Response:
-        review = self.review(pk)
+        review = queue.load(caller(request), pk, with_values=False)
         turn, edits, is_brief = read_edits(request)
         record = reviews.save_edits(review, turn, edits)
         return Response(review_state(review, record, edits if is_brief else None))

@@ -21,7 +21,7 @@ from scoring.records import Record, Value
 from scoring.rules import Cell, condition_holds, failed_rules
 from scoring.schema import Field, FieldRole, FieldType, Schema, SchemaError
 from scoring.sums import check_sums
-from scoring.values import record_value
+from scoring.values import record_reader, record_value
 from verification.models import TypePolicy
 from verification.policies import policy_of
 
@@ -231,9 +231,14 @@ def _unusable(schema: Schema, record: Record) -> Iterator[Concern]:
         if table.required and not any(row.cells for row in rows):
             message = f"{table.title} needs at least one row."
             yield Concern(ConcernKind.REQUIRED, message, (table.name,))
-        for at, row in enumerate(rows):
-            for column in table.columns if row.cells else ():
-                if fault := _fault(column, row.cells.get(column.name), schema.locale):
+        for column in [it for it in table.columns if it.required or it.type in _EXPECTED]:
+            read = record_reader(column, schema.locale)
+            for at, row in enumerate(rows):
+                cell = row.cells.get(column.name)
+                # Nearly every cell is canonical, and this runs over all of them with each edit.
+                if not row.cells or (cell and read(cell.value) == cell.value):
+                    continue
+                if fault := _fault(column, cell, schema.locale):
                     message = f"{column.title} in row {at + 1} {fault[1]}."
                     yield Concern(fault[0], message, cells=(Cell(table.name, at, column.name),))
 

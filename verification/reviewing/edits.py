@@ -14,7 +14,7 @@ from documents.errors import Refused
 from scoring.comparison import EDITED, compare_records
 from scoring.measures.touches import Change, Kind
 from scoring.record_input import read_fields
-from scoring.records import Box, Record, RecordError, Row, Value, filled_values, load_fields
+from scoring.records import Box, Record, RecordError, Row, Value, filled_values
 from scoring.schema import Field, FieldType, Schema
 from scoring.values import NUMERIC, parse_value, record_value, same_value
 
@@ -52,19 +52,14 @@ class Edit:
     seconds: float | None = None
 
 
-def apply_edit(
-    record: Record, schema: Schema, edit: Edit, machine: Record | None = None
-) -> list[Change]:
-    """Make one edit in place. A value that does not parse is kept as given, to be flagged.
-
-    Print is read in the way that the `machine` read the rest of the document.
-    """
+def apply_edit(record: Record, schema: Schema, edit: Edit) -> list[Change]:
+    """Make one edit in place. A value that does not parse is kept as given, to be flagged."""
     field, column = field_at(schema, edit.field)
     name, locale = field.name, schema.locale
     if (column or field).formula:
         raise Refused(f"{(column or field).title} is computed, so it cannot be edited.")
-    if machine and edit.typed and edit.box:
-        locale = print_locale(column or field, machine, schema)
+    if edit.typed and edit.box:
+        locale = print_locale(column or field, record, schema)
     if edit.operation != Operation.SET:
         if not field.is_table or column or not edit.row:
             raise Refused(f"To {edit.operation}, give a table as `field` and an id as `row`.")
@@ -92,12 +87,12 @@ def field_at(schema: Schema, path: str) -> tuple[Field, Field | None]:
     return field, column
 
 
-def print_locale(field: Field, machine: Record, schema: Schema) -> str:
-    """The locale under which the document's values of this kind read as the machine read them."""
+def print_locale(field: Field, record: Record, schema: Schema) -> str:
+    """The locale under which the document's print of this kind gives the values that it has."""
     kinds = (FieldType.DATE,) if field.type is FieldType.DATE else NUMERIC
     printed = (
         (other, value.text, value.value)
-        for path, value in filled_values(machine)
+        for path, value in filled_values(record)
         if value.text and (other := schema.paths.get(path)) and other.type in kinds
     )
     seen = list(islice(printed, _VALUES_COMPARED))
@@ -108,9 +103,7 @@ def print_locale(field: Field, machine: Record, schema: Schema) -> str:
     return max((schema.locale, *_WAYS_TO_READ), key=agreeing)
 
 
-def restore_undone(
-    record: Record, machine_fields: dict[str, Any], schema: Schema, edits: Sequence[Edit]
-) -> None:
+def restore_undone(record: Record, machine: Record) -> None:
     """A value put back just as the machine had it is the machine's again, with its confidence."""
 
     def restore(values: dict[str, Any], originals: dict[str, Any]) -> None:
@@ -119,19 +112,11 @@ def restore_undone(
             if value and original and (value.value, value.box) == (original.value, original.box):
                 values[name] = original
 
-    # Only the edited rows are loaded, since a table may have thousands.
-    edited = {edit.row for edit in edits}
-    stored = {
-        name: [row for row in each if row.get("_id") in edited] if isinstance(each, list) else each
-        for name, each in machine_fields.items()
-    }
-    machine = load_fields(stored, schema)
     restore(record.fields, machine.fields)
-    for name, rows in machine.tables.items():
-        originals = {row.id: row.cells for row in rows}
-        for row in record.tables.get(name, []):
-            if row.id in originals:
-                restore(row.cells, originals[row.id])
+    for name, rows in record.tables.items():
+        originals = {row.id: row.cells for row in machine.tables.get(name, [])}
+        for row in rows:
+            restore(row.cells, originals.get(row.id, {}))
 
 
 def understand(field: Field, text: str, locale: str, *, from_page: bool = False) -> str | None:

@@ -69,10 +69,13 @@ def clear_places(pk: int) -> None:
     Skip.objects.filter(review=pk).delete()
 
 
-def load(person: User, pk: int) -> Review:
+def load(person: User, pk: int, *, with_values: bool = True) -> Review:
     """A review, open or closed, with all that working on it reads. Raises Review.DoesNotExist."""
+    documents = visible_documents(person).select_related(*_READ_WITH_A_REVIEW)
+    if not with_values:
+        documents = documents.defer("review__fields", "machine__fields")
     try:
-        document = visible_documents(person).select_related(*_READ_WITH_A_REVIEW).get(pk=pk)
+        document = documents.get(pk=pk)
     except Document.DoesNotExist as error:
         raise Review.DoesNotExist from error
     review = document.review

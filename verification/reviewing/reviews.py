@@ -6,6 +6,8 @@ from itertools import chain
 from typing import Any
 
 from django.db import transaction
+from django.db.models import JSONField, TextField, Value
+from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
 from accounts.models import User
@@ -16,7 +18,7 @@ from documents.models import Document, DocumentType, ValueSet
 from documents.values import RevisionSource
 from scoring.measures.outcomes import Points
 from scoring.measures.touches import Change, count_touches
-from scoring.records import Record, dump_fields, load_fields
+from scoring.records import Record, decode_fields, encode_fields, load_fields
 from scoring.schema import Schema
 from verification.finishing import finish_or_ask
 from verification.models import Review, ReviewAction, SecondApproval, TouchPoint
@@ -50,6 +52,9 @@ def draft_schema(review: Review) -> Schema:
 
 def draft_of(review: Review) -> Record:
     """The values as they stand, under the type's present definition. The caller's own copy."""
+    if "fields" in review.get_deferred_fields():
+        columns = ("review__fields", "final__fields", "machine__fields")
+        return _stored(review.document, draft_schema(review), *columns)
     fields = review.fields
     if fields is None and (start := review.document.final or review.document.machine):
         fields = start.fields
@@ -77,18 +82,20 @@ def save_edits(review: Review, turn: Turn, edits: Sequence[Edit]) -> Record:
     if not edits:
         drafts.write(review, turn)
         return record
-    machine, now = document.machine, timezone.now()
-    printed = machine.record if machine and any(edit.box for edit in edits) else None
+    now = timezone.now()
     points = [
         _touch_point(document, turn.person, change, now, edit.seconds)
         for edit in chain(edits, following_edits(schema, record, edits))
-        for change in apply_edit(record, schema, edit, printed)
+        for change in apply_edit(record, schema, edit)
     ]
-    if machine:
-        restore_undone(record, machine.fields, schema, edits)
+    # Only a value that the draft has had can be the machine's, so most edits need not load those.
+    undoes = document.touch_points.filter(old__in={point.new for point in points})
+    if len(edits) > 1 or not points or undoes.exists():
+        restore_undone(record, _stored(document, schema, "machine__fields"))
     recompute(document, schema, record)
-    queueing = queueing_of_a_change(review, turn.person)
-    drafts.write(review, turn, fields=dump_fields(record), **queueing)
+    text = Cast(Value(encode_fields(record).decode()), JSONField())
+    drafts.write(review, turn, fields=text, **queueing_of_a_change(review, turn.person))
+    del review.fields
     TouchPoint.objects.bulk_create(points)
     return record
 
@@ -126,6 +133,13 @@ def close(review: Review, turn: Turn, **changes: Any) -> None:
 def log_changes(document: Document, person: User, changes: Iterable[Change]) -> None:
     now = timezone.now()
     TouchPoint.objects.bulk_create(_touch_point(document, person, it, now) for it in changes)
+
+
+def _stored(document: Document, schema: Schema, *columns: str) -> Record:
+    """The first of these that there is. As text, a long table is read several times as quickly."""
+    texts = (Cast(column, TextField()) for column in columns)
+    text = Coalesce(*texts, Value("{}"), output_field=TextField())
+    return decode_fields(Document.objects.values_list(text, flat=True).get(pk=document.pk), schema)
 
 
 def _approve(review: Review, turn: Turn, fields: Any, reason: str) -> Record:
