@@ -88,7 +88,8 @@ def intake(corpus: Corpus, client: Any) -> None:
 
     # The first few load the libraries.
     send(corpus.documents[:5])
-    timed, queries, started = corpus.documents[5:], [], time.process_time()
+    queries: list[str] = []
+    timed, started = corpus.documents[5:], time.process_time()
     with connection.execute_wrapper(partial(_counting, queries)):
         send(timed)
     each = (time.process_time() - started) / len(timed)
@@ -111,9 +112,8 @@ def gold(corpus: Corpus, client: Any) -> None:
     def timing_locks(execute: Any, sql: str, *others: Any) -> Any:
         if sql.startswith("BEGIN"):
             began = time.process_time()
-            connection.run_on_commit.append(
-                ((), lambda: locked.append(time.process_time() - began), False)
-            )
+            hooks: Any = connection.run_on_commit
+            hooks.append((set(), lambda: locked.append(time.process_time() - began), False))
         return _counting(queries, execute, sql, *others)
 
     form, started = {"gold": SimpleUploadedFile("gold.jsonl", lines.encode())}, time.process_time()

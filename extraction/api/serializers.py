@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from extraction.models import ModelVersion, TrainingSample, VersionComparison
-from extraction.versioning.results import COUNTS, cautions, figures_for, mistakes_in
+from extraction.versioning.results import COUNTS, Counts, cautions, figures_for, mistakes_in
 from scoring.records import dump_record, load_fields
 
 
@@ -106,7 +106,7 @@ class HeldOutSerializer(serializers.Serializer):
     def get_mistakes(self, sample: TrainingSample) -> int:
         return mistakes_in(sample)
 
-    def get_figures(self, sample: TrainingSample) -> dict[str, Any] | None:
+    def get_figures(self, sample: TrainingSample) -> Counts | None:
         return None if sample.predicted_type else figures_for(sample)
 
     def get_actual(self, sample: TrainingSample) -> dict[str, Any]:

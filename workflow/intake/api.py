@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import generics, serializers
 from rest_framework.fields import empty
-from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.parsers import BaseParser, JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -170,7 +170,7 @@ class BatchSerializer(BatchSummarySerializer):
 
 class BatchView(generics.GenericAPIView):
     roles = UPLOADERS
-    parser_classes = (MultiPartParser,)
+    parser_classes: tuple[type[BaseParser], ...] = (MultiPartParser,)
     serializer_class = BatchSerializer
     queryset = Batch.objects.none()
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from threading import BoundedSemaphore
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
@@ -70,7 +71,7 @@ def wait_until_ready(batch: Batch, seconds: float) -> None:
         _waiting_room.release()
 
 
-def problems_of(batch: Batch, user: User) -> list[dict[str, object]]:
+def problems_of(batch: Batch, user: User) -> list[dict[str, Any]]:
     failed = _failed(batch, user).order_by("pk").values_list("pk", "name", "problem", "file")
     unmatched = _unmatched(batch, user).order_by("pk").values_list("pk", "file", "stage", "place")
     return [

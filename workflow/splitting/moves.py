@@ -63,8 +63,8 @@ def split(review: Review, turn: Turn, starts: Collection[int]) -> list[Document]
 def join(document: Document, person: User) -> Document:
     """Undo the split of this document, or the one that made it. Returns the whole."""
     _lock(document)
-    is_part = document.split_from_id and document.state != State.SPLIT
-    whole = Document.objects.get(pk=document.split_from_id if is_part else document.pk)
+    whole = document if document.state == State.SPLIT else document.split_from or document
+    whole.refresh_from_db()
     if whole.state != State.SPLIT:
         if whole.parts.exists():
             return whole
