@@ -33,7 +33,14 @@ def fill_from_lists(
     schema: Schema, record: Record, pages: Sequence[Page] = (), own_tax_ids: Collection[str] = ()
 ) -> None:
     """Match each field and cell that has a list, and then compute those with formulas, in place."""
-    for path, target in sorted(lists_for(schema).items(), key=lambda item: "." in item[0]):
+    lists = lists_for(schema)
+    for path, field in schema.paths.items():
+        if field.match_on and path not in lists:
+            # Only the list knows this value, so whatever an extractor read for it is wrong.
+            record.empty_confidence.pop(path, None)
+            for row, values in _places(record, path):
+                _empty(values, field.name, is_cell=row is not None)
+    for path, target in sorted(lists.items(), key=lambda item: "." in item[0]):
         field, known = schema.paths[path], {}
         if {NAME, TAX_ID} & {schema.paths[other].role for other in field.match_on}:
             spot_sender(target, schema, record, pages, own_tax_ids)
@@ -48,11 +55,9 @@ def fill_from_lists(
             if value := _value(found, printed) or printed:
                 values[field.name] = value
                 record.empty_confidence.pop(path, None)
-            elif row:
-                values.pop(field.name, None)
             else:
-                values[field.name] = None
-                if field.match_on:
+                _empty(values, field.name, is_cell=row is not None)
+                if field.match_on and row is None:
                     record.empty_confidence[path] = found.confidence
     compute_fields(schema, record, DocumentLookups(schema, record))
 
@@ -112,6 +117,12 @@ def _places(record: Record, path: str) -> Iterator[tuple[Row | None, dict[str, A
         yield from ((row, row.cells) for row in record.tables.get(table, []) if row.cells)
     else:
         yield None, record.fields
+
+
+def _empty(values: dict[str, Any], name: str, *, is_cell: bool) -> None:
+    values[name] = None
+    if is_cell:
+        del values[name]
 
 
 def _value(found: ListMatch, printed: Value | None) -> Value | None:
