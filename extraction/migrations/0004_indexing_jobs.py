@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def rename(old, new):
-    def rename_step(apps, schema_editor):
+def rename(old: str, new: str) -> Any:
+    def rename_step(apps: Any, schema_editor: Any) -> None:
         for model in ("Job", "StepTotals"):
             apps.get_model("documents", model).objects.filter(step=old).update(step=new)
 

@@ -1,9 +1,11 @@
 """The engine now keeps more of each confirmed document, so a worker goes through them again."""
 
+from typing import Any
+
 from django.db import migrations
 
 
-def index_again(apps, schema_editor):
+def index_again(apps: Any, schema_editor: Any) -> None:
     confirmed = apps.get_model("extraction", "ConfirmedDocument").objects.exclude(document=None)
     if confirmed.update(summary=None):
         apps.get_model("documents", "Job").objects.create(step="index_confirmed", queue="reading")

@@ -1,11 +1,13 @@
 """Give live work back what attached gold took from it, and finish what earlier erasures left."""
 
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Exists, Min, OuterRef, Q, TextField
 from django.db.models.functions import Cast
 
 
-def restore_purposes(apps, schema_editor):
+def restore_purposes(apps: Any, schema_editor: Any) -> None:
     Batch, Job = apps.get_model("documents", "Batch"), apps.get_model("documents", "Job")
     ValueSet = apps.get_model("documents", "ValueSet")
     FeedEntry = apps.get_model("delivery", "FeedEntry")
@@ -28,7 +30,7 @@ def restore_purposes(apps, schema_editor):
             )
 
 
-def remembered_in(data):
+def remembered_in(data: Any) -> Any:
     if isinstance(data, dict) and data.get("source") == "memory" and data.get("value"):
         yield data["value"][:200]
     for inner in data.values() if isinstance(data, dict) else data:
@@ -36,10 +38,10 @@ def remembered_in(data):
             yield from remembered_in(inner)
 
 
-def follow_leftovers(apps, schema_editor):
+def follow_leftovers(apps: Any, schema_editor: Any) -> None:
     Document, Job = apps.get_model("documents", "Document"), apps.get_model("documents", "Job")
     RememberedValue = apps.get_model("extraction", "RememberedValue")
-    borrowers = {}
+    borrowers: dict[str, set[int]] = {}
     for rows, column in (
         (apps.get_model("documents", "ValueSet").objects.filter(stage="machine"), "fields"),
         (apps.get_model("verification", "Review").objects, "fields"),
