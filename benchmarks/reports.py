@@ -11,7 +11,7 @@ import statistics
 import time
 from datetime import date, timedelta
 
-import django
+from touchpoint.startup import set_up_django
 
 PAGES = ("", "actions/", "accuracy/", "learning/", "thresholds/", "reviewers/", "roi/")
 ADDRESSES = (
@@ -124,9 +124,8 @@ def main() -> None:
     os.environ.update(
         TOUCHPOINT_DATA=options.folder,
         REDIS_URL="",
-        DJANGO_SETTINGS_MODULE="touchpoint.settings",
     )
-    django.setup()
+    set_up_django()
     prepare(options.documents, options.days)
     if options.repeats:
         time_pages(options.repeats, options.filter or list(FILTERS))

@@ -29,7 +29,7 @@ from scoring.presentation.parts import Report, Unit, show
 
 DOCUMENTS_A_PAGE = 50
 # Counting further would take seconds, and nobody pages so far.
-MOST_LISTED = 10_000
+MOST_LISTED = 1_000
 # What one page's address may hold besides its filters and the prices being tried.
 _OPTIONS = {"thresholds": ("field", "threshold"), "actions": ("volume",)}
 

@@ -47,7 +47,7 @@ class Part:
     """
 
     def __init__(self, category: Category, day: date, documents: int, oldest_run: int) -> None:
-        self.__dict__.update(category._asdict())
+        self.__dict__.update(zip(Category._fields, category, strict=True))
         self.day, self.documents, self.latest = day, documents, category.run <= oldest_run
         self.stored: tuple[_StoredSums, int] | None = None
         self.entries: dict[Measure, Any] = {}

@@ -194,7 +194,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='outcomesum',
-            index=models.Index(fields=['batch'], name='sum_batch'),
+            index=models.Index(fields=['batch', 'grouping', 'monthly', 'first_day'], name='sum_batch'),
+        ),
+        migrations.AddIndex(
+            model_name='outcomesum',
+            index=models.Index(fields=['reviewer', 'grouping', 'monthly', 'first_day'], name='sum_reviewer'),
         ),
         migrations.AddIndex(
             model_name='valueoutcome',

@@ -221,5 +221,8 @@ class OutcomeSum(Dimensions):
     class Meta:
         indexes = [
             models.Index(fields=["grouping", "monthly", "first_day"], name="sum_period"),
-            models.Index(fields=["batch"], name="sum_batch"),
+            models.Index(fields=["batch", "grouping", "monthly", "first_day"], name="sum_batch"),
+            models.Index(
+                fields=["reviewer", "grouping", "monthly", "first_day"], name="sum_reviewer"
+            ),
         ]

@@ -11,7 +11,7 @@ from documents.models import ChangedDocument, Document
 from metrics.models import Outcome, Run
 from metrics.outcomes.measuring import measure_documents
 from metrics.outcomes.rows import StoredOutcome, insert, load
-from metrics.outcomes.sums import LOCK, forget_sums, sum_up, take_out
+from metrics.outcomes.sums import LOCK, forget_sums, let_others_write, sum_up, take_out
 
 _AT_ONCE = 50
 _WORTH_A_TRANSACTION = 20
@@ -27,6 +27,7 @@ def catch_up(progress: Callable[[], object] = lambda: None) -> None:
     if last := waiting.last():
         while _store_marked(waiting.filter(pk__lte=last[0])):
             progress()
+            let_others_write()
 
 
 @transaction.atomic
@@ -59,6 +60,7 @@ def rebuild() -> int:
             take_turns(LOCK)
             _store(ids)
         documents += len(ids)
+        let_others_write()
     sum_up()
     return documents
 

@@ -4,6 +4,7 @@ An outcome is added once enough others wait, and is taken out again before it ch
 reads the sums and then the outcomes that are not in them yet.
 """
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -30,12 +31,15 @@ MOST_UNSUMMED = 200
 
 SECTIONS = ("document", "days", "time", "threshold", "field", "sender", "confidence")
 # Few enough that another writer to SQLite hardly waits.
-_AT_ONCE = 100
+_AT_ONCE = 50
+_PAUSE_SECONDS = 0.03
 
 _Scalar = str | int | float | bool | None
 # Each measure of a section stays undecoded until it is wanted.
 decode_section = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
-_decode_sums = msgspec.json.Decoder(list[tuple[_Scalar | tuple[_Scalar, ...], list[int]]]).decode
+_decode_sums = msgspec.json.Decoder(
+    list[tuple[_Scalar | tuple[_Scalar, ...], tuple[int, ...]]]
+).decode
 
 
 class Category(NamedTuple):
@@ -93,6 +97,13 @@ def sum_up(progress: Callable[[], object] = lambda: None, *, rounds: int | None 
             return
         rounds = rounds and rounds - 1
         progress()
+        let_others_write()
+
+
+def let_others_write() -> None:
+    """SQLite has no queue of writers: one that waits must find the lock free when it looks."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(_PAUSE_SECONDS)
 
 
 def take_out(outcomes: QuerySet[Outcome]) -> None:

@@ -142,7 +142,12 @@ def _by_sender(scope: ReportScope, scored: Selection) -> Block:
 def _worst(scope: ReportScope) -> list[Block]:
     """By value."""
     erred = scope.filters.outcomes().filter(groups.scored.q, errors__gt=0)
-    worst = rows.load(erred.order_by("-errors", "pk")[:MAX_DOCUMENTS])
+    erred = erred.order_by("-errors", "pk")
+    # Under wide filters they are among the worst of all, which spares sorting all the others.
+    of_all = Outcome.objects.order_by("-errors", "pk").values("pk")[: 100 * MAX_DOCUMENTS]
+    worst = rows.load(erred.filter(pk__in=of_all)[:MAX_DOCUMENTS])
+    if len(worst) < MAX_DOCUMENTS:
+        worst = rows.load(erred[:MAX_DOCUMENTS])
     readable = readable_documents(scope.filters.user)
     files = dict(readable.filter(pk__in=[w.outcome.pk for w in worst]).values_list("pk", "name"))
     return [

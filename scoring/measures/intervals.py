@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from math import prod, sqrt
 from typing import Any
 
-from scipy.special import stdtrit
+import scipy  # It loads `scipy.special` on first use, which keeps every process quick to start.
 
 Z = 1.959963984540054
 
@@ -121,4 +121,4 @@ def wilson(share: float, size: float) -> Interval:
 
 def student(freedom: int) -> float:
     """The 97.5th percentile of Student's t."""
-    return float(stdtrit(freedom, 0.975))
+    return float(scipy.special.stdtrit(freedom, 0.975))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy  # It loads `scipy.optimize` on first use, which keeps every process quick to start.
 
 Keys = tuple[str, ...]
 """A row's cells as text. An empty cell is ""."""
@@ -69,7 +69,7 @@ def pair_by_counts(both_filled: Any, correct: Any, whole: Any = False) -> Pairs:
     gains += correct
     gains *= rows
     gains += whole
-    ours, theirs = linear_sum_assignment(gains, maximize=True)
+    ours, theirs = scipy.optimize.linear_sum_assignment(gains, maximize=True)
     pairs = zip(ours.tolist(), theirs.tolist(), strict=True)
     return [(i, j) for i, j in pairs if both_filled[i, j]]
 

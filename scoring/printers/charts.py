@@ -152,19 +152,10 @@ def reliability_chart(block: Mapping[str, Any], *, title: str = "Reliability dia
     return _unit_square([Series("Observed", points)], "Ideal", title, "Confidence", "Share right")
 
 
-def threshold_chart(block: Mapping[str, Any], *, title: str = "Effect of the threshold") -> str:
-    """For a confidence block: precision, recall and the share automated."""
-    series = [
-        Series(name.capitalize(), [(row["threshold"], row[name]) for row in block["thresholds"]])
-        for name in ("precision", "recall", "automated")
-    ]
-    return _unit_square(series, None, title, "Threshold", "")
-
-
 def _unit_square(
-    series: list[Series], diagonal: str | None, title: str, x_label: str, y_label: str
+    series: list[Series], diagonal: str, title: str, x_label: str, y_label: str
 ) -> str:
-    if series and diagonal:
+    if series:
         series = [*series, Series(diagonal, [(0, 0), (1, 1)], "dashed")]
     return line_chart(
         series,

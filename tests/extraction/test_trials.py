@@ -3,7 +3,7 @@ import pytest
 from documents.models import Document
 from extraction.engine import training as engine
 from extraction.learning import forget
-from extraction.models import Sample
+from extraction.models import TrainingSample
 from extraction.versioning import samples
 from tests.extraction.papers import (
     MODEL,
@@ -69,7 +69,7 @@ def test_the_fit_that_is_scored_never_gets_a_test_file(teach, monkeypatch):
 
     teach(range(10))
 
-    tested = Sample.objects.filter(version=stored(1), is_test=True)
+    tested = TrainingSample.objects.filter(version=stored(1), is_test=True)
     assert given[1] - given[0] == set(tested.values_list("document__confirmed", flat=True))
     assert [len(keys) for keys in given] == [8, 2]
 

@@ -12,6 +12,7 @@ from documents.models import Document, ValueSet
 from scoring.records import E_INVOICE, Record, Value
 from scoring.schema import parse_schema
 from tests import samples
+from tests.language_models.stand_in import StandIn
 from verification.reviewing import queue
 from workflow.replay.report import write_report
 from workflow.replay.running import Replayed, prepare, replay
@@ -234,3 +235,14 @@ def test_it_reports_what_would_have_gone_straight_through(tmp_path):
     assert passed["right"] == 1
     assert (report["documents"], report["e_invoices"]["documents"]) == (1200, 1)
     assert "Straight through" in (tmp_path / "report.html").read_text()
+
+
+def test_a_language_model_is_compared_with_the_engine_and_asked_once_a_document(folder):
+    with StandIn(lambda question: {"keeper": KEEPERS[0], "total": "10.50"}) as server:
+        model = {"TOUCHPOINT_LLM_MODEL": "m", "TOUCHPOINT_LLM_URL": server.url}
+        run = run_replay(folder, records()[:2], "out", "--language-model", "always", **model)
+
+    assert run.returncode == 0, run.stderr
+    assert len(server.requests) == 2
+    assert "when unsure" in run.stdout
+    assert json.loads((folder / "out" / "report.json").read_text())["language_models"]

@@ -1,10 +1,10 @@
 """`touchpoint replay`: what the service would have saved on documents whose values are known."""
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -38,6 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE",
         help="the share of auto-approved values that must be right (default: 0.99)",
     )
+    add(
+        "--language-model",
+        choices=("always", "unsure"),
+        help="ask the model that the TOUCHPOINT_LLM_ settings describe, and compare",
+    )
     add("--workers", type=int, metavar="N", help="processes that read pages (default: by cores)")
 
 
@@ -51,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     with TemporaryDirectory(prefix="touchpoint-replay-") as scratch:
         move_apart(Path(scratch))
         try:
-            report = _replay(args)
+            report, comparison = _replay(args)
         except (RecordError, SchemaError) as error:
             raise CommandError(str(error)) from error
         except OSError as error:
@@ -59,25 +64,27 @@ def run(args: argparse.Namespace) -> int:
             raise CommandError(f"{place}: {error.strerror or error}.") from error
     print(summary_text(report))
     print(_conclusion(report["learning_curve"]), end="")
+    if comparison:
+        print(comparison)
     print(f"The report is {args.out / 'report.html'}")
     return 0
 
 
-def _replay(args: argparse.Namespace) -> dict[str, Any]:
+def _replay(args: argparse.Namespace) -> tuple[dict[str, Any], str]:
+    """The report, and in words what a language model would add."""
     schemas = read_schemas(args.schema)
     open_installation()
     # Nothing in the scratch database has to outlast a crash.
     connection.cursor().execute("PRAGMA synchronous=OFF")
-    # Extraction makes many small objects, and few cycles among them.
-    gc.set_threshold(100_000)
 
     # These need Django to have been set up on the scratch installation.
     from documents.errors import Refused
+    from extraction.language_models.choices import choice_report, choices_text
     from workflow.replay.report import write_report
     from workflow.replay.running import prepare, replay
 
     try:
-        batch, cases = prepare(schemas, args.gold, args.folder)
+        batch, cases = prepare(schemas, args.gold, args.folder, args.language_model)
         # Now, while there is time to stop and mend the gold. The report repeats them.
         for note in batch.notes:
             print(f"{note['file']}: {note['reason']}", file=sys.stderr)
@@ -87,7 +94,8 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
         results = list(tqdm(replayed, total=len(cases), unit=" documents", mininterval=0.5))
     except Refused as error:
         raise CommandError(str(error)) from error
-    return write_report(
+    choices = choice_report([result.choices for result in results if result.choices])
+    report = write_report(
         schemas,
         results,
         args.out,
@@ -95,7 +103,9 @@ def _replay(args: argparse.Namespace) -> dict[str, Any]:
         convention=args.convention,
         target=args.target,
         file_per_field=args.file_per_field,
+        more={"language_models": asdict(choices)} if choices else {},
     )
+    return report, choices_text(choices) if choices else ""
 
 
 def _conclusion(curve: Sequence[dict[str, Any]]) -> str:

@@ -34,6 +34,7 @@ def write_report(
     convention: str,
     target: float,
     file_per_field: bool = False,
+    more: Report | None = None,
 ) -> Report:
     """`passed_over` is what could not be used in the gold, as a batch's notes give it."""
     predictions = [result.machine for result in results if result.machine]
@@ -71,6 +72,7 @@ def write_report(
             "machine_plus_human": None,
             "paired": None,
             "problems": problems,
+            **(more or {}),
             "learning_curve": curve,
             "auto_approval": automation,
             "e_invoices": {

@@ -19,6 +19,10 @@ from documents.lifecycle import advance
 from documents.models import Batch, Definition, Document, DocumentType, Mode, Stage, State
 from documents.originals import Upload
 from documents.pages import store_pages
+from extraction.language_models.choices import ChoiceResult
+from extraction.language_models.comparing import score_choices
+from extraction.language_models.connections import choose_use, connected_models
+from extraction.language_models.models import LanguageModel
 from reading.pages import Page
 from scoring.comparison import mentioned_paths
 from scoring.record_files import read_records
@@ -52,9 +56,13 @@ class Replayed:
     model_version: int | None = None
     # It broke a rule or raised another concern, and so needs a person however sure it is.
     has_concerns: bool = False
+    # How the engine, a language model and both did on it.
+    choices: dict[str, ChoiceResult] | None = None
 
 
-def prepare(schemas: Sequence[Schema], gold: Path, folder: Path) -> tuple[Batch, list[Case]]:
+def prepare(
+    schemas: Sequence[Schema], gold: Path, folder: Path, language_model: str | None = None
+) -> tuple[Batch, list[Case]]:
     """Give an empty installation these types, and find each record's file.
 
     The batch is not saved: it is the pattern of those that the files are sent in.
@@ -66,6 +74,11 @@ def prepare(schemas: Sequence[Schema], gold: Path, folder: Path) -> tuple[Batch,
     Definition.objects.all().delete()
     DocumentType.objects.all().delete()
     kinds = [types.create_type(_narrowed(schema, mentioned), author=None) for schema in schemas]
+    if language_model:
+        if (model := connected_models().first()) is None:
+            raise Refused("--language-model needs TOUCHPOINT_LLM_MODEL to be set.")
+        for kind in kinds:
+            choose_use(kind, model, language_model, author=None)
     only_type = kinds[0] if len(kinds) == 1 else None
     batch = Batch(created_by=reviewer, mode=Mode.REVIEW, document_type=only_type, split=False)
     return batch, _cases(batch, gold, folder)
@@ -127,8 +140,12 @@ def _processed(batch: Batch, path: Path, pages: Mapping[str, list[Page]]) -> Doc
 def _replayed(document: Document, gold: Record) -> Replayed:
     is_duplicate = document.duplicate_of is not None
     document = document.duplicate_of or document
-    has_concerns = False
+    has_concerns, choices = False, None
     if document.state == State.REVIEW:
+        # Before the review, or memory would know the document.
+        if models := list(LanguageModel.objects.all()):
+            kind = DocumentType.objects.get(name=gold.type)
+            choices = score_choices(document, kind, gold, None, models)
         has_concerns = _review(document, gold)
         document = Document.objects.get(pk=document.pk)
     if document.machine is None or document.final is None:
@@ -138,7 +155,14 @@ def _replayed(document: Document, gold: Record) -> Replayed:
     )
     final = replace(document.final.record, file=gold.file)
     return Replayed(
-        gold, machine, final, "", is_duplicate, document.machine.model_version, has_concerns
+        gold,
+        machine,
+        final,
+        "",
+        is_duplicate,
+        document.machine.model_version,
+        has_concerns,
+        choices,
     )
 
 
