@@ -32,7 +32,6 @@ def as_ubl(invoice: Invoice) -> Invoice:
         name: [{column: cell.value for column, cell in row.cells.items()} for row in rows]
         for name, rows in invoice.truth.tables.items()
     }
-    tables["taxes"][0]["base"] = fields["subtotal"]
     truth = Record(
         file=invoice.truth.file.removesuffix(".pdf") + ".xml",
         type=invoice.truth.type,

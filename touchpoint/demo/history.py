@@ -43,10 +43,10 @@ _SHARE_OF_PAPER = 0.25
 class Plan:
     """Working days, and a test set that the manager keys part of the way through."""
 
-    days: int = 25
-    invoices_a_day: int = 7
-    test_day: int = 10
-    test_invoices: int = 40
+    days: int = 30
+    invoices_a_day: int = 5
+    test_day: int = 11
+    test_invoices: int = 65
 
     @property
     def invoices(self) -> int:

@@ -16,7 +16,16 @@ from touchpoint.demo.sheet import CENTRE, GREY, INK, RIGHT, WHITE, WIDTH, Sheet,
 
 MARGIN, EDGE = 50, WIDTH - 50
 _ACROSS = EDGE - MARGIN
-_ROW_HEIGHT = 22
+_ROW_HEIGHT, _NOTE_HEIGHT = 22, 11
+_ON_STATIONERY = (
+    "invoice_number",
+    "issue_date",
+    "due_date",
+    "order_number",
+    "delivered",
+    "account",
+    "bill_to",
+)
 _CENT, _MARKUP = Decimal("0.01"), Decimal("1.15")
 
 
@@ -44,6 +53,8 @@ class _Printer:
     def __init__(self, sender: Sender, truth: Record, chance: Random) -> None:
         self.sender, self.words, self.truth, self.chance = sender, sender.words, truth, chance
         self.sheet = Sheet(sender.font)
+        if sender.unlabelled:
+            self.words = self.words._replace(**dict.fromkeys(_ON_STATIONERY, ""))
 
     def letterhead(self) -> None:
         sender, sheet = self.sender, self.sheet
@@ -125,13 +136,18 @@ class _Printer:
         for at, line in enumerate(self._lines()):
             top += _ROW_HEIGHT
             if sender.table != "striped":
-                sheet.fill(MARGIN, top + _ROW_HEIGHT - 0.5, _ACROSS, 0.5, 0xCCCCCC)
+                height = _ROW_HEIGHT + _NOTE_HEIGHT * bool(sender.item_note)
+                sheet.fill(MARGIN, top + height - 0.5, _ACROSS, 0.5, 0xCCCCCC)
             elif at % 2:
                 sheet.fill(MARGIN, top, _ACROSS, _ROW_HEIGHT, tint(sender.colour))
             cells = {
                 n: self._value(line[n], x, top + 15, align=aligns[n]) for n, x in places.items()
             }
             cells.pop("list_price", None)
+            if sender.item_note:
+                note = sender.item_note.format(self.chance.randrange(1000, 9999))
+                sheet.text(places["description"], top + 15 + _NOTE_HEIGHT, note, size=9)
+                top += _NOTE_HEIGHT
             rows.append(Row(cells))
         return top + _ROW_HEIGHT, sum((Decimal(r.cells["amount"].value) for r in rows), Decimal())
 
@@ -139,14 +155,14 @@ class _Printer:
         sender, sheet, words = self.sender, self.sheet, self.words
         tax = (subtotal * sender.tax_percent / 100).quantize(_CENT, ROUND_HALF_UP)
         sheet.text(350, y, words.subtotal)
-        self._field("subtotal", subtotal, EDGE - 8, y, align=RIGHT)
+        self.truth.fields["subtotal"] = base = self._value(subtotal, EDGE - 8, y, align=RIGHT)
         right = sheet.text(350, y + 18, words.tax)[2] * WIDTH
         percent = f"{sender.tax_percent}%"
         rate = Value(
             str(sender.tax_percent), percent, page=1, box=sheet.text(right + 4, y + 18, percent)
         )
         self.truth.fields["tax"] = amount = self._value(tax, EDGE - 8, y + 18, align=RIGHT)
-        self.truth.tables["taxes"] = [Row({"rate": rate, "amount": amount})]
+        self.truth.tables["taxes"] = [Row({"rate": rate, "base": base, "amount": amount})]
         sheet.fill(342, y + 28, EDGE - 342, 26, tint(sender.colour))
         sheet.text(350, y + 45, words.total, size=11, bold=True)
         total = _plain(format_currency(subtotal + tax, sender.currency, locale=sender.locale))

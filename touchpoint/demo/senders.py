@@ -50,6 +50,10 @@ class Sender:
     balance: str = ""
     # The buyer's tax ID stands higher on the page than the sender's.
     prints_customer_tax_id: bool = False
+    # Under each item, and no part of its description.
+    item_note: str = ""
+    # The labels are on the sender's own stationery, and so not in its PDF.
+    unlabelled: bool = False
     sends: Literal["pdf", "paper", "e-invoice"] = "pdf"
 
 
@@ -70,7 +74,7 @@ SENDERS = (
         {"Kopierpapier A4, 500 Blatt": 4.79, "Toner schwarz": 68.9, "Ordner breit, blau": 2.35,
          "Briefumschläge DL": 11.2, "Schreibtischlampe LED": 39.5, "Haftnotizen gelb": 1.15,
          "Kassenrollen 80 mm": 16.4},
-        table="ruled",
+        table="ruled", item_note="Art.-Nr. {}",
     ),
     Sender(
         "Oxcombe Catering Supplies", "Unit 9, Canal Wharf, Leeds LS10 9ZY", "GB999772150",
@@ -78,7 +82,7 @@ SENDERS = (
         {"Foil trays, deep": 12.6, "Dishwasher salt 10 kg": 7.95, "Blue roll, 2 ply": 13.4,
          "Cling film 45 cm": 9.8, "Nitrile gloves, large": 6.25, "Oven cleaner 5 l": 18.7},
         currency="GBP", font="typewriter", letterhead="centred", table="ruled", quantity_first=True,
-        balance="Total owing",
+        balance="Total owing", unlabelled=True,
     ),
     Sender(
         "Brûlerie des Trois Saules", "12 quai des Tanneurs, 44000 Nantes", "FR40999618204",
@@ -86,14 +90,14 @@ SENDERS = (
         0x6B4226,
         {"Café en grains, 1 kg": 19.8, "Décaféiné moulu, 500 g": 11.4, "Thé vert en vrac": 14.9,
          "Filtres papier": 3.6, "Entretien de la machine": 85, "Tasses en porcelaine": 4.75},
-        font="serif", letterhead="centred", details="strip", table="ruled",
+        font="serif", letterhead="centred", details="strip", table="ruled", item_note="Lot {}",
     ),
     Sender(
         "Veldlicht Bloemen B.V.", "Kwekerspad 58, 1431 ZZ Aalsmeer", "NL999305172B01",
         "NLVELD0417250938", "nl_NL", DUTCH, 21, "{year}.{serial:04}", "dd-MM-y", 0x4C7A1E,
         {"Tulpen, bos van 50": 17.5, "Boeket voor de receptie": 42, "Orchidee in pot": 13.95,
          "Glazen vaas, hoog": 22.5, "Eucalyptus per bos": 6.8, "Gekoeld transport": 35},
-        details="strip", quantity_first=True, brand="De Bloemenschuur",
+        details="strip", quantity_first=True, brand="De Bloemenschuur", item_note="Partij {}",
     ),
     Sender(
         "Tarnwick Haulage Ltd", "Depot 3, Avon Reach, Bristol BS11 9ZQ", "GB999548817",
@@ -101,7 +105,7 @@ SENDERS = (
         {"Pallet, next day": 46, "Tail lift delivery": 18.5, "Waiting time, half hour": 22,
          "Chilled load": 94, "Timed drop before 10": 27.5, "Returns collection": 38},
         currency="GBP", details="strip", table="ruled", prints_customer_tax_id=True,
-        balance="Balance on account",
+        balance="Balance on account", item_note="Signed for, note {}",
     ),
     Sender(
         "Moosbrück Getränke KG", "Kellerweg 14, 94032 Passau", "DE999731562",
@@ -109,6 +113,7 @@ SENDERS = (
         {"Mineralwasser, Kiste": 7.8, "Helles vom Fass": 92, "Apfelschorle, Kiste": 13.4,
          "Weißbier, Kiste": 19.9, "Riesling trocken": 8.65, "Tonic, Kiste": 21.3},
         font="typewriter", table="ruled", brand="Der Durstlöscher", list_price="Preis",
+        unlabelled=True,
     ),
     Sender(
         "Quillfeather Software B.V.", "Zeilmakerij 8, 3011 ZZ Rotterdam", "NL999847203B01",
@@ -145,6 +150,7 @@ SENDERS = (
         {"Ice cream, 5 l tub": 17.4, "Sorbet, 5 l tub": 15.9, "Freezer hire, a week": 24,
          "Wafer cones, box": 9.6, "Chocolate sauce": 6.35, "Dry ice, 10 kg": 28},
         currency="GBP", letterhead="band", quantity_first=True, brand="Meadow Scoop",
+        unlabelled=True,
     ),
     Sender(
         "Kestrelgate Electrical Ltd", "41 Arc Lane, Swindon SN2 9ZR", "GB999902365",
@@ -159,14 +165,14 @@ SENDERS = (
         "ITX0000013700000000418265", "it_IT", ITALIAN, 22, "{serial}/{year}", "dd/MM/y", 0x6A3D8F,
         {"Sapone all'oliva 40 g": 0.85, "Shampoo, tanica da 5 l": 31.5, "Crema per le mani": 4.2,
          "Dosatore da parete": 17.9, "Sali da bagno": 6.4, "Candela profumata": 9.75},
-        font="serif", letterhead="band", table="ruled",
+        font="serif", letterhead="band", table="ruled", item_note="Lotto {}",
     ),
     Sender(
         "Harrowgill Orchards", "Pippin Lane, Ledbury HR8 9ZW", "GB999083541",
         "GBHARR00004418803265", "en_GB", TRADE, 20, "HO/{serial:04}", "d MMM y", 0x1D5C8C,
         {"Cloudy apple juice, case": 21.6, "Sparkling pear, case": 26.4, "Dry cider, keg": 88,
          "Elderflower cordial": 15.3, "Apple crisps, box": 12.75, "Ginger pressé, case": 23.1},
-        currency="GBP", letterhead="band", table="striped", list_price="Price",
+        currency="GBP", letterhead="band", table="striped", list_price="Price", unlabelled=True,
     ),
 )
 # fmt: on

@@ -37,6 +37,8 @@ class Sheet:
         align: float = LEFT,
     ) -> Box:
         """Print one line, and say where it stands."""
+        if not text:
+            return x / WIDTH, baseline / HEIGHT, x / WIDTH, baseline / HEIGHT
         item = raw.FPDFPageObj_CreateTextObj(self._pdf, self._fonts[bold], size)
         wide = ctypes.create_string_buffer(f"{text}\0".encode("utf-16-le"))
         raw.FPDFText_SetText(item, ctypes.cast(wide, raw.FPDF_WIDESTRING))
