@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from documents.models import Document, SearchEntry
-from extraction.models import CLASSIFIER, ModelVersion, Profile
+from extraction.models import CLASSIFIER, ExtractionContext, ModelVersion
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.desk import ROWS
 from verification.models import Audit
@@ -183,7 +183,7 @@ def test_the_page_says_what_sorted_the_document(upload, manager):
 
     assert "Untrained classifier, 89% sure" in manager.get(f"/documents/{sorted_.pk}/").text
     version = ModelVersion.objects.create(model=CLASSIFIER, number=3, seed=1)
-    Profile.objects.update(classifier=version)
+    ExtractionContext.objects.update(classifier=version)
     assert "Classifier version 3, 89% sure" in manager.get(f"/documents/{sorted_.pk}/").text
     assert "Sorted by" not in manager.get(f"/documents/{given.pk}/").text
 

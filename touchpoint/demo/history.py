@@ -13,6 +13,7 @@ from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
 from accounts.models import Role, User
+from documents.jobs import schedule
 from documents.models import Batch, DocumentType, Mode
 from documents.originals import Upload
 from metrics.assumptions import save_assumptions
@@ -134,6 +135,8 @@ class _Office:
         for audit in keying.disputed(self.manager):
             self.calendar.wait(15)
             settle_by_the_page(audit, self.truths[audit.document.name], self.manager)
+        # In a running service the scheduler does this every minute.
+        schedule("recheck_models")
         _work()
 
     def run_test_set(self, moment: datetime, senders: Sequence[Sender]) -> None:

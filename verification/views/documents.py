@@ -18,7 +18,7 @@ from documents.errors import Refused
 from documents.models import Document, Stage, State, ValueSet
 from documents.values import RevisionSource
 from documents.visibility import visible_batches, visible_documents, visible_types
-from extraction.models import Profile
+from extraction.models import ExtractionContext
 from scoring.measures.outcomes import Points
 from scoring.measures.touches import count_touches
 from verification.access import readable_documents
@@ -180,7 +180,7 @@ def _sorted_by(document: Document) -> str:
     """What chose the machine's type. Nothing, where the type was given."""
     if document.type_confidence is None:
         return ""
-    profile = Profile.objects.filter(pk=document.pk)
+    profile = ExtractionContext.objects.filter(pk=document.pk)
     version = profile.values_list("classifier__number", flat=True).first()
     classifier = f"Classifier version {version}" if version else "Untrained classifier"
     return f"{classifier}, {whole_percent(document.type_confidence)}% sure"
