@@ -48,14 +48,14 @@ WORLDS = {
 }
 
 
-class Run(NamedTuple):
+class SimulatedRun(NamedTuple):
     straight_through: float
     right: float | None
     first_passed: int | None
     switched_off: bool
 
 
-def simulate(seed: int, world: World, reweigh_after: int = 25) -> Run:
+def simulate(seed: int, world: World, reweigh_after: int = 25) -> SimulatedRun:
     random = np.random.default_rng(seed)
     volume = 1 / np.arange(1, SENDERS + 1)
     # Half of the senders are there from the start, and the others arrive along the way.
@@ -109,7 +109,7 @@ def simulate(seed: int, world: World, reweigh_after: int = 25) -> Run:
 
     values = sum(each.values for each in passed)
     right = 1 - sum(each.errors for each in passed) / values if passed else None
-    return Run(len(passed) / INVOICES, right, first_passed, not is_on)
+    return SimulatedRun(len(passed) / INVOICES, right, first_passed, not is_on)
 
 
 def _extract(random, chance: float, quality: float, hidden: float) -> tuple[int, int, float]:

@@ -52,7 +52,7 @@ class ListQuery:
             column = None if role in target.party_columns else _column_of(field, target, free_keys)
             if value and column:
                 self.exact[column] = field, value.value
-            elif value and role in target.party_columns:
+            elif value and role and role in target.party_columns:
                 self.party[role] = value.value
             if value and (column or role is NAME):
                 self.confidence = min(self.confidence, value.confidence or 1.0)

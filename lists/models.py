@@ -9,8 +9,8 @@ from django.utils import timezone
 from documents.models import Document
 
 
-def _digest(**options: bool) -> "models.CharField[str, str]":
-    return models.CharField(max_length=32, blank=True, **options)
+def _digest(*, db_index: bool = False) -> "models.CharField[str, str]":
+    return models.CharField(max_length=32, blank=True, db_index=db_index)
 
 
 class Sender(models.Model):

@@ -28,7 +28,7 @@ def spot_sender(
 ) -> None:
     """Mend the record's supplier and tax ID, in place, where one listed company is in print."""
     fields = {role: schema.field_with(role) for role in (NAME, TAX_ID, FieldRole.BUYER)}
-    name, tax_id, buyer = (field and record.fields.get(field.name) for field in fields.values())
+    name, tax_id, buyer = (record.fields.get(it.name) if it else None for it in fields.values())
     if any(value and value.source == E_INVOICE for value in (name, tax_id)):
         return
     if name and buyer and same_company(name.value, buyer.value):

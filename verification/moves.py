@@ -7,6 +7,7 @@ from django.db import transaction
 
 from accounts.models import User
 from delivery.feed import publish
+from delivery.models import BookingStatus
 from documents.errors import Conflict, Refused
 from documents.lifecycle import DELIVERED, Move, complete_move, refusal_of
 from documents.locks import lock_family
@@ -19,7 +20,7 @@ from verification.access import readable_documents
 from verification.approvals import deciding
 from verification.models import Audit, Review, ReviewAction, SecondApproval
 from verification.reviewing import queue
-from verification.reviewing.reopening import booked_as
+from verification.reviewing.reopening import booked_as, booking_of
 
 MOST_AT_ONCE = 200
 
@@ -55,8 +56,9 @@ BULK_OFFERS = [offer for offer in OFFERS.values() if offer.name is not Move.SECO
 
 def moves_open_to(person: User, document: Document) -> list[Offer]:
     offers = {move: it for move, it in OFFERS.items() if not _refusal(document, move, person)}
-    if Move.WITHDRAW in offers and (reference := booked_as(document)) is not None:
-        title = f"Withdraw, though it is booked{reference and f' as {reference}'}"
+    booking = booking_of(document) if Move.WITHDRAW in offers else None
+    if booking and booking.status == BookingStatus.BOOKED:
+        title = f"Withdraw, though it is {booked_as(booking)}"
         offers[Move.WITHDRAW] = offers[Move.WITHDRAW]._replace(title=title)
     return list(offers.values())
 
@@ -137,7 +139,8 @@ def _refusal(document: Document, move: Move, person: User) -> Refused | None:
         if review is None:
             return Conflict("This document is not being changed.", cause="finished")
         # Only a manager may let a refusal rest.
-        author = None if review.returned_by_id else review.holder_id
+        booking = booking_of(document)
+        author = None if booking and booking.status == BookingStatus.REFUSED else review.holder_id
     elif move is Move.RETURN:
         author = _last_author(document, ReviewAction.REJECTED, ReviewAction.WITHDRAWN)
     elif move is Move.REJECT and not person.manages:

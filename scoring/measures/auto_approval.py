@@ -39,8 +39,8 @@ class Target(NamedTuple):
     def covers(self, path: str) -> bool:
         return not self.fields or path in self.fields or path.partition(".")[0] in self.fields
 
-    def count(self, by_path: Mapping[str, Sequence[int]]) -> tuple[int, int]:
-        """Add up each path's values and errors, in this target's unit."""
+    def add_up(self, by_path: Mapping[str, Sequence[int]]) -> tuple[int, int]:
+        """All the paths' values and errors, in this target's unit."""
         values = errors = 0
         for path, (its_values, its_errors) in by_path.items():
             if self.covers(path):
@@ -150,7 +150,7 @@ def checked(
 ) -> CheckedDocument:
     """A prediction against gold, over all its values."""
     everything = Target(1)
-    values, errors = everything.count(counts_by_path(schema, machine, truth, scope))
+    values, errors = everything.add_up(counts_by_path(schema, machine, truth, scope))
     confidence = everything.lowest(confidences_by_path(machine)) or 0.0
     return CheckedDocument(values, errors, confidence, sender=sender, version=version)
 
@@ -163,9 +163,8 @@ def weigh(
     for each in evidence:
         if each.values:
             # Each is ranked by the record before it, as it would have been on arrival.
-            credited.append(
-                each._replace(confidence=records.credited(each.sender, each.confidence))
-            )
+            confidence = records.credited(each.sender, each.confidence)
+            credited.append(CheckedDocument(*each[:2], confidence, *each[3:]))
         records.note(each)
     own = [each for each in credited if each.version == version]
     choice = choose_threshold(credited, target)

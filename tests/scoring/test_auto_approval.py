@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
+from benchmarks.auto_approval import WORLDS, simulate
 from scoring.measures.auto_approval import (
     CheckedDocument,
     SenderRecords,
@@ -86,10 +87,10 @@ def test_evidence_carries_to_a_version_whose_own_sure_documents_bear_it_out():
 def test_a_target_counts_its_own_fields_or_whole_documents():
     counts = {"total": (1, 0), "note": (1, 1), "items.amount": (10, 2)}
 
-    assert Target(0.99).count(counts) == (12, 3)
-    assert Target(0.99, frozenset({"total", "items"})).count(counts) == (11, 2)
-    assert Target(0.99, whole_documents=True).count(counts) == (1, 1)
-    assert Target(0.99, frozenset({"total"}), whole_documents=True).count(counts) == (1, 0)
+    assert Target(0.99).add_up(counts) == (12, 3)
+    assert Target(0.99, frozenset({"total", "items"})).add_up(counts) == (11, 2)
+    assert Target(0.99, whole_documents=True).add_up(counts) == (1, 1)
+    assert Target(0.99, frozenset({"total"}), whole_documents=True).add_up(counts) == (1, 0)
     assert Target(0.99, frozenset({"total"})).lowest({"total": 0.9, "note": None}) == 0.9
 
 
@@ -157,3 +158,9 @@ def test_in_200_simulations_the_target_is_missed_no_more_than_one_time_in_twenty
 
     assert missed <= 10
     assert world != "calibrated" or approved >= 190
+
+
+def test_with_default_settings_it_turns_on_while_models_senders_and_layouts_change():
+    runs = [simulate(seed, WORLDS["ordinary"], reweigh_after=100) for seed in range(3)]
+
+    assert all(run.straight_through > 0.5 and run.right >= 0.99 for run in runs)

@@ -221,7 +221,9 @@ def test_a_refused_document_returns_to_a_person_and_is_delivered_again(
     assert (bob.next(), bob.concerns()) == (document.name, ["refused"])
     assert "Supplier is blocked" in bob.form["concerns"][0]["message"]
     assert bob.move(document, "discard") == 403
-    bob.submit()
+    boss.move(document, "discard")
+    boss.reopen(document.pk)
+    boss.submit()
     assert (boss.feed()[-1], fresh(document).final.revision) == ("repaired", 2)
     assert bob.client.post("/api/v1/audits/next/").status_code == 204
 

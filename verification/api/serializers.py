@@ -160,7 +160,6 @@ class PassSerializer(TurnSerializer):
 
 class ConcernSerializer(serializers.Serializer):
     kind = serializers.CharField(help_text=f"A notice's, or: {', '.join(ConcernKind)}.")
-    label = serializers.CharField(help_text="The concern in a word or two.")
     needs_reason = serializers.BooleanField(help_text="Approving takes a `reason`.")
     blocks = serializers.BooleanField(help_text="It cannot be approved.")
     message = serializers.CharField()
@@ -169,7 +168,7 @@ class ConcernSerializer(serializers.Serializer):
 
     def get_fields(self) -> dict[str, serializers.Field]:
         names = serializers.ListField(child=serializers.CharField())
-        return super().get_fields() | {"fields": names}
+        return super().get_fields() | {"fields": names, "label": serializers.CharField()}
 
 
 class DraftStateSerializer(serializers.Serializer):

@@ -131,8 +131,8 @@ def assess(predictor: Predictor, target: Target) -> Assessment:
             evidence.append(CheckedDocument(0, 1, sender=row.sender))
         elif (confidence := target.lowest(row.confidences)) is not None:
             by_review = row.basis == Evidence.Basis.REVIEW
-            missed = None if row.reviewer_counts is None else target.count(row.reviewer_counts)[1]
-            values, errors = target.count(row.counts)
+            missed = None if row.reviewer_counts is None else target.add_up(row.reviewer_counts)[1]
+            values, errors = target.add_up(row.counts)
             evidence.append(
                 CheckedDocument(
                     values, errors, confidence, by_review, row.sender, row.model_version, missed

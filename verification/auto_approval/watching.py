@@ -26,7 +26,7 @@ def stop_if_missing_target(document_type: DocumentType) -> None:
         document__decision__at__gte=policy.turned_on_at,
     )
     rows = audited.order_by("-checked_at").values_list("counts", flat=True)[:MOST_DOCUMENTS]
-    since = [CheckedDocument(*policy.goal.count(counts)) for counts in rows]
+    since = [CheckedDocument(*policy.goal.add_up(counts)) for counts in rows]
     for audits in (since, since[:LATEST]):
         if shows_target_missed(audits, policy.target):
             errors = sum(audit.errors for audit in audits)

@@ -44,7 +44,7 @@ class Review(Draft):
     for_manager = models.BooleanField(default=False)
     # The type chosen for a delivered document, which keeps its own until the change is approved.
     new_type = models.ForeignKey(DocumentType, models.PROTECT, null=True, related_name="+")
-    # The refusal or the approver's comment with which it came back.
+    # The approver's comment with which it came back.
     returned_by = models.ForeignKey(ReviewEvent, models.SET_NULL, null=True, related_name="+")
 
     class Meta:

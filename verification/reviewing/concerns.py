@@ -168,7 +168,9 @@ def _against_lists(schema: Schema, record: Record, accounts: list[Concern]) -> I
     """Approving an account that neither the list nor a person has vouched for takes a reason."""
     for path, entries in listed_entries(schema, record).items():
         field, (table, _, column) = schema.paths[path], path.partition(".")
-        rows = [row.cells for row in record.tables.get(table, [])] if column else [record.fields]
+        rows: list[Any] = (
+            [row.cells for row in record.tables.get(table, [])] if column else [record.fields]
+        )
         for at, values in enumerate(rows):
             value = values.get(field.name)
             if value and (value.value not in entries or entries[value.value].is_retired):

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -109,6 +109,12 @@ def skipped(person: User, *, batch: int | None = None) -> QuerySet[Review]:
 
 def passed(manager: User, *, batch: int | None = None) -> QuerySet[Review]:
     return _open_to(manager, batch).filter(for_manager=True)
+
+
+def under_way() -> QuerySet[Review]:
+    """Open reviews, but for delivered documents that were reopened, not changed, and left."""
+    is_held = Q(held_until__gt=timezone.now())
+    return Review.objects.filter(Q(queued_at__isnull=False) | is_held, is_open=True)
 
 
 def heads(reviews: QuerySet[Review], order: str, count: int) -> list[Review]:

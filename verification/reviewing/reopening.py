@@ -7,7 +7,7 @@ from accounts.models import User
 from delivery.models import Booking, BookingStatus
 from documents.errors import Conflict
 from documents.leases import Lease
-from documents.lifecycle import DELIVERED, Move, refusal_of
+from documents.lifecycle import DELIVERED, Move, check_move, refusal_of
 from documents.locks import lock_family
 from documents.models import Document, State
 from documents.values import RevisionSource
@@ -68,24 +68,28 @@ def queueing_of_a_change(review: Review, person: User) -> dict[str, object]:
     return {"queued_at": timezone.now(), "for_manager": not is_own_work(review.document, person)}
 
 
-def booked_as(document: Document) -> str | None:
-    """The receiving system's reference, if it has booked what is delivered."""
+def booking_of(document: Document) -> Booking | None:
+    """The accounting system's answer to what is delivered."""
     if document.state not in DELIVERED:
         return None
-    booked = Booking.objects.filter(value_set=document.final_id, status=BookingStatus.BOOKED)
-    return booked.values_list("reference", flat=True).first()
+    return Booking.objects.filter(value_set=document.final_id).first()
+
+
+def booked_as(booking: Booking) -> str:
+    return f"booked as {booking.reference}" if booking.reference else "booked"
 
 
 def return_refused(lease: Lease) -> None:
     """A job: the receiving system has refused a delivery. Approving it delivers it again."""
     document = lease.document
     with lease.finishing():
-        refused = Booking.objects.filter(value_set=document.final_id, status=BookingStatus.REFUSED)
+        booking = booking_of(document)
         # It may have been corrected or withdrawn since.
-        if refusal_of(document, Move.REFUSE, None) or not (booking := refused.first()):
+        if booking is None or booking.status != BookingStatus.REFUSED:
             return
-        event = queue.record_event(document, None, ReviewAction.REFUSED, booking.message)
-        columns = {"priority": queue.URGENT, "queued_at": timezone.now(), "returned_by": event}
+        check_move(document, Move.REFUSE, None)
+        queue.record_event(document, None, ReviewAction.REFUSED, booking.message)
+        columns = {"priority": queue.URGENT, "queued_at": timezone.now()}
         # Whoever has reopened it keeps their claim, and a change that awaits approval goes on.
         is_open = Review.objects.filter(pk=document.pk, is_open=True).update(**columns)
         if not is_open and not SecondApproval.objects.filter(document=document).exists():

@@ -11,6 +11,7 @@ from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
 from accounts.models import User
+from delivery.models import BookingStatus
 from documents.errors import Conflict, Refused
 from documents.lifecycle import DELIVERED, Move, check_move
 from documents.locks import lock_family
@@ -33,7 +34,12 @@ from verification.reviewing.concerns import (
 from verification.reviewing.drafts import Turn
 from verification.reviewing.edits import Edit, apply_edit, restore_undone, with_fields
 from verification.reviewing.listed import following_edits, recompute
-from verification.reviewing.reopening import booked_as, is_own_work, queueing_of_a_change
+from verification.reviewing.reopening import (
+    booked_as,
+    booking_of,
+    is_own_work,
+    queueing_of_a_change,
+)
 
 NO_TYPE = Schema("")
 
@@ -65,9 +71,13 @@ def draft_concerns(review: Review, record: Record) -> list[Concern]:
     policy = policy_of(review.new_type_id) if review.new_type_id else None
     concerns = concerns_about(review.document, draft_schema(review), record, policy)
     if event := review.returned_by:
-        concerns.insert(0, Concern(event.action, f"{event.get_action_display()}: {event.note}"))
-    if (reference := booked_as(review.document)) is not None:
-        message = f"It is already booked{reference and f' as {reference}'}. Change it there too."
+        concerns.insert(0, Concern(ConcernKind.SENT_BACK, f"Sent back: {event.note}"))
+    booking = booking_of(review.document)
+    if booking and booking.status == BookingStatus.REFUSED:
+        message = f"The accounting system refused it: {booking.message}"
+        concerns.insert(0, Concern(ConcernKind.REFUSED, message))
+    elif booking:
+        message = f"It is already {booked_as(booking)}. Change it there too."
         concerns.insert(0, Concern(ConcernKind.BOOKED, message))
     return concerns
 
@@ -114,11 +124,11 @@ def approve(review: Review, turn: Turn, fields: Any = None, *, reason: str = "")
     else:
         schema = draft_schema(review)
         record = _approve(review, turn, fields, reason)
-    machine = document.machine and machine_under(schema, document.machine)
+    machine = _machine_under(schema, document.machine) if document.machine else None
     return count_touches(machine, record, schema).points
 
 
-def machine_under(schema: Schema, machine: ValueSet) -> Record:
+def _machine_under(schema: Schema, machine: ValueSet) -> Record:
     """The machine values, under the names that their type's fields have now."""
     is_later = machine.schema.name == schema.name and machine.schema != schema
     return load_fields(machine.fields, schema) if is_later else machine.record
