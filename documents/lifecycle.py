@@ -13,7 +13,7 @@ from accounts.models import Role, User
 from documents.errors import Conflict, Forbidden, Refused
 from documents.jobs import QUEUES, schedule
 from documents.locks import lock_family
-from documents.models import ChangedDocument, Document, Mode, State
+from documents.models import ChangedDocument, Document, State
 
 DELIVERED = frozenset({State.APPROVED, State.AUTO_APPROVED})
 FINISHED = DELIVERED | {
@@ -157,11 +157,3 @@ def advance(document: Document, state: State, **changes: object) -> None:
 def mark_changed(document: Document) -> None:
     """Say that the document's stored outcome is out of date. Reports catch up before they read."""
     ChangedDocument.objects.create(document=document)
-
-
-def state_after_reading(document: Document) -> State:
-    if document.batch.mode == Mode.TEACH:
-        return State.TEACHING
-    if document.machine_id:
-        return State.ROUTING
-    return State.EXTRACTING if document.document_type_id else State.CLASSIFYING

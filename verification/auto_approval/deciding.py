@@ -98,7 +98,7 @@ def _hard_stops(
 ) -> Iterator[DecisionReason]:
     for concern in concerns_about(document, machine.schema, machine.record, policy):
         # A concern's own message may quote values, which a decision must outlive.
-        yield DecisionReason(concern.kind, f"{concern.label}.")
+        yield DecisionReason(concern.kind, f"It has a concern: {concern.label.lower()}.")
     filled, ceiling = list(filled_values(machine.record)), policy.amount_ceiling
     if not filled:
         yield DecisionReason("empty", "The machine found no values.")

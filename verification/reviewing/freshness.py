@@ -17,12 +17,10 @@ _POLL_SECONDS = 0.005
 _PULSE = timedelta(minutes=1)
 
 
-def needs_refresh(review: Review) -> bool:
-    """Whether a worker could improve its values with what has been learned. If so, one is asked."""
-    if review.document.machine_fixed_at or not is_stale(review.pk):
-        return False
+def ask_for_refresh(review: Review) -> bool:
+    """Ask a worker to bring its values up to date. False if they are, or there is no worker."""
     alive = WorkerPulse.objects.filter(queue=Queue.READING, seen_at__gt=timezone.now() - _PULSE)
-    if not alive.exists():
+    if _is_fresh(review) or not alive.exists():
         return False
     if not Job.objects.filter(step="refresh", document=review.pk).exists():
         with transaction.atomic():
@@ -33,13 +31,17 @@ def needs_refresh(review: Review) -> bool:
 def freshest(heads: Sequence[Review]) -> Review:
     """The first of the queue, unless a correction has yet to reach it and another is as urgent."""
     first, *following = heads
-    if not needs_refresh(first):
+    if not ask_for_refresh(first):
         return first
     for other in following:
-        if other.priority == first.priority and not needs_refresh(other):
+        if other.priority == first.priority and _is_fresh(other):
             return other
     _await_refresh(first)
     return first
+
+
+def _is_fresh(review: Review) -> bool:
+    return bool(review.document.machine_fixed_at) or not is_stale(review.pk)
 
 
 def _await_refresh(review: Review) -> None:

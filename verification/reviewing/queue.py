@@ -140,7 +140,7 @@ def upcoming(
     found = heads(waiting(person, batch=batch).exclude(holder=person), order, count)
     # By themselves, workers refresh only the head of the whole queue.
     if found:
-        freshness.needs_refresh(found[0])
+        freshness.ask_for_refresh(found[0])
     return found
 
 

@@ -211,9 +211,3 @@ def _touch_point(
         seconds=seconds,
         at=at,
     )
-
-
-def change_type(review: Review, turn: Turn, new_type: DocumentType) -> bool:
-    from verification.reviewing import retyping
-
-    return retyping.change_type(review, turn, new_type)
