@@ -233,6 +233,3 @@ class VersionComparison(models.Model):
     @property
     def has_ended(self) -> bool:
         return self.result is not None or bool(self.problem)
-
-
-Profile = ExtractionContext

@@ -28,8 +28,12 @@ def page_of(sender, number, account, total):
         "Invoice",
         ("Invoice number", number),
         ("Invoice date", "15 March 2026"),
+        "",
+        ("Description", "Quantity", "Unit price", "Amount"),
+        ("Paper", "1", f"{total}.00", f"{total}.00"),
+        "",
         ("Total", f"{total}.00"),
-        ("IBAN", account),
+        f"IBAN: {account}",
     ]
 
 
@@ -202,7 +206,20 @@ class Office:
     def erase(self):
         self.call(self.managers[0], "delete", f"documents/{self.some().pk}/")
 
+    def meet_the_senders(self):
+        """So that documents can pass unseen from the first move on, whatever the seed."""
+        for sender in SENDERS[:2] * 2:
+            page = page_of(sender, self.word(), ACCOUNTS[0], next(self.serial))
+            self.send(f"{self.word()}.pdf", text_pdf(page))
+            self.work()
+            form = self.call(self.people[2], "post", "reviews/next/")
+            if "id" in form:
+                self.answer(self.people[2], form, "submit", fields={}, reason="Checked by phone")
+        self.check_accounts()
+        assert self.unseen, list(Document.objects.values_list("decision__reasons"))
+
     def play(self, steps):
+        self.meet_the_senders()
         moves = [self.upload] * 5 + [self.approve] * 6 + [self.move] * 5
         moves += [
             self.upload_again,
@@ -305,4 +322,4 @@ def test_no_sequence_of_moves_breaks_a_promise(transactional_db, client_as, work
     report = office.call(office.poller, "get", "reports/summary/")
     rebuild()
     assert office.call(office.poller, "get", "reports/summary/") == report
-    assert office.unseen and len(office.made) >= 15, office.made
+    assert len(office.made) >= 15, office.made
