@@ -14,7 +14,8 @@ from documents.jobs import schedule, schedule_once
 from documents.leases import Lease
 from documents.locks import lock_families, take_turns
 from documents.models import Batch, Document, SuppliedRecord
-from verification.models import Audit, Retention, Review, SecondApproval
+from verification.models import Audit, Retention, SecondApproval
+from verification.reviewing.queue import under_way
 from workflow.erasure.erasing import erase
 
 ERASED_IN_A_TURN = 20
@@ -88,7 +89,7 @@ def _reasons_to_hold() -> dict[str, Q]:
         "Their audit's dispute is not settled": Audit.objects.filter(
             settled_at=None, is_open=False, **own
         ),
-        "They have been reopened": Review.objects.filter(is_open=True, **own),
+        "They have been reopened": under_way().filter(**own),
         "A change to them awaits a second approval": SecondApproval.objects.filter(**own),
     }
     return {why: Q(Exists(found)) for why, found in rows.items()}
