@@ -34,6 +34,7 @@ _SLIPS = (
     (re.compile(r",(?<=\d\.\d\d,)(?=\d\d)|,(?<=\d,)(?=\d\d\.(?:20)?\d\d\b)"), "."),
 )
 _GARBLE = re.compile(r"[a-z](?:[A-Z]{2}|\d[a-z])|\d(?:[lIO](?:\d|\b)|['`])|['`]\d")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 _ACCENTED = re.compile("[À-ž]")
 # A label or a bracket may be glued to its neighbour, as in "Name:Acme(12)".
 TOKEN = re.compile(r"\(?[^\s(:：|]+[:：]?|\S")
@@ -60,6 +61,10 @@ class TextRun:
             self.confidence = min([word.confidence for word in words])
         self.figures = _figures(self.text) if line.page.source == "ocr" else self.text
         self.left, self.right = words[0].box[0], words[-1].box[2]
+        self.is_turned = line.is_mirrored or words[-1].box[0] < self.left
+        if self.is_turned:
+            left, _, right, _ = union(word.box for word in words)
+            self.left, self.right = (1 - right, 1 - left) if line.is_mirrored else (left, right)
         middle = words[len(words) // 2].box
         self.top, self.bottom = middle[1], middle[3]
         self.size = max((self.bottom - self.top) * line.aspect, 1e-4)
@@ -118,7 +123,7 @@ class TextRun:
             return self.left
         if offset == len(self.text):
             return self.right
-        if len(self.words) == 1:
+        if len(self.words) == 1 or self.is_turned:
             return self.left + (self.right - self.left) * offset / len(self.text)
         at = self._word_at(offset)
         left, _, right, _ = self.words[at].box
@@ -131,8 +136,13 @@ class TextRun:
 
 
 class TextLine:
-    def __init__(self, words: list[Word], page: Page, page_lines: list["TextLine"]) -> None:
+    """A page that is read from the right is mirrored, so that a label is always on the left."""
+
+    def __init__(
+        self, words: list[Word], page: Page, page_lines: list["TextLine"], *, is_mirrored: bool
+    ) -> None:
         self.page, self.page_lines, self.number = page, page_lines, len(page_lines)
+        self.is_mirrored = is_mirrored
         self.aspect = page.height / page.width
         runs: list[list[Word]] = []
         end, height, space = -inf, 0.0, CELL_GAP * self.aspect
@@ -148,6 +158,7 @@ class TextLine:
             else:
                 runs[-1].append(word)
             end, height = right, bottom - top
+        runs = runs[::-1] if is_mirrored else runs
         self.cells = [TextRun(run, self, index) for index, run in enumerate(runs)]
         for first, second in pairwise(self.cells):
             first.after, second.before = second, first
@@ -187,7 +198,10 @@ class TextSlice(NamedTuple):
 
     @property
     def box(self) -> Box:
-        _, top, _, bottom = union(word.box for word in self.cell.words_in(self.start, self.end))
+        box = union(word.box for word in self.cell.words_in(self.start, self.end))
+        if self.cell.is_turned:
+            return box
+        _, top, _, bottom = box
         return round(self.cell.x_at(self.start), 4), top, round(self.cell.x_at(self.end), 4), bottom
 
 
@@ -212,8 +226,10 @@ class Layout:
         self.lines: list[TextLine] = []
         for page in pages:
             lines: list[TextLine] = []
+            turned = sum(_RIGHT_TO_LEFT.match(word.text) is not None for word in page.words[:300])
+            is_mirrored = turned > 0.3 * min(len(page.words), 300)
             for _, words in groupby(_within_limit(page.words), key=attrgetter("line")):
-                lines.append(TextLine(list(words), page, lines))
+                lines.append(TextLine(list(words), page, lines, is_mirrored=is_mirrored))
             self.lines += lines
         self.cells = [cell for line in self.lines for cell in line.cells]
         self.size = median([cell.size for cell in self.cells] or [1.0])

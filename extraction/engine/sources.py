@@ -4,24 +4,26 @@ A source only proposes. One ranker chooses among all the candidates, and one cal
 sure that choice is.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from extraction.engine.candidates.candidate import CERTAIN, PROPOSED_BY, Candidate
 from extraction.engine.candidates.search import FieldSearch
-from extraction.engine.evidence.labels import labels_of
+from extraction.engine.candidates.tick_boxes import TickBoxes
 from extraction.engine.locating import locate
 from extraction.engine.own_company import OwnCompany
-from extraction.engine.text import fold, terms
+from extraction.engine.text import terms
 from reading.pages import Fact, Page
 from scoring.records import E_INVOICE, Record, Row, Value
-from scoring.schema import Field, FieldType
+from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import record_value
 
 __all__ = ["FactSource", "OwnCompany", "RecordSource", "Source"]
 
-_LEAST_CAPTION_MATCH = 0.55
+_LEAST_CAPTION_MATCH = 0.75
+# A due date may follow from the terms, and the rest may come from a list or from memory.
+_NOT_ONLY_DATA = (None, FieldRole.NONE, FieldRole.SUPPLIER_ID, FieldRole.DUE_DATE)
 
 
 class Source(Protocol):
@@ -70,15 +72,25 @@ class FactSource:
 
     def __init__(self, pages: Sequence[Page]) -> None:
         self._facts = [(page.number, fact) for page in pages for fact in page.facts]
+        self._ticks = TickBoxes(pages)
+        # Such a page was drawn from the data, so it shows nothing that the data lacks.
+        self._is_all_data = any(
+            page.source == "typeset" and fact.source == E_INVOICE
+            for page in pages
+            for fact in page.facts
+        )
 
     def candidates(self, search: FieldSearch) -> list[Candidate]:
-        return [
-            Candidate(value, (), fact.label, traits, fact.source, fact.box and (page, fact.box))
+        field, locale = search.field, search.document.locale
+        found = [
+            Candidate(value, (), "", traits, fact.source, fact.box and (page, fact.box))
             for page, fact in self._facts
-            if fact.table is None
-            for given, traits in _proposals(fact, search.field)
-            if (value := record_value(search.field, given, search.document.locale))
+            if fact.table is None and (traits := _traits(fact, search))
+            if (value := record_value(field, fact.value, locale))
         ]
+        if self._is_all_data and not found and field.role not in _NOT_ONLY_DATA:
+            return [Candidate(None, traits={CERTAIN: 1}, source=E_INVOICE)]
+        return found + self._ticks.candidates(search)
 
     def rows(self, table: Field, locale: str) -> list[Row] | None:
         rows: dict[int, dict[str, str]] = {}
@@ -89,26 +101,23 @@ class FactSource:
         return [_row(table, rows[at], locale, E_INVOICE) for at in sorted(rows)] or None
 
 
-def _proposals(fact: Fact, field: Field) -> Iterator[tuple[str, dict[str, float]]]:
-    named = {PROPOSED_BY + fact.source: 1.0}
-    caption = labels_of(field).match(" ".join(terms(fact.label)))[0]
-    is_fitting = (fact.source == "tick-box") == (field.type is FieldType.FLAG)
-    if fact.role and fact.role is field.role:
-        yield fact.value, named | {CERTAIN if fact.source == E_INVOICE else "encoded": 1.0}
-    elif fact.source == "tick-box" and field.type is FieldType.CHOICE:
-        # "Full time" is ticked, and not the "Full" that it begins with.
-        choices = [c for c in field.choices if f" {_spaced(c)} " in f" {_spaced(fact.label)} "]
-        if choices and fact.value == "true":
-            choice = max(choices, key=len)
-            share = len(fold(choice)) / max(len(fold(fact.label)), 1)
-            yield choice, named | {"encoded": 1.0, "caption": max(share, caption) - 1}
-    elif fact.role is None and is_fitting and caption >= _LEAST_CAPTION_MATCH:
-        traits = {CERTAIN: 1.0} if fact.source == E_INVOICE and caption == 1 else {}
-        yield fact.value, named | traits | {"encoded": 1.0, "caption": caption - 1}
-
-
-def _spaced(text: str) -> str:
-    return " ".join(filter(None, map(fold, text.replace("_", " ").replace("-", " ").split())))
+def _traits(fact: Fact, search: FieldSearch) -> dict[str, float]:
+    """How the fact bears on the field. Nothing, if it is about something else."""
+    named, role = {PROPOSED_BY + fact.source: 1.0}, search.field.role
+    if fact.role:
+        return (
+            named | {CERTAIN if fact.source == E_INVOICE else "encoded": 1.0}
+            if fact.role is role
+            else {}
+        )
+    if fact.source == "barcode":
+        # Nothing says what a barcode stands for, so it only bears out print, until it is learned.
+        may_be = search.labels.topics or role is FieldRole.DOCUMENT_NUMBER
+        return named | {"barcode": 1.0} if may_be and search.kind is FieldType.CODE else {}
+    caption = search.labels.match(" ".join(terms(fact.label)))[0]
+    if fact.source == E_INVOICE and search.labels.topics and caption >= _LEAST_CAPTION_MATCH:
+        return named | {"encoded": 1.0, "caption": caption - 1}
+    return {}
 
 
 def _row(table: Field, cells: dict[str, str], locale: str, source: str) -> Row:

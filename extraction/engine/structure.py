@@ -7,7 +7,7 @@ from itertools import islice
 from extraction.engine.layout import TextRun
 
 # In heights of the print.
-_BLOCK_GAP = 1.15
+_BLOCK_GAP = 1.3
 _ALIGNED = 1.0
 _BLOCK_LINES = 10
 _GRID_ROWS = 12
@@ -50,7 +50,11 @@ def label_beside(cell: TextRun) -> TextRun | None:
 def _chained(cell: TextRun, step: int) -> Iterator[TextRun]:
     for _ in range(_BLOCK_LINES):
         other = cell.below if step > 0 else cell.above
-        if other is None or gap_between(*(cell, other)[::step]) > _BLOCK_GAP:
+        if other is None:
+            return
+        upper, lower = (cell, other)[::step]
+        is_heading = lower.text[-1] == ":" and lower.after is None
+        if is_heading or gap_between(upper, lower) > _BLOCK_GAP:
             return
         lefts, rights = other.left - cell.left, other.right - cell.right
         if min(abs(lefts), abs(rights), abs(lefts + rights) / 2) > _ALIGNED * cell.size:

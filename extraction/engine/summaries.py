@@ -3,7 +3,7 @@
 import msgspec
 
 from extraction.engine.evidence.places import Place
-from extraction.engine.tables import TableLayout
+from extraction.engine.table_layout import TableLayout
 from scoring.schema import FieldType
 
 

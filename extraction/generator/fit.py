@@ -8,7 +8,7 @@ Run it after changing a feature, a word list or the generator.
 import argparse
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -37,10 +37,11 @@ from scoring.values import NUMERIC, key_function
 # Tests and benchmarks use the seeds below this.
 FIRST_SEED = 1_000_000
 # For each invoice.
-_SHARES: dict[Kind, float] = {"invoice": 1, "receipt": 0.3, "form": 0.2}
+_SHARES: dict[Kind, float] = {"invoice": 1, "receipt": 0.3, "form": 0.25}
 _ADDRESS = Field("address", FieldType.TEXT, role=FieldRole.NONE)
 # Generated documents are tidier than real ones, so no one feature may carry too much.
-_PENALTY, _TREES, _DEPTH, _RATE = 1.0, 40, 4, 0.12
+_PENALTY, _TREES, _DEPTH, _RATE = 2.0, 60, 4, 0.12
+_DROPPED, _ALWAYS = 0.2, ("empty", "printed", "size", "line", "length", "characters")
 _LEAST_WEIGHT = 0.03
 
 
@@ -79,7 +80,17 @@ def _shape_of_text(text: str) -> str:
     return f"{text[:1].isalnum()}{blurred}{text[-1:] in ',:;-'}"
 
 
+def _with_gaps(sample: Sample, random: np.random.Generator) -> Sample:
+    """The sample without some of its features, as when a real page lacks their evidence."""
+    kept = (random.random(len(sample.names)) > _DROPPED) | np.isin(sample.names, _ALWAYS)
+    table = sample.table.copy()
+    table.data *= kept[table.col]
+    return replace(sample, table=table)
+
+
 def fit_scorer(samples: Sequence[Sample]) -> Scorer:
+    random = np.random.default_rng(0)
+    samples = [*samples, *(_with_gaps(sample, random) for sample in samples)]
     names = np.array(sorted({name for sample in samples for name in sample.names}))
     rows = sparse.vstack([_aligned(sample, names) for sample in samples], "csr", np.float64)
     prior = np.concatenate([sample.prior for sample in samples])
@@ -136,5 +147,5 @@ def write(scorers: dict[str, Scorer], path: Path = BASE_MODEL) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Fit the base model on generated documents.")
-    parser.add_argument("--invoices", type=int, default=2000)
+    parser.add_argument("--invoices", type=int, default=1500)
     write(fit(parser.parse_args().invoices))

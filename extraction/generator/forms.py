@@ -67,8 +67,7 @@ class Form:
                     dice.fill("##|#,###|"),
                 )
                 parts.append(face.wrapped(style.prose(dice, *inserts), width))
-        for _ in range(3):
-            self._entry(printed=False)
+        self._entry(printed=False)
         page = Panel()
         page.put(stack(parts, gap=dice.uniform(4, 18)), _MARGIN, _MARGIN)
         self.printout = Printout(
@@ -84,7 +83,10 @@ class Form:
         pairs: list[Pair] = [(label, lines[0]) for label, lines in entries if len(lines) == 1]
         forms = ("columns", "columns", "inline", "inline", "stacked", "grid", "grid", "two")
         parts = [face.line(dice.words(1, 3).upper()) if dice.odds(0.5) else Panel()]
-        parts.append(style.pairs(pairs, place, width * 2, forms))
+        if dice.odds(0.1):
+            parts.append(face.wrapped(", ".join(map(" ".join, pairs)) + ".", width * 2))
+        else:
+            parts.append(style.pairs(pairs, place, width * 2, forms))
         for label, lines in entries:
             if len(lines) > 1:
                 cells = [face.line(style.colon(label, place)), face.lines(lines)]
@@ -102,7 +104,7 @@ class Form:
         ending = [_ENDINGS[kind]] if kind in _ENDINGS else []
         words = list(topics)
         change = dice.choice(
-            ("", "", "", "", "shorter", "longer", "turned", "described", "unknown")
+            ("", "", "", "", "shorter", "shorter", "longer", "turned", "described", "unknown")
         )
         if change == "shorter" and len(words) > 1:
             del words[dice.randrange(len(words))]
@@ -110,14 +112,16 @@ class Form:
             words.insert(dice.randint(0, len(words)), dice.word())
         elif change == "turned":
             words = [*words[1:], "of" * (len(words) > 1), words[0]]
-        elif change in ("described", "unknown"):
+        elif change == "described" or (change == "unknown" and len(words) > 1):
             words[dice.randrange(len(words))] = dice.word() + dice.word()
-        if ending and dice.odds(0.55):
+        if dice.odds(0.06):
+            words.append(f"({dice.words(1, 5).lower()})")
+        elif ending and dice.odds(0.55):
             words.append(dice.choice(("No.", "#", "Number")) if ending == ["number"] else ending[0])
         gist = " ".join(words if change == "described" else [*topics, dice.word()])
         example = self._value(kind, like=value)[1] if dice.odds(0.2) else ""
         description = f"the {gist}" + f" (e.g. '{example}')" * bool(example)
-        is_blank = dice.odds(0.05)
+        is_blank = dice.odds(0.03)
         sides = ("start", "end") if kind == "period" else ("",)
         for side, own in zip(sides, value.split("|"), strict=False) if dice.odds(0.7) else ():
             name = "_".join(
@@ -169,9 +173,11 @@ class Form:
         party = make_party(dice, style.market, private=dice.odds(0.5))
         if kind == "address":
             lines = list(party.address) if dice.odds(0.7) else [", ".join(party.address)]
-            return lines, " ".join(lines), ()
+            return [party.name] * dice.odds(0.35) + lines, " ".join(lines), ()
         text = {"name": party.name, "words": dice.words(1, 4)}.get(kind)
-        text = text or dice.fill("######|@@-####|@@@#######|###-##-####|@# ###|##########-#|@@")
+        text = text or dice.fill(
+            "XXX-XX-####|######|@@-####|@@@#######|###-##-####|@# ###|##########-#|@@"
+        )
         if kind == "name" and dice.odds(0.25):
             return [text, *party.address], text, ()
         if kind == "words" and dice.odds(0.12):

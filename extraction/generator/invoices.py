@@ -44,7 +44,7 @@ class Invoice:
         self._notes: list[str] = []
         letterhead, totals = Letterhead(style, dice), Totals(style, sale, width)
         head = self._head(letterhead, totals)
-        (heading, *rows), items = item_rows(style, sale, width)
+        (heading, *rows), items = item_rows(style, sale, self._issued, width)
         notes = [style.face.wrapped(note, width) for note in self._remarks()]
         closing = [*totals.panels, *notes, letterhead.payment(width), letterhead.farewell()]
         self.printout = self._paginate(head, heading, rows, closing, letterhead.foot(width))
@@ -105,6 +105,8 @@ class Invoice:
                 count -= 1
             bands.append(self._band(panels[:count], len(bands)))
             del panels[:count]
+        if style.has("banner", 0.12):
+            bands.insert(0, style.face.line(style.dice("banner").words(1, 8)))
         if style.has("greeting", 0.3):
             salutation = f"{style.dice('dear').name()} {letterhead.buyer.person}," * style.has(
                 "dear", 0.5
@@ -216,7 +218,7 @@ class Invoice:
                 style.pick("due note", note, f"{lead} {style.day(due)}")
                 + early * style.has("early payment", 0.25)
             )
-        for at, chance in enumerate((0.4, 0.2, 0.12)):
+        for at, chance in enumerate((0.4, 0.2, 0.22)):
             if style.has(f"other date {at}", chance):
                 label = (
                     style.label("other_labels.other_date", str(at))

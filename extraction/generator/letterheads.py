@@ -33,7 +33,7 @@ class Letterhead:
         )
         self._separator = style.pick("separator", " · ", " | ", ", ", " - ", " • ")
         self._tax_at = style.pick(
-            "tax ID at", "block", "block", "foot", "foot", "foot", "details", ""
+            "tax ID at", "block", "block", "foot", "foot", "foot", "details", "text", ""
         )
         self._tax_at = (
             "foot" if self._tax_at == "block" and self.form in ("logo", "foot") else self._tax_at
@@ -47,7 +47,15 @@ class Letterhead:
         if self.form == "foot":
             return Panel()
         if self.form == "logo":
-            return stack([face.line(supplier.brand, scale), self._motto()], align)
+            name = supplier.brand
+            if (
+                style.has("trades as", 0.3)
+                and supplier.name != supplier.brand
+                and style.has("name in foot", 0.85)
+            ):
+                name = f"{name.split()[0]} {style.dice('trades as').words(1, 2).title()}"
+                return face.lines([name, *self._address(supplier, "head")], align)
+            return stack([face.line(name, scale), self._motto()], align)
         self.truth["supplier"] = supplier.name
         lines = [*self._address(supplier, "head"), *self._contacts(supplier, "head", 0.55)]
         lines += [" ".join(self._tax_id())] if self._tax_at == "block" else []
@@ -77,22 +85,27 @@ class Letterhead:
             )
         elif style.has("contact person", 0.3):
             lines.insert(
-                style.pick("person at", 1, 1, 1, 0),
+                style.pick("person at", 1, 1, 1, 1, 1, 1, 0),
                 style.pick("attention", buyer.person, f"{title} {buyer.person}"),
             )
-        lines += self._address(buyer, "buyer") + self._contacts(buyer, "buyer", 0.1)
+        is_labelled = self.form == "labelled" or style.has(
+            "buyer's label", 0.8 if style.language == "en" else 0.35
+        )
+        if not is_labelled or style.has("buyer's address", 0.8):
+            lines += self._address(buyer, "buyer") + self._contacts(buyer, "buyer", 0.1)
         if not self._is_private and style.has("buyer's tax ID", 0.3):
             lines.append(f"{self._label('labels.supplier_tax_id')} {buyer.tax_id}")
-        if self.form == "labelled" or style.has(
-            "buyer's label", 0.8 if style.language == "en" else 0.35
-        ):
+        if is_labelled:
             return self._labelled(
                 style.pick("buyer's key", *["labels.buyer"] * 7, "words.to"), lines
             )
         parts = [self._face.lines(lines)]
         if style.has("return address", 0.5):
             self.truth["supplier"] = self.supplier.name
-            parts.insert(0, self._face.line(self._one_line(), 0.75))
+            line = self._one_line()
+            if style.has("return address is spaced", 0.25):
+                line = line.replace(self._separator, f"    {self._separator}    ")
+            parts.insert(0, self._face.line(line, style.pick("return size", 0.7, 0.8, 1)))
         return stack(parts, gap=style.between("window gap", 1, 12))
 
     def delivery(self) -> Panel:
@@ -112,7 +125,9 @@ class Letterhead:
         if self._tax_at == "details":
             self._tax_id()
             pairs.append((style.label("labels.supplier_tax_id"), self.supplier.tax_id))
-        if style.has("your tax ID", 0.08) and not self._is_private:
+        if self._tax_at == "foot" and style.has("buyer's ID in details", 0.12):
+            pairs.append((style.label("labels.supplier_tax_id"), self.buyer.tax_id))
+        elif style.has("your tax ID", 0.12) and not self._is_private:
             label = f"{style.phrase('words.yours')} {style.phrase('labels.supplier_tax_id')}"
             pairs.append((label, self.buyer.tax_id))
         return pairs
@@ -129,6 +144,8 @@ class Letterhead:
             return self._face.wrapped(
                 style.prose(style.dice("bank prose"), ", ".join(lines)), width
             )
+        if self._tax_at == "text":
+            lines.append(" ".join(self._tax_id()))
         return self._face.lines([style.label("words.bank"), *lines])
 
     def farewell(self) -> Panel:
@@ -160,6 +177,9 @@ class Letterhead:
                     0,
                     f"{self._label('other_labels.tax_number')} {dice.fill(_NATIONAL_NUMBERS)}",
                 )
+        dice.shuffle(legal)
+        if groups and len(groups[0]) > 1 and dice.odds(0.2):
+            groups[0][0] += f" {dice.words(2, 3).lower()} {dice.fill('## ###')}"
         groups += [legal, self._bank() if self._bank_at == "foot" else []]
         groups = [group for group in groups if group]
         if not groups:
@@ -203,19 +223,19 @@ class Letterhead:
     def _labelled(self, key: str, lines: list[str]) -> Panel:
         style, face = self._style, self._face
         label = style.colon(style.label(key), "parties")
+        block = face.lines(lines)
         if style.has("party numbers", 0.12):
-            lines = [
-                f"{style.odd_label('party', 'number')}: {style.dice(key).fill('#########')}",
-                *lines,
-            ]
+            number = (style.odd_label("party", "number"), f": {style.dice(key).fill('#########')}")
+            row = grid(
+                [list(map(face.line, number))], (LEFT, LEFT), style.pick("number gap", 2, 30)
+            )
+            return stack([face.line(label), *row, block])
         form = style.pick("party label", "above", "above", "above", "beside", "inline")
         if form == "beside":
-            return grid([[face.line(label), face.lines(lines)]], (LEFT, LEFT), 14)[0]
+            return grid([[face.line(label), block]], (LEFT, LEFT), 14)[0]
         if form == "inline":
             return face.lines([f"{label.rstrip(': ')}: {lines[0]}", *lines[1:]])
-        return stack(
-            [face.line(label), face.lines(lines)], gap=style.pick("label gap", 0, 0, 4, 12)
-        )
+        return stack([face.line(label), block], gap=style.pick("label gap", 0, 0, 4, 12))
 
     def _address(self, party: Party, place: str) -> list[str]:
         if self._style.has(f"one line {place}", 0.25 if place == "head" else 0.1):

@@ -24,7 +24,7 @@ class Party:
 
 
 def make_party(dice: Dice, market: Market, *, private: bool = False) -> Party:
-    person = f"{dice.name()} {dice.name()}"
+    person = dice.name() + dice.choice((" ", " ", " ", " ", ", ", dice.fill(" @. "))) + dice.name()
     trade = dice.choice(phrases("words.trades", dice.choice((market.language, "en"))) or ("",))
     first = dice.name()
     brand = dice.choice(
@@ -65,6 +65,8 @@ def _address(dice: Dice, market: Market) -> tuple[str, ...]:
         "number": dice.randint(1, 240),
     }
     lines = [dice.fill(pattern).format(**parts) for pattern in (market.street, market.town)]
+    if dice.odds(0.15):
+        lines = [f"{dice.words(1, 3).title()} {dice.fill('|##')}".strip(), dice.name()]
     if dice.odds(0.2):
         lines.insert(
             dice.randrange(2), f"{dice.name()} {dice.choice((dice.name(), dice.fill('#|##@')))}"

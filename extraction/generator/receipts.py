@@ -144,7 +144,7 @@ class Receipt:
             self.truth["tax"] = str(sale.tax)
         total = sale.total
         add("labels.total", total)
-        if style.has("rounds", 0.25):
+        if style.has("rounds", 0.3):
             step = Decimal(100 if style.market.whole else "0.05")
             total = round(sale.total / step) * step
             add("other_labels.rounding", total - sale.total)

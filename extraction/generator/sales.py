@@ -34,7 +34,7 @@ class Sale:
         rates = [Decimal(str(rate)) for rate in style.market.rates]
         if not self.is_taxed or style.has("exempt", 0.06):
             rates = [ZERO]
-        elif not style.has("several rates", 0.3) or style.market.split_tax:
+        elif not style.has("several rates", 0.38) or style.market.split_tax:
             rates = [style.pick("rate", *rates)]
         count = dice.choice((1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 12, 30 if dice.odds(0.4) else 4))
         self.items = [self._item(style, dice, rates, -1 if negative else 1) for _ in range(count)]
@@ -47,6 +47,9 @@ class Sale:
         self.net = sum((base for _, base, _ in self.taxes), ZERO)
         self.tax = sum((tax for _, _, tax in self.taxes), ZERO)
         self.total = self.net + self.tax
+        if style.has("does not add up", 0.06):
+            # A levy or a slip that the page does not explain. The labels must then decide.
+            self.total += self.rounded(self.net * Decimal(dice.uniform(-0.05, 0.1)))
         share = dice.choice((1, 1, 0.1, 0.3, 0.5)) * (style.has("payments", 0.22) and not negative)
         self.paid = self.rounded(self.total * Decimal(share))
 

@@ -18,6 +18,7 @@ from scoring.parsing.dates import date_order
 Pair = tuple[str, str]
 """A label and its value."""
 
+_PLAINLY_LABELLED = ("labels.due_date", "labels.order_number", "labels.amount_due")
 _DATE_PATTERNS = {
     "DMY": (
         "dd/MM/yyyy",
@@ -71,7 +72,10 @@ class Style(Habits):
         super().__init__(sender)
         self.market = self.pick("market", *markets())
         self.language = "en" if self.has("writes English", 0.1) else self.market.language
-        self.face = Typeface(self.between("size", 7.5, 10.5), self.between("leading", 1.15, 1.6))
+        self.face = Typeface(
+            self.between("size", 7.5, 10.5),
+            self.between("leading", 1.15, self.pick("loose", 1.5, 1.6, 2.3)),
+        )
         self._strange = strangeness * self.pick("strangeness", 0.02, 0.05, 0.08, 0.15, 0.15, 0.4)
 
     @cached_property
@@ -88,7 +92,8 @@ class Style(Habits):
     def label(self, key: str, variant: str = "") -> str:
         """As `phrase`, but sometimes reworded, padded or given in two languages."""
         dice, text = self.dice(f"label {key} {variant}"), self.phrase(key, variant)
-        if dice.odds(self._strange):
+        # A due date that no known word announces cannot be told from any other date.
+        if dice.odds(self._strange * (0.3 if key in _PLAINLY_LABELLED else 1)):
             kind = "date" if key.endswith("date") else "number" if key.endswith("number") else ""
             text = dice.words(1, 2)
             if kind and dice.odds(0.6):
@@ -169,7 +174,10 @@ class Style(Habits):
         if form == "columns":
             rows = [(face.line(self.colon(a, place)), face.line(b)) for a, b in pairs]
             values = RIGHT if place == "totals" else self.pick(f"values {place}", LEFT, LEFT, RIGHT)
-            return stack(grid(rows, (align, values), gap), gap=self.pick(f"air {place}", 0, 0, 4))
+            room = width * self.pick(f"room {place}", 0, 0, 0, 0.45, 1.1 * (place == "totals"))
+            return stack(
+                grid(rows, (align, values), gap, room), gap=self.pick(f"air {place}", 0, 0, 4)
+            )
         if form == "stacked":
             blocks = [face.lines((self.colon(a, place), b), align) for a, b in pairs]
             return stack(blocks, align, gap=face.size * 0.7)

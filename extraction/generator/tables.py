@@ -1,20 +1,23 @@
 """The lower half of a generated invoice: its items, its tax summary and its totals."""
 
+from datetime import date, timedelta
 from decimal import Decimal
 
 from extraction.generator.canvas import CENTRE, LEFT, RIGHT, Panel, grid, stack
-from extraction.generator.sales import Sale, SaleItem
+from extraction.generator.sales import ZERO, Sale, SaleItem
 from extraction.generator.style import Pair, Style
 
 Truth = dict[str, str | None]
 """True values by field or column."""
 
 
-def item_rows(style: Style, sale: Sale, width: float) -> tuple[list[Panel], list[Truth]]:
+def item_rows(
+    style: Style, sale: Sale, issued: date, width: float
+) -> tuple[list[Panel], list[Truth]]:
     """The heading and a panel for each item, and the cells that they show."""
     chances = {
-        "position": 0.35, "item_code": 0.3, "description": 1, "quantity": 0.9, "unit": 0.2,
-        "unit_price": 0.9, "discount": float(style.has("item discounts", 0.12)),
+        "position": 0.35, "date": 0.15, "item_code": 0.3, "description": 1, "quantity": 0.9,
+        "unit": 0.2, "unit_price": 0.9, "discount": float(style.has("item discounts", 0.12)),
         "tax_rate": 0.35 * sale.is_taxed, "tax_amount": 0.1 * sale.is_taxed, "line_amount": 1,
     }  # fmt: skip
     columns = [name for name, chance in chances.items() if style.has(f"column {name}", chance)]
@@ -33,7 +36,8 @@ def item_rows(style: Style, sale: Sale, width: float) -> tuple[list[Panel], list
     ]
     rows, truths = [headings], []
     for number, item in enumerate(sale.items, 1):
-        cells = _cells(style, sale, item, number)
+        day = issued + timedelta(number // 2 + style.pick("item days", -20, -9, -3, 5))
+        cells = _cells(style, sale, item, number) | {"date": style.day(day)}
         row = [face.line(cells[name]) for name in columns]
         text = [face.wrapped(line, room) for line in (item.description, item.note) if line]
         row[columns.index("description")] = stack(text)
@@ -215,6 +219,11 @@ class Totals:
             )
         if style.has("balance", 0.9 if sale.paid else 0.12):
             self._add(style.label("labels.amount_due"), sale.total - sale.paid, "amount_due")
+        if style.has("converted", 0.04):
+            other = style.number(sale.total * Decimal(style.between("exchange", 0.2, 3)))
+            self._pairs.append(
+                (style.odd_label("converted"), f"{other} {style.pick('other', 'USD', 'CHF')}")
+            )
 
     def _tax_grid(self, width: float) -> Panel:
         style, sale = self._style, self._sale
@@ -225,7 +234,10 @@ class Totals:
         ]
         keys += ["labels.total"] * style.has("gross column", 0.5)
         rows = [[style.label(key, "grid") for key in keys]]
-        lines = [(style.percent(rate), base, tax) for rate, base, tax in sale.taxes]
+        lead = f"{style.phrase('words.tax')} " * style.has("rows name the tax", 0.3)
+        lines = [(lead + style.percent(rate), base, tax) for rate, base, tax in sale.taxes]
+        if style.has("nil rate", 0.15):
+            lines.insert(0, (lead + style.percent(Decimal(3)), ZERO, ZERO))
         is_summed = style.has("grid sum", 0.5)
         if is_summed:
             lines.append(

@@ -12,7 +12,7 @@ from extraction.engine.candidates.currencies import currency_marks
 from extraction.engine.evidence.countries import countries_of, countries_paying_in, order_in
 from extraction.engine.evidence.history import trust, weigh
 from extraction.engine.evidence.label_classes import announcements, concepts
-from extraction.engine.evidence.vocabulary import RANGE_ENDS
+from extraction.engine.evidence.vocabulary import RANGE_ENDS, shape_pattern
 from extraction.engine.layout import Layout, TextRun, TextSlice
 from extraction.engine.memory import Neighbour
 from extraction.engine.text import fold, terms
@@ -44,6 +44,7 @@ _WORDED = (
 _TWO_NUMBERS = re.compile(r"\d\d.*\d|\d.*\d\d")
 _ENDS_IN_AMOUNT = re.compile(r"(?<![\d.])\d+[.,]\d\d$")
 _TIME = re.compile(r"\d:[0-5]\d")
+_DAY_FIRST = shape_pattern("day_first")
 _DAYS = re.compile(r"\d ?[^\W\d]|[^\W\d] ?\d")
 # The log-odds of the chosen order against the other, by what settled it. A locale alone leaves
 # the date unsure.
@@ -155,6 +156,7 @@ def settle_order(
         return habit, _BY_SENDER
     # Positive for the day first. Hardly anybody who puts the month first parts it with dots.
     lead = 3.0 * any(part.text.count(".") == 2 for part in parts)
+    lead += 1.5 * (_DAY_FIRST.search(layout.text) is not None)
     lead += sum(weight * _side(country) for country, weight in countries_of(layout).items())
     for codes in {tuple(codes) for _, codes in currency_marks(layout)}:
         sides = [_side(country) for country in countries_paying_in(codes[0])]
@@ -195,6 +197,9 @@ def date_candidates(
             "timed": any(_TIME.search(other.text) for other in cell.line.cells),
             "beside_amount": _ENDS_IN_AMOUNT.search(cell.line.cells[-1].text) is not None,
             "compact": text.isdigit(),
+            "in_row": len(cell.line.cells) > 2
+            and sum(bool(_ENDS_IN_AMOUNT.search(c.text.strip(" €$£"))) for c in cell.line.cells)
+            > 0,
             "whole_cell": len(text) == len(cell.text),
             "in_sentence": len(cell.words) > 7,
             "after_place": cell.text[: part.start].rstrip().endswith(",") and len(cell.words) < 7,

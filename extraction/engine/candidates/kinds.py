@@ -1,7 +1,8 @@
 """Whether a document is an invoice or a credit note."""
 
+import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.evidence.vocabulary import REFERRING, words
@@ -51,16 +52,23 @@ def kind_candidates(layout: Layout, field: Field, amounts: Sequence[Candidate]) 
     return [candidate for candidate in candidates if candidate.value]
 
 
+@cache
+def _any_of(titles: frozenset[str]) -> re.Pattern[str]:
+    return re.compile("|".join(titles))
+
+
 def _titles(layout: Layout, known: frozenset[str]) -> list[TextSlice]:
     found = []
     for cell in layout.cells[:_HEAD_CELLS]:
+        if not _any_of(known).search("".join(cell.terms)):
+            continue
         tokens = cell.tokens[:8]
         spans = (
             (start, end)
             for at, (start, _) in enumerate(tokens)
             for _, end in reversed(tokens[at : at + _LONGEST_TITLE])
         )
-        for start, end in spans if cell.terms else ():
+        for start, end in spans:
             text = "".join(terms(cell.text[start:end]))
             if text in known or (is_unspaced(text) and any(title in text for title in known)):
                 found.append(TextSlice(cell, start, end))

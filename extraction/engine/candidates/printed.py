@@ -19,6 +19,8 @@ from scoring.values import NUMERIC, parse_value
 _PLAIN_CODE = re.compile(r"[\w./-]*\d{4}[\w./-]*")
 # These have a shape of their own, so that any other print in their place is not they.
 _SHAPED = (FieldRole.BANK_ACCOUNT, FieldRole.SUPPLIER_TAX_ID)
+# Any code may look like these.
+_ONLY_LABELLED = (FieldRole.SUPPLIER_ID, FieldRole.PAYMENT_REFERENCE)
 
 
 class PrintSource:
@@ -33,6 +35,9 @@ class PrintSource:
                 label in labels or own.match(label)[0] for label in (place.left, place.above)
             )
 
+        if field.list:
+            # The list's own match fills it.
+            return []
         if search.kind is FieldType.DATE:
             return document.dates.thinned(wanted).candidates
         if search.kind in NUMERIC:
@@ -47,6 +52,8 @@ class PrintSource:
             return choice_candidates(document.layout, field)
         if search.kind is FieldType.CODE:
             found = document.codes.thinned(wanted).candidates
+            if field.role in _ONLY_LABELLED and not past.places:
+                return [c for c in found if c.place and _is_labelled(c.place, search)]
             is_plain = _has_plain_codes(past) or (field.role in _SHAPED and not past.places)
             return found if is_plain else found + _free_codes(search, found)
         texts = text_candidates(document.layout, field, own, past)
@@ -69,6 +76,10 @@ class MemorySource:
 
     def rows(self, table: Field, locale: str) -> None:
         """No row is carried over from another document."""
+
+
+def _is_labelled(place: Place, search: FieldSearch) -> bool:
+    return max(search.labels.match(label)[0] for label in (place.left, place.above)) > 0.7
 
 
 def _currencies(search: FieldSearch) -> list[Candidate]:

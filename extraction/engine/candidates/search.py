@@ -26,4 +26,5 @@ class FieldSearch:
         self.known = KnownValues(field, self.history, document.is_same_sender)
         # An identifier is looked for as one, even in a field that was declared as text.
         is_code = field.role in _CODES and field.type is not FieldType.NUMBER
+        is_code = is_code or (field.type is FieldType.TEXT and self.labels.is_numbered)
         self.kind = FieldType.CODE if is_code else field.type

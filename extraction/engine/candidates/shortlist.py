@@ -10,7 +10,8 @@ from extraction.engine.candidates.pool import CandidatePool
 from extraction.engine.candidates.printed import MemorySource, PrintSource
 from extraction.engine.candidates.search import FieldSearch
 from extraction.engine.evidence.columns import Features, columns
-from extraction.engine.evidence.label_classes import announced
+from extraction.engine.evidence.label_classes import announced, concepts
+from extraction.engine.evidence.names import towns_in
 from extraction.engine.evidence.places import Place
 from extraction.engine.ranking.base import base_scores, fixed_scores, scorer_name
 from extraction.engine.sources import Source
@@ -114,6 +115,7 @@ def _evidence(search: FieldSearch, pool: CandidatePool) -> Features:
         features |= document.party_evidence.of_names(pool.candidates)
     elif role in _OF_A_PARTY:
         features |= document.party_evidence.of_codes(pool.candidates)
+        features["called_yours"] = np.array(["yours" in concepts(at.left) for at in pool.places])
     elif search.kind is FieldType.DATE and search.labels.topics and not past.summaries:
         features["only_match"] = _only_match(search, pool)
     if role is FieldRole.BUYER and document.own_company.names:
@@ -187,11 +189,14 @@ def _bar(features: Features, search: FieldSearch) -> np.ndarray:
 
 def _empty(search: FieldSearch) -> Candidate:
     past = search.history
+    layout = search.document.layout
     empty = [summary.value is None for summary in past.summaries]
     return Candidate(
         None,
         traits={
             "empty": 1,
+            "empty_on_strip": bool(layout.lines) and layout.lines[0].aspect > 1.6,
+            "empty_with_towns": search.field.role is FieldRole.BUYER and towns_in(layout) > 1,
             "required": search.field.required,
             "was_empty": past.trust * past.share(lambda summary: summary.value is None),
             "often_empty": sum(empty) / (len(empty) + 1),

@@ -76,7 +76,8 @@ def choice_candidates(layout: Layout, field: Field) -> list[Candidate]:
 def _runs_on(part: TextSlice) -> bool:
     """As "Office" does in "Office chair" and in "Regd. office: ..."."""
     rest = part.cell.text[part.end :].lstrip()
-    return rest[:1].isalpha() or rest[:1] == ":" or part.text[-1] == ":"
+    is_answer = part.cell.text[: part.start].rstrip().endswith(":")
+    return (rest[:1].isalpha() and not is_answer) or rest[:1] == ":" or part.text[-1] == ":"
 
 
 def _after_labels(
@@ -117,6 +118,8 @@ def _after_labels(
             if not (score := strength(" ".join(words[-6:]))):
                 continue
             score -= 0.02 * (cell.line.page.number != layout.first_page)
+            if own.role in _PARTIES and len(token) > 1 and not is_closed:
+                continue  # A word that only ends like a label is part of a name.
             rest = [first for first, last in cell.tokens[at + 1 :] if fold(cell.text[first:last])]
             if len(rest) == 1 and fold(cell.text[rest[0] :]) in KIND_WORDS:
                 rest = []  # In "Carrier name", that is the rest of the label.
@@ -181,7 +184,9 @@ def _party_starts(cell: TextRun, role: str, early: float) -> Iterator[tuple[Star
         yield (cell, _name_start(cell)), max(early, 0.3) + 0.25
         if cell.above and may_be_name(cell.above):
             yield (cell.above, 0), 0.3
-    if is_person(cell) and len(cell.tokens) > 1:
+    if is_person(cell) and len(cell.tokens) == 1 and cell.below:
+        yield (cell.below, 0), 0.5
+    elif is_person(cell) and len(cell.tokens) > 1:
         yield (cell, cell.tokens[1][0]), 0.5
     if is_return_address(cell):
         yield (cell, 0), 0.6

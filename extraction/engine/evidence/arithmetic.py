@@ -12,6 +12,7 @@ from math import log1p
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.evidence.label_classes import announced
 from extraction.engine.evidence.places import Place, heading_of
+from extraction.engine.layout import TextLine
 
 _MAX_VALUES = 70
 _MAX_TAX_RATE = 0.28
@@ -71,14 +72,33 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
     has_cents = sum(candidates[at].traits["cents"] for at in money) > len(money) / 2
     negative = [candidates[at].value or "" for at in money if cents[at] in values[:2]]
     sign = -1 if negative and all(value.startswith("-") for value in negative) else 1
-    for candidate, value in zip(candidates, cents, strict=True):
+    items = _item_lines(candidates, cents)
+    last_item = max(
+        (at for at, c in enumerate(candidates) if c.span[0].cell.line in items), default=-1
+    )
+    for at, (candidate, value) in enumerate(zip(candidates, cents, strict=True)):
         candidate.traits = candidate.traits | by_value.get(value, zero)
+        candidate.traits["in_item"] = candidate.span[0].cell.line in items
+        candidate.traits["before_last_item"] = at < last_item
         candidate.traits["negative"] = (candidate.value or "").startswith("-") == (sign > 0)
         candidate.traits["lacks_cents"] = has_cents and not candidate.traits["cents"]
     return [
         Candidate(str(Decimal(sign * tax).scaleb(-2)), traits=traits, source="computed")
         for tax, traits in unprinted.items()
     ]
+
+
+def _item_lines(candidates: Sequence[Candidate], cents: list[int]) -> set[TextLine]:
+    """The lines on which a quantity times a price gives an amount."""
+    lines = defaultdict(list)
+    for candidate, value in zip(candidates, cents, strict=True):
+        if value and not candidate.traits["percent"] and "other_mark" not in candidate.traits:
+            lines[candidate.span[0].cell.line].append(value)
+    return {
+        line
+        for line, own in lines.items()
+        if any(abs(a * b / 100 - c) <= 1 + c / 2000 for a, b, c in combinations(own[-6:], 3))
+    }
 
 
 def _class_of(candidate: Candidate, place: Place) -> str:
@@ -88,6 +108,7 @@ def _class_of(candidate: Candidate, place: Place) -> str:
         return left
     heading = announced(heading_of(candidate.span[0])).name
     is_in_grid = heading in ("subtotal", "tax") or not place.left
+    is_in_grid = is_in_grid or place.skipped > 1
     return heading if heading and is_in_grid and left in ("", "total", "tax") else left
 
 

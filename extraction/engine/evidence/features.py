@@ -1,6 +1,7 @@
 """Evidence from the page itself: a candidate's labels, its position and how often it occurs."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -12,8 +13,8 @@ from extraction.engine.evidence.columns import Features
 from extraction.engine.evidence.label_classes import CLASSES, CONCEPTS, label_vector
 from extraction.engine.evidence.labels import FieldLabels
 from extraction.engine.evidence.places import by_attribute, heading_of, label_of
-from extraction.engine.layout import Layout, TextSlice, span_confidence
-from extraction.engine.structure import gap_between, label_beside
+from extraction.engine.layout import Layout, TextRun, TextSlice, span_confidence
+from extraction.engine.structure import block_of, gap_between, label_beside
 from extraction.engine.text import fold, shape, terms
 from scoring.schema import FieldType
 
@@ -33,7 +34,9 @@ class PageEvidence:
         self._labels = {
             "left": places["left"],
             "above": places["above"],
-            "heading": [heading_of(start) if is_figure else "" for start in starts],
+            "heading": [
+                heading_of(start) if is_figure else _block_heading(start.cell) for start in starts
+            ],
             "beside": [
                 _beside(start, left) for start, left in zip(starts, places["left"], strict=True)
             ],
@@ -101,6 +104,12 @@ def _beside(start: TextSlice, left: str) -> str:
     return label_of(label.terms) if is_open and (label := label_beside(cell)) else ""
 
 
+@lru_cache(maxsize=1 << 10)
+def _block_heading(cell: TextRun) -> str:
+    top = block_of(cell)[0]
+    return label_of(top.terms[:6]) if top is not cell else ""
+
+
 def _following(end: TextSlice) -> str:
     """A few words after the value, which some languages put there: "am 6.12. fällig"."""
     return " ".join(terms(end.cell.text[end.end : end.end + 24])[:2])
@@ -132,7 +141,7 @@ def _position(layout: Layout, pool: CandidatePool, places: dict[str, Any]) -> Fe
         "x0": np.array(places["x0"]),
         "x1": np.array(places["x1"]),
         "y": np.array(places["y"]),
-        "line": np.log1p(places["line"]),
+        "line": np.log1p(np.minimum(places["line"], 12)),
         "later_page": np.array(places["page"]) > layout.first_page,
         "last_page": np.array(places["pages_after"]) == 0,
         "size": np.minimum(np.array([cell.size for cell in cells]) / layout.size, 3),

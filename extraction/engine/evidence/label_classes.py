@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,8 @@ _COMPOSED = (
     ({"invoice", "number"}, "document_number"),
 )
 _WEAK = words("weak_labels")
+# The short ones tell a language too, unless they are spelled like a word.
+_NAME_WORDS = {word for word in words("legal_forms", "streets") if not set(word) & set("aeiou")}
 _LONE = dict.fromkeys(words("number"), "document_number") | dict.fromkeys(words("to"), "buyer")
 # A shorter word is found inside too many others.
 _SHORTEST_STEM = 5
@@ -110,8 +113,8 @@ def announcements(label: str) -> tuple[Announcement, ...]:
         return (Announcement(_LONE[whole], 0.7, len(whole)),)
     found = [(run, last, 1.0) for run, last in runs(label) if run in PHRASES]
     if whole and whole not in PHRASES:
-        near = _MISREAD.closest(whole)
-        near = near or _MISREAD_BY_LENGTH.get(len(whole), _MISREAD).closest(whole)
+        book = _MISREAD_BY_LENGTH.get(len(whole), _MISREAD)
+        near = book.closest(whole) if label.count(" ") < 3 and len(whole) < 28 else None
         found += [(near, True, 0.9)] if near else []
         found += [(end, False, 0.9) for end in map(_ending_phrase, label.split()) if end]
     listed = [
@@ -215,12 +218,9 @@ def _ending_phrase(word: str) -> str:
 def _telling_words() -> dict[str, str]:
     owners: dict[str, set[str]] = {}
     for language in LANGUAGES:
-        for name in ("labels", "other_labels", "columns"):
-            for own in section(name, language).values():
-                for word in terms(" ".join(own)):
-                    owners.setdefault(word, set()).add(language)
-    return {
-        word: min(languages)
-        for word, languages in owners.items()
-        if len(languages) == 1 and (len(word) > 4 or is_unspaced(word))
-    }
+        listed = [section(name, language) for name in ("labels", "other_labels", "columns")]
+        names = [*phrases("words.legal_forms", language), *phrases("words.streets", language)]
+        for word in terms(" ".join(chain(names, *(own for s in listed for own in s.values())))):
+            if len(word) > 4 or is_unspaced(word) or (len(word) > 2 and word in _NAME_WORDS):
+                owners.setdefault(word, set()).add(language)
+    return {word: min(languages) for word, languages in owners.items() if len(languages) == 1}

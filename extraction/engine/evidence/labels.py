@@ -9,6 +9,7 @@ from extraction.engine.evidence.label_classes import (
     PHRASES,
     announced,
     announcements,
+    concepts,
     phrase_strength,
     runs,
 )
@@ -56,6 +57,8 @@ class FieldLabels:
     described: tuple[Topic, ...]
     # Values that its description gives as examples.
     examples: tuple[str, ...]
+    # The last word of its name, where that says what kind of value it holds: "name", "number".
+    ending: str
 
     @lru_cache(maxsize=1 << 14)  # noqa: B019 - instances are themselves cached.
     def is_cue(self, word: str) -> bool:
@@ -90,7 +93,7 @@ class FieldLabels:
         if self.topics and any(map(self.is_cue, words)):
             reworded = max(paraphrase_strength(t, self.described, label) for t in self.topics)
             # "Carrier no." is no carrier.
-            if self.type is FieldType.TEXT and words[-1] in NUMBER_WORDS and not self._is_numbered:
+            if self.type is FieldType.TEXT and words[-1] in NUMBER_WORDS and not self.is_numbered:
                 reworded /= 2
             if reworded >= 0.4:
                 return max(own, reworded), 0.0
@@ -99,12 +102,15 @@ class FieldLabels:
             return own, 0.0
         if self.topics:
             return own / 2, strength / 2
-        second = (one.strength for one in announcements(label) if one.name == self.role)
-        return max(second, default=0) / 2, strength
+        second = max((a.strength for a in announcements(label) if a.name == self.role), default=0)
+        if second and concepts(label) >= {"number", "date"}:
+            # "Order no./date" heads both.
+            return max(second, 0.85), 0.0
+        return second / 2, strength
 
     @property
-    def _is_numbered(self) -> bool:
-        return not NUMBER_WORDS.isdisjoint(self.last_words)
+    def is_numbered(self) -> bool:
+        return self.ending in NUMBER_WORDS
 
 
 @lru_cache(maxsize=2048)
@@ -147,6 +153,7 @@ def labels_of(field: Field) -> FieldLabels:
         topics=tuple(dict.fromkeys(map(topics_of, names))) if has_topics else (),
         described=topics_of(terms(described)) if has_topics else (),
         examples=examples,
+        ending=next((name[-1] for name in names if name and name[-1] in KIND_WORDS), ""),
     )
 
 

@@ -43,7 +43,7 @@ _COUNTS = (
 _NO_JOINT: Traits = dict.fromkeys(
     (
         "crosses", "wraps", "skips_cell", "wraps_to_numbers", "gap_inside", "misaligned",
-        "size_change", "own_label", "runs_on", "cut_line",
+        "size_change", "leaves_value", "own_label", "runs_on", "cut_line",
     ),
     0,
 )  # fmt: skip
@@ -66,6 +66,12 @@ def has_contact(text: str) -> bool:
     return (
         _CONTACT.search(text) is not None or announced(" ".join(terms(text)[:1])).name == "contact"
     )
+
+
+def towns_in(layout: Layout) -> int:
+    """How many different postcodes are printed. Two mean that there is a second party."""
+    found = (_POSTCODE.search(cell.text) for cell in layout.cells[:80])
+    return len({fold(match[0]) for match in found if match})
 
 
 class TextEvidence:
@@ -310,6 +316,7 @@ def _joint_traits(joint: Span) -> Traits:
         "gap_inside": max(_gap(upper.cell, cell) / size, 0),
         "misaligned": min(shift / size, 3),
         "size_change": abs(log(cell.size / size)),
+        "leaves_value": after is not None and after.text[0] == ":",
         "own_label": labelled and cell.before is not None and bool(cell.before.terms),
         "runs_on": upper.text[-1] in ",&-/"
         or upper.text.count("(") > upper.text.count(")")

@@ -59,6 +59,8 @@ def paraphrase_strength(topics: Sequence[Topic], described: Sequence[Topic], lab
     covered = max(sum(map(bool, own)) / max(len(own), 1) for own in (naming, describing))
     if share == 1:
         return 0.3 + 0.55 * covered
+    # Print before the label, such as the previous value, says less against it.
+    share = max(share, 0.8 * all(explained[-2:]))
     return covered * share * (0.75 if covered > 0.6 else 0.55)
 
 

@@ -6,7 +6,7 @@ gives the print size, the foot the bank account, and the envelope window the buy
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 import numpy as np
@@ -43,10 +43,21 @@ class PartyEvidence:
         if not features:
             return {}
         keys = [(company_key(c.text), c.span[0].cell) for c in candidates]
-        elsewhere = np.array([self._mentions(*key) for key in keys])
-        return features | {
-            f"elsewhere {name}": row for name, row in zip(features, elsewhere.T, strict=True)
+        firms = {
+            own.terms[0]
+            for own in (c.span[0].cell for c in candidates if has_legal_form(c.text))
+            if own.terms
         }
+        shortened = [
+            not has_legal_form(c.text) and not firms.isdisjoint(terms(c.text)[:1])
+            for c in candidates
+        ]
+        elsewhere = np.array([self._mentions(*key) for key in keys])
+        return (
+            features
+            | {"short_for_a_firm": np.array(shortened)}
+            | {f"elsewhere {name}": row for name, row in zip(features, elsewhere.T, strict=True)}
+        )
 
     def _other_mentions(self, key: str, own: TextRun) -> list[float]:
         cells = self._layout.cells_holding([key]) if len(key) > 3 else []
@@ -69,7 +80,7 @@ class PartyEvidence:
             None,
         )
         is_first_page = cell.line.page.number == self._layout.first_page
-        named_before = sum(may_be_name(near) for near in upper)
+        named_before = sum(may_be_name(near) and not _has_value(near) for near in upper)
         return {f"in {name} block": (party == name) * 0.75**distance for name in PARTIES} | {
             "opens_block": not upper,
             "alone": len(block) == 1,
@@ -104,7 +115,8 @@ def party_of(cell: TextRun) -> tuple[str, int]:
         upwards.append(top.above)
     for distance, near in enumerate(upwards):
         label, colon, _ = near.text.partition(":")
-        if colon or (distance and len(near.terms) < 6 and not has_legal_form(near.text)):
+        is_heading = len(near.terms) < 6 and not has_legal_form(near.text)
+        if colon or (distance and is_heading and not near.text[-1].isdigit()):
             name, strength, _ = announced(" ".join(terms(label)[-5:]))
             if name in PARTIES and strength > 0.6:
                 return name, max(distance - 1, 0)
@@ -120,6 +132,7 @@ def party_of(cell: TextRun) -> tuple[str, int]:
     return "", 0
 
 
+@lru_cache(maxsize=1 << 10)
 def is_return_address(cell: TextRun) -> bool:
     """A name, a street and a town on one line, as is printed over an envelope's window."""
     text = cell.text
@@ -131,6 +144,11 @@ def is_return_address(cell: TextRun) -> bool:
     )
 
 
+def _has_value(cell: TextRun) -> bool:
+    return cell.after is not None and cell.after.text[0] == ":"
+
+
+@lru_cache(maxsize=1 << 10)
 def may_be_name(cell: TextRun) -> bool:
     if len("".join(cell.terms)) < 3 or any(map(str.isdigit, cell.text)) or cell.text[-1] == ":":
         return False

@@ -18,7 +18,8 @@ from scoring.parsing.dates import month_names
 LABEL_TERMS = 6
 
 _NUMBERS = re.compile(r"\d\S*")
-_CLAUSE_END = re.compile(r"[:：|·•●]|(?<=[\d€]) [-–—] ")
+_LONG_NUMBER = re.compile(r"\d{3}\S*|\d[.,]\d\d\b(?! ?%)")
+_CLAUSE_END = re.compile(r"[:：|·•●]|(?<=[\d€]) [-–—I] ")
 _DATE_WORDS = re.compile(r"(?:(?<=\d )|(?<=\d\. ))[^\W\d]+\b(?!:)")
 
 
@@ -142,8 +143,10 @@ def _trailing_label(text: str) -> tuple[str, int]:
         if any(len(term) > 1 and term not in FILLERS for term in terms(word)):
             break
         skipped += "%" not in word and _NUMBERS.search(word) is not None
-    clauses = (label_of(terms(clause)) for clause in reversed(_CLAUSE_END.split(text)))
-    return next(filter(None, clauses), ""), skipped
+    clause = next((own for own in reversed(_CLAUSE_END.split(text)) if label_of(terms(own))), "")
+    # What precedes an earlier value is that value's label.
+    tail = label_of(terms(_LONG_NUMBER.split(clause)[-1]))
+    return tail if announced(tail).strength > 0.75 else label_of(terms(clause)), skipped
 
 
 @cache
@@ -163,6 +166,9 @@ def _overhead(upper: TextRun, cell: TextRun, left: float, right: float) -> tuple
     """Headings that are printed close together form one cell: take the words that head this one."""
     if len(upper.words) == 1:
         return upper.terms
+    if len(upper.words) > 4 and (head := upper.text.partition("(")[0]).count(" ") < 4 and head:
+        # The rest is a remark on the label.
+        return terms(head)
     start, end = upper.left, upper.right
     if cell.before and cell.before.right > start + cell.size:
         start = min(cell.before.right, left - cell.size)

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from extraction.engine.evidence.labels import labels_of
+from extraction.engine.evidence.labels import ADDRESS, labels_of
 from extraction.engine.ranking.trees import Forest
 from scoring.schema import Field, FieldRole, FieldType
 
@@ -22,14 +22,17 @@ RERANKED = 12
 # best candidate scores at most the first, and gaps beyond the second are compressed.
 _CEILING, _EASY_GAP = 6.5, 7.0
 
-# What generated documents cannot teach: how far people's corrections and other sources count.
+# What generated documents do not teach: how far people's corrections count, then other sources,
+# then the type's own definition and a few things that follow from logic.
 _FIXED = {
     "vote": 8.0, "same_place": 5.0, "same_left": 1.5, "same_shape": 1.0, "refused": -8.0,
     "usual_left": 2.0, "ever_left": 1.0, "usual_above": 1.0, "usual_place": 2.0, "usual_vote": 2.0,
-    "known_sender": -4.0, "was_empty": 2.0, "required": -3.0, "unprinted": -3.0,
-    "was_unprinted": 16.0, "known_share": 2.0, "other_order": -1.0, "from_terms": 3.0,
-    "own_company": 6.0, "certain": 30.0, "encoded": 9.0, "caption": 8.0, "proposed": 4.0,
+    "known_sender": -4.0, "was_empty": 2.0, "unprinted": -3.0, "was_unprinted": 16.0,
+    "known_share": 2.0,
+    "certain": 30.0, "encoded": 10.0, "caption": 6.0, "barcode": -3.0, "proposed": 4.0,
     "proposed_own_field": 2.5, "proposed_unprinted": -1.5, "agreed": 1.5,
+    "required": -3.0, "own_company": 6.0, "other_order": -1.0, "from_terms": 3.0,
+    "only_match": 6.0, "in_passing": -4.0, "summed_to_total": 4.0, "called_yours": -5.0,
 }  # fmt: skip
 _FIXED_FOR_TEXT = _FIXED | {
     "known": 2.0, "known_share": 3.0, "known_lead": 1.0, "known_near": 1.5, "respelled": -0.5,
@@ -80,6 +83,8 @@ def with_standing(table: np.ndarray, scores: np.ndarray) -> np.ndarray:
 
 def scorer_name(field: Field, kind: FieldType) -> str:
     role = labels_of(field).role
+    if labels_of(field).topics and kind is FieldType.TEXT:
+        return f"labelled {ADDRESS}" if role else kind.value
     if labels_of(field).topics or kind not in _ROLE_TYPES.get(
         field.role or FieldRole.NONE, (kind,)
     ):

@@ -38,7 +38,7 @@ def choose(
     first, *others = choices.ranked(scores)
     chosen = shortlist.candidates[first.at]
     if chosen.traits.get(CERTAIN):
-        return _certain(document, field, shortlist, chosen, others), 1.0
+        return _certain(document, field, shortlist, chosen, others) if chosen.value else None, 1.0
     calibration = ranker.calibration if ranker else untrained_calibration(field)
     odds = float(choices.terms(first) @ calibration)
     if ranker and model and model.critic and not is_stale(model):

@@ -79,7 +79,7 @@ def _chances(scores: np.ndarray) -> np.ndarray:
 def _exclusions(
     shortlists: dict[Field, Shortlist], chances: dict[Field, np.ndarray]
 ) -> dict[Field, np.ndarray]:
-    claims: dict[Hashable, dict[Field, float]] = defaultdict(lambda: defaultdict(float))
+    claims: dict[Hashable, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     keys = {}
     for field, shortlist in shortlists.items():
         shares = field.role in _MAY_SHARE or field.type is FieldType.CHOICE
@@ -88,10 +88,11 @@ def _exclusions(
         ]
         for key, chance in zip(keys[field], chances[field].tolist(), strict=True):
             if key and chance > 0.02:
-                claims[key][field] += chance
+                claims[key][field.name] += chance
 
     def claimed(field: Field, key: Hashable) -> float:
-        return max((p for other, p in claims.get(key, {}).items() if other != field), default=0)
+        best = max(claims[key].values()) if key in claims else 0
+        return best if best and best > claims[key].get(field.name, 0) else 0
 
     return {
         field: np.log1p([-(1 - _SHARED_PRINT) * claimed(field, key) for key in own])
@@ -144,7 +145,7 @@ def _amounts_fit(net: float | None, tax: float | None, total: float | None) -> f
     if net is None or total is None:
         return 1.0
     if abs(net + (tax or 0) - total) <= 0.021:
-        return 1.0 if tax is None else 2.5
+        return 1.0 if tax is None else 3.5
     # Shipping, a discount or rounding may stand between them.
     return 0.5 if 0.7 * net <= total <= 1.6 * net else 0.08
 

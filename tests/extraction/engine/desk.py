@@ -29,20 +29,22 @@ class Desk:
     def __init__(self, schema=BUILTIN_TYPES["invoice"]):
         self.schema, self.memory, self.examples, self.model = schema, Memory(), [], None
 
-    def confirm(self, document, **values):
+    def confirm(self, document, sources=(), **values):
         fields = {name: value and Value(value) for name, value in values.items()}
-        example = Example(len(self.examples), _pages(document), Record(fields=fields))
+        example = Example(
+            len(self.examples), _pages(document), Record(fields=fields), None, sources
+        )
         self.examples.append(example)
         self.memory.add(example.key, fingerprint(example.pages), remember(self.schema, example))
 
     def train(self):
         self.model = train(self.schema, self.examples)
 
-    def record(self, document):
-        return extract(self.schema, _pages(document), self.memory, self.model)
+    def record(self, document, **options):
+        return extract(self.schema, _pages(document), self.memory, self.model, **options)
 
-    def values(self, document):
-        fields = self.record(document).fields
+    def values(self, document, **options):
+        fields = self.record(document, **options).fields
         return {name: value.value for name, value in fields.items() if value}
 
 

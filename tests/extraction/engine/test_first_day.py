@@ -125,19 +125,21 @@ Papel A4                 20          5,00        100,00
 NAMES = "supplier", "invoice_number", "due_date", "subtotal", "tax", "total"
 INVOICES = {
     "English": (ENGLISH, "Northwind Traders, Inc.|10442|2024-04-03|1750.00|140.00|1890.00",
-                {"order_number": "PO-88213", "currency": "USD"}),
+                {"order_number": "PO-88213", "currency": "USD", "buyer": "Contoso Holdings LLC"}),
     "German": (GERMAN, "Brandt Elektrotechnik GmbH|RE-2024-0815|2024-03-18|1240.00|235.60|1475.60",
-               {"iban": "DE89 3704 0044 0532 0130 00", "supplier_tax_id": "DE136695976"}),
+               {"iban": "DE89 3704 0044 0532 0130 00", "supplier_tax_id": "DE136695976",
+                "buyer": "Müller Bau AG"}),
     "French": (FRENCH, "Atelier Dubois SARL|F2024-118|2024-04-03|2400.00|480.00|2880.00",
-               {"supplier_tax_id": "FR40303265045"}),
+               {"supplier_tax_id": "FR40303265045", "buyer": "Boulangerie Martin SAS"}),
     "Spanish": (SPANISH, "Suministros Ibéricos, S.L.|A/2024/77|2024-04-04|400.00|84.00|484.00",
-                {"supplier_tax_id": "B12345674"}),
+                {"supplier_tax_id": "B12345674", "buyer": "Hotel Mirador, S.A."}),
     "Italian": (ITALIAN, "Rossi Forniture S.r.l.|152/A|2024-04-30|300.00|66.00|366.00",
-                {"supplier_tax_id": "IT00743110157"}),
+                {"supplier_tax_id": "IT00743110157", "buyer": "Bianchi Impianti S.p.A."}),
     "Dutch": (DUTCH, "Van Dijk Verpakkingen B.V.|20240031|2024-03-18|200.00|42.00|242.00",
-              {"supplier_tax_id": "NL004495445B01"}),
+              {"supplier_tax_id": "NL004495445B01", "buyer": "Bakkerij de Vries B.V."}),
     "Portuguese": (PORTUGUESE, "Papelaria Central, Lda.|FT 2024/45|2024-04-03|100.00|23.00|123.00",
-                   {"supplier_tax_id": "501964843"}),
+                   {"supplier_tax_id": "501964843", "buyer": "Construções Silva, S.A.",
+                    "amount_due": "123.00"}),
 }  # fmt: skip
 
 
@@ -146,9 +148,9 @@ def test_an_invoice_is_read_in_each_language_and_absent_fields_stay_empty(langua
     text, values, others = INVOICES[language]
     expected = dict(zip(NAMES, values.split("|"), strict=True))
 
-    assert (
-        Desk().values(text) == expected | {"issue_date": "2024-03-04", "currency": "EUR"} | others
-    )
+    usual = {"issue_date": "2024-03-04", "currency": "EUR", "kind": "invoice"}
+
+    assert Desk().values(text) == expected | usual | others
 
 
 @pytest.mark.parametrize(

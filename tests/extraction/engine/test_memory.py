@@ -275,3 +275,33 @@ def test_search_agrees_with_comparing_one_by_one(changes, query):
     expected = sorted(((similarity(query, one), key) for key, one in kept.items()), reverse=True)
 
     assert memory.nearest(query, 3) == [(key, share) for share, key in expected[:3]]
+
+
+@pytest.mark.parametrize("other", ["Tamar Rigging Ltd", "Harbour Marine Supplies UK Ltd"])
+@pytest.mark.parametrize("supplier", [{"supplier": "Harbour Marine Supplies Ltd"}, {}])
+def test_what_was_typed_for_one_sender_never_reaches_another_on_its_template(supplier, other):
+    typed_in = {"iban": "GB82WEST12345698765432", "supplier_tax_id": "GB980780684"}
+    desk = Desk(schema_of(**dict.fromkeys([*typed_in, *supplier], "text")))
+    desk.confirm(bill(), **typed_in, **supplier)
+
+    assert desk.values(NEXT).items() >= typed_in.items()
+    everything = repr(desk.record(bill(sender=other)))
+    assert not any(value in everything for value in typed_in.values())
+
+
+@pytest.mark.parametrize("confidence", [1.0, 0.99, 0.9])
+def test_a_sister_fund_is_not_respelled_as_the_one_that_was_confirmed(confidence):
+    name = "Harbour Marine Infrastructure Growth Fund {} Ltd".format
+    desk = Desk()
+    desk.confirm(bill(sender=name("II")), supplier=name("II"))
+
+    assert desk.values(typed(bill(sender=name("III")), confidence=confidence))["supplier"] == name(
+        "III"
+    )
+
+
+def test_a_computed_due_date_that_people_delete_is_not_proposed_again():
+    desk, terms = Desk(), "Payment terms: Net 30"
+    desk.confirm(bill(extra=terms), due_date=None)
+
+    assert "due_date" not in desk.values(bill(day="15/03/2024", extra=terms))

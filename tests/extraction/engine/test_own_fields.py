@@ -1,8 +1,10 @@
 """Fields and languages that the built-in types do not have, with nothing taught."""
 
 import pytest
+from msgspec.structs import replace
 
-from tests.extraction.engine.desk import Desk, schema_of
+from tests.extraction.engine.desk import Desk, bill, schema_of
+from tests.extraction.tables.printing import typed
 
 NOTE = schema_of(
     "en_GB", note_number="code", delivery_date="date", carrier="text", gross_weight="number"
@@ -94,3 +96,30 @@ def test_two_equal_taxes_are_added_up():
     text = "Taxable value   1,000.00\nCGST 9%   90.00\nSGST 9%   90.00\nGrand total   1,180.00"
 
     assert Desk().values(text)["tax"] == "180.00"
+
+
+def test_on_a_page_that_is_read_from_the_right_a_label_stands_on_the_right():
+    (page,) = typed('מספר חשבונית:   104880\n\nמע"מ   36.72\nסה"כ   240.72')
+    # As reading gives them: phrases from left to right, and each phrase's words as they are read.
+    words = sorted(page.words, key=lambda word: (word.line, not word.text[0].isdigit()))
+    mirrored = (replace(w, box=(1 - w.box[2], w.box[1], 1 - w.box[0], w.box[3])) for w in words)
+
+    fields = Desk().record([replace(page, words=tuple(mirrored))]).fields
+
+    assert (fields["invoice_number"].value, fields["total"].value) == ("104880", "240.72")
+    assert fields["total"].box[0] > 0.8
+
+
+def test_a_description_gives_a_label_and_an_example():
+    form = {"type": "text", "description": "The kind of cover (Vertragsart), e.g. 'HO-3'"}
+
+    assert Desk(schema_of(form=form)).values("Kunde: Ada Kern\nVertragsart: HO-5") == {
+        "form": "HO-5"
+    }
+
+
+def test_a_vendor_number_is_not_the_invoice_number():
+    desk = Desk(schema_of(vendor_no="code"))
+
+    assert desk.values(bill()) == {}
+    assert desk.values(bill(extra="Vendor no: V-2210")) == {"vendor_no": "V-2210"}

@@ -158,7 +158,7 @@ def test_any_print_and_any_confirmed_value_give_a_whole_record(text, value, conf
     assert list(record.fields) == [field.name for field in desk.schema.scalars]
     for name, found in record.fields.items():
         assert 0 <= (found.confidence if found else record.empty_confidence[name]) <= 1
-        assert found is None or found.box or found.source == "memory"
+        assert found is None or found.box or found.source in ("memory", "computed")
 
 
 def test_a_document_with_no_pages_is_empty():
