@@ -35,7 +35,7 @@ class PrintSource:
                 label in labels or own.match(label)[0] for label in (place.left, place.above)
             )
 
-        if field.list:
+        if field.list_name:
             # The list's own match fills it.
             return []
         if search.kind is FieldType.DATE:
