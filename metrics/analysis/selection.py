@@ -53,6 +53,7 @@ class Part:
         self.entries: dict[Measure, Any] = {}
 
     def __getattr__(self, name: str) -> Any:
+        """Only tells a type checker that there are more attributes than it can see."""
         raise AttributeError(name)
 
 

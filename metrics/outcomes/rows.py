@@ -1,4 +1,8 @@
-"""A document's outcome as rows of the three tables, and as what it adds to the totals."""
+"""A document's outcome as rows of the three tables, and as what it adds to the totals.
+
+Sums are taken apart with the same `entries` that made them. So a change to those needs a migration
+that deletes every OutcomeSum and clears `summed` and `summed_by_batch`.
+"""
 
 from bisect import bisect_right
 from collections import defaultdict
