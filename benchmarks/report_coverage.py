@@ -57,7 +57,7 @@ def coverage(scenario: Scenario, runs: int) -> dict[str, float]:
 
 
 def _flow(scenario: Scenario, chance: np.random.Generator):
-    from metrics.analysis.selection import Part, Selection
+    from metrics.analysis.selection import OutcomeSelection, Part
     from metrics.models import Outcome
     from metrics.outcomes.sums import Category
     from scoring.measures.document import tallies
@@ -93,7 +93,7 @@ def _flow(scenario: Scenario, chance: np.random.Generator):
         for stage, wrong in (("machine", known[alike]), ("final", left[alike])):
             pairs = zip((values[alike] - wrong).tolist(), wrong.tolist(), strict=True)
             part.entries[tallies(stage, "value")] = [(1, (*pair, 0, 0, 0)) for pair in pairs]
-    return Selection(parts)
+    return OutcomeSelection(parts)
 
 
 def main() -> None:

@@ -67,7 +67,7 @@ class ReportView(APIView):
         return Response(build_report(name, Filters(caller(request), query), query))
 
 
-class Summary(ReportView):
+class SummaryData(ReportView):
     @extend_schema(
         summary="Fetch accuracy and efficiency, overall and by field",
         parameters=FILTERS,

@@ -10,23 +10,23 @@ from metrics.filters import Filters
 from metrics.outcomes import bring_up_to_date
 from metrics.outcomes.snapshots import snapshot
 from scoring.measures.blocks import Block
-from scoring.presentation.parts import Page, Report
+from scoring.presentation.parts import Report, ReportPage
 
 SUMMARY = "summary"
 
 
-class ReportPage(NamedTuple):
+class CatalogueEntry(NamedTuple):
     title: str
     about: str
     url_name: str
     build: Callable[[ReportScope], Block]
-    present: Callable[[Report], Page]
+    present: Callable[[Report], ReportPage]
     # Whether the convention and the evaluation change its figures.
     switchable: bool = False
 
 
 PAGES = {
-    "overview": ReportPage(
+    "overview": CatalogueEntry(
         "Overview",
         "What the machine does, what people add, and what that saves.",
         "reports",
@@ -34,14 +34,14 @@ PAGES = {
         pages.overview.present,
         switchable=True,
     ),
-    "actions": ReportPage(
+    "actions": CatalogueEntry(
         "What to do next",
         "Next month's forecast, and the steps that would improve it most.",
         "report-actions",
         reports.actions.build,
         pages.actions.present,
     ),
-    "accuracy": ReportPage(
+    "accuracy": CatalogueEntry(
         "Accuracy",
         "Where the errors are, and what they cost.",
         "report-accuracy",
@@ -49,21 +49,21 @@ PAGES = {
         pages.accuracy.present,
         switchable=True,
     ),
-    "learning": ReportPage(
+    "learning": CatalogueEntry(
         "Learning",
         "Whether reviews are making the work easier.",
         "report-learning",
         reports.learning.build,
         pages.learning.present,
     ),
-    "thresholds": ReportPage(
+    "thresholds": CatalogueEntry(
         "Thresholds",
         "What trusting confident values would do.",
         "report-thresholds",
         reports.thresholds.build,
         pages.thresholds.present,
     ),
-    "reviewers": ReportPage(
+    "reviewers": CatalogueEntry(
         "Reviewers",
         "Each person's work, and how well it held.",
         "report-reviewers",
@@ -71,7 +71,7 @@ PAGES = {
         pages.reviewers.present,
         switchable=True,
     ),
-    "roi": ReportPage(
+    "roi": CatalogueEntry(
         "ROI",
         "The whole sum, with each input measured or assumed.",
         "report-roi",
@@ -99,5 +99,5 @@ def described_options(report: Report, query: Mapping[str, Any]) -> list[tuple[st
     return lines
 
 
-def present(name: str, report: Report) -> Page:
+def present(name: str, report: Report) -> ReportPage:
     return PAGES[name].present(report)

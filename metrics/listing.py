@@ -14,7 +14,7 @@ from metrics.filters import Filters
 from metrics.models import Outcome
 from metrics.outcomes import rows
 from metrics.outcomes.measuring import value_sets_of
-from metrics.outcomes.sides import Sides, choose_sides
+from metrics.outcomes.sides import ComparedSets, choose_sides
 from scoring.comparison import Cell, compare_records
 from scoring.measures.document import FINAL, MACHINE
 from scoring.measures.outcomes import CORRECT, EMPTY
@@ -65,7 +65,7 @@ def _values_shown(
     }
 
 
-def _values(sides: Sides, path: str, evaluation: str) -> list[dict[str, Any]]:
+def _values(sides: ComparedSets, path: str, evaluation: str) -> list[dict[str, Any]]:
     """The field's cells, errors first. What was delivered is listed only where it was wrong."""
     if sides.truth is None:
         return []

@@ -9,7 +9,7 @@ from typing import Any
 from scoring.formats import xlsx
 from scoring.formats.cells import quote_text
 from scoring.formats.xlsx_package import Style
-from scoring.presentation.parts import Figure, Page, Table, Unit, text
+from scoring.presentation.parts import Figure, ReportPage, Table, Unit, text
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _NUMBER_FORMATS = {
@@ -25,7 +25,7 @@ Section = tuple[str, str, Table]
 """A title, a note and a table."""
 
 
-def sections(page: Page, about: Sequence[tuple[str, str]]) -> Iterator[Section]:
+def sections(page: ReportPage, about: Sequence[tuple[str, str]]) -> Iterator[Section]:
     """`about` says what the report covers. Each interval gets two columns of its own."""
     notices = filter(None, (page.empty, *page.notices))
     lines = [*about, *(("Note", notice.text) for notice in notices)]

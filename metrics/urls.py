@@ -5,7 +5,7 @@ from metrics import views
 from metrics.catalogue import PAGES
 
 api = [
-    path("reports/summary/", reports_api.Summary.as_view(), name="api-report-summary"),
+    path("reports/summary/", reports_api.SummaryData.as_view(), name="api-report-summary"),
     path("reports/roi/", reports_api.Roi.as_view(), name="api-report-roi"),
     path("reports/<slug:name>/", reports_api.PageData.as_view(), name="api-report"),
     path(

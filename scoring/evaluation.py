@@ -11,7 +11,7 @@ from typing import Any
 
 from scoring.calculator import StandardReport
 from scoring.comparison import scored_paths
-from scoring.jobs import Job, run_job
+from scoring.jobs import ScoringJob, run_job
 from scoring.measures.blocks import Block, difference_block
 from scoring.measures.outcomes import Convention, Evaluation
 from scoring.plugins import (
@@ -61,7 +61,7 @@ def evaluate(
     )
     printer_names = () if out is None else default_printers() if printers is None else printers
     calculators: list[type[Calculator[Any]]] = [StandardReport, *load_calculators()]
-    job = Job(base, calculators, load_printers(printer_names), Path(out or ""))
+    job = ScoringJob(base, calculators, load_printers(printer_names), Path(out or ""))
     with TemporaryDirectory(prefix="touchpoint-") as scratch:
         truths = spool_source(gold, Path(scratch, "gold"), schemas, strict=True)
         if not truths.places:

@@ -22,7 +22,7 @@ _Done = TypeVar("_Done")
 
 
 @dataclass(frozen=True)
-class Job:
+class ScoringJob:
     """All that a worker needs to know."""
 
     settings: Settings
@@ -43,7 +43,7 @@ _Share = list[tuple[Path, list[Place | None]]]
 
 
 def run_job(
-    job: Job, spools: Sequence[Spool], pool: Executor | None
+    job: ScoringJob, spools: Sequence[Spool], pool: Executor | None
 ) -> tuple[Report, list[Printer], list[int]]:
     """The calculators' blocks, the printers (yet to be finished), and each document's touches."""
     calculators = [calculator(job.settings) for calculator in job.calculators]
@@ -106,7 +106,7 @@ def in_order(
         yield running.popleft().result()
 
 
-def _score_share(job: Job, share: _Share) -> tuple[Scored, list[Any]]:
+def _score_share(job: ScoringJob, share: _Share) -> tuple[Scored, list[Any]]:
     settings, schemas = job.settings, job.settings.schemas
     documents = []
     for gold, *others in zip(*(read_spool(*part) for part in share), strict=True):

@@ -160,7 +160,7 @@ class Narrowing(django_filters.FilterSet):
         return Exists(values.filter(path=self.path) if self.path else values)
 
 
-class Found(NamedTuple):
+class FoundDocuments(NamedTuple):
     """`conditions` say in words how the group was narrowed. The outcomes are in listing order."""
 
     title: str
@@ -169,7 +169,7 @@ class Found(NamedTuple):
     path: str
 
 
-def find_documents(filters: Filters, query: Mapping[str, Any]) -> Found:
+def find_documents(filters: Filters, query: Mapping[str, Any]) -> FoundDocuments:
     narrowing = Narrowing(filters, query)
     given, path = narrowing.given, narrowing.path
     group = groups.GROUPS[given.get("set", "everything")]
@@ -186,7 +186,7 @@ def find_documents(filters: Filters, query: Mapping[str, Any]) -> Found:
     order = (
         ["arrived"] if given.get("set") == "waiting" else ["-delivered_errors", "-errors", "-at"]
     )
-    return Found(group.title, conditions, outcomes.order_by(*order), path)
+    return FoundDocuments(group.title, conditions, outcomes.order_by(*order), path)
 
 
 def _person(pk: int) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from documents.models import Truth
 from metrics.analysis import groups
-from metrics.analysis.selection import Selection
+from metrics.analysis.selection import OutcomeSelection
 from metrics.models import AuditResult
 from scoring.measures import blocks
 from scoring.measures.blocks import Block
@@ -18,18 +18,18 @@ from scoring.measures.totals import Measure
 # With fewer audits of reviewed documents, the reviews themselves are the machine's better measure.
 AUDITS_TO_REPLACE_REVIEWS = 20
 
-Samples = list[tuple[Selection, float]]
+Samples = list[tuple[OutcomeSelection, float]]
 """Checked documents, with the rate at which their like were checked."""
 
 
 class Route(NamedTuple):
     """The documents that were delivered in one way, and the audits that stand for them."""
 
-    documents: Selection
+    documents: OutcomeSelection
     audits: Samples
 
     @classmethod
-    def of(cls, documents: Selection) -> "Route":
+    def of(cls, documents: OutcomeSelection) -> "Route":
         parts = documents[groups.audited].split(
             lambda part: (part.audit_rate or 1, part.audit == AuditResult.SETTLED)
         )
@@ -42,13 +42,13 @@ class Route(NamedTuple):
         return sum(len(documents) for documents, _ in self.audits)
 
 
-def routes(documents: Selection) -> tuple[Route, Route]:
+def routes(documents: OutcomeSelection) -> tuple[Route, Route]:
     """The reviewed and the auto-approved, of those that say how well the extractor does."""
     delivered = documents[groups.delivered][groups.unseen]
     return Route.of(delivered[groups.opened]), Route.of(delivered[groups.straight])
 
 
-def estimate(documents: Selection, convention: str, evaluation: str) -> Block | None:
+def estimate(documents: OutcomeSelection, convention: str, evaluation: str) -> Block | None:
     """None unless every way of delivering has been checked: one way says nothing of the other."""
     reviewed, automatic = routes(documents)
     if automatic.documents and not automatic.audits:

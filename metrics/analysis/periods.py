@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.dateformat import format as format_date
 
 from metrics.analysis.scope import ReportScope
-from metrics.analysis.selection import Selection
+from metrics.analysis.selection import OutcomeSelection
 
 MAX_PERIODS = 26
 _FEWEST_PERIODS = 4
@@ -53,7 +53,9 @@ def divide(first: date, last: date, documents: int) -> tuple[str, list[Period]]:
     return fitting[0].name, periods
 
 
-def trend(scope: ReportScope, among: Selection) -> tuple[str | None, dict[Period, Selection]]:
+def trend(
+    scope: ReportScope, among: OutcomeSelection
+) -> tuple[str | None, dict[Period, OutcomeSelection]]:
     """The report's documents in each step of the days that `among` has."""
     if not (days := among.days()):
         return None, {}
@@ -64,7 +66,7 @@ def trend(scope: ReportScope, among: Selection) -> tuple[str | None, dict[Period
     # A step ends where the filters do, so that its link opens the same documents.
     first, last = scope.filters.first_day or date.min, scope.filters.last_day or date.max
     return unit, {
-        Period(label, max(since, first), min(until, last)): found.get(since, Selection([]))
+        Period(label, max(since, first), min(until, last)): found.get(since, OutcomeSelection([]))
         for label, since, until in periods
     }
 

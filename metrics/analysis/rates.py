@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from metrics.analysis import groups
 from metrics.analysis.flow import Route
-from metrics.analysis.selection import Selection, next_month
+from metrics.analysis.selection import OutcomeSelection, next_month
 from metrics.assumptions import Assumptions
 from metrics.outcomes.rows import ARRIVALS, ESCAPES
 from scoring.measures.estimates import mean_per_document
@@ -49,7 +49,7 @@ class RouteRates:
 
 
 class Rates:
-    def __init__(self, installation: Selection, assumed: Assumptions) -> None:
+    def __init__(self, installation: OutcomeSelection, assumed: Assumptions) -> None:
         self._assumed, self._work = assumed, installation[groups.real_work]
         self._types = self._work.split(lambda part: part.document_type_id)
         self._routes: dict[tuple[int, bool], RouteRates] = {}
@@ -69,7 +69,7 @@ class Rates:
         assumed = self._assumed.seconds_per_review
         return None if assumed is None else float(assumed)
 
-    def _work_out(self, of_type: Selection, automatic: bool) -> RouteRates:
+    def _work_out(self, of_type: OutcomeSelection, automatic: bool) -> RouteRates:
         keying = of_type[groups.keyed].amounts("audit_seconds")
         manual, manual_range = self._manual_time(keying)
         own = of_type.where(lambda part: part.automatic == automatic)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from metrics.analysis import groups
 from metrics.analysis.rates import Rates, RouteRates
 from metrics.analysis.scope import ReportScope
-from metrics.analysis.selection import Selection
+from metrics.analysis.selection import OutcomeSelection
 from metrics.assumptions import are_saved
 from metrics.outcomes.rows import TIMED_REVIEWS, WAITING
 from scoring.measures import roi
@@ -47,7 +47,7 @@ class Savings:
     def effort(self) -> Effort | None:
         return self.effort_of(self.scope.documents)
 
-    def effort_of(self, documents: Selection) -> Effort | None:
+    def effort_of(self, documents: OutcomeSelection) -> Effort | None:
         if (review_seconds := self.review_seconds(documents[groups.opened])) is None:
             return None
         delivered = documents[groups.delivered]
@@ -64,7 +64,7 @@ class Savings:
             fees=Decimal(str(_fees(documents))),
         )
 
-    def review_seconds(self, opened: Selection) -> float | None:
+    def review_seconds(self, opened: OutcomeSelection) -> float | None:
         """An unknown time is not zero: it takes the mean of its type's other reviews."""
         total = opened.amount("review_seconds")
         for type_id, own in opened.split(lambda part: part.document_type_id).items():
@@ -74,7 +74,7 @@ class Savings:
                 total += untimed * usual
         return total
 
-    def running_cost(self, delivered: Selection) -> Decimal:
+    def running_cost(self, delivered: OutcomeSelection) -> Decimal:
         if (whole := self.assumed.running_cost) is not None:
             return whole * len(delivered) / len(self.delivered) if self.delivered else whole
         months = delivered.split(lambda part: part.day.replace(day=1))
@@ -163,7 +163,7 @@ class Savings:
             "assumptions_saved": are_saved(),
         }
 
-    def routes_of(self, documents: Selection) -> list[tuple[int, RouteRates]]:
+    def routes_of(self, documents: OutcomeSelection) -> list[tuple[int, RouteRates]]:
         delivered = documents[groups.delivered]
         routes = delivered.split(lambda part: (part.document_type_id, part.automatic))
         return [(len(own), self.rates.of_route(*route)) for route, own in routes.items()]
@@ -204,10 +204,10 @@ def escaped_range(routes: Sequence[tuple[int, RouteRates]]) -> Interval:
     return errors - below, errors + above
 
 
-def _fees(documents: Selection) -> float:
+def _fees(documents: OutcomeSelection) -> float:
     """A waiting document's fee comes in with its saving, when it is finished."""
     return documents[groups.real_work].where(lambda part: part.state not in WAITING).amount("fee")
 
 
-def fit_time(documents: Selection) -> ReviewTime | None:
+def fit_time(documents: OutcomeSelection) -> ReviewTime | None:
     return roi.fit_review_time(documents.moments(TIMED_REVIEWS))

@@ -10,7 +10,7 @@ from accounts.models import User
 from documents.models import Definition, DocumentType, State
 from documents.visibility import visible_types
 from metrics.analysis import groups
-from metrics.analysis.selection import Reader, Selection
+from metrics.analysis.selection import OutcomeSelection, Reader
 from metrics.assumptions import assumptions_for
 from metrics.filters import Filters
 from metrics.models import ERASED_UNREVIEWED, WITHDRAWN, ValueOutcome
@@ -36,7 +36,7 @@ class ReportScope:
         self.every_run = self.reader.read(filters)
         self.documents = _counted(self.every_run)
 
-    def regrouped(self, *, by_day: bool = False, by_reviewer: bool = False) -> Selection:
+    def regrouped(self, *, by_day: bool = False, by_reviewer: bool = False) -> OutcomeSelection:
         """The documents again, in parts that keep days or reviewers apart."""
         return _counted(self.reader.read(self.filters, by_day=by_day, by_reviewer=by_reviewer))
 
@@ -69,12 +69,12 @@ class ReportScope:
             fields[path].title if table == path else f"{fields[table].title}: {fields[path].title}"
         )
 
-    def figures(self, documents: Selection, type_id: int | None = None) -> Figures:
+    def figures(self, documents: OutcomeSelection, type_id: int | None = None) -> Figures:
         fields = self.fields_by_type[type_id] if type_id else self._all_fields
         counting = (self.filters.convention, self.filters.evaluation)
         return Figures(documents, documents.truth, *counting, fields, self._type_names)
 
-    def accuracy(self, documents: Selection, stage: str = MACHINE) -> Accuracy | None:
+    def accuracy(self, documents: OutcomeSelection, stage: str = MACHINE) -> Accuracy | None:
         return with_basis(self.figures(documents).accuracy(stage), documents)
 
     def largest_error(self, path: str, type_id: int | None = None) -> float:
@@ -149,7 +149,7 @@ class ReportScope:
         return {pk: each.name for pk, each in self.types.items()}
 
 
-def with_basis(block: Any, documents: Selection) -> Any:
+def with_basis(block: Any, documents: OutcomeSelection) -> Any:
     """Says how many of a block's documents have each kind of truth."""
     counts = documents.truth_counts()
     return block and block | {
@@ -158,9 +158,9 @@ def with_basis(block: Any, documents: Selection) -> Any:
     }
 
 
-def straight_through(documents: Selection) -> Share | None:
+def straight_through(documents: OutcomeSelection) -> Share | None:
     return share_block(len(documents[groups.straight]), len(documents[groups.finished]))
 
 
-def _counted(every_run: Selection) -> Selection:
+def _counted(every_run: OutcomeSelection) -> OutcomeSelection:
     return every_run.where(lambda part: part.latest or part.latest_review)

@@ -57,36 +57,36 @@ class Part:
         raise AttributeError(name)
 
 
-class Selection(Totals):
+class OutcomeSelection(Totals):
     """Some of a report's documents."""
 
     def __init__(self, parts: Sequence[Part]) -> None:
         super().__init__(binned=any(part.stored for part in parts))
         self.parts = parts
         self._joined: dict[Measure, Sums] = {}
-        self._groups: dict[Group, Selection] = {}
+        self._groups: dict[Group, OutcomeSelection] = {}
 
     def __len__(self) -> int:
         return sum(part.documents for part in self.parts)
 
-    def __getitem__(self, group: Group) -> "Selection":
+    def __getitem__(self, group: Group) -> "OutcomeSelection":
         if group not in self._groups:
             parts = self.parts
             for name, wanted in group.conditions.items():
                 parts = [part for part in parts if getattr(part, name) in wanted]
-            self._groups[group] = self if len(parts) == len(self.parts) else Selection(parts)
+            self._groups[group] = self if len(parts) == len(self.parts) else OutcomeSelection(parts)
         return self._groups[group]
 
-    def where(self, test: Callable[[Part], Any]) -> "Selection":
-        return Selection([part for part in self.parts if test(part)])
+    def where(self, test: Callable[[Part], Any]) -> "OutcomeSelection":
+        return OutcomeSelection([part for part in self.parts if test(part)])
 
-    def split(self, key: Callable[[Part], Any]) -> dict[Any, "Selection"]:
+    def split(self, key: Callable[[Part], Any]) -> dict[Any, "OutcomeSelection"]:
         found = defaultdict(list)
         for part in self.parts:
             found[key(part)].append(part)
-        return {each: Selection(parts) for each, parts in found.items()}
+        return {each: OutcomeSelection(parts) for each, parts in found.items()}
 
-    def by_type(self) -> dict[int, "Selection"]:
+    def by_type(self) -> dict[int, "OutcomeSelection"]:
         found = self.split(lambda part: part.document_type_id)
         return {pk: found[pk] for pk in sorted(found.keys() - {None})}
 
@@ -129,7 +129,7 @@ class Reader:
 
     def read(
         self, filters: Filters | None, *, by_day: bool = False, by_reviewer: bool = False
-    ) -> Selection:
+    ) -> OutcomeSelection:
         """Every run of a test set that the filters keep. With None, the whole installation."""
         chosen = filters.chosen if filters else {}
         oldest_run = filters.oldest_run if filters else Run.LATEST
@@ -150,7 +150,7 @@ class Reader:
             day = timezone.localdate(outcome.at)
             parts.append(part := Part(Category.of(outcome), day, 1, oldest_run))
             part.entries = entries
-        return Selection(parts)
+        return OutcomeSelection(parts)
 
     def _load(self, ids: list[int]) -> list[tuple[Outcome, dict[Measure, Any]]]:
         for each in rows.load(Outcome.objects.filter(pk__in=set(ids) - self._outcomes.keys())):

@@ -11,7 +11,7 @@ from documents.values import RevisionSource
 from extraction.models import ModelVersion
 from metrics.models import ERASED_UNREVIEWED, WITHDRAWN, AuditResult, Outcome
 from metrics.outcomes.rows import WAITING, StoredOutcome
-from metrics.outcomes.sides import Sides, choose_sides
+from metrics.outcomes.sides import ComparedSets, choose_sides
 from scoring.comparison import compare_records, strict_points
 from scoring.measures.confidence import lowest_confidence
 from scoring.measures.document import FINAL, MACHINE, DocumentOutcome, is_e_invoice
@@ -100,7 +100,7 @@ def sender_key(layout: str) -> int:
     return int.from_bytes(digest[:8]) >> 11 or 1
 
 
-def _describe(document: Document, value_sets: Sequence[ValueSet], sides: Sides) -> Outcome:
+def _describe(document: Document, value_sets: Sequence[ValueSet], sides: ComparedSets) -> Outcome:
     batch, machine = document.batch, sides.machine
     # A failed document publishes nothing, but still counts against the model that failed it.
     made = next((values for values in value_sets if values.pk == document.machine_id), None)
@@ -144,7 +144,7 @@ def _describe(document: Document, value_sets: Sequence[ValueSet], sides: Sides) 
     )
 
 
-def _compare(scores: DocumentOutcome, sides: Sides, truth: ValueSet) -> None:
+def _compare(scores: DocumentOutcome, sides: ComparedSets, truth: ValueSet) -> None:
     schema, scope = truth.schema, sides.scope
     stages = {MACHINE: sides.machine} | ({FINAL: sides.delivered} if sides.final_checked else {})
     for stage, values in stages.items():

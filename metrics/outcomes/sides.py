@@ -11,7 +11,7 @@ _MENDED = (RevisionSource.REPAIR, RevisionSource.CORRECTION)
 _UNSCORED = (State.TAUGHT, State.DUPLICATE, State.SPLIT)
 
 
-class Sides(NamedTuple):
+class ComparedSets(NamedTuple):
     """With a `truth`, a side that is None was all missed.
 
     `delivered` counts only where `final_checked`. `approval` is what earns touch points.
@@ -30,10 +30,10 @@ class Sides(NamedTuple):
         return None if paths is None else frozenset(paths)
 
 
-def choose_sides(document: Document, value_sets: Sequence[ValueSet]) -> Sides:
+def choose_sides(document: Document, value_sets: Sequence[ValueSet]) -> ComparedSets:
     """`value_sets` are all of the document's, oldest first."""
     if document.batch.mode == Mode.TEACH or document.state in _UNSCORED:
-        return Sides()
+        return ComparedSets()
     by_id: dict[int | None, ValueSet] = {values.pk: values for values in value_sets}
     failed = document.state == State.FAILED
     machine = None if failed else by_id.get(document.machine_id)
@@ -46,15 +46,17 @@ def choose_sides(document: Document, value_sets: Sequence[ValueSet]) -> Sides:
     truth = by_id.get(document.truth_id)
     if truth is None:
         if approval is None:
-            return Sides(machine=machine)
-        return Sides(Truth.REVIEW, by_id.get(document.final_id), machine, approval)
+            return ComparedSets(machine=machine)
+        return ComparedSets(Truth.REVIEW, by_id.get(document.final_id), machine, approval)
     if truth.source == Truth.AUDIT:
         # Whatever was approved after the audit had its help.
         audited = [final for final in finals if final.pk < truth.pk]
         delivered = audited[-1] if audited else None
-        return Sides(Truth.AUDIT, truth, machine, approval, delivered, delivered is not None)
+        return ComparedSets(Truth.AUDIT, truth, machine, approval, delivered, delivered is not None)
     rejected = document.state == State.REJECTED and document.reviewer_id is not None
     dropped = document.batch.mode == Mode.REVIEW and (failed or rejected)
     finished = document.state in (State.APPROVED, State.AUTO_APPROVED)
     delivered = finals[-1] if finals and finished else None
-    return Sides(Truth.GOLD, truth, machine, approval, delivered, dropped or delivered is not None)
+    return ComparedSets(
+        Truth.GOLD, truth, machine, approval, delivered, dropped or delivered is not None
+    )

@@ -13,8 +13,8 @@ from scoring.presentation.cards import ERRORS, RATIOS
 from scoring.presentation.parts import (
     Card,
     Figure,
-    Page,
     Report,
+    ReportPage,
     Stat,
     Table,
     Unit,
@@ -26,15 +26,17 @@ from scoring.presentation.parts import (
 from scoring.printers.display import counted
 
 
-def present(report: Report) -> Page:
+def present(report: Report) -> ReportPage:
     if not (report["documents"] or report["efficiency"] or report["e_invoices"]):
         advice = (
             "Accuracy needs something to compare with. Review some documents, "
             "or upload a batch together with its gold values."
         )
-        return Page(empty=common.nothing_yet(report, advice), notices=common.caveat_notices(report))
+        return ReportPage(
+            empty=common.nothing_yet(report, advice), notices=common.caveat_notices(report)
+        )
     layouts = report["layout_count"]
-    return Page(
+    return ReportPage(
         stats=_stats(report),
         with_contents=True,
         notices=common.caveat_notices(report),

@@ -1,13 +1,23 @@
 from metrics.pages import common
 from metrics.pages.common import documents_link
-from scoring.presentation.parts import Card, Figure, Page, Report, Stat, Table, Unit, count, text
+from scoring.presentation.parts import (
+    Card,
+    Figure,
+    Report,
+    ReportPage,
+    Stat,
+    Table,
+    Unit,
+    count,
+    text,
+)
 from scoring.printers.display import counted
 
 
-def present(report: Report) -> Page:
+def present(report: Report) -> ReportPage:
     if not (forecast := report["forecast"]):
         advice = "Advice rests on real work of the last 30 days, with at least one timed review."
-        return Page(empty=common.nothing_yet(report, advice))
+        return ReportPage(empty=common.nothing_yet(report, advice))
     evidence = {**report, "filters": report["evidence_filters"]}
     past = f"{counted(report['documents'], 'document')} in {counted(report['days'], 'day')}"
     rows = [
@@ -19,7 +29,7 @@ def present(report: Report) -> Page:
         ]
         for action in report["actions"]
     ]
-    return Page(
+    return ReportPage(
         stats=[
             Stat(
                 "Documents next month",

@@ -8,8 +8,8 @@ from django.urls import reverse
 
 from scoring.measures.blocks import Block
 from scoring.presentation.parts import (
+    Banner,
     Figure,
-    Notice,
     Report,
     Unit,
     basis,
@@ -46,13 +46,13 @@ def _listing() -> str:
     return reverse("report-documents")
 
 
-def nothing_yet(report: Report, advice: str) -> Notice:
+def nothing_yet(report: Report, advice: str) -> Banner:
     if waiting := report["waiting"]:
         words = f"{advice} Waiting for review: {counted(waiting, 'document')}."
-        return Notice(words, link=reverse("review"), link_text="Review documents")
+        return Banner(words, link=reverse("review"), link_text="Review documents")
     if report["filters"] or report.get("field"):
-        return Notice(f"Nothing under these filters can fill this report. {advice}")
-    return Notice(advice, link=reverse("upload"), link_text="Upload documents")
+        return Banner(f"Nothing under these filters can fill this report. {advice}")
+    return Banner(advice, link=reverse("upload"), link_text="Upload documents")
 
 
 def money(report: Report, value: float | None, link: str = "", **more: Any) -> Figure:
@@ -80,11 +80,11 @@ def machine_name(block: Block | None) -> str:
     return f"Machine only, {'partly ' if mixed else ''}as agreement with reviewers"
 
 
-def unsettled_notice(report: Report) -> list[Notice]:
+def unsettled_notice(report: Report) -> list[Banner]:
     if not (waiting := report["unsettled_audits"]):
         return []
     return [
-        Notice(
+        Banner(
             f"{counted(waiting, 'audit')} found a difference that nobody has settled yet. "
             "Until then, the audited figures leave out the very documents likeliest to be wrong.",
             "warning",
@@ -93,7 +93,7 @@ def unsettled_notice(report: Report) -> list[Notice]:
     ]
 
 
-def caveat_notices(report: Report) -> list[Notice]:
+def caveat_notices(report: Report) -> list[Banner]:
     notices = unsettled_notice(report)
     automatic = report["auto_approved"]
     if automatic and not automatic["checked"]:
@@ -101,29 +101,29 @@ def caveat_notices(report: Report) -> list[Notice]:
             f"No audit yet covers the {counted(automatic['documents'], 'auto-approved document')}, "
             "so nothing here says how accurate auto-approval is."
         )
-        notices.append(Notice(words, "warning", documents_link(report, "auto_approved")))
+        notices.append(Banner(words, "warning", documents_link(report, "auto_approved")))
     if failed := report["states"].get("failed"):
         words = f"{counted(failed, 'document')} failed. Any with gold counts as all missed."
-        notices.append(Notice(words, "", documents_link(report, "failed")))
+        notices.append(Banner(words, "", documents_link(report, "failed")))
     if seen := report["seen_in_training"]:
         words = (
             f"Left out of accuracy: {counted(seen, 'document')} that the model had learned from."
         )
-        notices.append(Notice(words, "", documents_link(report, "seen")))
+        notices.append(Banner(words, "", documents_link(report, "seen")))
     if earlier := report["earlier_runs"]:
         words = (
             f"Left out of machine only: {counted(earlier, 'document')} in earlier runs of a test "
             "set, or in trials of an unpublished version. Choose a batch to see such a run."
         )
-        notices.append(Notice(words))
+        notices.append(Banner(words))
     if apart := report["e_invoices"]:
         words = (
             f"Left out of accuracy and efficiency: {counted(apart['documents'], 'e-invoice')}, "
             "whose values were read from their data."
         )
-        notices.append(Notice(words, "", documents_link(report, "e_invoices")))
+        notices.append(Banner(words, "", documents_link(report, "e_invoices")))
     if report["left_out"]:
         notices.append(
-            Notice(f"Left out: {counted(report['left_out'], 'true value')} with no box.")
+            Banner(f"Left out: {counted(report['left_out'], 'true value')} with no box.")
         )
     return notices

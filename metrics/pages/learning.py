@@ -4,11 +4,11 @@ from metrics.pages import common, trends
 from metrics.pages.common import documents_link
 from scoring.measures.blocks import Block
 from scoring.presentation.parts import (
+    Banner,
     Card,
     Figure,
-    Notice,
-    Page,
     Report,
+    ReportPage,
     Stat,
     Table,
     Unit,
@@ -20,16 +20,16 @@ from scoring.printers.charts import line_chart, whole_percent
 from scoring.printers.display import counted, percent
 
 
-def present(report: Report) -> Page:
+def present(report: Report) -> ReportPage:
     if not report["curve"]:
         advice = (
             "Review some documents. Each approval teaches the next similar one, "
             "and this page shows how much that helps."
         )
-        return Page(empty=common.nothing_yet(report, advice))
+        return ReportPage(empty=common.nothing_yet(report, advice))
     first, last = report["curve"][0], report["curve"][-1]
     latest = last["efficiency"] or {}
-    return Page(
+    return ReportPage(
         stats=[
             Stat(
                 "Efficiency at first",
@@ -66,9 +66,9 @@ def _span(stretch: Block) -> str:
     return f"Reviews {stretch['first']:,} to {stretch['last']:,}"
 
 
-def _drop(report: Report, drop: Block) -> Notice:
+def _drop(report: Report, drop: Block) -> Banner:
     before, recent = drop["before"]["efficiency"], drop["recent"]["efficiency"]
-    return Notice(
+    return Banner(
         f"Efficiency on {drop['type']} has dropped from {percent(before['value'])} to "
         f"{percent(recent['value'])} in the last {counted(recent['documents'], 'review')}, which "
         "is more than chance explains. Look for a new sender, a changed layout or a new model.",

@@ -10,8 +10,8 @@ from scoring.presentation.cards import ERRORS
 from scoring.presentation.parts import (
     Card,
     Figure,
-    Page,
     Report,
+    ReportPage,
     Stat,
     Table,
     Unit,
@@ -27,11 +27,11 @@ from scoring.printers.display import counted, number
 _NO_WORK = "No real work has finished yet."
 
 
-def present(report: Report) -> Page:
+def present(report: Report) -> ReportPage:
     if not report["documents"]:
         advice = "Upload some documents and review them. The figures begin with the first approval."
-        return Page(empty=common.nothing_yet(report, advice))
-    return Page(
+        return ReportPage(empty=common.nothing_yet(report, advice))
+    return ReportPage(
         stages=_stages(report),
         verdict=verdict(report["roi"], report),
         stats=_stats(report),

@@ -6,8 +6,8 @@ from scoring.measures.blocks import Block
 from scoring.presentation.parts import (
     Card,
     Figure,
-    Page,
     Report,
+    ReportPage,
     Stat,
     Table,
     Unit,
@@ -23,13 +23,13 @@ from scoring.printers.display import counted
 _IN_THE_CHART = 10
 
 
-def present(report: Report) -> Page:
+def present(report: Report) -> ReportPage:
     if not report["reviewers"]:
         advice = "Nobody has finished a review yet. Each reviewer appears with their first."
-        return Page(empty=common.nothing_yet(report, advice), cards=[_auditors(report)])
+        return ReportPage(empty=common.nothing_yet(report, advice), cards=[_auditors(report)])
     team, link = report["team"], partial(documents_link, report)
     untimed = team["documents"] - team["timed"]
-    return Page(
+    return ReportPage(
         stats=[
             Stat(
                 "Documents reviewed",

@@ -14,8 +14,8 @@ from scoring.presentation.parts import (
     BADGES,
     Card,
     Figure,
-    Page,
     Report,
+    ReportPage,
     Stat,
     Table,
     Unit,
@@ -29,14 +29,14 @@ _TOTALS = ("manual_cost", "cost", "saving", "roi")
 _CHART_WIDTH = 820
 
 
-def present(report: Report) -> Page:
+def present(report: Report) -> ReportPage:
     if not report["documents"] and not report["reviews"]:
         advice = (
             "Only real work saves anything. Upload a batch for review, without gold, and approve "
             "its documents. Test sets, teaching and machine-only batches count for nothing here."
         )
-        return Page(empty=common.nothing_yet(report, advice))
-    return Page(
+        return ReportPage(empty=common.nothing_yet(report, advice))
+    return ReportPage(
         verdict=verdict(report, report),
         stats=_stats(report),
         notices=common.unsettled_notice(report),

@@ -7,11 +7,11 @@ from scoring.measures.blocks import Block
 from scoring.presentation import cards
 from scoring.presentation.cards import listed_thresholds, threshold_chart
 from scoring.presentation.parts import (
+    Banner,
     Card,
     Figure,
-    Notice,
-    Page,
     Report,
+    ReportPage,
     Stat,
     Table,
     Unit,
@@ -22,14 +22,14 @@ from scoring.presentation.parts import (
 from scoring.printers.display import counted
 
 
-def present(report: Report) -> Page:
+def present(report: Report) -> ReportPage:
     values = report["values"]
     if not values:
         advice = (
             "Thresholds need values that have a confidence and were then checked. "
             "Review some documents, or upload a batch together with its gold values."
         )
-        return Page(empty=common.nothing_yet(report, advice))
+        return ReportPage(empty=common.nothing_yet(report, advice))
     stops = [row["threshold"] for row in values["thresholds"]]
     by_stop = [_stats(report, at) for at in range(len(stops))]
     start = stops.index(report["threshold"])
@@ -45,7 +45,7 @@ def present(report: Report) -> Page:
             for threshold, stats in zip(stops, by_stop, strict=True)
         ],
     }
-    return Page(
+    return ReportPage(
         stats=by_stop[start],
         slider=slider,
         notices=_notices(report),
@@ -104,11 +104,11 @@ def _stats(report: Report, at: int) -> list[Stat]:
     ]
 
 
-def _notices(report: Report) -> list[Notice]:
+def _notices(report: Report) -> list[Banner]:
     notices = []
     if "reviewers" in report["values"]["truth"]:
         notices.append(
-            Notice(
+            Banner(
                 "These figures rest partly or wholly on agreement with reviewers, so an error that "
                 "a reviewer let through counts as right. Auto-approval allows for that."
             )
@@ -118,7 +118,7 @@ def _notices(report: Report) -> list[Notice]:
             f"No audit yet covers the {counted(unchecked, 'auto-approved document')}, "
             "so their errors are missing from these figures."
         )
-        notices.append(Notice(words, "warning", documents_link(report, "auto_approved")))
+        notices.append(Banner(words, "warning", documents_link(report, "auto_approved")))
     return notices
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from metrics.analysis import flow, groups
 from metrics.analysis.savings import fit_time
 from metrics.analysis.scope import ReportScope
-from metrics.analysis.selection import Selection
+from metrics.analysis.selection import OutcomeSelection
 from metrics.models import Outcome, Run
 from metrics.outcomes import rows
 from metrics.reports.summary import points_block, points_by_field
@@ -92,7 +92,7 @@ def sender_names(scope: ReportScope, keys: list[int]) -> list[str]:
     return names
 
 
-def _time(reviewed: Selection, path: str, touches: int, slope: float | None) -> Block:
+def _time(reviewed: OutcomeSelection, path: str, touches: int, slope: float | None) -> Block:
     """An edit that was not timed takes the field's mean, or else a touch costs what any does."""
     log = reviewed.moments(rows.EDITS, path)
     edits, timed, seconds = (log.total({name: 1}) for name in rows.EDITS.counts)
@@ -104,7 +104,7 @@ def _time(reviewed: Selection, path: str, touches: int, slope: float | None) -> 
     }
 
 
-def _part(scope: ReportScope, name: str, documents: Selection) -> Block:
+def _part(scope: ReportScope, name: str, documents: OutcomeSelection) -> Block:
     figures = scope.figures(documents)
     return {
         "name": name,
@@ -116,7 +116,7 @@ def _part(scope: ReportScope, name: str, documents: Selection) -> Block:
     }
 
 
-def _by_sender(scope: ReportScope, scored: Selection) -> Block:
+def _by_sender(scope: ReportScope, scored: OutcomeSelection) -> Block:
     """Those with the most errors."""
     sums = scored.sums(rows.sender_tallies(scope.filters.evaluation))
     counts = {key: Tally(*terms[1:-1]) for key, terms in sums.items()}

@@ -15,7 +15,7 @@ from documents.models import Document, DocumentType
 from metrics.analysis import flow, groups
 from metrics.analysis.savings import Savings, escaped_range, fit_time
 from metrics.analysis.scope import ReportScope
-from metrics.analysis.selection import Selection
+from metrics.analysis.selection import OutcomeSelection
 from metrics.filters import filled_in
 from metrics.outcomes import rows
 from metrics.reports.accuracy import sender_names
@@ -40,7 +40,7 @@ FEWEST_FALSE_ALARMS = 5
 FEWEST_TOUCHES = 5
 
 
-class OptionsForm(forms.Form):
+class VolumeForm(forms.Form):
     volume = forms.IntegerField(required=False, min_value=0, max_value=10**9)
 
 
@@ -59,7 +59,7 @@ class Action:
 
 def build(scope: ReportScope) -> Block:
     """Without days of its own, it looks at the last USUAL_DAYS."""
-    filters, volume = scope.filters, filled_in(OptionsForm(scope.query)).get("volume")
+    filters, volume = scope.filters, filled_in(VolumeForm(scope.query)).get("volume")
     heading = scope.heading()
     if not filters.first_day:
         last = filters.last_day or timezone.localdate()
@@ -129,7 +129,7 @@ class _Adviser:
                     yield from advise(kind, documents)
         yield from self._sender()
 
-    def _automate(self, kind: DocumentType, documents: Selection) -> Iterator[Action]:
+    def _automate(self, kind: DocumentType, documents: OutcomeSelection) -> Iterator[Action]:
         policy, reviewed = policy_of(kind.pk), documents[groups.approved]
         if policy.auto_approval != AutoApproval.OFF or not reviewed:
             return
@@ -152,7 +152,7 @@ class _Adviser:
             {"set": "scored", "type": kind.name},
         )
 
-    def _field(self, kind: DocumentType, documents: Selection) -> Iterator[Action]:
+    def _field(self, kind: DocumentType, documents: OutcomeSelection) -> Iterator[Action]:
         reviewed = documents[groups.reviewed]
         touches = {path: terms[2] for path, terms in reviewed.sums(FIELD_POINTS).items()}
         path = max(touches, key=touches.__getitem__, default="")
@@ -187,7 +187,7 @@ class _Adviser:
                 {"set": "approved", "layout": key},
             )
 
-    def _rules(self, kind: DocumentType, documents: Selection) -> Iterator[Action]:
+    def _rules(self, kind: DocumentType, documents: OutcomeSelection) -> Iterator[Action]:
         """A rule catches something if the machine's values break it and the final ones do not."""
         reviewed, schema = documents[groups.approved], kind.schema
         if not schema.rules or len(reviewed) < REVIEWS_FOR_RULES[0]:
@@ -220,7 +220,7 @@ class _Adviser:
                     {"set": "approved", "type": kind.name},
                 )
 
-    def _audit(self, kind: DocumentType, documents: Selection) -> Iterator[Action]:
+    def _audit(self, kind: DocumentType, documents: OutcomeSelection) -> Iterator[Action]:
         """The range of the saving narrows with the root of the number of audits."""
         routes, rate = self.savings.routes_of(documents), policy_of(kind.pk).audit_rate
         keying = routes[0][1].manual_seconds * self.a_second
@@ -254,7 +254,7 @@ class _Adviser:
         )
         yield Action("audits", title, stake, f"{known} {effect}", link, "Set the rate", evidence)
 
-    def _escapes(self, kind: DocumentType, documents: Selection) -> Iterator[Action]:
+    def _escapes(self, kind: DocumentType, documents: OutcomeSelection) -> Iterator[Action]:
         route = flow.Route.of(documents[groups.delivered][groups.opened])
         found, estimated = Counter[str](), defaultdict[str, float](float)
         for audited, rate in route.audits:
@@ -276,12 +276,12 @@ class _Adviser:
                 {"set": "audited", "field": f"{kind.name}.{path}", "having": "escape"},
             )
 
-    def _checking_seconds(self, reviewed: Selection) -> float:
+    def _checking_seconds(self, reviewed: OutcomeSelection) -> float:
         fit = fit_time(reviewed)
         mean = (self.savings.review_seconds(reviewed) or 0) / len(reviewed)
         return min(fit.verification_seconds, mean) if fit and fit.verification_seconds > 0 else mean
 
-    def _touch_seconds(self, reviewed: Selection) -> float:
+    def _touch_seconds(self, reviewed: OutcomeSelection) -> float:
         """The slope of time against touches, or else the mean of the edits that were timed."""
         if (fit := fit_time(reviewed)) and (fit.seconds_per_touch or 0) > 0:
             return fit.seconds_per_touch or 0

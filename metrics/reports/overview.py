@@ -9,7 +9,7 @@ from metrics.analysis import flow, groups
 from metrics.analysis.periods import Period, trend
 from metrics.analysis.savings import Savings, results
 from metrics.analysis.scope import ReportScope, straight_through
-from metrics.analysis.selection import Selection
+from metrics.analysis.selection import OutcomeSelection
 from metrics.outcomes.rows import ARRIVALS
 from scoring.measures.blocks import Block
 from scoring.measures.document import FINAL, MACHINE
@@ -69,7 +69,9 @@ def _backlog(outcomes: Any, count: int) -> Block:
     return {"documents": count, "oldest_seconds": oldest, "median_seconds": median}
 
 
-def _step(scope: ReportScope, savings: Savings, period: Period, documents: Selection) -> Block:
+def _step(
+    scope: ReportScope, savings: Savings, period: Period, documents: OutcomeSelection
+) -> Block:
     checked, finished = scope.figures(documents[groups.checked]), len(documents[groups.finished])
     return {
         **period.as_json(),

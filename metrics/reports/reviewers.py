@@ -3,7 +3,7 @@
 from metrics.analysis import groups
 from metrics.analysis.savings import fit_time
 from metrics.analysis.scope import ReportScope
-from metrics.analysis.selection import Selection
+from metrics.analysis.selection import OutcomeSelection
 from metrics.outcomes.rows import AUDITORS, MOST_TOUCHES, TIME_BINS, TIME_BY_TOUCHES
 from scoring.measures.blocks import Block, share_block, tally_of
 from scoring.measures.document import FINAL, MACHINE, OBSERVED, tallies
@@ -42,7 +42,7 @@ def build(scope: ReportScope) -> Block:
     }
 
 
-def _work(scope: ReportScope, documents: Selection) -> Block:
+def _work(scope: ReportScope, documents: OutcomeSelection) -> Block:
     reviewed, checked = documents[groups.all_reviewed], documents[groups.reviewed_checked]
     timed, fit = documents.amounts("review_seconds").documents, fit_time(reviewed)
     touches = int(reviewed.moments(OBSERVED).total({"htp": 1}))
@@ -69,7 +69,7 @@ def _work(scope: ReportScope, documents: Selection) -> Block:
     }
 
 
-def _median_seconds(documents: Selection, timed: int) -> float | None:
+def _median_seconds(documents: OutcomeSelection, timed: int) -> float | None:
     """Good to two figures."""
     middle, passed = [], 0
     for _, own in sorted(documents.by_key(TIME_BINS).items()):

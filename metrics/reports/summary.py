@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from metrics.analysis import flow, groups
 from metrics.analysis.scope import ReportScope, with_basis
-from metrics.analysis.selection import Selection
+from metrics.analysis.selection import OutcomeSelection
 from scoring.measures.blocks import Block
 from scoring.measures.document import FIELD_POINTS, FINAL
 from scoring.measures.outcomes import Points
@@ -29,7 +29,7 @@ def build(scope: ReportScope) -> Block:
     }
 
 
-def points_by_field(reviewed: Selection) -> dict[str, Block]:
+def points_by_field(reviewed: OutcomeSelection) -> dict[str, Block]:
     return {path: points_block(terms[1:]) for path, terms in reviewed.sums(FIELD_POINTS).items()}
 
 

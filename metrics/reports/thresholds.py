@@ -8,7 +8,7 @@ from django.http import Http404
 from metrics.analysis import flow, groups
 from metrics.analysis.savings import fit_time
 from metrics.analysis.scope import ReportScope
-from metrics.analysis.selection import Selection
+from metrics.analysis.selection import OutcomeSelection
 from metrics.filters import filled_in
 from metrics.outcomes.rows import PASSING, PASSING_TIME, THRESHOLDS
 from scoring.measures.blocks import Block
@@ -28,13 +28,13 @@ _PUBLISHED = {"correct": 1, "wrong": 1, "spurious": 1}
 _TRUE = {"correct": 1, "wrong": 1, "missed": 1}
 
 
-class OptionsForm(forms.Form):
+class ThresholdForm(forms.Form):
     field = forms.CharField(required=False)
     threshold = forms.FloatField(required=False, min_value=0, max_value=1)
 
 
 def build(scope: ReportScope) -> Block:
-    options, scored = filled_in(OptionsForm(scope.query)), scope.documents[groups.scored]
+    options, scored = filled_in(ThresholdForm(scope.query)), scope.documents[groups.scored]
     choices = {
         f"{scope.type_name(pk)}.{path}": (pk, path)
         for pk, fields in scope.fields_by_type.items()
@@ -46,7 +46,8 @@ def build(scope: ReportScope) -> Block:
         raise Http404("There is no such field. Name it like invoice.total.")
     type_id, path = choices.get(chosen) or (None, None)
     own = scored.where(lambda part: part.document_type_id == type_id) if chosen else scored
-    wanted: float = options.get("threshold", (whole and whole["best_threshold"]) or USUAL_THRESHOLD)
+    best: float = (whole or {}).get("best_threshold") or USUAL_THRESHOLD
+    wanted = options.get("threshold", best)
     return {
         **scope.heading(),
         "documents": len(scored),
@@ -75,13 +76,13 @@ def _by_document(scope: ReportScope) -> Block | None:
     """
     _, automatic = flow.routes(scope.documents)
     known = scope.documents[groups.scored].where(lambda p: not (p.automatic and p.real_work))
-    everything = Selection([*known.parts, *automatic.documents.parts])
+    everything = OutcomeSelection([*known.parts, *automatic.documents.parts])
     if not everything.sums(PASSING).keys() - {-1}:
         return None
-    audited = Selection([part for own, _ in automatic.audits for part in own.parts])
+    audited = OutcomeSelection([part for own, _ in automatic.audits for part in own.parts])
     samples = [(_passing(own, PASSING), rate) for own, rate in automatic.audits]
     exact, unseen = _passing(known, PASSING), _passing(automatic.documents, PASSING)
-    raw = _passing(Selection([*known.parts, *audited.parts]), PASSING)
+    raw = _passing(OutcomeSelection([*known.parts, *audited.parts]), PASSING)
     times, seconds_of = _passing(everything, PASSING_TIME), _review_seconds(scope, everything)
 
     def estimated(threshold: float) -> Moments:
@@ -133,7 +134,7 @@ def _by_document(scope: ReportScope) -> Block | None:
     }
 
 
-def _passing(documents: Selection, measure: Measure) -> dict[float, Moments]:
+def _passing(documents: OutcomeSelection, measure: Measure) -> dict[float, Moments]:
     """For each threshold, the documents that reach it. All of them reach -1."""
     found, total, reached = documents.by_key(measure), Moments(), {}
     for threshold in (*reversed(THRESHOLDS), -1):
@@ -141,7 +142,9 @@ def _passing(documents: Selection, measure: Measure) -> dict[float, Moments]:
     return reached
 
 
-def _review_seconds(scope: ReportScope, documents: Selection) -> Callable[[Moments], float | None]:
+def _review_seconds(
+    scope: ReportScope, documents: OutcomeSelection
+) -> Callable[[Moments], float | None]:
     """What some reviews took, or would have taken, from their moments of PASSING_TIME."""
     fit, timed = fit_time(documents), documents.amounts("review_seconds")
     assumed, each_touch = scope.assumptions.seconds_per_review, 0.0

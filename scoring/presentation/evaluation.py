@@ -6,11 +6,11 @@ from scoring.measures.blocks import Block
 from scoring.presentation import cards
 from scoring.presentation.cards import no_link
 from scoring.presentation.parts import (
+    Banner,
     Card,
     Figure,
-    Notice,
-    Page,
     Report,
+    ReportPage,
     Stat,
     Table,
     Unit,
@@ -22,7 +22,7 @@ from scoring.printers import charts
 from scoring.printers.display import counted, percent
 
 
-def evaluation_page(report: Report) -> Page:
+def evaluation_page(report: Report) -> ReportPage:
     machine, confidence = report["machine"] or {}, report["confidence"]
     note = f"Machine only, by {report['evaluation']}, {report['convention']} convention."
     fields = ((path, block, no_link) for path, block in machine.get("fields", {}).items())
@@ -33,9 +33,9 @@ def evaluation_page(report: Report) -> Page:
     )
     amounts = (report["amounts"] or {}).get("fields", {})
     by_field = cards.fields_card("By field", fields, machine.get("averages"), note)
-    return Page(
+    return ReportPage(
         stats=_stats(report),
-        notices=[Notice(note) for note in _notes(report)],
+        notices=[Banner(note) for note in _notes(report)],
         cards=[
             *_comparison(report),
             _accuracy(report),

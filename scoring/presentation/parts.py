@@ -123,7 +123,7 @@ class Stat:
     chart: str = ""
 
 
-class Notice(NamedTuple):
+class Banner(NamedTuple):
     text: str
     level: str = ""
     link: str = ""
@@ -152,15 +152,15 @@ class Verdict(NamedTuple):
 
 
 @dataclass
-class Page:
+class ReportPage:
     """`empty` stands in for a page with nothing to show, and says how to fill it."""
 
     # The machine alone, what people put in, and the two together.
     stages: list[Stat] = field(default_factory=list)
     stats: list[Stat] = field(default_factory=list)
     cards: list[Card] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
-    empty: Notice | None = None
+    notices: list[Banner] = field(default_factory=list)
+    empty: Banner | None = None
     verdict: Verdict | None = None
     slider: Mapping[str, Any] | None = None
     # It is long enough to need links to its cards.

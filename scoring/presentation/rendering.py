@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import accumulate
 
-from scoring.presentation.parts import Card, Figure, Notice, Stat, Table
+from scoring.presentation.parts import Banner, Card, Figure, Stat, Table
 
 _MOST_COLUMNS_WITH_RANGES = 7
 
@@ -45,7 +45,7 @@ def stat_html(stat: Stat) -> str:
     )
 
 
-def notice_html(notice: Notice) -> str:
+def banner_html(notice: Banner) -> str:
     link = f' <a href="{escape(notice.link)}">{escape(notice.link_text)}</a>' * bool(notice.link)
     return f'<p class="notice {escape(notice.level)}">{escape(notice.text)}{link}</p>'
 

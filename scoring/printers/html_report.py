@@ -13,7 +13,7 @@ from scoring.plugins import Document, Printer, Report, Settings
 from scoring.presentation.cards import ERRORS
 from scoring.presentation.evaluation import evaluation_page
 from scoring.presentation.parts import Card, Table, text
-from scoring.presentation.rendering import anchor, card_html, notice_html, stat_html
+from scoring.presentation.rendering import anchor, banner_html, card_html, stat_html
 from scoring.printers.display import counted
 from scoring.printers.listings import shown_as
 
@@ -65,7 +65,7 @@ class HtmlReport(Printer):
             links="".join(f'<a href="#{anchor(c.title)}">{escape(c.title)}</a>' for c in cards),
             stats="".join(map(stat_html, page.stats))
             or "<p>The gold mentions no field or type, so there is no data.</p>",
-            notices="".join(map(notice_html, page.notices)),
+            notices="".join(map(banner_html, page.notices)),
             cards="".join(map(card_html, cards)) + _other_blocks(report),
         )
         (self.folder / "report.html").write_text(html, encoding="utf-8")

@@ -7,7 +7,7 @@ from typing import Any
 from scoring.formats import xlsx
 from scoring.plugins import Document, Printer, Report, Settings
 from scoring.presentation.evaluation import evaluation_page
-from scoring.presentation.parts import Figure, Page, Unit
+from scoring.presentation.parts import Figure, ReportPage, Unit
 from scoring.presentation.rendering import with_range
 from scoring.printers.listings import HEADERS, VALUES, document_lines, total_lines
 
@@ -88,7 +88,7 @@ def listing_rows(documents: Sequence[Document], settings: Settings) -> _Rows:
     return rows
 
 
-def _summary_rows(page: Page) -> Iterator[list[str]]:
+def _summary_rows(page: ReportPage) -> Iterator[list[str]]:
     for card in page.cards:
         if card.table.rows and not card.folded:
             yield _bold([card.title])
