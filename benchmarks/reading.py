@@ -139,7 +139,7 @@ def second_look(folder: Path, part: slice) -> None:
             if a and b and match_key(f, a.value) == match_key(f, b.value)
         }
 
-    for document in corpus.documents[part]:
+    for document in corpus.documents[part.start - (part.stop or 0) :]:
         content, before = (
             document.path.read_bytes(),
             extract(corpus.schema, document.pages, Memory()),
