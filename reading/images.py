@@ -7,19 +7,15 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
-import cv2
 import numpy as np
 from PIL import Image, ImageOps, TiffImagePlugin
 
 from reading.limits import Limits
-from reading.marks.scans import with_scanned_marks
 from reading.pages import Page, UnreadableFile
 from reading.upright import fit_scale
 
 # `Limits.pixels` takes the place of Pillow's own fixed limit.
 Image.MAX_IMAGE_PIXELS = None
-# Workers run side by side, one to a core.
-cv2.setNumThreads(1)
 
 DECODERS = ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF"]
 # A larger picture is shrunk by a whole factor, so OCR works on one to four times this.
@@ -41,6 +37,7 @@ def read_images(content: bytes, limits: Limits) -> Generator[tuple[Page, Image.I
     image = open_image(content)
     for number, frame in enumerate(page_frames(image, limits), 1):
         picture = decode_frame(image, frame, pixels=OCR_PIXELS)
+        from reading.marks.scans import with_scanned_marks
         from reading.ocr.pictures import read_picture
 
         yield with_scanned_marks(read_picture(picture, number), picture), picture

@@ -1,4 +1,8 @@
-"""The table of file formats: how each is known by its content, opened, read, drawn and cut."""
+"""The table of file formats: how each is known by its content, opened, read, drawn and cut.
+
+Every process imports this as it starts. So what needs OpenCV, ONNX Runtime, pypdf or a spreadsheet
+library, which together take a second to load, is imported with the first file that needs it.
+"""
 
 import io
 import re
@@ -17,12 +21,10 @@ from reading.containers.mail import EMAIL
 from reading.containers.parts import Parcel
 from reading.einvoices import files as einvoices
 from reading.limits import Limits
-from reading.marks.tick_boxes import captioned, typed_boxes
-from reading.office import excel, html, opendocument, plain, word, word97
+from reading.office import html, opendocument, plain, word, word97
 from reading.pages import Page, UnreadableFile, refusing_damage
 from reading.pdf.attachments import open_pdf_attachments, skim_pdf
-from reading.pdf.excerpts import pdf_of_pages
-from reading.pdf.pages import draw_pdf_page, read_pdf
+from reading.pdf.drawing import draw_pdf_page
 from reading.typesetting import Block, draw_page, text_of, typeset
 
 PDF = "application/pdf"
@@ -110,6 +112,8 @@ def _typeset(
     skims: bool = True,
 ) -> FileFormat:
     def read(content: bytes, limits: Limits) -> ReadPages:
+        from reading.marks.tick_boxes import captioned, typed_boxes
+
         for page in typeset(blocks_of(content, limits), limits).pages:
             yield replace(page, facts=captioned(typed_boxes(page.words), page)), None
 
@@ -143,6 +147,30 @@ def _opendocument(name: str, kind: str) -> FileFormat:
         opendocument.opendocument_blocks,
         skims=kind == "text",
     )
+
+
+def _read_pdf(content: bytes, limits: Limits) -> ReadPages:
+    from reading.pdf.pages import read_pdf
+
+    return read_pdf(content, limits)
+
+
+def _cut_pdf(content: bytes, numbers: Sequence[int]) -> bytes:
+    from reading.pdf.excerpts import pdf_of_pages
+
+    return pdf_of_pages(content, numbers)
+
+
+def _xlsx_blocks(content: bytes, limits: Limits) -> list[Block]:
+    from reading.office.excel import xlsx_blocks
+
+    return xlsx_blocks(content, limits)
+
+
+def _xls_blocks(content: bytes, limits: Limits) -> list[Block]:
+    from reading.office.excel import xls_blocks
+
+    return xls_blocks(content, limits)
 
 
 def _inside_signature(content: bytes) -> tuple[FileFormat, bytes]:
@@ -181,11 +209,11 @@ FORMATS = (
         "Excel",
         f"{_OFFICE}.spreadsheetml.sheet",
         _holds(r"xl/workbook\.xml"),
-        excel.xlsx_blocks,
+        _xlsx_blocks,
         skims=False,
     ),
     _typeset(
-        "Excel", "application/vnd.ms-excel", _holds("Workbook|Book"), excel.xls_blocks, skims=False
+        "Excel", "application/vnd.ms-excel", _holds("Workbook|Book"), _xls_blocks, skims=False
     ),
     _opendocument("OpenDocument", "text"),
     _opendocument("OpenDocument", "spreadsheet"),
@@ -200,9 +228,9 @@ FORMATS = (
         PDF,
         # PDF readers allow anything to stand before the header, within the first kilobyte.
         _starts(rb"(?!PK\x03\x04).{0,1019}?%PDF-"),
-        read_pdf,
+        _read_pdf,
         draw_pdf_page,
-        pdf_of_pages,
+        _cut_pdf,
         open_pdf_attachments,
         skim_pdf,
     ),

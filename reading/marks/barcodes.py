@@ -13,7 +13,10 @@ from scoring.records import Box
 # margin that a code needs.
 TILE, QUIET_ZONE = 4, 16
 # Inside a code about half is ink, and ink and paper change often. Of 255.
-DARKNESS, LEAST_CHANGE = (75, 200), 55
+DARKNESS = 75, 240
+# For small and for large modules: the tiles to average over, the least change, and the tiles that
+# a patch must measure each way.
+FINE, COARSE = (2, 60, 3), (8, 25, 13)
 MOST_PLACES = 40
 SHORTEST_TEXT = 4
 CHECKED = (BarcodeFormat.QRCode, BarcodeFormat.DataMatrix, BarcodeFormat.Code128)
@@ -46,9 +49,7 @@ def likely_places(grey: np.ndarray) -> list[Box]:
     darkness = 255 - cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
     edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     change = cv2.resize(edges, (width, height), interpolation=cv2.INTER_AREA)
-    found = _dense(darkness, change, 2, LEAST_CHANGE) | _dense(
-        darkness, change, 8, LEAST_CHANGE / 3
-    )
+    found = _dense(darkness, change, *FINE) | _dense(darkness, change, *COARSE)
     room = 2 * QUIET_ZONE // TILE + 1
     grown = cv2.dilate(found, np.ones((room, room), np.uint8))
     outlines = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
@@ -58,12 +59,13 @@ def likely_places(grey: np.ndarray) -> list[Box]:
     return [fractions((x, y, x + w, y + h), width, height) for x, y, w, h in places]
 
 
-def _dense(darkness: np.ndarray, change: np.ndarray, tiles: int, least_change: float) -> np.ndarray:
+def _dense(
+    darkness: np.ndarray, change: np.ndarray, tiles: int, least_change: int, side: int
+) -> np.ndarray:
     """The patches that look like a code when they are judged so many tiles at a time."""
     darkness, change = (cv2.blur(values, (tiles, tiles)) for values in (darkness, change))
     dense = (darkness > DARKNESS[0]) & (darkness < DARKNESS[1]) & (change > least_change)
-    # A line of bold print is as dense, but is not as high.
-    solid = cv2.erode(dense.view(np.uint8), np.ones((tiles + 1, tiles + 1), np.uint8))
+    solid = cv2.erode(dense.view(np.uint8), np.ones((side, side), np.uint8))
     if not solid.any():
         return solid
     _, patches = cv2.connectedComponents(dense.view(np.uint8))

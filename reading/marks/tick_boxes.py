@@ -88,7 +88,7 @@ def without_box_marks(words: Sequence[Word], boxes: Sequence[TickBox]) -> tuple[
     for word in words:
         if any(_overlap(word.box, each.box) > 0.3 * _area(each.box) for each in boxes):
             text = word.text.strip(MISREAD)
-            if not text or (len(text) == 1 and any(holds_middle(b.box, word.box) for b in boxes)):
+            if text in ("", "x", "X", "v", "V"):
                 continue
             word = replace(word, text=text)
         kept.append(word)

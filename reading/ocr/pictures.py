@@ -121,15 +121,19 @@ def _read_strips(
 
     strips = [aim(strip, direction) for strip in found]
     usual = float(np.median([strip.height for strip in strips])) if strips else 0.0
-    strips = [
-        strip
-        for strip, raw in zip(strips, found, strict=True)
-        if not (is_column(strip, usual) or _is_watermark(raw, direction, usual) or is_known(strip))
-    ]
+    slanted = {
+        s
+        for s, raw in zip(strips, found, strict=True)
+        if _is_slanted_and_large(raw, direction, usual)
+    }
+    strips = [strip for strip in strips if not (is_column(strip, usual) or is_known(strip))]
     read = []
     for strip, spans in zip(strips, recognise_all(picture, strips), strict=True):
         if taken:
             spans = [span for span in spans if not is_taken(strip, (span.start + span.stop) / 2)]
+        # That is a watermark, unless it has figures, as what is written by hand does.
+        if strip in slanted and not any(re.search(r"\d", span.text) for span in spans):
+            continue
         if spans and fmean(c for span in spans for c in span.chances) >= LEAST_CONFIDENCE:
             read.append((strip, spans))
     for blot in find_missed_characters(picture, [*(strip for strip, _ in read), *taken], direction):
@@ -147,7 +151,7 @@ def _read_strips(
     ]
 
 
-def _is_watermark(strip: Strip, direction: float, usual_height: float) -> bool:
+def _is_slanted_and_large(strip: Strip, direction: float, usual_height: float) -> bool:
     slant = abs(math.remainder(strip.angle - direction, math.pi / 2))
     is_large = strip.length / 1.5 > strip.height > WATERMARK_SIZE * usual_height
     return is_large and slant > WATERMARK_SLANT

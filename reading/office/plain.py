@@ -2,8 +2,7 @@
 
 import codecs
 import re
-
-from bs4 import UnicodeDammit
+from contextlib import suppress
 
 from reading.limits import Limits
 from reading.office.flow import Flow, Look
@@ -33,7 +32,12 @@ def decode_text(content: bytes, declared: str | None = None) -> str:
     # Western text is almost never valid UTF-8 by chance.
     if charsets[0] in ("cp1252", "windows-1252"):
         charsets.insert(0, "utf-8")
-    return UnicodeDammit(content, charsets).unicode_markup or ""
+    for each in charsets:
+        with suppress(LookupError, ValueError):
+            return content.decode(each).removeprefix("\ufeff")
+    import chardet  # Slow to load, and seldom needed.
+
+    return content.decode(chardet.detect(content)["encoding"] or "cp1252", "replace")
 
 
 def text_blocks(text: str) -> list[Block]:

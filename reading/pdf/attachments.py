@@ -7,7 +7,6 @@ from itertools import islice
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
-from pypdf import PdfReader
 
 from reading.containers.parts import Attachment, Parcel
 from reading.limits import Limits
@@ -69,6 +68,8 @@ def _text(page: pdfium.PdfPage) -> str:
 
 
 def _is_portfolio(content: bytes) -> bool:
+    from pypdf import PdfReader  # Slow to load, and few PDFs hold files.
+
     with suppress(UnreadableFile), refusing_damage(DAMAGED):
         return "/Collection" in PdfReader(io.BytesIO(content)).root_object
     return False

@@ -22,7 +22,7 @@ from reading.pdf.files import Contents, draw, open_pdf
 from reading.pdf.marks import with_drawn_marks
 from reading.pdf.text_layer import as_shown, read_text_layer
 from reading.pdf.visibility import Sight, look_at, words_over_ink
-from reading.upright import Uprighting, fit_scale, turn_picture
+from reading.upright import turn_picture
 from scoring.records import Box
 
 # An A4 page at 300 dots an inch.
@@ -52,13 +52,6 @@ def read_pdf(
             if len(document) == 1:
                 check_is_no_placeholder(document, " ".join(word.text for word in page.words))
             yield page, picture
-
-
-def draw_pdf_page(content: bytes, page: Page, longest_side: int) -> Image.Image:
-    with open_pdf(content) as document:
-        source = with_typing_printed(document, document[page.number - 1], page.number)
-        size = Uprighting(source.get_width(), source.get_height(), page.turn + page.skew).size
-        return draw(source, fit_scale(*size, longest_side))
 
 
 def _read_page(

@@ -198,3 +198,22 @@ def test_a_page_has_its_ruled_lines():
     ]
     assert sorted(tuple(round(edge, 2) for edge in rule) for rule in page.rules) == sorted(expected)
     assert len(lines(page)) == 1
+
+
+@pytest.mark.parametrize("length", [10, 100, 400])
+def test_a_qr_code_is_found_at_any_size(length):
+    sides = [side for side in (40, 55, 70, 85, 100, 120, 145, 200) if side > length / 6]
+
+    def page(side):
+        def draw(canvas):
+            canvas.drawString(60, 740, " ".join(["Delivery note"] * 3))
+            for row in range(14):
+                canvas.drawString(60, 720 - 14 * row, "Two boxes of green tea")
+            code = qr.QrCode(("ab-9" * 100)[:length], width=side, height=side, qrBorder=0)
+            code.drawOn(canvas, 301, 402)
+
+        return draw
+
+    pages = read(drawn_pdf(*map(page, sides)))
+
+    assert [side for side, page in zip(sides, pages, strict=True) if not page.facts] == []
