@@ -56,11 +56,11 @@ def test_a_short_history_is_simulated_dated_and_leaves_work_for_the_visitor(mana
     plan, done = Plan(days=2, invoices_a_day=1, test_day=1, test_invoices=2), []
     fill(plan, done.append)
 
-    assert sum(done) == plan.invoices == Document.objects.count() == 13
+    assert sum(done) == plan.invoices == Document.objects.count() == 15
     assert not Batch.objects.filter(is_simulated=False).exists()
     assert stale_documents() == []
     approved = Document.objects.filter(state=State.APPROVED).order_by("pk")
-    assert len(approved) == 4
+    assert len(approved) == 6
     assert all(each.created_at < each.finished_at < timezone.now() for each in approved)
     assert approved[0].finished_at < timezone.now() - timedelta(days=1)
     # Two test invoices are no evidence for the target, so nothing went through unseen.

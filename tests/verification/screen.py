@@ -94,9 +94,13 @@ class Screen:
         return [row.locator("[role=cell]").all_text_contents() for row in rows]
 
     def paste(self, text):
-        self.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
-        self.press("Control+v")
+        """Through a real copy, since Firefox has no permission that opens its clipboard."""
+        on_copy = """text => addEventListener("copy", (event) => {
+            event.clipboardData.setData("text/plain", text);
+            event.preventDefault();
+        }, { once: true })"""
+        self.page.evaluate(on_copy, text)
+        self.press("Control+c", "Control+v")
 
     def click(self, word):
         left, top, right, bottom = self._on_screen(self._box(word))

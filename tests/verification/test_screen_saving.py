@@ -28,7 +28,15 @@ def test_edits_made_offline_outlive_a_closed_tab(screen, send_bills, ann):
 def test_an_edit_whose_answer_was_lost_is_logged_once(screen, send_bills, ann):
     send_bills({"a": {}})
     screen.open("a.pdf")
-    screen.page.route("**/edits/", lambda route: (route.fetch(), route.abort()), times=1)
+    screen.page.evaluate("""() => {
+        const send = fetch;
+        fetch = async (url, options) => {
+            const answer = await send(url, options);
+            if (!url.endsWith("/edits/")) return answer;
+            fetch = send;
+            throw new TypeError("The connection dropped.");
+        };
+    }""")
 
     screen.type("Acme", "Control+Enter")
     screen.shows(None)

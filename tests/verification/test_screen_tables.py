@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from tests.browser import serious_violations
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.screen import points, sure
+from verification.reviewing import aids
 
 
 def test_rows_are_pasted_merged_and_split(screen, send_bills):
@@ -103,7 +104,7 @@ def test_only_what_is_in_view_is_drawn_and_the_view_follows_the_field(screen, se
 
 
 def test_a_proposal_spares_right_cells_and_deleted_rows_and_shows_under_the_focus(
-    screen, send_bills, upload
+    screen, send_bills, upload, monkeypatch
 ):
     items = [*ITEMS, ("Mario Kart 7 3DS", 1, "9.00", "9.00"), ("Tape", 4, "1.00", "4.00")]
     rows = [{"description": name, "amount": amount} for name, _, _, amount in items[2:4]]
@@ -112,14 +113,13 @@ def test_a_proposal_spares_right_cells_and_deleted_rows_and_shows_under_the_focu
     screen.open("a.pdf")
     page = screen.page
 
-    def misread(route):
-        answer = route.fetch().json()
-        for proposed in answer["rows"]:
-            text = proposed["description"]["value"]
-            proposed["description"]["value"] = text.removeprefix("Mario Kart ")
-        route.fulfill(json=answer)
+    def misread(*given, read=aids.other_rows):
+        rows = read(*given)
+        for cell in (each.cells["description"] for each in rows):
+            cell.value = cell.value.removeprefix("Mario Kart ")
+        return rows
 
-    page.route("**/rows/", misread)
+    monkeypatch.setattr(aids, "other_rows", misread)
     screen.press("Alt+g", "Alt+Delete", "ArrowDown")
     for text in ITEMS[0]:
         screen.type(str(text), "Tab")

@@ -25,16 +25,18 @@ from touchpoint.demo.people import Person, settle_by_the_page
 from touchpoint.demo.senders import SENDERS, Sender
 from verification.audits import keying
 from verification.models import AutoApproval
-from verification.policies import change_policy, policy_of
+from verification.policies import change_policy
 from verification.reviewing import queue
 from workflow.intake.batches import create_batch
 from workflow.runner import run_next_job
 
 SEED = 1
-# What a manager has to choose. The default target of 99% takes 299 documents to show.
-POLICY = {"auto_approval": AutoApproval.TARGET, "target": 0.95, "trust_e_invoices": True}
+# The default of 99% takes 299 documents to show, which is more than the demo has.
+TARGET = 0.95
+# The default of 5% would not give the 20 audits that measure the time to key an invoice.
+AUDIT_RATE = 0.2
 ASSUMPTIONS = {"currency": "€", "monthly_running_cost": 10, "setup_cost": 200}
-_FIRST_SENDERS, _LAST_SENDERS = 4, 2
+_FIRST_SENDERS, _LAST_SENDERS = 8, 2
 _LEFT_FOR_AUDITS, _LEFT_TO_REVIEW = 2, 7
 # Reading a scan takes as long as ten text PDFs do.
 _SHARE_OF_PAPER = 0.25
@@ -42,17 +44,17 @@ _SHARE_OF_PAPER = 0.25
 
 @dataclass(frozen=True)
 class Plan:
-    """Working days, and a test set that the manager keys part of the way through."""
+    """Working days, with one test set before the first and another on `test_day`."""
 
     days: int = 30
     invoices_a_day: int = 5
     test_day: int = 11
-    test_invoices: int = 65
+    test_invoices: int = 36
 
     @property
     def invoices(self) -> int:
         daily = self.days * self.invoices_a_day
-        return daily + self.test_invoices + _LEFT_FOR_AUDITS + _LEFT_TO_REVIEW
+        return daily + 2 * self.test_invoices + _LEFT_FOR_AUDITS + _LEFT_TO_REVIEW
 
 
 def fill(plan: Plan, on_progress: Callable[[int], object] = lambda invoices: None) -> None:
@@ -68,15 +70,15 @@ def fill(plan: Plan, on_progress: Callable[[int], object] = lambda invoices: Non
 def _tell_story(plan: Plan, on_progress: Callable[[int], object]) -> None:
     now = timezone.localtime()
     days = _mornings_before(now - timedelta(hours=3), plan.days)
-    office = _Office(days[0] - timedelta(hours=1), on_progress)
+    office = _Office(days[0] - timedelta(days=1, hours=1), on_progress)
     for at, morning in enumerate(days):
-        # Most senders first write in the early weeks, and a few later.
-        newcomers = (len(SENDERS) - _FIRST_SENDERS - _LAST_SENDERS) * (at / plan.days) ** 0.5
+        # By half-way, all but the last senders have written.
+        newcomers = (len(SENDERS) - _FIRST_SENDERS - _LAST_SENDERS) * min(1, 2 * at / plan.days)
         senders = SENDERS[: _FIRST_SENDERS + round(newcomers)]
+        if at == 0:
+            office.run_pilot(morning - timedelta(days=1), plan.test_invoices)
         if at == plan.test_day:
-            office.run_test_set(
-                morning - timedelta(hours=1), office.draw(senders, plan.test_invoices)
-            )
+            office.ask_for_auto_approval(morning - timedelta(hours=1), senders, plan.test_invoices)
         office.receive(morning, office.draw(senders, plan.invoices_a_day))
         office.review()
         office.audit()
@@ -101,10 +103,10 @@ class _Office:
             Person(_user("simulated-careful-reviewer"), 1.2, 0.1, 0.01, chance),
             Person(_user("simulated-quick-reviewer"), 0.75, 0.3, 0.04, chance),
         )
-        self.auditor = Person(_user("simulated-auditor"), 1, 0, 0.006, chance)
+        self.auditor = Person(_user("simulated-auditor"), 1, 0, 0.01, chance)
         self.truths: dict[str, Record] = {}
         self.serials: Counter[str] = Counter()
-        self.set_policy(**POLICY)
+        self.set_policy(audit_rate=AUDIT_RATE)
         save_assumptions(ASSUMPTIONS, author=self.manager)
 
     def draw(self, senders: Sequence[Sender], count: int) -> list[Sender]:
@@ -139,24 +141,39 @@ class _Office:
         schedule("recheck_models")
         _work()
 
-    def run_test_set(self, moment: datetime, senders: Sequence[Sender]) -> None:
+    def run_pilot(self, moment: datetime, count: int) -> None:
+        """Reviewers work a test set before anything is taught, which measures what they add."""
+        senders = self.draw(SENDERS[:-_LAST_SENDERS], count)
+        self._upload_test_set("Pilot with gold", Mode.REVIEW, moment, senders)
+        self.review()
+
+    def ask_for_auto_approval(
+        self, moment: datetime, senders: Sequence[Sender], count: int
+    ) -> None:
+        """It begins by itself, once the evidence shows that the target is met."""
+        self.calendar.turn_to(moment)
+        self.set_policy(auto_approval=AutoApproval.TARGET, target=TARGET, trust_e_invoices=True)
+        name = "Test set for auto-approval"
+        self._upload_test_set(name, Mode.MACHINE_ONLY, moment, self.draw(senders, count))
+
+    def _upload_test_set(
+        self, name: str, mode: Mode, moment: datetime, senders: Sequence[Sender]
+    ) -> None:
         self.calendar.turn_to(moment)
         invoices = [self._invoice(sender, moment) for sender in senders]
         lines = "\n".join(json.dumps(dump_record(invoice.truth)) for invoice in invoices)
         gold = Upload("gold.jsonl", io.BytesIO(lines.encode()))
-        batch = self._batch("Test set for auto-approval", Mode.MACHINE_ONLY)
-        create_batch(batch, _files(invoices), gold=gold)
+        create_batch(self._batch(name, mode), _files(invoices), gold=gold)
         _work()
         self.on_progress(len(invoices))
 
     def leave_audits(self, moment: datetime) -> None:
         """One audit in dispute, and one still to key."""
         self.calendar.turn_to(moment)
-        usual = policy_of(self.invoice_type.pk).audit_rate
         self.set_policy(audit_rate=1)
         self.receive(moment, SENDERS[:_LEFT_FOR_AUDITS])
         self.review()
-        self.set_policy(audit_rate=usual)
+        self.set_policy(audit_rate=AUDIT_RATE)
         if audit := keying.claim_next(self.auditor.user):
             self.auditor.key(audit, self.truths[audit.document.name], slip_in="total")
 

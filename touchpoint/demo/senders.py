@@ -66,7 +66,7 @@ SENDERS = (
         {"Bath towels, white, 600 gsm": 8.4, "King duvet covers": 27.5, "Table napkins": 1.85,
          "Oxford pillowcases": 4.6, "Waffle bathrobes": 21.9, "Fitted sheets, double": 14.25,
          "Laundry bags": 3.1},
-        currency="GBP", letterhead="band", table="striped",
+        currency="GBP", letterhead="band", table="striped", brand="The Linen Cupboard",
     ),
     Sender(
         "Lindquell Bürobedarf GmbH", "Am Mühlgraben 27, 34117 Kassel", "DE999204816",
@@ -128,21 +128,22 @@ SENDERS = (
         {"Repoint terrace wall": 64, "Replace sash cord": 38.5, "Paint guest room": 145,
          "Clear gutters": 72, "Reseal shower tray": 29.9, "Ease fire door": 41},
         currency="GBP", font="serif", letterhead="centred", brand="Westcountry Property Care",
-        list_price="Price", prints_customer_tax_id=True, sends="paper",
+        list_price="Price", prints_customer_tax_id=True, sends="paper", item_note="Order {}",
     ),
     Sender(
         "Cerámicas Valdeluna S.L.", "Camino del Horno 31, 12200 Onda", "ESB99941627",
         "ES00000417290046183352", "es_ES", SPANISH, 21, "A/{serial:05}", "dd/MM/y", 0xC2571A,
         {"Plato llano 27 cm": 5.4, "Cuenco esmaltado": 3.95, "Fuente ovalada": 16.8,
          "Jarra de un litro": 12.3, "Maceta de terracota": 24, "Embalaje y portes": 18.5},
-        letterhead="band", details="strip", list_price="Tarifa",
+        letterhead="band", details="strip", list_price="Tarifa", item_note="Serie {}",
     ),
     Sender(
         "Brightmoor Lift Services", "77 Foundry Row, Cork T12 ZZ99", "IE9994172WH",
         "IEBRMO00003162094471", "en_IE", ENGLISH, 23, "INV-{serial:05}", "d MMMM y", 0x24478F,
         {"Engineer's time, per hour": 78, "Door sensor": 146.5, "Safety inspection": 210,
          "Guide shoe liners": 32.4, "Call button, brushed steel": 54.9, "Hydraulic oil 20 l": 96},
-        table="striped", prints_customer_tax_id=True,
+        table="ruled", prints_customer_tax_id=True, brand="LiftCare 24",
+        item_note="Job sheet {}",
     ),
     Sender(
         "Ashgrove Dairies Ltd", "Long Meadow, Frome BA11 9ZT", "GB999317726",
@@ -158,7 +159,7 @@ SENDERS = (
         {"Test emergency lights": 88, "Fit bedside socket": 47.5, "Replace downlight": 19.8,
          "Appliance tests, per 10": 26, "Trace fault": 69, "Smoke detector": 33.4},
         currency="GBP", details="strip", table="striped", list_price="Unit price",
-        balance="Total to date",
+        balance="Total to date", unlabelled=True, brand="Spark & Safe",
     ),
     Sender(
         "Saponeria Collechiaro S.r.l.", "Via dei Frantoi 6, 55100 Lucca", "IT09994180462",
