@@ -57,7 +57,8 @@ class TableLayout(msgspec.Struct, frozen=True, omit_defaults=True):
 
     `bands` is empty where the table reads best as a till receipt. `texts` holds the confirmed
     spellings by column, and `no_rows_under` the letterhead of a document that was confirmed to
-    have no rows. `codes` holds the values that were not in print. The rest is as in
+    have no rows. `codes` holds the values that were not in print, and `tax_labels` the labels
+    of confirmed tax lines. The rest is as in
     `ReadingHabits`.
     """
 
@@ -71,6 +72,7 @@ class TableLayout(msgspec.Struct, frozen=True, omit_defaults=True):
     texts: dict[str, tuple[str, ...]] = {}
     no_rows_under: str = ""
     codes: Codes = {}
+    tax_labels: tuple[str, ...] = ()
 
     @property
     def is_headed(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from extraction.engine.text import terms
+from scoring.languages import section
 from scoring.schema import Schema
 
 _TYPE_HINT, _FIELD_HINT = 1.0, 0.3
@@ -36,7 +37,7 @@ def _hints(schema: Schema) -> dict[str, float]:
 
 def _field_hints(schema: Schema) -> Iterator[str]:
     for field in schema.scalars:
-        yield from (field.title, *field.hints)
+        yield from (field.title, *field.hints, *section("labels").get(field.role or "", ()))
 
 
 def _joined(hints: Iterator[str]) -> list[str]:

@@ -12,9 +12,9 @@ from extraction.engine.tables.candidates import FoundCell, FoundRow, TableCandid
 from extraction.engine.tables.lists import LIST_MARKER
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.receipt_lines import is_count
-from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken
+from extraction.engine.tables.tokens import TableToken
 from extraction.engine.tables.vocabulary import column_meanings
-from extraction.engine.text import fold
+from extraction.engine.text import fold, is_unspaced
 from scoring.schema import Field
 
 _BULLETS = "»•·▪►> "
@@ -47,7 +47,7 @@ class Spellings:
 
 def tidy_name(cell: FoundCell) -> None:
     """Drops a bullet, and the specks and slips that OCR leaves in a name."""
-    if sum(len(token.letters) for token in cell.tokens if token.letters < IDEOGRAPHS) > 2:
+    if sum(len(token.letters) for token in cell.tokens if not is_unspaced(token.letters)) > 2:
         cell.tokens = [token for token in cell.tokens if not _is_a_speck(token)]
     tokens = sorted(cell.tokens, key=lambda token: token.order)
     words = (_unslipped(token.text) if token.confidence < 1 else token.text for token in tokens)
@@ -65,7 +65,7 @@ def drop_markers(cells: Sequence[FoundCell]) -> None:
 
 
 def _is_a_speck(token: TableToken) -> bool:
-    return len(token.text) == 1 and token.letters >= IDEOGRAPHS and token.confidence < 0.9
+    return len(token.text) == 1 and is_unspaced(token.letters) and token.confidence < 0.9
 
 
 def _unslipped(word: str) -> str:

@@ -76,7 +76,8 @@ def finish(
     rows_weights = base_weights().rows | model.rows_weights
     is_own = table.role is not FieldRole.LINE_ITEMS
     if not ranked or (is_own and ranked[0].merit < _LEAST_MERIT_OF_OWN_TABLE):
-        features = {"bias": 1.0, "no rows": 1.0}
+        emptied = sum(bool(layout.no_rows_under) for layout in layouts[:2])
+        features = {"bias": 1.0, "no rows": 1.0, "no rows before": emptied**0.5}
         return ExtractedTable([], chance(features, rows_weights), None, features)
     _, features, best = ranked[0]
     is_own = is_own and best.method != "memory"

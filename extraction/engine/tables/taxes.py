@@ -10,9 +10,9 @@ from extraction.engine.tables.arithmetic import is_product
 from extraction.engine.tables.candidates import FoundCell
 from extraction.engine.tables.grids.columns import overlap
 from extraction.engine.tables.model import chance
-from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine, read_lines
+from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, read_lines
 from extraction.engine.tables.vocabulary import TOTALS, heading_meanings, known, label_of
-from extraction.engine.text import terms
+from extraction.engine.text import is_unspaced, terms
 from reading.pages import Page
 from scoring.records import Row
 from scoring.schema import Field, FieldRole
@@ -80,9 +80,11 @@ def read_taxes(
     own: Sequence[TableLayout],
 ) -> tuple[list[Row], float, Decimal | None]:
     """The rows, the chance that they are all and no more, and their tax."""
-    if len(own) > 1 and all(layout.no_rows_under for layout in own[:2]):
-        return [], 0.9, None
-    found = _breakdown(lines, {abs(total) for total in totals})
+    emptied = sum(bool(layout.no_rows_under) for layout in own[:2])
+    if emptied == 2:
+        return [], 0.96, None
+    taught = {label for layout in own for label in layout.tax_labels if label}
+    found = _breakdown(lines, {abs(total) for total in totals}, taught)
     rows = []
     for line in found.lines:
         odds = {"merit": line.merit - 3 + 1.5 * found.adds_up}
@@ -96,13 +98,17 @@ def read_taxes(
         rows += [Row(cells)] if cells else []
     if not rows:
         says_tax = any(_has_word(line.tokens, "tax") and line.numbers for line in lines)
-        return [], 0.6 if says_tax else 0.95, None
+        return [], 0.6 if (says_tax or own) and not emptied else 0.95, None
     return rows, 0.96 if found.adds_up else 0.65, found.tax
 
 
-def _breakdown(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> TaxBreakdown:
+def _breakdown(
+    lines: Sequence[TokenLine], totals: Collection[Decimal], taught: Collection[str] = ()
+) -> TaxBreakdown:
     """Of the likely lines, those whose tax, or whose tax and base, add up to a printed figure."""
-    likely = [line for line in _tax_lines(lines, totals) if line.merit >= _LEAST_MERIT - _FORGIVEN]
+    likely = [
+        line for line in _tax_lines(lines, totals, taught) if line.merit >= _LEAST_MERIT - _FORGIVEN
+    ]
     bases = {line.base.size for line in likely if line.base}
     for line in likely:
         is_base = line.amount and not line.base and line.amount.size in bases
@@ -161,17 +167,19 @@ def _has_word(tokens: Sequence[TableToken], *keys: str) -> bool:
     runs = {"".join(words[at : at + size]) for size in (1, 2, 3) for at in range(len(words))}
     runs.update(token.letters for token in tokens)
     # Scripts without spaces run the word into its neighbours.
-    unspaced = (word for word in words if word > IDEOGRAPHS)
+    unspaced = (word for word in words if is_unspaced(word))
     runs.update(word[at : at + n] for word in unspaced for n in (2, 3) for at in range(len(word)))
     return not known(*keys).isdisjoint(runs)
 
 
-def _tax_lines(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> Iterator[TaxLine]:
+def _tax_lines(
+    lines: Sequence[TokenLine], totals: Collection[Decimal], taught: Collection[str]
+) -> Iterator[TaxLine]:
     """For each rate in print, its likeliest base and amount."""
     percentages = {
         t.number: t for line in lines for t in line.tokens if t.kind is TokenKind.PERCENT
     }
-    for index, context in enumerate(_contexts(lines)):
+    for index, context in enumerate(_contexts(lines, taught)):
         line = lines[index]
         rates = [token for token in line.tokens if _could_be_a_rate(token)]
         if not (context["tax word"] or context["tax heading"]):
@@ -192,12 +200,12 @@ def _tax_lines(lines: Sequence[TokenLine], totals: Collection[Decimal]) -> Itera
                 yield max(options, key=lambda option: option.merit)
 
 
-def _contexts(lines: Sequence[TokenLine]) -> Iterator[dict[str, float]]:
+def _contexts(lines: Sequence[TokenLine], taught: Collection[str]) -> Iterator[dict[str, float]]:
     """What each line's own words, and the last header over it, say of it."""
     tax_heading, is_under_items = -_NEAR_LINES, False
     first_item: TokenLine | None = None
     for index, line in enumerate(lines):
-        has_tax_word = _has_word(line.tokens, *_TAX_WORDS)
+        has_tax_word = line.label in taught or _has_word(line.tokens, *_TAX_WORDS)
         headings = [tuple(t.letters for t in p) for p in line.phrases if p[-1].number is None]
         is_header = not line.numbers or (len(headings) > 2 and not _has_rate(line))
         if not line.numbers and _heads_items(headings):

@@ -1,8 +1,8 @@
-"""A document as lines of tokens, with each printed number in one piece and parsed."""
+"""The layout's lines as tables need them: each printed number in one piece, and parsed."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum, auto
@@ -10,30 +10,33 @@ from functools import cached_property, lru_cache
 from itertools import count, groupby, pairwise
 from statistics import median
 
-from extraction.engine.text import terms, union
-from reading.pages import Page, Word
+from extraction.engine.candidates.amounts import decimal_marks, locale_reading
+from extraction.engine.candidates.currencies import CURRENCY
+from extraction.engine.layout import Layout, TextLine, TextRun, layout_of
+from extraction.engine.text import is_unspaced, terms, union
+from reading.pages import Page
 from scoring.records import Box
 from scoring.values import parse_amount, parse_number
 
-_CENTS = re.compile(r"\D{0,4}(?:\d{1,3}(?:[.,']\d{3})+|\d+)([.,])\d\d\D{0,4}")
-_THOUSANDS = re.compile(r"\D{0,4}\d{1,3}([.,])\d{3}\D{0,4}")
+_CURRENCY = re.compile(rf"{CURRENCY}\.?")
 _LEADING_GROUPS = re.compile(r"\D{0,4}[1-9]\d{0,2}(?: \d{3})*")
 _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d{1,4})?[^\d.,]{0,4}")
 _SPECKS = re.compile(r"^[.,:·'](?=\d+[.,]\d)|(?<=\d[.,])[.,]+(?=\d)|(?<=\d)[,:;]$")
 # What OCR makes of a currency in front of an amount.
 _STRAY_LETTERS = re.compile(r"^[A-Z][a-z](?=\d+[.,]\d{2,3}$)")
 _RUN_TOGETHER = re.compile(
-    r"(\d{1,3}[xX×@])(@?\d+[.,]\d[\d.,]*)"
-    r"|(.*[^\W\d]{4})(\d+[.,]\d{2,3})"
-    r"|(.*[^\W\d][.:@-]?)(\(?\d[\d.,]*%\W*)"
-    r"|([A-Z]=)(\d[\d.,]*%?)"
-    r"|(\(?\d[\d.,]*%)([^\W\d].*)"
+    r"(\d{1,3}[xX×@])(@?\d+[.,]\d[\d.,]*)"  # 2x4.50
+    r"|(.*[^\W\d]{4})(\d+[.,]\d{2,3})"  # Bread4.50
+    r"|(.*[^\W\d][.:@-]?)(\(?\d[\d.,]*%\W*)"  # VAT(20%)
+    r"|(\(?\d[\d.,]*%)([^\W\d].*)"  # 20%VAT
+    r"|([A-Z]=)(\d[\d.,]*%?)"  # A=20%
 )
 # A reference to a note, and no negative amount.
 _NOTE = re.compile(r"\(\d\d?(?:,\d)?\)")
-_WIDE_RULE = 45  # Per cent of the page's width.
-IDEOGRAPHS = "\u2e80"
 _TIMES = frozenset({"x", "X", "×", "@", "*", "à"})
+# Print this many times as tall as the page's usual is a watermark or a title, and in no table.
+_OUTSIZE = 3
+_WIDE_RULE = 45  # Per cent of the page's width.
 
 
 @lru_cache(maxsize=1 << 15)
@@ -54,11 +57,12 @@ class TokenKind(IntEnum):
 
 @dataclass(slots=True, eq=False)
 class TableToken:
-    """A line's tokens stand from left to right, and `order` is that in which they are read."""
+    """`figures` is the text as it reads if it is a number. `order` is its place in reading."""
 
     text: str
+    figures: str
     box: Box
-    page: int
+    run: TextRun
     confidence: float
     kind: TokenKind = TokenKind.WORD
     number: Decimal | None = None
@@ -72,6 +76,10 @@ class TableToken:
         self.letters = letters(self.text)
 
     @property
+    def page(self) -> int:
+        return self.run.line.page.number
+
+    @property
     def size(self) -> Decimal:
         """The number without its sign, or nought."""
         return abs(self.number or Decimal(0))
@@ -82,20 +90,22 @@ class TableToken:
 
     @property
     def has_currency(self) -> bool:
-        signs = self.text.strip("-−+(). ")
+        signs = self.figures.strip("-−+(). ")
         return self.kind is TokenKind.NUMBER and not (signs[0].isdigit() and signs[-1].isdigit())
 
 
-@dataclass(eq=False)
 class TokenLine:
-    """`em` is the height of the print as a share of the page's width: the unit for gaps."""
+    """A line's tokens, from left to right.
 
-    tokens: list[TableToken]
-    page: int
-    top: float
-    bottom: float
-    em: float
-    has_rule_above: bool = False
+    `em` is the height of the print as a share of the page's width: the unit for gaps.
+    """
+
+    def __init__(self, line: TextLine, tokens: list[TableToken]) -> None:
+        self.source, self.tokens, self.page = line, tokens, line.page.number
+        usual = sorted(tokens, key=lambda token: token.box[3] - token.box[1])[len(tokens) // 2]
+        _, self.top, _, self.bottom = usual.box
+        self.em = max((self.bottom - self.top) * line.aspect, 1e-4)
+        self.has_rule_above = False
 
     @cached_property
     def label(self) -> str:
@@ -103,22 +113,15 @@ class TokenLine:
 
     @cached_property
     def numbers(self) -> list[Decimal]:
-        return [
-            t.number for t in self.tokens if t.kind is TokenKind.NUMBER and t.number is not None
-        ]
-
-    def gap(self, before: TableToken, after: TableToken) -> float:
-        return (after.left - before.right) / self.em
+        numbers = (token.number for token in self.tokens if token.kind is TokenKind.NUMBER)
+        return [number for number in numbers if number is not None]
 
     @cached_property
     def phrases(self) -> list[list[TableToken]]:
-        """The runs of tokens that no wide gap parts."""
-        phrases = [[self.tokens[0]]]
-        for before, token in pairwise(self.tokens):
-            if self.gap(before, token) > 0.8:
-                phrases.append([])
-            phrases[-1].append(token)
-        return phrases
+        return [list(tokens) for _, tokens in groupby(self.tokens, lambda token: token.run)]
+
+    def gap(self, before: TableToken, after: TableToken) -> float:
+        return (after.left - before.right) / self.em
 
     def below(self, above: "TokenLine") -> float:
         """The white space under the line above, in heights of print. A rule counts as one."""
@@ -128,35 +131,44 @@ class TokenLine:
         return max(space, 0) + 1 if self.has_rule_above else space
 
 
+def in_reading_order(tokens: Iterable[TableToken]) -> str:
+    return " ".join(token.text for token in sorted(tokens, key=lambda token: token.order))
+
+
 def read_lines(pages: Sequence[Page], locale: str) -> list[TokenLine]:
-    locale = _printed_locale(pages, locale)
+    return _lines(layout_of(pages), locale)
+
+
+@lru_cache(maxsize=4)
+def _lines(layout: Layout, locale: str) -> list[TokenLine]:
+    locale, order = _number_locale(layout, locale), count()
     lines: list[TokenLine] = []
-    order = count()
-    for page in pages:
+    for _, group in groupby(layout.lines, lambda line: line.page.number):
+        own = list(group)
+        page, start = own[0].page, len(lines)
+        tallest = _OUTSIZE * median(word.box[3] - word.box[1] for word in page.words)
+        for source in own:
+            if tokens := [_parsed(token, locale) for token in _words(source, tallest)]:
+                lines.append(line := TokenLine(source, tokens))
+                line.tokens = _unspaced(line)
+                line.tokens = _parted(_joined(line, locale), locale)
+                for token in line.tokens:
+                    token.order = next(order)
+                line.tokens.sort(key=lambda token: token.left)
         rules = _wide_rules(page)
-        usual = median([word.box[3] - word.box[1] for word in page.words] or [0])
-        words_ = [w for w in page.words if w.box[3] - w.box[1] < 3 * usual]
-        for _, group in groupby(words_, key=lambda word: word.line):
-            words = list(group)
-            middle = sorted(words, key=lambda word: word.box[3] - word.box[1])[len(words) // 2]
-            _, top, _, bottom = middle.box
-            em = max((bottom - top) * page.height / page.width, 1e-4)
-            tokens = [_parsed(token, locale) for word in words for token in _split(word, page)]
-            line = TokenLine(tokens, page.number, top, bottom, em)
-            line.tokens = _unspaced(line)
-            line.tokens = _parted(_joined(line, locale), locale)
-            for token in line.tokens:
-                token.order = next(order)
-            line.tokens.sort(key=lambda token: token.left)
-            over = lines[-1] if lines and lines[-1].page == page.number else line
-            start, end = (over.top + over.bottom) / 2, (top + bottom) / 2
-            line.has_rule_above = any(start < rule < end for rule in rules)
-            lines.append(line)
+        for above, line in pairwise(lines[start:]):
+            upper, lower = ((each.top + each.bottom) / 2 for each in (above, line))
+            line.has_rule_above = any(upper < rule < lower for rule in rules)
     return lines
 
 
-def in_reading_order(tokens: Iterable[TableToken]) -> str:
-    return " ".join(token.text for token in sorted(tokens, key=lambda token: token.order))
+def _number_locale(layout: Layout, locale: str) -> str:
+    """A locale with the document's own decimal mark, unless the type's money has no cents."""
+    grouping = [mark for mark, is_decimal in decimal_marks(layout).items() if not is_decimal]
+    has_cents = any(parse_amount(f"1{mark}000", locale) != "1000" for mark in ".,")
+    return (
+        locale_reading(grouping[0], decimal=False) if has_cents and len(grouping) == 1 else locale
+    )
 
 
 def _wide_rules(page: Page) -> list[float]:
@@ -167,46 +179,42 @@ def _wide_rules(page: Page) -> list[float]:
     return [height for height, width in widths.items() if width > _WIDE_RULE]
 
 
-def _printed_locale(pages: Sequence[Page], locale: str) -> str:
-    """A locale with the document's own decimal mark, where its cents give that away."""
-    texts = [word.text for page in pages for word in page.words]
-    cents = Counter(match[1] for match in map(_CENTS.fullmatch, texts) if match)
-    thousands = Counter(match[1] for match in map(_THOUSANDS.fullmatch, texts) if match)
-    for mark, times in cents.most_common(1):
-        if times >= max(2, thousands[mark]) and parse_amount(f"1{mark}000", locale) == "1000":
-            return "en_US" if mark == "." else "de_DE"
-    return locale
+def _words(line: TextLine, tallest: float) -> Iterator[TableToken]:
+    for run in line.cells:
+        for word, figures in zip(run.words, run.figures.split(" "), strict=False):
+            if word.box[3] - word.box[1] <= tallest:
+                token = TableToken(word.text, figures, word.box, run, word.confidence)
+                match = _RUN_TOGETHER.fullmatch(figures) if len(figures) < 64 else None
+                yield from _cut(token, match.start(match.lastindex or 0)) if match else (token,)
 
 
-def _split(word: Word, page: Page) -> tuple[TableToken, ...]:
-    """Part what OCR ran together: "2x4.50", or a name and its price."""
-    token = TableToken(word.text, word.box, page.number, word.confidence)
-    match = _RUN_TOGETHER.fullmatch(word.text) if len(word.text) < 64 else None
-    return _cut(token, *filter(None, match.groups())) if match else (token,)
-
-
-def _cut(token: TableToken, first: str, second: str) -> tuple[TableToken, TableToken]:
+def _cut(token: TableToken, at: int) -> tuple[TableToken, TableToken]:
     left, top, right, bottom = token.box
-    cut = left + (right - left) * len(first) / len(token.text)
-    return (
-        TableToken(first, (left, top, cut, bottom), token.page, token.confidence),
-        TableToken(second, (cut, top, right, bottom), token.page, token.confidence),
+    cut = left + (right - left) * at / len(token.text)
+
+    def part(span: slice, box: Box) -> TableToken:
+        text, figures = token.text[span].strip(), token.figures[span].strip()
+        return TableToken(text, figures, box, token.run, token.confidence)
+
+    return part(slice(at), (left, top, cut, bottom)), part(
+        slice(at, None), (cut, top, right, bottom)
     )
 
 
+def _together(first: TableToken, second: TableToken, space: str) -> TableToken:
+    text, figures = first.text + space + second.text, first.figures + space + second.figures
+    confidence = min(first.confidence, second.confidence)
+    return TableToken(text, figures, union((first.box, second.box)), first.run, confidence)
+
+
 def _parsed(token: TableToken, locale: str) -> TableToken:
-    text = token.text
+    text = token.figures
     if text in _TIMES:
         token.kind = TokenKind.TIMES
-    elif _NOTE.fullmatch(text):
-        pass
     elif not any(map(str.isdigit, text)):
-        # Short words such as "TL" or "ALL" are currencies too, but more often part of a name.
-        if len(text) <= 4 and len(letters(text)) != 1 and parse_amount(f"1 {text}", locale):
-            is_sign = text.strip("-+*=.:/") != "" and not letters(text)
-            if is_sign or letters(text) in ("rp", "rs", "rm", "kr", "eur", "usd", "gbp", "chf"):
-                token.kind = TokenKind.CURRENCY
-    else:
+        if len(token.letters) != 1 and _CURRENCY.fullmatch(text):
+            token.kind = TokenKind.CURRENCY
+    elif not _NOTE.fullmatch(text):
         text = _SPECKS.sub("", text).lstrip("@")
         text = text.strip("()[]:,*") if "%" in text else text
         text = _STRAY_LETTERS.sub("", text) if token.confidence < 1 else text
@@ -214,14 +222,8 @@ def _parsed(token: TableToken, locale: str) -> TableToken:
             token.kind, token.number = TokenKind.NUMBER, Decimal(value)
         elif value := parse_number(text, locale):
             times = text[0] in _TIMES or (text[-1] in _TIMES and not text[-2].isalpha())
-            token.kind = (
-                TokenKind.PERCENT
-                if "%" in text
-                else TokenKind.COUNT
-                if times
-                else TokenKind.MEASURE
-            )
-            token.number = Decimal(value)
+            kind = TokenKind.COUNT if times else TokenKind.MEASURE
+            token.kind, token.number = TokenKind.PERCENT if "%" in text else kind, Decimal(value)
     return token
 
 
@@ -229,27 +231,18 @@ def _unspaced(line: TokenLine) -> list[TableToken]:
     """Chinese and Japanese headings are often spaced out, a character at a time."""
     tokens = line.tokens[:1]
     for before, token in pairwise(line.tokens):
-        are_single = all(len(t.text) == 1 and t.letters >= IDEOGRAPHS for t in (before, token))
-        if are_single and line.gap(before, token) < 2:
-            last = tokens.pop()
-            box = union((last.box, token.box))
-            tokens.append(TableToken(last.text + token.text, box, token.page, token.confidence))
-        else:
-            tokens.append(token)
+        are_single = all(len(t.text) == 1 and is_unspaced(t.text) for t in (before, token))
+        is_spaced_out = are_single and line.gap(before, token) < 2
+        tokens.append(_together(tokens.pop(), token, "") if is_spaced_out else token)
     return tokens
 
 
 def _joined(line: TokenLine, locale: str) -> list[TableToken]:
-    tokens = [line.tokens[0]]
+    tokens = line.tokens[:1]
     for token in line.tokens[1:]:
         tokens.append(token)
         while len(tokens) > 1 and _one_number(line, tokens):
-            first, second = tokens[-2:]
-            box = union((first.box, second.box))
-            confidence = min(first.confidence, second.confidence)
-            whole = _parsed(
-                TableToken(f"{first.text} {second.text}", box, line.page, confidence), locale
-            )
+            whole = _parsed(_together(tokens[-2], tokens[-1], " "), locale)
             if whole.number is None:
                 break
             tokens[-2:] = [whole]
@@ -259,9 +252,9 @@ def _joined(line: TokenLine, locale: str) -> list[TableToken]:
 def _parted(tokens: list[TableToken], locale: str) -> list[TableToken]:
     """Read "2 500,00" as a quantity and a price after all, if their product follows."""
     for at, token in enumerate(tokens[:-1]):
-        first, _, rest = token.text.partition(" ")
-        if first.isdecimal() and int(first) > 1 and token.kind is TokenKind.NUMBER:
-            quantity, price = (_parsed(part, locale) for part in _cut(token, first, rest))
+        first, space, _ = token.text.partition(" ")
+        if space and first.isdecimal() and int(first) > 1 and token.kind is TokenKind.NUMBER:
+            quantity, price = (_parsed(part, locale) for part in _cut(token, len(first)))
             later = [other.number for other in tokens[at + 1 :]]
             if price.number and price.number * int(first) in later:
                 return [*tokens[:at], quantity, price, *tokens[at + 1 :]]
@@ -279,7 +272,7 @@ def _one_number(line: TokenLine, tokens: list[TableToken]) -> bool:
         if first.text[-1] in ".," and len(second.text) == 2 and second.text.isdigit():
             return second is line.tokens[-1] or gap < 0.3  # OCR read "38.00" as "38. 00".
         if second.kind is TokenKind.CURRENCY:
-            return not any(map(str.isalpha, second.text)) and first.text[0] != second.text[0]
+            return not second.letters and first.text[0] != second.text[0]
         if second.text in ("-", "CR"):
             return second.text != "-" or (second is line.tokens[-1] and gap < 0.6)
         grouped = _LEADING_GROUPS.fullmatch(first.text) and _NEXT_GROUP.fullmatch(second.text)

@@ -7,7 +7,8 @@ from zlib import crc32
 
 from extraction.engine.phrasebook import Phrasebook, phrasebook
 from extraction.engine.table_layout import Meaning
-from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine, letters
+from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, letters
+from extraction.engine.text import is_unspaced
 from scoring.languages import LANGUAGES, phrases
 from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC
@@ -102,7 +103,7 @@ def heading_at(words: Sequence[str], at: int) -> tuple[int, dict[Meaning, float]
 @lru_cache(maxsize=1 << 12)
 def _compound(word: str) -> dict[Meaning, float]:
     """A compound means what its end does ("Positionsbetrag"), or else its start ("Preis/Einh")."""
-    least = 2 if word >= IDEOGRAPHS else _SHORTEST_STEM
+    least = 2 if is_unspaced(word) else _SHORTEST_STEM
     sizes = range(len(word) - 1, least - 1, -1)
     parts = (*(word[-size:] for size in sizes), *(word[:size] for size in sizes))
     found = next((_headings()[part] for part in parts if part in _headings()), {})

@@ -3,9 +3,9 @@ from decimal import Decimal
 
 import pytest
 
-from extraction.engine.tables import extract_table, tax_breakdown
+from extraction.engine.tables import extract_table, learn_layout, tax_breakdown
 from scoring.builtin_types import BUILTIN_TYPES
-from tests.extraction.tables.printing import read, typed
+from tests.extraction.tables.printing import read, rows, typed
 
 TAXES = BUILTIN_TYPES["invoice"].field("taxes")
 ITEMS = """Description          Qty      Price     VAT      Amount
@@ -86,3 +86,12 @@ def test_a_summary_may_have_its_rates_across_the_page():
     page = "VAT rate      7%      19%\nBase      100.00   200.00\nTax         7.00    38.00"
 
     assert read(page, table=TAXES) == BOTH
+
+
+def test_a_confirmed_tax_line_teaches_its_label():
+    page = "Goods    {}\nCess 4%    {}".format
+    confirmed = rows(("4", None, "3.00"), table=TAXES)
+    layout = learn_layout(TAXES, typed(page("80.00", "3.00")), confirmed, "en_US")
+
+    assert read(page("90.00", "2.00"), table=TAXES) == []
+    assert read(page("90.00", "2.00"), table=TAXES, senders_own=[layout]) == [("4", None, "2.00")]

@@ -219,3 +219,12 @@ def test_a_shortened_text_cuts_no_other_rows_text(typed_in):
 
 def test_a_model_holds_no_documents_text():
     assert b"apiwek" not in msgspec.msgpack.encode(train_tables(ITEMS, receipts(3), "en_US"))
+
+
+def test_no_rows_is_sure_where_the_sender_had_none_before():
+    pages = typed("Acme\nHarbour Road\nThank you for your order")
+    emptied = learn_layout(ITEMS, pages, [], "en_US")
+
+    first, second = (extract_table(ITEMS, pages, "en_US", own) for own in ([], [emptied]))
+
+    assert first.confidence < 0.5 < 0.9 < second.confidence

@@ -7,8 +7,9 @@ from decimal import Decimal
 from extraction.engine.table_layout import Meaning, PrintedColumn
 from extraction.engine.tables.candidates import read_cell
 from extraction.engine.tables.grids.columns import overlap, place
-from extraction.engine.tables.tokens import IDEOGRAPHS, TableToken, TokenKind, TokenLine
+from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
 from extraction.engine.tables.vocabulary import FIGURES, is_unit
+from extraction.engine.text import is_unspaced
 from scoring.schema import Field, FieldType
 
 
@@ -89,7 +90,7 @@ def _is_note(line: TokenLine) -> bool:
 
 def _is_wording(token: TableToken) -> bool:
     is_word = token.kind is TokenKind.WORD and not is_unit(token)
-    return is_word and (len(token.text) > 1 or token.letters > IDEOGRAPHS)
+    return is_word and (len(token.text) > 1 or is_unspaced(token.letters))
 
 
 def figure_in(

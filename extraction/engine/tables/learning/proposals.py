@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from extraction.engine.layout import layout_of
 from extraction.engine.tables.extraction import finish
-from extraction.engine.tables.learning.locating import locate_rows
+from extraction.engine.tables.learning.confirmed_rows import printed_rows
 from extraction.engine.tables.learning.teaching import layout_from
 from extraction.engine.tables.model import TableModel
 from extraction.engine.tables.ranking import ranked_candidates
@@ -18,7 +19,7 @@ def propose_rows(
 ) -> list[Row]:
     """The table's other rows, in the order of the page. Empty if the given ones are not found."""
     lines = read_lines(pages, locale)
-    layout = layout_from(table, lines, corrected_rows, locale, complete=False)
+    layout = layout_from(table, pages, corrected_rows, locale, complete=False)
     if layout is None:
         return []
     model = TableModel()
@@ -27,7 +28,7 @@ def propose_rows(
     readings = [each for each in readings if each.candidate.method in methods][:1]
     given = {
         (token.page, token.box)
-        for row in locate_rows(table, lines, corrected_rows)
+        for row in printed_rows(table, layout_of(pages), lines, corrected_rows, locale)
         for token in lines[row.index].tokens
     }
     rows = finish(table, readings, [layout], model).rows

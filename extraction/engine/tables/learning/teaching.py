@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from extraction.engine.layout import layout_of
 from extraction.engine.table_layout import Meaning, PrintedColumn, TableLayout
 from extraction.engine.tables.arithmetic import reconciled
 from extraction.engine.tables.candidates import FoundRow, TableCandidate
@@ -14,16 +15,18 @@ from extraction.engine.tables.grids.columns import overlap
 from extraction.engine.tables.grids.finding import grids_by_headings
 from extraction.engine.tables.grids.meanings import interpret
 from extraction.engine.tables.learning.coding import learn_codes
+from extraction.engine.tables.learning.confirmed_rows import PrintedRow, printed_rows
 from extraction.engine.tables.learning.layouts import landmarks_of, letterhead, read_remembered
-from extraction.engine.tables.learning.locating import DATE_ORDERS, Located, locate_rows
 from extraction.engine.tables.receipts import read_receipt
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, read_lines
 from extraction.engine.tables.vocabulary import DEDUCTIONS, column_meanings, is_unit
 from reading.pages import Page
 from scoring.records import Row
-from scoring.schema import Field, FieldType
+from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC, match_key
 
+# Locales that between them read a date with the day first and with the month first.
+_DATE_ORDERS = ("en_GB", "en_US")
 _MOST_ROWS = 40
 _MOST_LABELS = 16
 
@@ -35,7 +38,10 @@ def learn_layout(
     lines = read_lines(pages, locale)
     if not rows:
         return TableLayout(no_rows_under=letterhead(lines)) if letterhead(lines) else None
-    layout = layout_from(table, lines, rows, locale, complete=len(rows) <= _MOST_ROWS)
+    if table.role is FieldRole.TAX_LINES:
+        found = printed_rows(table, layout_of(pages), lines, rows[:_MOST_LABELS], locale)
+        return TableLayout(tax_labels=tuple({lines[row.index].label: 0 for row in found}))
+    layout = layout_from(table, pages, rows, locale, complete=len(rows) <= _MOST_ROWS)
     if layout and layout.bands and not layout.landmarks:
         # With nothing to know them by, the bands would claim every other sender's table.
         return TableLayout(left_out=layout.left_out, texts=layout.texts, codes=layout.codes)
@@ -43,11 +49,12 @@ def learn_layout(
 
 
 def layout_from(
-    table: Field, lines: Sequence[TokenLine], rows: Sequence[Row], locale: str, *, complete: bool
+    table: Field, pages: Sequence[Page], rows: Sequence[Row], locale: str, *, complete: bool
 ) -> TableLayout | None:
     """`complete` says that the table has no other rows, so that other lines are not rows."""
     every_row, rows = rows, rows[:_MOST_ROWS]
-    located = locate_rows(table, lines, rows)
+    lines = read_lines(pages, locale)
+    located = printed_rows(table, layout_of(pages), lines, rows, locale)
     if not located:
         return None
     lines = lines[: located[-1].index + 30]
@@ -75,12 +82,12 @@ def layout_from(
         habits = product((0, 1, 2), (0, 1))
         best = max((replace(best, text_lines=n, dropped_words=k) for n, k in habits), key=tried)
     if any(column.type is FieldType.DATE for column in table.columns):
-        best = max((replace(best, date_locale=order) for order in ("", *DATE_ORDERS)), key=tried)
+        best = max((replace(best, date_locale=order) for order in ("", *_DATE_ORDERS)), key=tried)
     as_till = max(map(worth, read_receipt(table, lines, locale, base.left_out)), default=-1.0)
     return best if tried(best) >= as_till + (0 if best.is_headed else 1) else base
 
 
-def _printed_columns(located: list[Located], rows: Sequence[Row]) -> set[str]:
+def _printed_columns(located: list[PrintedRow], rows: Sequence[Row]) -> set[str]:
     """A short code may stand on the page by chance, so most of a column's values must."""
     given = Counter(name for row in rows for name in row.cells)
     found = Counter(name for row in located for name in row.cells)
@@ -112,7 +119,7 @@ def _texts(table: Field, rows: Sequence[Row]) -> dict[str, tuple[str, ...]]:
     }
 
 
-def _left_out(lines: Sequence[TokenLine], located: list[Located]) -> tuple[str, ...]:
+def _left_out(lines: Sequence[TokenLine], located: list[PrintedRow]) -> tuple[str, ...]:
     """The labels of lines with a number, among the rows and after them, that are no rows."""
     used = {token for row in located for _, tokens in row.cells.values() for token in tokens}
     rest = [
@@ -128,7 +135,7 @@ def _left_out(lines: Sequence[TokenLine], located: list[Located]) -> tuple[str, 
 
 
 def _grids(
-    table: Field, lines: Sequence[TokenLine], located: list[Located], base: TableLayout
+    table: Field, lines: Sequence[TokenLine], located: list[PrintedRow], base: TableLayout
 ) -> Iterator[TableLayout]:
     """The layouts worth trying, the likeliest first."""
     bands = _bands(table, lines, located)
@@ -165,7 +172,9 @@ def _over(line: TokenLine, band: PrintedColumn) -> list[TableToken]:
     return [t for t in line.tokens if overlap(t.left, t.right, band.left, band.right) > 0]
 
 
-def _bands(table: Field, lines: Sequence[TokenLine], located: list[Located]) -> list[PrintedColumn]:
+def _bands(
+    table: Field, lines: Sequence[TokenLine], located: list[PrintedRow]
+) -> list[PrintedColumn]:
     """A band for each column where its values stood, and one for whatever else the rows print."""
     meaning_of = {column.name: meaning for meaning, column in column_meanings(table).items()}
     bands = []
