@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from extraction.engine.text import terms
-from scoring.languages import section
+from scoring.languages import LANGUAGES, phrases
 from scoring.schema import Schema
 
 _TYPE_HINT, _FIELD_HINT = 1.0, 0.3
 # Further hints of one kind say little more: every label on an invoice is one of its hints.
 _MOST_FIELD_EVIDENCE = 1.5
+_PLAINEST_LABELS = 3
+_TRANSLATED_TYPES = ("invoice", "credit_note", "receipt")
 
 
 def hint_evidence(words: Sequence[str], schemas: Sequence[Schema]) -> dict[str, float]:
@@ -32,12 +34,20 @@ def hint_evidence(words: Sequence[str], schemas: Sequence[Schema]) -> dict[str, 
 @lru_cache(maxsize=256)
 def _hints(schema: Schema) -> dict[str, float]:
     hints = dict.fromkeys(_joined(_field_hints(schema)), _FIELD_HINT)
-    return hints | dict.fromkeys(_joined(iter((schema.title, *schema.hints))), _TYPE_HINT)
+    titles = _plainest(f"words.{schema.name}", 1) if schema.name in _TRANSLATED_TYPES else ()
+    return hints | dict.fromkeys(_joined(iter((schema.title, *schema.hints, *titles))), _TYPE_HINT)
 
 
 def _field_hints(schema: Schema) -> Iterator[str]:
     for field in schema.scalars:
-        yield from (field.title, *field.hints, *section("labels").get(field.role or "", ()))
+        labels = list(_plainest(f"labels.{field.role}", _PLAINEST_LABELS))
+        yield from (*(labels or [field.title]), *field.hints)
+
+
+def _plainest(key: str, count: int) -> Iterator[str]:
+    """Each language's first phrases, since the rarer ones are printed on all kinds of document."""
+    for language in LANGUAGES:
+        yield from phrases(key, language)[:count]
 
 
 def _joined(hints: Iterator[str]) -> list[str]:
