@@ -27,7 +27,7 @@ from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC
 
 # A table of the user's own is only taken where something speaks for it.
-_LEAST_MERIT_OF_OWN_TABLE = 5.0
+_LEAST_MERIT_OF_OWN_TABLE = 4.5
 _RIVALS = 3
 
 
@@ -139,6 +139,7 @@ def _cell_features(table: Field, column: Field, row: FoundRow, of_table: Feature
         "multiplies": product is True,
         "figure multiplies": meaning in FIGURES and product is True,
         "figure does not multiply": meaning in FIGURES and product is False,
+        "figure fits nothing": meaning in FIGURES and product is False and not of_table["adds up"],
         "adds up": of_table["adds up"],
         "amount adds up": of_table["adds up"] and meaning is Meaning.AMOUNT,
         "wrapped": is_text and row.wrapped,

@@ -1,7 +1,7 @@
 """The layout's lines as tables need them: each printed number in one piece, and parsed."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -12,6 +12,7 @@ from statistics import median
 
 from extraction.engine.candidates.amounts import decimal_marks, locale_reading
 from extraction.engine.candidates.currencies import CURRENCY
+from extraction.engine.candidates.dates import dates_in
 from extraction.engine.layout import Layout, TextLine, TextRun, layout_of
 from extraction.engine.text import is_unspaced, terms, union
 from reading.pages import Page
@@ -141,6 +142,11 @@ def read_lines(pages: Sequence[Page], locale: str) -> list[TokenLine]:
 
 @lru_cache(maxsize=4)
 def _lines(layout: Layout, locale: str) -> list[TokenLine]:
+    # The day and the year of "15 March 2026" are no figures.
+    dates: defaultdict[TextRun, list[Box]] = defaultdict(list)
+    for date in dates_in(layout, locale):
+        if terms(date.text) and date.text[-4:].isdigit():
+            dates[date.cell].append(date.box)
     locale, order = _number_locale(layout, locale), count()
     lines: list[TokenLine] = []
     for _, group in groupby(layout.lines, lambda line: line.page.number):
@@ -148,7 +154,12 @@ def _lines(layout: Layout, locale: str) -> list[TokenLine]:
         page, start = own[0].page, len(lines)
         tallest = _OUTSIZE * median(word.box[3] - word.box[1] for word in page.words)
         for source in own:
-            if tokens := [_parsed(token, locale) for token in _words(source, tallest)]:
+            tokens = list(_words(source, tallest))
+            for token in tokens:
+                middle = (token.left + token.right) / 2
+                if not any(left < middle < right for left, _, right, _ in dates[token.run]):
+                    _parsed(token, locale)
+            if tokens:
                 lines.append(line := TokenLine(source, tokens))
                 line.tokens = _unspaced(line)
                 line.tokens = _parted(_joined(line, locale), locale)

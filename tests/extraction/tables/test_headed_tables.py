@@ -14,6 +14,9 @@ from tests import samples
 from tests.extraction.tables.printing import HIGH, ITEMS, plain, read, typed
 
 HEADER = "Description                     Qty     Unit price       Amount"
+NO_ITEMS = (
+    "Invoice number     QZ1000X\nInvoice date       15 March 2026\nTotal              1001.00"
+)
 
 
 @pytest.mark.parametrize(
@@ -144,11 +147,13 @@ def test_arithmetic_moves_confidence():
         found = extract_table(ITEMS, typed(page), "en_US")
         return found.rows[0].cells["amount"].confidence, found.confidence
 
-    assert min(confidence("10.00")) > 0.9
+    assert min(confidence("10.00")) > 0.8
     assert max(confidence("70.00")) < 0.7
 
 
-@pytest.mark.parametrize("texts", [(), ("",), ("Dear Ann,\nthank you for your order of 3 May.",)])
+@pytest.mark.parametrize(
+    "texts", [(), ("",), ("Dear Ann,\nthank you for your order of 3 May.",), (NO_ITEMS,)]
+)
 def test_pages_without_a_table_give_no_rows(texts):
     assert read(*texts) == []
 

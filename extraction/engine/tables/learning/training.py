@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from extraction.engine.ranking.logistic import fit_logistic
 from extraction.engine.table_layout import TableLayout
 from extraction.engine.tables.candidates import FoundRow
-from extraction.engine.tables.extraction import finish
+from extraction.engine.tables.extraction import ExtractedTable, finish
 from extraction.engine.tables.learning.teaching import learn_layout
 from extraction.engine.tables.model import Features, TableModel, UsualValue, base_weights
 from extraction.engine.tables.ranking import RankedTable, ranked_candidates
@@ -28,6 +28,10 @@ _MOST_EXAMPLES = 300
 _MOST_LABELS = 400
 # How firmly the starting weights hold against what a few tables show.
 _FIRMNESS = 1.0
+_MOST_JUDGED_ROWS = 50
+
+Sample = tuple[Features, float]
+"""The evidence, and 1 where the answer was right."""
 
 
 @dataclass(frozen=True)
@@ -53,23 +57,27 @@ def train_tables(
     model = _vocabulary([layout for layout in learned if layout])
     readings = [ranked_candidates(table, e.pages, locale, e.layouts, (), model) for e in examples]
     model = replace(model, implied=tuple(_implied(table, examples, readings)))
-    cells: list[tuple[Features, bool]] = []
-    sets: list[tuple[Features, bool]] = []
-    for example, ranked in zip(examples, readings, strict=True):
-        found = finish(table, ranked, example.layouts, model)
-        truth, published = _keys(table, example.rows), _keys(table, found.rows)
-        true_row = {j: truth[i] for i, j in pair_rows(truth, published)}
-        sets.append((found.features, len(truth) == len(published) == len(true_row)))
-        for j, described in enumerate(found.cell_features[:50]):
-            for at, column in enumerate(table.columns):
-                if column.name in described:
-                    right = j in true_row and true_row[j][at] == published[j][at]
-                    cells.append((described[column.name], right))
+    found = (finish(table, r, e.layouts, model) for e, r in zip(examples, readings, strict=True))
+    outcomes = [judged(table, e.rows, each) for e, each in zip(examples, found, strict=True)]
+    start = base_weights()
     return replace(
         model,
-        cell_weights=_fitted(cells, base_weights().cells),
-        rows_weights=_fitted(sets, base_weights().rows),
+        cell_weights=fitted([cell for _, cells in outcomes for cell in cells], start.cells),
+        rows_weights=fitted([rows for rows, _ in outcomes], start.rows),
     )
+
+
+def judged(table: Field, rows: Sequence[Row], found: ExtractedTable) -> tuple[Sample, list[Sample]]:
+    """Whether the set of rows is right, and whether each of the first rows' cells is."""
+    truth, published = _keys(table, rows), _keys(table, found.rows)
+    true_row = {j: truth[i] for i, j in pair_rows(truth, published)}
+    cells = [
+        (described[column.name], float(j in true_row and true_row[j][at] == published[j][at]))
+        for j, described in enumerate(found.cell_features[:_MOST_JUDGED_ROWS])
+        for at, column in enumerate(table.columns)
+        if column.name in described
+    ]
+    return (found.features, float(len(truth) == len(published) == len(true_row))), cells
 
 
 def _vocabulary(layouts: list[TableLayout]) -> TableModel:
@@ -128,10 +136,12 @@ def _implied(
                 yield UsualValue(column.name, value, printed)
 
 
-def _fitted(samples: list[tuple[Features, bool]], start: Mapping[str, float]) -> dict[str, float]:
+def fitted(
+    samples: Sequence[Sample], start: Mapping[str, float], firmness: float = _FIRMNESS
+) -> dict[str, float]:
     if not samples:
         return dict(start)
     inputs = np.array([[features.get(name, 0) for name in start] for features, _ in samples], float)
     right = np.array([outcome for _, outcome in samples], float)
-    weights = fit_logistic(inputs, right, list(start.values()), _FIRMNESS)
+    weights = fit_logistic(inputs, right, list(start.values()), firmness)
     return {name: round(float(weight), 3) for name, weight in zip(start, weights, strict=True)}
