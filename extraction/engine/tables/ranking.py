@@ -30,7 +30,7 @@ from extraction.engine.tables.vocabulary import (
 from reading.pages import Page
 from scoring.schema import Field, FieldRole
 
-_MOST_GRIDS = 40
+_MOST_GRIDS, _MOST_GRIDS_OF_ITEMS = 40, 5
 
 
 class RankedTable(NamedTuple):
@@ -103,25 +103,25 @@ def read_grids(
         "header": list(grids_by_headings(lines, own)),
         "alignment": list(grids_by_alignment(lines, own)),
     }
+    most = _MOST_GRIDS_OF_ITEMS if table.role is FieldRole.LINE_ITEMS else _MOST_GRIDS
     for method, found in grids.items():
-        repeats: dict[object, list[TableHeader]] = {}
+        repeats: dict[object, list[Grid]] = {}
         for grid in found:
-            key = "".join(line.label for line in lines[grid.first : grid.last + 1]) or grid.first
-            if key in repeats and method == "header":
-                repeats[key].append(_repeated(repeats[key][0], grid))
-            elif key in repeats:
-                repeats[key].append(TableHeader(grid.first, grid.last, repeats[key][0].columns))
-            elif len(repeats) < _MOST_GRIDS and (
-                header := interpret(table, grid, lines, totals, model.headings)
-            ):
-                repeats[key] = [header]
-        for headers in repeats.values():
-            yield read_grid(table, lines, list(dict.fromkeys(headers)), habits, method)
+            heading = "".join(line.label for line in lines[grid.first : grid.last + 1])
+            repeats.setdefault(heading or grid.first, []).append(grid)
+        # A dense page has dozens of small grids, and reading them all would be slow.
+        for same in sorted(repeats.values(), key=lambda same: -sum(g.size for g in same))[:most]:
+            for at, grid in enumerate(same):
+                if header := interpret(table, grid, lines, totals, model.headings):
+                    later = (each for each in same[at:] if each.first != grid.first)
+                    again = (_repeated(header, each, method) for each in later)
+                    yield read_grid(table, lines, [header, *again], habits, method)
+                    break
 
 
-def _repeated(header: TableHeader, grid: Grid) -> TableHeader:
+def _repeated(header: TableHeader, grid: Grid, method: Method) -> TableHeader:
     """The same columns, where a later page has them."""
-    if len(grid.columns) != len(header.columns):
+    if method == "alignment" or len(grid.columns) != len(header.columns):
         return TableHeader(grid.first, grid.last, header.columns)
     pairs = zip(header.columns, grid.columns, strict=True)
     columns = (column.moved(again.left - column.left) for column, again in pairs)

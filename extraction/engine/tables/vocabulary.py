@@ -1,8 +1,9 @@
 """What a heading says of its column, and what a label says of its line."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache, lru_cache
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from extraction.engine.phrasebook import Phrasebook, phrasebook
@@ -54,6 +55,7 @@ _OF_ROLE = {
 }
 # Where two meanings share a heading, as "Price per unit" does, the later one yields.
 _LATER_WORD = 0.5
+_LABELS: WeakKeyDictionary[TokenLine, dict[tuple[str, ...], LineLabel]] = WeakKeyDictionary()
 _LONGEST_PHRASE = 4
 _SHORTEST_STEM = 5
 
@@ -161,7 +163,15 @@ def hashed(label: str) -> str:
     return f"#{crc32(label.encode()):08x}"
 
 
-def label_of(line: TokenLine, left_out: Collection[str] = ()) -> LineLabel:
+def label_of(line: TokenLine, left_out: tuple[str, ...] = ()) -> LineLabel:
+    """Every way of reading asks about the same lines, so the answers are kept with the line."""
+    known_labels = _LABELS.setdefault(line, {})
+    if left_out not in known_labels:
+        known_labels[left_out] = _label(line, left_out)
+    return known_labels[left_out]
+
+
+def _label(line: TokenLine, left_out: tuple[str, ...]) -> LineLabel:
     if not line.label:
         return LineLabel.NONE
     if line.label in _lookup("totals"):

@@ -61,6 +61,13 @@ class Grid:
     first: int
     last: int
     columns: list[GridColumn]
+    rows: int = 1
+
+    @property
+    def size(self) -> int:
+        """How much of a table it is: its columns of figures, times its rows and its header."""
+        figures = sum(column.holds == "numbers" for column in self.columns)
+        return figures * (self.rows + 3 * (self.last >= self.first))
 
 
 def grids_by_headings(lines: Sequence[TokenLine], own: Collection[str]) -> Iterator[Grid]:
@@ -77,7 +84,7 @@ def grids_by_headings(lines: Sequence[TokenLine], own: Collection[str]) -> Itera
         is_prose = any(len(column.heading) > 9 for column in columns)
         if not is_prose and named >= 2 and named * 3 >= len(columns):
             done = last
-            yield Grid(max(first, 0), last, _with_contents(columns))
+            yield Grid(max(first, 0), last, _with_contents(columns), len(rows))
 
 
 def grids_by_alignment(lines: Sequence[TokenLine], own: Collection[str]) -> Iterator[Grid]:
@@ -93,9 +100,9 @@ def grids_by_alignment(lines: Sequence[TokenLine], own: Collection[str]) -> Iter
         if (head := _header_over(lines, index, columns, own)) is not None:
             first, last = _header_lines(lines, head, own)
             _name(columns, _stacks(lines[first : last + 1]), own)
-            yield Grid(first, last, sorted(columns, key=lambda column: column.left))
+            yield Grid(first, last, sorted(columns, key=lambda column: column.left), len(members))
         elif len(members) > 1 or len(columns) > 2:
-            yield Grid(index, index - 1, columns)
+            yield Grid(index, index - 1, columns, len(members))
 
 
 def _could_head(line: TokenLine) -> bool:
