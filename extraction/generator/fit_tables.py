@@ -66,6 +66,7 @@ _START = TableWeights(
         "named inside": 1.5,
         "described in title": 2.0,
         "examples found": 3.0,
+        "rare words near": 3.0,
     },
     cells={
         "bias": 0.6,

@@ -27,7 +27,7 @@ from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC
 
 # A table of the user's own is only taken where something speaks for it.
-_LEAST_MERIT_OF_OWN_TABLE = 4.5
+_LEAST_MERIT_OF_OWN_TABLE = 5.0
 _RIVALS = 3
 
 

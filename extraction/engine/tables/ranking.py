@@ -178,11 +178,12 @@ def _features(
         }
     fields = {column.name: column for column in table.columns}
     fits = [heading_fit(c.words, fields[c.column]) for c in headed if c.column in fields]
+    counts = Counter(word for line in lines for word in line.source.terms)
     start = lines.index(rows[0].line)
     cells = [cell.text for row in rows for cell in row.cells.values()]
     return (
         features
-        | relevance(table, lines[:start], cells)
+        | relevance(table, counts, lines[:start], cells)
         | {
             "own table as a receipt": candidate.method == "till",
             "own headings": sum(min(fit, 3) for fit in fits) / 3 / len(table.columns),

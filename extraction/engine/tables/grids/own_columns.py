@@ -1,6 +1,7 @@
 """Matches the columns of a user's own table with printed ones, by the words that describe them."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -127,8 +128,13 @@ def match_columns(
     return matches
 
 
-def relevance(table: Field, title: Sequence[TokenLine], texts: Sequence[str]) -> dict[str, float]:
-    """How far the lines over a table, and its contents, are what the type describes."""
+def relevance(
+    table: Field, counts: Counter[str], title: Sequence[TokenLine], texts: Sequence[str]
+) -> dict[str, float]:
+    """How far the lines over a table, and its contents, are what the type describes.
+
+    `counts` says how often the document prints each word.
+    """
     over = frozenset(
         word for line in title[-_TITLE_LINES:] for t in line.tokens for word in terms(t.text)
     )
@@ -150,7 +156,17 @@ def relevance(table: Field, title: Sequence[TokenLine], texts: Sequence[str]) ->
         "sentences": sum(len(text.split()) > 10 for text in texts)
         / max(len(texts), 1)
         * len(table.columns),
+        "rare words near": _nearness(table, counts, titles | inside),
         "named inside": share(_name_words(table), inside),
         "described in title": share(_described_words(table), over),
         "examples found": min(sum(text in content for text in specific) / 3, 1),
     }
+
+
+def _nearness(table: Field, counts: Counter[str], near: frozenset[str]) -> float:
+    """Of the type's words in print, the share at this table. Rare ones count most."""
+    words = {w for f in (table, *table.columns) for w in _name_words(f) | _described_words(f)}
+    weights = {word: 1 / counts[word] for word in words if counts[word]}
+    return sum(weight for word, weight in weights.items() if word in near) / (
+        sum(weights.values()) + 0.5
+    )
