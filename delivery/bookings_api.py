@@ -77,13 +77,14 @@ class DocumentBooking(APIView):
 
 @extend_schema_view(
     get=extend_schema(
-        summary="List what is waiting, booked and refused", parameters=[BookingFilterSerializer]
+        summary="List what is waiting, booked and refused",
     )
 )
 class BookingList(generics.ListAPIView):
     roles = UPLOADERS
     serializer_class = BookedDocumentSerializer
     queryset = Document.objects.none()
+    parameters = {"GET": [BookingFilterSerializer]}
 
     def get_queryset(self) -> QuerySet[Document]:
         status = checked(BookingFilterSerializer, self.request)["status"]

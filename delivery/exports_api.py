@@ -109,10 +109,11 @@ class Download(APIView):
 
 
 class BatchExport(Download):
+    parameters = {"GET": [BatchFilterSerializer, EXTENSION]}
+
     @extend_schema(
         summary="Export a batch",
         operation_id="batches_export",
-        parameters=[BatchFilterSerializer, EXTENSION],
         responses=FILE,
     )
     def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:
@@ -124,12 +125,12 @@ class BatchExport(Download):
 
 class FilteredExport(Download):
     roles = MANAGERS
+    parameters = {"GET": [ExportFilterSerializer, EXTENSION]}
 
     @extend_schema(
         summary="Export the documents that match a filter",
         operation_id="exports_filtered",
         tags=["exports"],
-        parameters=[ExportFilterSerializer, EXTENSION],
         responses=FILE,
     )
     def get(self, request: Request, extension: str) -> StreamingHttpResponse:
@@ -141,10 +142,11 @@ class FilteredExport(Download):
 
 
 class BlankSheet(Download):
+    parameters = {"GET": [BlankSheetSerializer]}
+
     @extend_schema(
         summary="Download a blank sheet for gold",
         operation_id="document_types_blank_sheet",
-        parameters=[BlankSheetSerializer],
         responses=FILE,
     )
     def get(self, request: Request, name: str) -> StreamingHttpResponse:
@@ -180,11 +182,11 @@ class ExportList(generics.ListAPIView):
 
 class ExportFile(Download):
     roles = MANAGERS
+    parameters = {"GET": [LayoutChoiceSerializer, EXTENSION]}
 
     @extend_schema(
         summary="Download one of your exports",
         operation_id="exports_download",
-        parameters=[LayoutChoiceSerializer, EXTENSION],
         responses=FILE,
     )
     def get(self, request: Request, pk: int, extension: str) -> StreamingHttpResponse:

@@ -40,10 +40,10 @@ class FeedSerializer(serializers.Serializer):
 
 class Feed(APIView):
     roles = UPLOADERS
+    parameters = {"GET": [FeedFilterSerializer]}
 
     @extend_schema(
         summary="Poll for finished and repaired documents",
-        parameters=[FeedFilterSerializer],
         responses=FeedSerializer,
     )
     def get(self, request: Request) -> HttpResponse:

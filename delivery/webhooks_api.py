@@ -122,13 +122,13 @@ class WebhookResend(WebhookView):
 @extend_schema_view(
     get=extend_schema(
         summary="List a webhook's messages, newest first",
-        parameters=[OpenApiParameter("status", enum=MessageStatus.values)],
     )
 )
 class MessageList(generics.ListAPIView):
     roles = ADMINS
     serializer_class = MessageSerializer
     queryset = Message.objects.none()
+    parameters = {"GET": [OpenApiParameter("status", enum=MessageStatus.values)]}
 
     def get_queryset(self) -> QuerySet[Message]:
         status = self.request.query_params.get("status", "")

@@ -113,10 +113,10 @@ class ListEntries(generics.GenericAPIView):
     roles, read_roles = MANAGERS, REVIEWERS
     serializer_class = ListEntrySerializer
     queryset = ListEntry.objects.none()
+    parameters = {"GET": [OpenApiParameter("q")]}
 
     @extend_schema(
         summary="List the entries, or with `q` find the best 20",
-        parameters=[OpenApiParameter("q")],
         responses=ListEntrySerializer(many=True),
     )
     def get(self, request: Request, name: str) -> Response:

@@ -68,9 +68,10 @@ class ReportView(APIView):
 
 
 class SummaryData(ReportView):
+    parameters = {"GET": FILTERS}
+
     @extend_schema(
         summary="Fetch accuracy and efficiency, overall and by field",
-        parameters=FILTERS,
         responses=_shape(
             "Summary",
             convention=serializers.CharField(),
@@ -88,10 +89,11 @@ class SummaryData(ReportView):
 
 
 class Roi(ReportView):
+    parameters = {"GET": [*FILTERS, *ASSUMPTIONS]}
+
     @extend_schema(
         summary="Fetch the saving and the ROI",
         description="An assumption in the query stands in for the saved one, for this answer only.",
-        parameters=[*FILTERS, *ASSUMPTIONS],
         responses=_shape(
             "Roi",
             documents=serializers.IntegerField(),
@@ -111,12 +113,15 @@ class Roi(ReportView):
 
 
 class PageData(ReportView):
-    @extend_schema(
-        summary="Fetch the figures of a report page",
-        parameters=[
+    parameters = {
+        "GET": [
             OpenApiParameter("name", str, "path", enum=list(PAGES)),
             *(*FILTERS, *ASSUMPTIONS, *OPTIONS),
-        ],
+        ]
+    }
+
+    @extend_schema(
+        summary="Fetch the figures of a report page",
         responses=OpenApiTypes.OBJECT,
     )
     def get(self, request: Request, name: str) -> Response:
@@ -125,15 +130,17 @@ class PageData(ReportView):
 
 class SummaryFile(ReportView):
     content_negotiation_class = AnyAccept
+    parameters = {
+        "GET": [
+            OpenApiParameter("extension", str, "path", enum=list(MEDIA_TYPES)),
+            OpenApiParameter("file", str, enum=list(HEADERS), description="Which one, for csv."),
+            *FILTERS,
+        ]
+    }
 
     @extend_schema(
         summary="Download the six CSV files: as a ZIP, singly, or as one workbook",
         operation_id="reports_summary_download",
-        parameters=[
-            OpenApiParameter("extension", str, "path", enum=list(MEDIA_TYPES)),
-            OpenApiParameter("file", str, enum=list(HEADERS), description="Which one, for csv."),
-            *FILTERS,
-        ],
         responses=FILE,
     )
     def get(self, request: Request, extension: str) -> StreamingHttpResponse:
@@ -150,15 +157,17 @@ class SummaryFile(ReportView):
 
 class PageFile(ReportView):
     content_negotiation_class = AnyAccept
+    parameters = {
+        "GET": [
+            OpenApiParameter("name", str, "path", enum=list(PAGES)),
+            OpenApiParameter("extension", str, "path", enum=["csv", "xlsx"]),
+            *(*FILTERS, *ASSUMPTIONS, *OPTIONS),
+        ]
+    }
 
     @extend_schema(
         summary="Download the tables of a report page",
         operation_id="reports_download",
-        parameters=[
-            OpenApiParameter("name", str, "path", enum=list(PAGES)),
-            OpenApiParameter("extension", str, "path", enum=["csv", "xlsx"]),
-            *(*FILTERS, *ASSUMPTIONS, *OPTIONS),
-        ],
         responses=FILE,
     )
     def get(self, request: Request, name: str, extension: str) -> StreamingHttpResponse:

@@ -1,36 +1,32 @@
-"""Holds each request's query to the OpenAPI description of its route."""
+"""A view lists each method's query serializers in `parameters`. No other name is let through."""
 
-from functools import cache
+from collections.abc import Iterator
 from typing import Any
 
-from django.urls import path
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
 from documents.api.strict import refuse_unknown
 
 
-class DescribedQuery(BasePermission):
-    """Refuses a query parameter that the description lacks: a mistyped filter selects all."""
+class KnownQuery(BasePermission):
+    """Refuses a query parameter that the view does not take: a mistyped filter selects all."""
 
     def has_permission(self, request: Request, view: Any) -> bool:
-        if request.query_params and (match := request.resolver_match):
-            method = "get" if request.method == "HEAD" else str(request.method).lower()
-            known = _query_parameters(match.route, match.func)
-            if method in known:
-                refuse_unknown(request.query_params, known[method])
+        method = "GET" if request.method == "HEAD" else str(request.method)
+        if request.query_params and hasattr(view, method.lower()):
+            refuse_unknown(request.query_params, sorted(set(_names(view, method))))
         return True
 
 
-@cache
-def _query_parameters(route: str, view: Any) -> dict[str, list[str]]:
-    """The names that each method of one route takes."""
-    # Not at the top, because DRF's views import this module as they load.
-    from drf_spectacular.generators import SchemaGenerator
-
-    description = SchemaGenerator(patterns=[path(route, view)]).get_schema(public=True)
-    return {
-        method: [each["name"] for each in operation.get("parameters", ()) if each["in"] == "query"]
-        for operations in description["paths"].values()
-        for method, operation in operations.items()
-    }
+def _names(view: Any, method: str) -> Iterator[str]:
+    for each in getattr(view, "parameters", {}).get(method, ()):
+        if not isinstance(each, OpenApiParameter):
+            yield from each().fields
+        elif each.location == OpenApiParameter.QUERY:
+            yield each.name
+    if method == "GET" and (paginator := getattr(view, "paginator", None)):
+        yield from (paginator.page_query_param, paginator.page_size_query_param)
+    if method == "GET" and (filters := getattr(view, "filterset_class", None)):
+        yield from filters.base_filters

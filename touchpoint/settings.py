@@ -198,13 +198,13 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": [
         "accounts.access.HasRole",
-        "touchpoint.api_queries.DescribedQuery",
+        "touchpoint.api_queries.KnownQuery",
     ],
     "DEFAULT_THROTTLE_CLASSES": ["accounts.throttling.ApiThrottle"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_PAGINATION_CLASS": "documents.api.paging.Pagination",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "touchpoint.api_schema.ViewSchema",
     "EXCEPTION_HANDLER": "touchpoint.errors.api_error",
     "URL_FORMAT_OVERRIDE": None,
     # The OpenAPI file describes the routes, so OPTIONS need not.

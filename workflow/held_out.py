@@ -25,9 +25,10 @@ MOST_PAGES_SHOWN = 12
 
 
 class HeldOutList(ModelView):
+    parameters = {"GET": [SelectionSerializer]}
+
     @extend_schema(
         summary="List a version's test files",
-        parameters=[SelectionSerializer],
         responses=HeldOutSerializer(many=True),
     )
     def get(self, request: Request, name: str, number: int) -> Response:

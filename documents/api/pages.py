@@ -78,12 +78,15 @@ class EnclosureFile(DocumentFileView):
 
 
 class PageImage(DocumentFileView):
-    @extend_schema(
-        summary="Fetch the picture of a page",
-        parameters=[
+    parameters = {
+        "GET": [
             OpenApiParameter("size", enum=list(LONGEST_SIDE), default="page"),
             OpenApiParameter("v", description="Any text: it tells pictures apart in a cache."),
-        ],
+        ]
+    }
+
+    @extend_schema(
+        summary="Fetch the picture of a page",
         responses={(200, "image/*"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, pk: int, number: int) -> HttpResponse:

@@ -86,9 +86,12 @@ class TypeView(generics.GenericAPIView):
 
 @extend_schema_view(get=extend_schema(summary="List document types"))
 class TypeList(TypeView, generics.ListAPIView):
+    parameters = {
+        "POST": [OpenApiParameter("name", description="For a JSON Schema that has no title.")]
+    }
+
     @extend_schema(
         summary="Create a document type",
-        parameters=[OpenApiParameter("name", description="For a JSON Schema that has no title.")],
         responses={201: DocumentTypeSerializer},
     )
     def post(self, request: Request) -> Response:

@@ -101,9 +101,10 @@ class Publish(ModelView):
 
 
 class RollBack(ModelView):
+    parameters = {"POST": [RollBackSerializer]}
+
     @extend_schema(
         summary="Return to the version published before",
-        parameters=[RollBackSerializer],
         request=None,
         responses=VersionSerializer,
     )

@@ -75,10 +75,10 @@ class AidView(APIView):
 
 class Search(AidView):
     roles = EVERYONE
+    parameters = {"GET": [SearchSerializer]}
 
     @extend_schema(
         summary="Find text on a document's pages",
-        parameters=[SearchSerializer],
         responses=inline_serializer(
             "Hits", {"hits": _objects("`page` and `box`."), "more": serializers.BooleanField()}
         ),

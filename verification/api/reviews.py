@@ -34,9 +34,10 @@ class ReviewView(APIView):
 
 
 class NextReview(ReviewView):
+    parameters = {"POST": [shapes.QueueSerializer]}
+
     @extend_schema(
         summary="Claim the next document",
-        parameters=[shapes.QueueSerializer],
         request=shapes.QueueSerializer,
         responses=FORM_OR_NOTHING,
     )
@@ -47,9 +48,10 @@ class NextReview(ReviewView):
 
 
 class ReviewQueue(ReviewView):
+    parameters = {"GET": [shapes.QueueSerializer]}
+
     @extend_schema(
         summary="See what is waiting for you",
-        parameters=[shapes.QueueSerializer],
         responses=shapes.QueueStateSerializer,
     )
     def get(self, request: Request) -> Response:

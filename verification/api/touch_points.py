@@ -30,12 +30,13 @@ class TouchPointSerializer(serializers.ModelSerializer):
 
 
 @extend_schema(
-    summary="List committed edits, oldest first", parameters=[TouchPointFilterSerializer]
+    summary="List committed edits, oldest first",
 )
 class TouchPointList(generics.ListAPIView):
     roles = REVIEWERS
     serializer_class = TouchPointSerializer
     queryset = TouchPoint.objects.none()
+    parameters = {"GET": [TouchPointFilterSerializer]}
 
     def get_queryset(self) -> QuerySet[TouchPoint]:
         given = checked(TouchPointFilterSerializer, self.request.query_params)

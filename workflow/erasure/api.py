@@ -29,10 +29,9 @@ class CopySerializer(serializers.ModelSerializer):
 class ErasableDocument(DocumentDetail):
     roles = MANAGERS
     read_roles = EVERYONE
+    parameters = {"DELETE": [ErasureSerializer]}
 
-    @extend_schema(
-        summary="Erase a document for good", parameters=[ErasureSerializer], responses={204: None}
-    )
+    @extend_schema(summary="Erase a document for good", responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         query = ErasureSerializer(data=request.query_params)
         query.is_valid(raise_exception=True)

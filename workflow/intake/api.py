@@ -189,6 +189,17 @@ class BatchView(generics.GenericAPIView):
 
 
 class BatchList(BatchView):
+    parameters = {
+        "POST": [
+            WaitSerializer,
+            OpenApiParameter(
+                "Idempotency-Key",
+                location=OpenApiParameter.HEADER,
+                description="A request repeated with its key returns the same batch.",
+            ),
+        ]
+    }
+
     @extend_schema(
         summary="List batches",
         operation_id="batches_list",
@@ -203,14 +214,6 @@ class BatchList(BatchView):
         summary="Upload a batch",
         request=NewBatchSerializer,
         responses={202: BatchSerializer},
-        parameters=[
-            WaitSerializer,
-            OpenApiParameter(
-                "Idempotency-Key",
-                location=OpenApiParameter.HEADER,
-                description="A request repeated with its key returns the same batch.",
-            ),
-        ],
     )
     def post(self, request: Request) -> Response:
         form = NewBatchSerializer(data=request.data, context={"request": request})
@@ -236,7 +239,11 @@ class BatchList(BatchView):
 
 
 class BatchDetail(BatchView):
-    @extend_schema(summary="See how far a batch has got", parameters=[WaitSerializer])
+    parameters = {"GET": [WaitSerializer]}
+
+    @extend_schema(
+        summary="See how far a batch has got",
+    )
     def get(self, request: Request, pk: int) -> Response:
         return self.answer(self.get_object(), 200, self.seconds_to_wait())
 
