@@ -1,6 +1,7 @@
 """A document's machine, final and true values, side by side."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from accounts.models import User
@@ -55,6 +56,13 @@ class ComparedLine(NamedTuple):
         return any(shown.differs for shown in self.values)
 
 
+class SideBySide(NamedTuple):
+    """A row gives its lines when it is called, since only one page of a long table is shown."""
+
+    fields: list[ComparedLine]
+    rows: list[Callable[[], Iterator[ComparedLine]]]
+
+
 class NumberedRow(NamedTuple):
     number: int
     row: Row
@@ -71,11 +79,11 @@ def stages_for(person: User, document: Document) -> dict[str, ValueSet]:
     return {stage: values for stage, values in stages.items() if values}
 
 
-def side_by_side(stages: dict[str, ValueSet]) -> Iterator[ComparedLine]:
+def side_by_side(stages: dict[str, ValueSet]) -> SideBySide:
     """Values that differ from the truth are marked, or without one those that a person changed."""
     judge = next((s for s in (Stage.TRUTH, *_LATEST_FIRST) if s in stages), None)
     if judge is None:
-        return
+        return SideBySide([], [])
     schemas = [stages[judge].schema, *(values.schema for values in stages.values())]
     fields: dict[str, Field] = {}
     for field in (field for schema in schemas for field in schema.fields):
@@ -98,19 +106,26 @@ def side_by_side(stages: dict[str, ValueSet]) -> Iterator[ComparedLine]:
         ]
         return ComparedLine(path, field.title, section, shown)
 
-    for name, field in fields.items():
-        if not field.is_table:
-            yield line(name, field, "", {s: r.fields.get(name) for s, r in records.items()})
-    for table in (field for field in fields.values() if field.is_table):
-        for rows in _aligned(table, records, judge):
-            section = f"{table.title}, {_row_name(rows, records)}"
-            for column in table.columns:
-                cells = {
-                    s: rows[s].row.cells.get(column.name) if s in rows else None for s in records
-                }
-                if any(cells.values()):
-                    path = f"{table.name}.{column.name}"
-                    yield line(path, column, section, cells)
+    def row_lines(table: Field, rows: dict[str, NumberedRow]) -> Iterator[ComparedLine]:
+        section = f"{table.title}, {_row_name(rows, records)}"
+        for column in table.columns:
+            cells = {s: rows[s].row.cells.get(column.name) if s in rows else None for s in records}
+            if any(cells.values()):
+                yield line(f"{table.name}.{column.name}", column, section, cells)
+
+    return SideBySide(
+        [
+            line(name, field, "", {s: r.fields.get(name) for s, r in records.items()})
+            for name, field in fields.items()
+            if not field.is_table
+        ],
+        [
+            partial(row_lines, table, rows)
+            for table in fields.values()
+            if table.is_table
+            for rows in _aligned(table, records, judge)
+        ],
+    )
 
 
 def _row_name(rows: dict[str, NumberedRow], records: dict[str, Record]) -> str:

@@ -1,8 +1,6 @@
 """The list of documents, and each one's page."""
 
 from functools import cached_property
-from itertools import chain, groupby
-from operator import attrgetter
 from typing import Any
 
 from django.contrib import messages
@@ -28,7 +26,7 @@ from verification.models import ReviewAction
 from verification.moves import BULK_OFFERS, moves_open_to
 from verification.reviewing.forms import page_layout
 from verification.reviewing.reopening import reopen, why_not_reopen
-from verification.stages import PENDING, ComparedLine, side_by_side, stages_for, whole_percent
+from verification.stages import PENDING, SideBySide, side_by_side, stages_for, whole_percent
 
 BATCHES_OFFERED = 200
 DOCUMENTS_A_PAGE = 50
@@ -91,7 +89,8 @@ def document_page(request: SignedInRequest, pk: int) -> HttpResponse:
         stages[PENDING] = ValueSet(definition=approval.definition, fields=approval.fields)
     reviews = person.role in REVIEWERS
     review = getattr(document, "review", None)
-    lines, rows = _lines_on_page(list(side_by_side(stages)), request)
+    compared = side_by_side(stages)
+    rows = _page_of_rows(compared, request)
     history = Paginator(history_of(document) if reviews else [], HISTORY_A_PAGE)
     passes = document.review_events.filter(action=ReviewAction.PASSED).select_related("person")
     context = {
@@ -99,7 +98,7 @@ def document_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "pages": page_layout(document),
         "stages": stages,
         "types_differ": len({values.schema.name for values in stages.values()}) > 1,
-        "lines": lines,
+        "lines": [*compared.fields, *(line for row in rows for line in row())],
         "rows": rows,
         "asked": request.GET.get("field", ""),
         "revisions": revisions,
@@ -152,21 +151,16 @@ def _heading(key: str, present: str) -> dict[str, str]:
     }
 
 
-def _lines_on_page(
-    lines: list[ComparedLine], request: SignedInRequest
-) -> tuple[list[ComparedLine], Page]:
-    """The fields and one page of rows: by default, that on which `field` first differs."""
-    sections = groupby((line for line in lines if line.section), attrgetter("section"))
-    rows, asked = [list(cells) for _, cells in sections], request.GET.get("field")
+def _page_of_rows(compared: SideBySide, request: SignedInRequest) -> Page:
+    """The page asked for, or else that on which `field` first differs."""
+    asked = request.GET.get("field")
     differing = (
         at
-        for at, row in enumerate(rows)
-        for line in row
-        if asked in (line.path, line.table) and line.differs
+        for at, row in enumerate(compared.rows if asked else ())
+        if any(asked in (line.path, line.table) and line.differs for line in row())
     )
     number = request.GET.get("rows") or next(differing, 0) // ROWS_A_PAGE + 1
-    page = Paginator(rows, ROWS_A_PAGE).get_page(number)
-    return [*(line for line in lines if not line.section), *chain(*page)], page
+    return Paginator(compared.rows, ROWS_A_PAGE).get_page(number)
 
 
 def _points(document: Document, revisions: list[ValueSet]) -> Points | None:
