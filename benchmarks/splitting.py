@@ -43,12 +43,12 @@ def measure_joined(documents: list[Document], *, alike: bool) -> str:
         for at in range(0, len(order), JOINED):
             pages, starts = join(order[at : at + JOINED], alike=alike)
             cuts = find_cuts(pages).cuts
-            made = {cut.page for cut in cuts if cut.sure}
-            proposed = {cut.page for cut in cuts} - made
+            sure = {cut.page for cut in cuts if cut.sure}
+            proposed = {cut.page for cut in cuts} - sure
             counts.update(
-                true=len(starts), made=len(made), right=len(made & starts), asked=len(proposed)
+                true=len(starts), made=len(sure), right=len(sure & starts), asked=len(proposed)
             )
-            counts["unseen"] += len(starts - made - proposed)
+            counts["unseen"] += len(starts - sure - proposed)
     right, made, true = counts["right"], counts["made"], counts["true"]
     return (
         f"precision {right / max(made, 1):.3f}, recall {right / true:.3f}, "

@@ -65,7 +65,7 @@ def drop_markers(cells: Sequence[FoundCell]) -> None:
 
 
 def _is_a_speck(token: TableToken) -> bool:
-    return len(token.text) == 1 and is_unspaced(token.letters) and token.confidence < 0.9
+    return len(token.text) == 1 and is_unspaced(token.letters) and token.confidence < 1
 
 
 def _unslipped(word: str) -> str:

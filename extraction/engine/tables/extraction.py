@@ -73,7 +73,7 @@ def finish(
     table: Field, ranked: Sequence[RankedTable], layouts: Sequence[TableLayout], model: TableModel
 ) -> ExtractedTable:
     """The best candidate as rows. The next best lend alternatives."""
-    rows_weights = base_weights().rows | model.rows_weights
+    rows_weights = model.rows_weights or base_weights().rows
     is_own = table.role is not FieldRole.LINE_ITEMS
     if not ranked or (is_own and ranked[0].merit < _LEAST_MERIT_OF_OWN_TABLE):
         emptied = sum(bool(layout.no_rows_under) for layout in layouts[:2])
@@ -94,7 +94,7 @@ def finish(
     rivals = [{row.line: row for row in other.candidate.rows} for other in ranked[1 : _RIVALS + 1]]
     headings = {printed.column: printed.words for printed in best.columns}
     priced = any(Meaning.AMOUNT in row.figures for row in best.rows)
-    cell_weights = base_weights().cells | model.cell_weights
+    cell_weights = model.cell_weights or base_weights().cells
     rows, cell_features = [], []
     for row in best.rows:
         values, described = {}, {}

@@ -32,6 +32,8 @@ def read_receipt(
         ]
         if found := _items(block):
             items = [_item(table, parts, locale) for parts in found]
+            for item, parts in zip(items, found, strict=True):
+                item.is_doubtful = not parts.text and any(other.text for other in found)
             reading = TableCandidate("till", [item for item in items if item.cells])
             reading.later = amounts_after(lines, max(parts.index for parts in found))
             reading.adjustments = sum((amount for amount in skipped if amount < 0), Decimal(0))

@@ -2,7 +2,13 @@ import random
 
 import pytest
 
+from extraction.engine.digests import remember
+from extraction.engine.examples import Example
+from extraction.engine.extract import extract
+from extraction.engine.fingerprints import fingerprint
+from extraction.engine.memory import Memory
 from extraction.engine.tables import extract_table, learn_layout
+from scoring.records import Record, Value
 from scoring.schema import parse_schema
 from tests.extraction.tables.printing import rows, typed
 
@@ -71,3 +77,28 @@ def test_the_latest_word_counts_and_a_change_is_less_sure():
 
 def test_another_sender_on_the_same_template_gets_no_codes():
     assert coded(["Rent"], taught(Rent="6310"), sender=False) == [None]
+
+
+def test_the_engine_codes_a_senders_rows_and_not_those_of_another_on_its_template():
+    schema = parse_schema({"name": "bill", "fields": [{"name": "supplier", "type": "text"}, TABLE]})
+
+    def bill(supplier, month):
+        return typed(f"""{supplier}
+12 Harbour Road, Bristol
+Invoice
+
+Description                Qty    Amount
+Server rent {month:<15}  1     10.00
+Total                              10.00""")
+
+    memory, pages = Memory(), bill("Acme Ltd", "May")
+    confirmed = Record(
+        fields={"supplier": Value("Acme Ltd")},
+        tables={"items": rows(("Server rent May", "1", "10.00", "6310"), table=ITEMS)},
+    )
+    memory.add(1, fingerprint(pages), remember(schema, Example(1, pages, confirmed)))
+
+    own, other = (extract(schema, bill(name, "June"), memory) for name in ("Acme Ltd", "Birch Ltd"))
+
+    assert own.tables["items"][0].cells["account"].value == "6310"
+    assert "account" not in other.tables["items"][0].cells

@@ -228,3 +228,28 @@ def test_no_rows_is_sure_where_the_sender_had_none_before():
     first, second = (extract_table(ITEMS, pages, "en_US", own) for own in ([], [emptied]))
 
     assert first.confidence < 0.5 < 0.9 < second.confidence
+
+
+def test_what_version_0_1_stored_still_teaches():
+    edges = {"description": (0, 0.09), "qty": (0.22, 0.24), "price": (0.28, 0.33)}
+    edges |= {"net": (0.38, 0.41), "gross": (0.45, 0.49)}
+    stored = {
+        "bands": [
+            [0.0, 0.03, "prose", "description", "description", "description", 0],
+            [0.23, 0.24, "numbers", "quantity", "quantity", "qty", 0],
+            [0.28, 0.33, "numbers", "unit_price", "price", "price", 0],
+            [0.36, 0.41, "numbers", None, None, "net", 0],
+            [0.44, 0.49, "numbers", "amount", "amount", "gross", 0],
+        ],
+        "landmarks": [[word, *span] for word, span in edges.items()],
+    }
+    layout = msgspec.convert(stored, TableLayout)
+    model = msgspec.convert(
+        {"left_out": ["napiwek"], "implied": [["quantity", "1", False]]}, TableModel
+    )
+
+    invoice = read(NET_AND_GROSS("Desk", 3, "10.00", "30.00", "36.00"), layouts=[layout])
+    receipt = read("Sernik        14.00\nNapiwek        2.00\nTOTAL         16.00", model=model)
+
+    assert invoice == [("Desk", "3", "10.00", "36.00")]
+    assert receipt == [("Sernik", "1", None, "14.00")]
