@@ -77,7 +77,7 @@ def _prepare_demo(folder: Path) -> None:
         (folder / FILLED_MARK).touch()
     print(
         "This is the demo: its companies are invented and its history is simulated.\n"
-        "Look at Reports, then try Review and Audits. To start afresh, delete its data folder.",
+        "It opens on a short tour. To start afresh, delete its data folder.",
         flush=True,
     )
 
