@@ -55,6 +55,8 @@ _START = TableWeights(
         "no amounts": -0.5,
         "heading unused": -1.5,
         "figure without a heading": -1.0,
+        "grid on a till roll": -1.3,
+        "figures in name": -1.0,
         "tax summary": -3.0,
         "own headings": 6.0,
         "ignores a header": -1.5,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
+from statistics import median
 from typing import NamedTuple
 
 from extraction.engine.table_layout import Meaning, TableLayout
@@ -31,6 +32,8 @@ from reading.pages import Page
 from scoring.schema import Field, FieldRole
 
 _MOST_GRIDS, _MOST_GRIDS_OF_ITEMS = 40, 5
+# A till has no room for columns, so it sets figures among and under its names.
+_WIDEST_ROLL = 29  # In heights of print.
 
 
 class RankedTable(NamedTuple):
@@ -81,11 +84,15 @@ def _ranked(
     methods = {(_values(each), each.method) for each in candidates}
     agreeing = Counter(values for values, _ in methods)
     headed = {row.line for each in candidates if _is_well_headed(each) for row in each.rows}
+    is_roll = bool(candidates) and _is_till_roll(lines)
     for candidate in candidates:
         features = _features(table, lines, candidate, totals)
         features["remembered alike"] = votes[_values(candidate)]
         is_headed = any(row.line in headed for row in candidate.rows)
-        features["ignores a header"] = is_headed and candidate.method in ("till", "place")
+        features["ignores a header"] = (
+            is_headed and candidate.method in ("till", "place") and not is_roll
+        )
+        features["grid on a till roll"] = is_roll and candidate.method in ("header", "alignment")
         features["read alike"] = agreeing[_values(candidate)] > 1
         yield RankedTable(odds(features, base_weights().ranking), features, candidate)
 
@@ -137,6 +144,14 @@ def _left_out(layouts: Sequence[TableLayout], model: TableModel) -> tuple[str, .
     return tuple(label for label in left_out if label not in confirmed)
 
 
+def _is_till_roll(lines: Sequence[TokenLine]) -> bool:
+    """A scan may show a roll with any margin around it. Other pages are as wide as their paper."""
+    left = min(line.tokens[0].left for line in lines)
+    right = max(line.tokens[-1].right for line in lines)
+    width = right - left if lines[0].source.page.source == "ocr" else 0.85
+    return width / median(line.em for line in lines) < _WIDEST_ROLL
+
+
 def _values(candidate: TableCandidate) -> tuple[frozenset[tuple[str, str]], ...]:
     return tuple(
         frozenset((name, cell.value) for name, cell in row.cells.items()) for row in candidate.rows
@@ -173,6 +188,8 @@ def _features(
             "figure without a heading": bool(headed)
             and any(c.meaning in FIGURES and not c.heading for c in columns),
             "heading unused": _has_unused_heading(candidate),
+            "figures in name": sum(any(t.has_cents for t in name.tokens) for name in names if name)
+            / len(rows),
             "tax summary": _is_tax_summary(candidate),
             "no amounts": sum(Meaning.AMOUNT not in row.figures for row in rows) / len(rows),
         }
@@ -215,7 +232,7 @@ def _is_tax_summary(candidate: TableCandidate) -> bool:
     named = {meaning for column in columns for meaning in heading_meanings(column.words)}
     has_items = not named.isdisjoint((Meaning.DESCRIPTION, Meaning.QUANTITY))
     is_rated = all(
-        opens_with(r.line, "tax", "including") or not r.line.label for r in candidate.rows
+        opens_with(r.line, "tax", "including") or len(r.line.label) < 4 for r in candidate.rows
     )
     return is_rated and not has_items
 

@@ -162,6 +162,7 @@ def _lines(layout: Layout, locale: str) -> list[TokenLine]:
             if tokens:
                 lines.append(line := TokenLine(source, tokens))
                 line.tokens = _unspaced(line)
+                _drop_stray_sign(line.tokens, locale)
                 line.tokens = _parted(_joined(line, locale), locale)
                 for token in line.tokens:
                     token.order = next(order)
@@ -246,6 +247,19 @@ def _unspaced(line: TokenLine) -> list[TableToken]:
         is_spaced_out = are_single and line.gap(before, token) < 2
         tokens.append(_together(tokens.pop(), token, "") if is_spaced_out else token)
     return tokens
+
+
+def _drop_stray_sign(tokens: list[TableToken], locale: str) -> None:
+    """OCR may take a sign in front of a price for a digit. The row's arithmetic gives that away."""
+    for at, token in enumerate(tokens[1:-1], 1):
+        if token.confidence == 1 or len(token.text) < 5 or not token.figures[-1].isdigit():
+            continue
+        counts = [other.number for other in tokens[:at] if other.number]
+        amounts = {other.number for other in tokens[at + 1 :]} - {None}
+        rest = _parsed(_cut(token, 1)[1], locale) if counts and amounts else token
+        fits = [any(n and n * c in amounts for c in counts) for n in (token.number, rest.number)]
+        if fits == [False, True]:
+            tokens[at] = rest
 
 
 def _joined(line: TokenLine, locale: str) -> list[TableToken]:

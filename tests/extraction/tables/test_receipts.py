@@ -101,8 +101,11 @@ def test_a_line_that_would_have_fitted_above_is_an_extra_and_no_wrapped_name():
     assert read(page) == [("Tea", None, None, "11.50"), ("no ice", None, None, None)]
 
 
-def test_a_misread_currency_is_no_part_of_the_amount():
-    page = "Teh manis\n2 x 12.000    Rr24.000\nTOTAL           24.000"
+@pytest.mark.parametrize(
+    "figures", ["2 x 12.000  Rr24.000", "2 012.000   24.000", "2x 812.000  24.000"]
+)
+def test_a_misread_sign_is_no_part_of_a_figure(figures):
+    page = f"Teh manis\n{figures}\nTOTAL         24.000"
 
     assert read(page, locale="id_ID", confidence=0.9) == [("Teh manis", "2", "12000", "24000")]
 

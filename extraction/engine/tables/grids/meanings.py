@@ -274,7 +274,12 @@ def _dividing(price: _Sample, amount: _Sample) -> float:
 
 
 def _other_columns(samples: list[_Sample], meanings: dict[_Sample, Meaning]) -> None:
-    texts = [sample for sample in samples if sample not in meanings and not sample.is_numeric]
+    # A description's column may begin with an article number, and have the name on the next line.
+    texts = [
+        s
+        for s in samples
+        if s not in meanings and (not s.is_numeric or Meaning.DESCRIPTION in s.named)
+    ]
     if described := max(texts, key=_description_fit, default=None):
         meanings[described] = Meaning.DESCRIPTION
     rest = [(fit, at, m) for at, s in enumerate(samples) for m, fit in s.named.items()]
@@ -303,7 +308,9 @@ def _description_fit(sample: _Sample) -> float:
     length = min(sum(wordy) / max(len(wordy), 1), 24) / 8
     is_dated = sample.share([_DATE.search(text) and len(text) < 13 for text in texts])
     fit = max(sample.heading_fit(Meaning.DESCRIPTION), -1.5)
-    return fit + length - 2 * is_dated + 0.3 * (sample.column.holds == "prose")
+    return (
+        fit + length - 2 * (is_dated + sample.is_numeric) + 0.3 * (sample.column.holds == "prose")
+    )
 
 
 def _printed(sample: _Sample, meaning: Meaning | None, column: Field | None) -> PrintedColumn:
