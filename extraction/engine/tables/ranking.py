@@ -93,8 +93,10 @@ def _ranked(
             is_headed and candidate.method in ("till", "place") and not is_roll
         )
         features["grid on a till roll"] = is_roll and candidate.method in ("header", "alignment")
+        features["figures in name"] = is_roll * _share_with_figures_in_name(table, candidate)
         features["read alike"] = agreeing[_values(candidate)] > 1
-        yield RankedTable(odds(features, base_weights().ranking), features, candidate)
+        if not _is_mere_numbers(table, candidate, features):
+            yield RankedTable(odds(features, base_weights().ranking), features, candidate)
 
 
 def read_grids(
@@ -152,6 +154,23 @@ def _is_till_roll(lines: Sequence[TokenLine]) -> bool:
     return width / median(line.em for line in lines) < _WIDEST_ROLL
 
 
+def _share_with_figures_in_name(table: Field, candidate: TableCandidate) -> float:
+    column = column_meanings(table).get(Meaning.DESCRIPTION)
+    names = filter(None, (column and row.cells.get(column.name) for row in candidate.rows))
+    return sum(any(t.has_cents for t in name.tokens) for name in names) / len(candidate.rows)
+
+
+def _is_mere_numbers(table: Field, candidate: TableCandidate, features: Features) -> bool:
+    """Labelled numbers, such as a card's and a terminal's, line up as well as items do."""
+    has_cents = any(str(amount)[-3:-2] == "." for amount in candidate.later)
+    is_suspect = candidate.method == "alignment" or (candidate.method == "till" and has_cents)
+    if table.role is not FieldRole.LINE_ITEMS or not is_suspect:
+        return False
+    figures = (t for row in candidate.rows for t in row.line.tokens if t.number is not None)
+    is_supported = features["adds up"] or features["multiplies"] or _is_well_headed(candidate)
+    return not is_supported and all(token.text.isdigit() for token in figures)
+
+
 def _values(candidate: TableCandidate) -> tuple[frozenset[tuple[str, str]], ...]:
     return tuple(
         frozenset((name, cell.value) for name, cell in row.cells.items()) for row in candidate.rows
@@ -188,8 +207,6 @@ def _features(
             "figure without a heading": bool(headed)
             and any(c.meaning in FIGURES and not c.heading for c in columns),
             "heading unused": _has_unused_heading(candidate),
-            "figures in name": sum(any(t.has_cents for t in name.tokens) for name in names if name)
-            / len(rows),
             "tax summary": _is_tax_summary(candidate),
             "no amounts": sum(Meaning.AMOUNT not in row.figures for row in rows) / len(rows),
         }

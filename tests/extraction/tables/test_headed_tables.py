@@ -14,9 +14,10 @@ from tests import samples
 from tests.extraction.tables.printing import HIGH, ITEMS, plain, read, typed
 
 HEADER = "Description                     Qty     Unit price       Amount"
-NO_ITEMS = (
-    "Invoice number     QZ1000X\nInvoice date       15 March 2026\nTotal              1001.00"
-)
+NO_ITEMS = """Terminal           5315
+Card               2825
+Invoice date       15 March 2026
+Total              1001.00"""
 
 
 @pytest.mark.parametrize(

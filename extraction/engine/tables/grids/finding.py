@@ -357,7 +357,8 @@ def _header_over(
     merits = {}
     for index in range(row - 1, max(row - 1 - _MOST_UNDER_HEADER, -1), -1):
         line = lines[index]
-        if line.page != lines[row].page:
+        # A header with values of its own under it heads another grid.
+        if line.page != lines[row].page or (len(line.phrases) > 2 and not _could_head(line)):
             break
         if not _could_head(line) or len(line.phrases) < 2 or max(map(len, line.phrases)) > 7:
             continue

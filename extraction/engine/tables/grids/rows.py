@@ -137,7 +137,12 @@ def _body(
             summed, in_doubt, last_row = False, False, index
         else:
             may_be_a_row = label in (LineLabel.NONE, LineLabel.PAYMENT, LineLabel.CARRIED)
-            if may_be_a_row and placed.amount not in (None, running_sum) and not summed:
+            if (
+                may_be_a_row
+                and placed.has_prose
+                and placed.amount not in (None, running_sum)
+                and not summed
+            ):
                 placed.is_doubtful = True
                 body.append(placed)
             summed = summed or label in TOTALS
