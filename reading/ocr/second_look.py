@@ -60,14 +60,18 @@ def reread(page: Page, picture: Image, chosen: Sequence[range]) -> Page:
 
 
 def _best(readings: Sequence[_PhraseReading]) -> _PhraseReading:
-    """One whose check digits hold, or else the one nearest to the others, or else the surest."""
+    """One whose check digits hold, or else the one nearest to the others, if it is also surer."""
 
     def rank(reading: _PhraseReading) -> tuple[bool, int, float]:
         distance = sum(Levenshtein.distance(reading.text, other.text) for other in readings)
         return reading.has_check_digits, -distance, reading.confidence
 
-    text = max(readings, key=rank).text
-    return next(reading for reading in readings if reading.text == text)
+    first, best = readings[0], max(readings, key=rank)
+    is_better = (best.has_check_digits, best.confidence) > (
+        first.has_check_digits,
+        first.confidence,
+    )
+    return best if is_better and best.text != first.text else first
 
 
 def _read(
