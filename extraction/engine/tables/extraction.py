@@ -140,6 +140,7 @@ def _cell_features(table: Field, column: Field, row: FoundRow, of_table: Feature
         "figure multiplies": meaning in FIGURES and product is True,
         "figure does not multiply": meaning in FIGURES and product is False,
         "figure fits nothing": meaning in FIGURES and product is False and not of_table["adds up"],
+        "nothing to check by": not (product or of_table["adds up"]),
         "adds up": of_table["adds up"],
         "amount adds up": of_table["adds up"] and meaning is Meaning.AMOUNT,
         "wrapped": is_text and row.wrapped,

@@ -194,7 +194,7 @@ def _features(
         "does not multiply": products.count(False) / len(rows),
         "filled": sum(len(row.cells) for row in rows) / len(rows) / len(table.columns),
         "nameless": (len(names) - sum(_is_a_name(text) for text in texts)) / len(rows),
-        "named with a number": sum(text.split()[0].isdigit() for text in texts) / len(rows),
+        "named with a number": sum(map(_opens_with_a_code, texts)) / len(rows),
         "rows": min(len(rows), 6) / 6,
         "uneven rows": len({frozenset(row.cells) for row in rows}) > 1,
     }
@@ -252,6 +252,11 @@ def _is_tax_summary(candidate: TableCandidate) -> bool:
         opens_with(r.line, "tax", "including") or len(r.line.label) < 4 for r in candidate.rows
     )
     return is_rated and not has_items
+
+
+def _opens_with_a_code(text: str) -> bool:
+    first = text.split()[0]
+    return first.isdigit() or sum(map(str.isdigit, first)) > 2
 
 
 def _is_a_name(text: str) -> bool:

@@ -96,7 +96,9 @@ def heading_at(words: Sequence[str], at: int) -> tuple[int, dict[Meaning, float]
     for size in sizes:
         if (label := "".join(words[at : at + size])) in _headings():
             return size, _headings()[label]
-    for size in sizes[-2:]:
+    # A long heading would make any word before it look like a misread part of a longer one.
+    is_followed = any(len(word) > 8 and word in _headings() for word in words[at + 1 : at + 2])
+    for size in sizes[-1:] if is_followed else sizes[-2:]:
         if near := _heading_lookup().closest("".join(words[at : at + size])):
             return size, {meaning: 0.9 * fit for meaning, fit in _headings()[near].items()}
     return 1, _compound(words[at])
