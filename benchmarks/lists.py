@@ -7,6 +7,7 @@ whose names share their words. Then the other half is. Nothing is taught.
 """
 
 import argparse
+import gc
 import json
 import os
 import random
@@ -85,6 +86,8 @@ def measure(corpora: Path, size: int) -> None:
         target = entries.open_for_change("suppliers", manager)
         entries.apply_changes(entries.plan_import(target, columns, given), manager)
         print(f"{'second' if half else 'first'} import: {time.process_time() - started:.1f} s")
+        # Otherwise a collection of the imported rows would be timed as part of a match.
+        gc.freeze()
         for document in documents:
             record = extract(INVOICE, document.pages, Memory())
             for name, pages in zip(times, ((), document.pages), strict=True):

@@ -11,7 +11,14 @@ from lists.models import ChosenEntry, ListEntry, ReferenceList
 from lists.senders import digest
 from scoring.formats.common import name_key
 from scoring.parsing.characters import letters_and_digits
-from scoring.parties import account_key, company_key, name_words, same_tax_id, tax_id_key
+from scoring.parties import (
+    account_key,
+    begins_legal_form,
+    company_key,
+    name_words,
+    same_tax_id,
+    tax_id_key,
+)
 from scoring.records import Record, Row, Value
 from scoring.schema import Field, FieldRole, Schema
 from scoring.values import NUMERIC, parse_value, same_value
@@ -173,11 +180,14 @@ def named_entries(target: ReferenceList, name: str) -> list[ListEntry]:
     entries, names = active(target), spellings(name)
     keys = {company_key(each) for each in names} - {""}
     letters = ["".join(name_words(each)) for each in names]
-    starts = {each[:end] for each in letters for end in range(SHORTEST_CUT_KEY, 51)}
-    lookups: list[Mapping[str, object]] = [{"name_key__in": keys}]
-    if max(map(len, letters)) >= SHORTEST_CUT_KEY:
-        lookups.append({"cut_name_key__in": starts})
-    lookups += [{"cut_name_key__range": (key, key + "zzzz")} for key in keys if len(key) > 8]
+    starts = {each[:end] for each in letters for end in range(SHORTEST_CUT_KEY, len(each[:50]) + 1)}
+    lookups: list[Mapping[str, object]] = [{"name_key__in": keys}, {"cut_name_key__in": starts}]
+    for key in keys:
+        # The rest of a name that was cut after its last word is the start of a legal form.
+        longer = entries.filter(cut_name_key__range=(key, key + "zzzz"))
+        cut_keys = longer.values_list("cut_name_key", flat=True)[:MOST_CANDIDATES]
+        if in_a_form := [it for it in cut_keys if begins_legal_form(it[len(key) :])]:
+            lookups.append({"cut_name_key__in": in_a_form})
     found = (it for lookup in lookups for it in entries.filter(**lookup)[:MOST_CANDIDATES])
     return [entry for entry in found if has_name(entry, name)]
 
