@@ -1,6 +1,8 @@
 """Work out from the stored values what the earlier tables of unkeyed hashes and outcomes held."""
 
+from collections.abc import Generator, Iterator
 from functools import cache
+from typing import Any
 
 import msgspec
 from django.db import migrations
@@ -8,33 +10,33 @@ from django.db import migrations
 from lists.duplicates import keys_in
 from lists.senders import accounts_in, can_hold_accounts, sender_of
 from scoring.measures.auto_approval import confidences_by_path, counts_by_path
-from scoring.records import load_fields
+from scoring.records import Record, load_fields
 from scoring.schema import Schema
 
 CHUNK = 500
 
 
-def fill(apps, schema_editor):
+def fill(apps: Any, schema_editor: Any) -> None:
     Sender, DocumentKeys, ConfirmedAccount = (
         apps.get_model("lists", name) for name in ("Sender", "DocumentKeys", "ConfirmedAccount")
     )
     Evidence = apps.get_model("verification", "Evidence")
 
     @cache
-    def schema_of(definition):
+    def schema_of(definition: int) -> Schema:
         stored = apps.get_model("documents", "Definition").objects.get(pk=definition)
         return msgspec.json.decode(stored.json, type=Schema)
 
-    def read(values):
+    def read(values: Any) -> tuple[Schema, Record]:
         schema = schema_of(values.definition_id)
         return schema, load_fields(values.fields, schema)
 
-    def stored_sender(values):
+    def stored_sender(values: Any) -> Generator[Any, None, Any]:
         sender = sender_of(*read(values))
         yield Sender(key=sender.key, name=sender.name, tax_id=sender.tax_id)
         return sender
 
-    def senders_rows(document):
+    def senders_rows(document: Any) -> Iterator[Any]:
         if document.state == "taught":
             values = document.truth
         elif is_real_work(document) and document.state not in ("split", "duplicate", "failed"):
@@ -53,7 +55,7 @@ def fill(apps, schema_editor):
                     sender_id=sender.key, account=account, document=document, at=values.created_at
                 )
 
-    def evidence_rows(document):
+    def evidence_rows(document: Any) -> Iterator[Any]:
         machine, truth, approval = document.machine, document.truth, document.final
         checked_by = truth or approval
         if not machine or not checked_by or checked_by.source == "auto":
@@ -66,7 +68,7 @@ def fill(apps, schema_editor):
         was_auto_approved = bool(approval) and approval.source == "auto"
         (schema, true_record), scope = read(checked_by), checked_by.scope
 
-        def counts(values):
+        def counts(values: Any) -> dict[str, tuple[int, int]]:
             paths = None if scope is None else frozenset(scope)
             return counts_by_path(schema, read(values)[1], true_record, paths)
 
@@ -99,7 +101,7 @@ def fill(apps, schema_editor):
         last = chunk[-1].pk
 
 
-def is_real_work(document):
+def is_real_work(document: Any) -> bool:
     return document.batch.mode == "review" and not document.batch.is_test
 
 
