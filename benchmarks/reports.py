@@ -22,19 +22,18 @@ ADDRESSES = (
 )
 FILTERS = (
     "",
-    f"from={date.today() - timedelta(180)}",
+    f"from={date.today() - timedelta(180)}&to={date.today() - timedelta(5)}",
     "document_type=invoice",
     "batch=3",
-    f"from={date.today() - timedelta(100)}&reviewer=reviewer-3",
     "model=4",
     "reviewer=reviewer-3",
-    "source=built-in",
     "evaluation=position&convention=decipher",
 )
 
 
 def prepare(documents: int, days: int) -> None:
     from django.core.management import call_command
+    from django.db import connection
 
     from documents.models import Document
     from metrics.outcomes import bring_up_to_date
@@ -45,6 +44,8 @@ def prepare(documents: int, days: int) -> None:
 
         fill(documents, days)
     bring_up_to_date()
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("ANALYZE")  # As autovacuum would have done long ago.
 
 
 def time_pages(repeats: int, filters: list[str]) -> None:

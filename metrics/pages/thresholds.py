@@ -66,7 +66,7 @@ def _stats(report: Report, at: int) -> list[Stat]:
         Stat(
             "Values automated",
             Figure(row["automated"], Unit.SHARE, accepted),
-            f"{counted(row['accepted'], 'value')} at or above the threshold",
+            f"{counted(row['accepted'], 'checked value')} at or above the threshold",
         ),
         Stat("Precision", Figure(row["precision"], Unit.SHARE, sure), "Of the values accepted"),
         Stat("Recall", Figure(row["recall"], Unit.SHARE, accepted), "Of all true values"),
