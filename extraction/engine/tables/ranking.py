@@ -72,9 +72,11 @@ def _ranked(
     model: TableModel,
 ) -> Iterator[RankedTable]:
     habits = ReadingHabits(locale, left_out=_left_out(layouts, model))
+    # Under a header, what other senders' reviewers left out is no reason to drop a row.
+    headed_habits = ReadingHabits(locale, left_out=_left_out(layouts, TableModel()))
     found = (
         *filter(None, (read_remembered(table, lines, layout, locale) for layout in layouts)),
-        *read_grids(table, lines, habits, totals, model),
+        *_read_grids(table, lines, habits, headed_habits, totals, model),
         *read_receipt(table, lines, locale, habits.left_out),
         *read_lists(table, lines),
     )
@@ -99,10 +101,11 @@ def _ranked(
             yield RankedTable(odds(features, base_weights().ranking), features, candidate)
 
 
-def read_grids(
+def _read_grids(
     table: Field,
     lines: Sequence[TokenLine],
     habits: ReadingHabits,
+    headed_habits: ReadingHabits,
     totals: Collection[Decimal],
     model: TableModel,
 ) -> Iterator[TableCandidate]:
@@ -124,7 +127,8 @@ def read_grids(
                 if header := interpret(table, grid, lines, totals, model.headings):
                     later = (each for each in same[at:] if each.first != grid.first)
                     again = (_repeated(header, each, method) for each in later)
-                    yield read_grid(table, lines, [header, *again], habits, method)
+                    own_habits = headed_habits if header.last >= header.first else habits
+                    yield read_grid(table, lines, [header, *again], own_habits, method)
                     break
 
 

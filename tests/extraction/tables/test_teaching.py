@@ -253,3 +253,10 @@ def test_what_version_0_1_stored_still_teaches():
 
     assert invoice == [("Desk", "3", "10.00", "36.00")]
     assert receipt == [("Sernik", "1", None, "14.00")]
+
+
+def test_what_was_left_out_of_other_senders_tables_stays_a_row_under_a_header():
+    model = train_tables(ITEMS, receipts(3), "en_US")
+    page = "Description   Qty   Amount\nKawa            2     9.00\nNapiwek         1     1.00"
+
+    assert [row[0] for row in read(page, model=model)] == ["Kawa", "Napiwek"]
