@@ -92,8 +92,8 @@ _START = TableWeights(
         "readings agree": 0.5,
         "count in name": -3.0,
         "no amount": -1.5,
-        "own table": -2.6,
-        "own heading": 2.0,
+        "own table": -3.0,
+        "own heading": 1.5,
         "named with a number": -1.0,
     },
     rows={

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.candidates import FoundRow, TableCandidate
+from extraction.engine.tables.tokens import TokenKind
 from extraction.engine.tables.vocabulary import FIGURES
 
 _CENT = Decimal("0.01")
@@ -57,6 +58,8 @@ def adds_up(candidate: TableCandidate, totals: Collection[Decimal]) -> bool:
 
 def reconciled(candidate: TableCandidate, totals: Collection[Decimal]) -> TableCandidate:
     """The candidate with the rows that make it add up, or else with those that are not in doubt."""
+    if candidate.method != "memory" and _ends_with_its_tax(candidate.rows):
+        candidate = replace(candidate, rows=candidate.rows[:-1])
     sure = replace(candidate, rows=[row for row in candidate.rows if not row.is_doubtful])
     if not sure.rows or adds_up(sure, totals):
         return sure
@@ -65,6 +68,16 @@ def reconciled(candidate: TableCandidate, totals: Collection[Decimal]) -> TableC
     else:
         options = [*_with_doubtful(candidate), *_levels(sure), *_cut_short(sure, totals)]
     return next((option for option in options if adds_up(option, totals)), sure)
+
+
+def _ends_with_its_tax(rows: Sequence[FoundRow]) -> bool:
+    """Whatever its label, a last line that adds its percentage of all the others is no row."""
+    if len(rows) < 2 or rows[-1].figures.keys() != {Meaning.AMOUNT}:
+        return False
+    amount, others = rows[-1].figures[Meaning.AMOUNT], sum_of(rows[:-1])
+    rates = (token.size for token in rows[-1].line.tokens if token.kind is TokenKind.PERCENT)
+    slack = max(_CENT, abs(amount) / 1000)
+    return amount * others > 0 and any(abs(others * r / 100 - amount) <= slack for r in rates)
 
 
 def _with_doubtful(candidate: TableCandidate) -> Iterator[TableCandidate]:

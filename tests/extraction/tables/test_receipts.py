@@ -151,3 +151,9 @@ def test_equal_prices_are_not_taken_for_a_subtotal_when_the_sum_fails():
 )
 def test_only_ocrs_own_slips_are_mended_in_a_name(printed, confidence, name):
     assert read(f"{printed:<24}11.50{BOTTOM}", confidence=confidence)[0][0] == name
+
+
+def test_a_percentage_of_all_the_rows_is_no_row_whatever_it_is_called():
+    page = "Soup        6.00\nStew        4.00\nLevy 15%    1.50\nTOTAL      11.50"
+
+    assert [row[0] for row in read(page)] == ["Soup", "Stew"]

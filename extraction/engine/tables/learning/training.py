@@ -112,7 +112,7 @@ def _keys(table: Field, rows: Sequence[Row] | Sequence[FoundRow]) -> list[Keys]:
 def _implied(
     table: Field, examples: Sequence[TableExample], readings: list[list[RankedTable]]
 ) -> Iterator[UsualValue]:
-    """Where nothing was read, the value that most documents, and at least two, confirmed."""
+    """Where nothing was read, the value that was confirmed most often, and at least twice."""
     entered: dict[tuple[Field, bool], Counter[str]] = {}
     spelled: dict[str, str] = {}
     for example, ranked in zip(examples, readings, strict=True):
@@ -131,8 +131,10 @@ def _implied(
             }
             entered.setdefault((column, printed), Counter()).update(keys)
     for (column, printed), counts in entered.items():
+        # Changing a value is no more work than typing one, so only emptying it counts against it.
+        emptied = counts.pop("", 0)
         for value, count in counts.most_common(1):
-            if value and count >= 2 and count * 2 > counts.total():
+            if count >= 2 and count > emptied:
                 yield UsualValue(column.name, value, printed)
 
 
