@@ -160,7 +160,9 @@ def _is_till_roll(lines: Sequence[TokenLine]) -> bool:
 
 def _share_with_figures_in_name(table: Field, candidate: TableCandidate) -> float:
     column = column_meanings(table).get(Meaning.DESCRIPTION)
-    names = filter(None, (column and row.cells.get(column.name) for row in candidate.rows))
+    names = [
+        row.cells[column.name] for row in candidate.rows if column and column.name in row.cells
+    ]
     return sum(any(t.has_cents for t in name.tokens) for name in names) / len(candidate.rows)
 
 
