@@ -6,17 +6,14 @@ from extraction.engine.tables.learning.proposals import propose_rows
 from extraction.engine.tables.learning.teaching import learn_layout
 from extraction.engine.tables.learning.training import TableExample, train_tables
 from extraction.engine.tables.model import TableModel
-from extraction.engine.tables.taxes import TaxBreakdown, tax_breakdown
 
 __all__ = [
     "ExtractedTable",
     "TableExample",
     "TableLayout",
     "TableModel",
-    "TaxBreakdown",
     "extract_table",
     "learn_layout",
     "propose_rows",
-    "tax_breakdown",
     "train_tables",
 ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from extraction.engine.table_layout import Meaning, TableLayout
-from extraction.engine.tables.arithmetic import multiplies, sum_of
+from extraction.engine.tables.arithmetic import multiplies
 from extraction.engine.tables.candidates import FoundCell, FoundRow
 from extraction.engine.tables.completion import (
     Spellings,
@@ -35,12 +35,11 @@ _RIVALS = 3
 class ExtractedTable:
     """`confidence` is the chance that no row is missing and none is one too many.
 
-    `sum` is that of the rows' amounts. The features are what each confidence came from.
+    The features are what each confidence came from.
     """
 
     rows: list[Row]
     confidence: float
-    sum: Decimal | None = None
     features: Features = field(default_factory=dict)
     cell_features: Sequence[dict[str, Features]] = ()
 
@@ -78,7 +77,7 @@ def finish(
     if not ranked or (is_own and ranked[0].merit < _LEAST_MERIT_OF_OWN_TABLE):
         emptied = sum(bool(layout.no_rows_under) for layout in layouts[:2])
         features = {"bias": 1.0, "no rows": 1.0, "no rows before": emptied**0.5}
-        return ExtractedTable([], chance(features, rows_weights), None, features)
+        return ExtractedTable([], chance(features, rows_weights), features)
     _, features, best = ranked[0]
     is_own = is_own and best.method != "memory"
     fill_gaps(table, best, model)
@@ -122,8 +121,7 @@ def finish(
         rows.append(Row(values))
         cell_features.append(described)
     features = features | {"bias": 1, "own table": is_own}
-    total = sum_of(best.rows) if priced else None
-    return ExtractedTable(rows, chance(features, rows_weights), total, features, cell_features)
+    return ExtractedTable(rows, chance(features, rows_weights), features, cell_features)
 
 
 def _cell_features(table: Field, column: Field, row: FoundRow, of_table: Features) -> Features:

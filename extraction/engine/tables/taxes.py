@@ -10,10 +10,9 @@ from extraction.engine.tables.arithmetic import is_product
 from extraction.engine.tables.candidates import FoundCell
 from extraction.engine.tables.grids.columns import overlap
 from extraction.engine.tables.model import chance
-from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, read_lines
+from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
 from extraction.engine.tables.vocabulary import TOTALS, heading_meanings, known, label_of
 from extraction.engine.text import is_unspaced, terms
-from reading.pages import Page
 from scoring.records import Row
 from scoring.schema import Field, FieldRole
 
@@ -61,16 +60,11 @@ class TaxLine:
 
 @dataclass(frozen=True)
 class TaxBreakdown:
-    """`base` and `tax` are sums over the rates, where every line has the figure."""
+    """`tax` is the sum over the rates, where every line has one."""
 
     lines: tuple[TaxLine, ...]
-    base: Decimal | None
     tax: Decimal | None
     adds_up: bool
-
-
-def tax_breakdown(pages: Sequence[Page], locale: str) -> TaxBreakdown:
-    return _breakdown(read_lines(pages, locale), ())
 
 
 def read_taxes(
@@ -78,11 +72,11 @@ def read_taxes(
     lines: Sequence[TokenLine],
     totals: Collection[Decimal],
     own: Sequence[TableLayout],
-) -> tuple[list[Row], float, Decimal | None]:
-    """The rows, the chance that they are all and no more, and their tax."""
+) -> tuple[list[Row], float]:
+    """The rows, and the chance that they are all and no more."""
     emptied = sum(bool(layout.no_rows_under) for layout in own[:2])
     if emptied == 2:
-        return [], 0.96, None
+        return [], 0.96
     taught = {label for layout in own for label in layout.tax_labels if label}
     found = _breakdown(lines, {abs(total) for total in totals}, taught)
     rows = []
@@ -98,12 +92,12 @@ def read_taxes(
         rows += [Row(cells)] if cells else []
     if not rows:
         says_tax = any(_has_word(line.tokens, "tax") and line.numbers for line in lines)
-        return [], 0.6 if (says_tax or own) and not emptied else 0.95, None
-    return rows, 0.96 if found.adds_up else 0.65, found.tax
+        return [], 0.6 if (says_tax or own) and not emptied else 0.95
+    return rows, 0.96 if found.adds_up else 0.65
 
 
 def _breakdown(
-    lines: Sequence[TokenLine], totals: Collection[Decimal], taught: Collection[str] = ()
+    lines: Sequence[TokenLine], totals: Collection[Decimal], taught: Collection[str]
 ) -> TaxBreakdown:
     """Of the likely lines, those whose tax, or whose tax and base, add up to a printed figure."""
     likely = [
@@ -136,7 +130,7 @@ def _summed(
     is_gross = base is not None and tax is not None and abs(base + tax) in (totals or printed)
     is_summed = len(lines) > 1 and bool(tax) and abs(tax or 0) in printed
     is_summed = is_summed and sum(bool(line.amount and line.amount.number) for line in lines) > 1
-    return TaxBreakdown(tuple(lines), base, tax, is_gross or is_summed)
+    return TaxBreakdown(tuple(lines), tax, is_gross or is_summed)
 
 
 def _merit(found: TaxBreakdown, totals: Collection[Decimal]) -> float:

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from extraction.engine.tables import extract_table, learn_layout, tax_breakdown
+from extraction.engine.tables import extract_table, learn_layout
 from scoring.builtin_types import BUILTIN_TYPES
 from tests.extraction.tables.printing import read, rows, typed
 
@@ -69,7 +69,7 @@ def test_tax_that_does_not_multiply_is_doubted():
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_the_breakdown_sums_any_rates(seed):
+def test_any_rates_give_their_rows(seed):
     chance = random.Random(seed)
     rates = chance.sample([5, 6, 7, 10, 13, 19, 21, 25], chance.randint(1, 4))
     bases = [Decimal(chance.randrange(1000, 99999)) / 100 for _ in rates]
@@ -77,9 +77,9 @@ def test_the_breakdown_sums_any_rates(seed):
     lines = [f"{r}%    {b:.2f}    {t}" for r, b, t in zip(rates, bases, taxes, strict=True)]
     page = "\n".join(["VAT     Base     Tax", *lines, f"Total    {sum(bases) + sum(taxes)}"])
 
-    found = tax_breakdown(typed(page), "en_US")
-
-    assert (found.base, found.tax, found.adds_up) == (sum(bases), sum(taxes), True)
+    assert read(page, table=TAXES) == [
+        (str(r), f"{b:.2f}", str(t)) for r, b, t in zip(rates, bases, taxes, strict=True)
+    ]
 
 
 def test_a_summary_may_have_its_rates_across_the_page():
