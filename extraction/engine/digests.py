@@ -6,6 +6,7 @@ from decimal import Decimal, InvalidOperation
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from extraction.engine.candidates.amounts import AMBIGUOUS
@@ -14,7 +15,7 @@ from extraction.engine.candidates.dates import orders_giving
 from extraction.engine.candidates.document import DocumentIndex
 from extraction.engine.candidates.pool import CandidatePool
 from extraction.engine.candidates.search import FieldSearch
-from extraction.engine.candidates.shortlist import shortlist_for
+from extraction.engine.candidates.shortlist import Shortlist, shortlist_for
 from extraction.engine.evidence.labels import labels_of
 from extraction.engine.evidence.places import Place
 from extraction.engine.examples import Example
@@ -25,7 +26,7 @@ from extraction.engine.tables import learn_layout
 from extraction.engine.text import fold
 from scoring.records import Box, Value
 from scoring.schema import Field, FieldRole, FieldType, Schema
-from scoring.values import NUMERIC, key_function, parse_amount
+from scoring.values import NUMERIC, is_decimal, key_function, parse_amount
 
 _MAX_PLACES = 4
 _MAX_REFUSED = 3
@@ -47,10 +48,11 @@ def remember(schema: Schema, example: Example) -> bytes:
         summaries[field.name] = _summarise(document, field, value, found)
         for candidate in found.candidates:
             text, meaning = candidate.span[0].figures, candidate.value or ""
+            is_number = field.type in NUMERIC and is_decimal(meaning)
             if field.type is FieldType.DATE:
                 fitting = orders_giving(text, meaning, locale)
                 orders.update(fitting if len(fitting) == 1 else ())
-            elif field.type in NUMERIC and (printed := AMBIGUOUS.search(text)):
+            elif is_number and (printed := AMBIGUOUS.search(text)):
                 marks[printed[1]] = abs(Decimal(meaning)) < 1000
     tables = {
         table.name: layout
@@ -86,22 +88,40 @@ def _letterhead(
 def _summarise(
     document: DocumentIndex, field: Field, value: Value | None, found: CandidatePool
 ) -> FieldSummary:
-    key = key_function(field)
     if field.role is FieldRole.DOCUMENT_KIND:
         # A sender's credit notes look like its invoices, so only the title can tell.
         return FieldSummary(field.type, value.value if value else None)
+    shortlist, key = shortlist_for(FieldSearch(document, field)), key_function(field)
+    odds, wanted = np.exp(shortlist.prior), value and key(value.value)
+    right = [(c.value and key(c.value)) == wanted for c in shortlist.candidates]
+    foreseen = round(float(odds @ right / odds.sum()), 2)
+    return replace(_places(document, field, value, found, shortlist), foreseen=foreseen)
+
+
+def _places(
+    document: DocumentIndex,
+    field: Field,
+    value: Value | None,
+    found: CandidatePool,
+    shortlist: Shortlist,
+) -> FieldSummary:
+    key = key_function(field)
     if value and found.places and field.type is FieldType.TEXT:
         # A text's own spelling and place outweigh any hint, so nothing need be refused.
         found = _likeliest(found, {}, value)
         reading = found.candidates[0].text
         reading = "" if key(reading) == key(value.value) else reading
         return FieldSummary(field.type, value.value, tuple(found.places), reading)
-    shortlist = shortlist_for(FieldSearch(document, field))
     candidates, places, prior = shortlist.candidates, shortlist.places, shortlist.prior
     scores = dict(zip(places, prior, strict=False))
     likeliest = np.argsort(-prior[: len(places)])[:_MAX_REFUSED].tolist()
     is_computed = value and any(c.value == value.value and not c.span for c in candidates)
-    if value and not found.places and field.type not in (FieldType.TEXT, FieldType.CHOICE):
+    if value and _follows_from_terms(document, field, value.value):
+        # Print that shows the same day does so by chance, and any other day is not the due date.
+        found = found.only(
+            [at for at, place in enumerate(found.places) if scores.get(place, -9) > prior[-1]]
+        )
+    elif value and not found.places and field.type not in (FieldType.TEXT, FieldType.CHOICE):
         # The person may only have mended a misread digit, which says nothing against the place.
         mended = [at for at in likeliest if fuzz.ratio(candidates[at].value, value.value) >= 75]
         kept = () if is_computed else tuple(places[at] for at in mended[:1])
@@ -125,6 +145,14 @@ def _summarise(
         candidates[refused[0]].text if named else "",
         tuple(places[at] for at in refused),
         negated=field.type in NUMERIC and _lacks_its_sign(found, document.locale),
+    )
+
+
+def _follows_from_terms(document: DocumentIndex, field: Field, value: str) -> bool:
+    if field.role is not FieldRole.DUE_DATE or not document.terms:
+        return False
+    return any(
+        document.terms[0].due_after(c.value) == value for c in document.dates.candidates if c.value
     )
 
 

@@ -23,7 +23,7 @@ from scoring.records import Record, Row
 from scoring.schema import Field, FieldRole, FieldType, Schema
 
 _TABLE_LAYOUTS = 5
-# A table that the engine is at least this sure of is kept, whatever an outside source says.
+# A taught table that the engine is this sure of is kept, whatever an outside source says.
 _SURE_OF_ROWS = 0.9
 
 
@@ -112,8 +112,10 @@ def _read_table(
     found = extract_table(
         table, document.pages, schema.locale, layouts, totals, trained, senders_own=own
     )
-    proposed = next(filter(None, (source.rows(table, schema.locale) for source in sources)), None)
-    if proposed and not (found.rows and found.confidence >= _SURE_OF_ROWS):
+    answers = (source.rows(table, schema.locale) for source in sources)
+    proposed = next((rows for rows in answers if rows is not None), None)
+    is_learned = bool(layouts or trained) and found.confidence >= _SURE_OF_ROWS
+    if proposed is not None and not is_learned:
         _take_rows(record, document, table, proposed, UNLEARNED)
     else:
         record.tables[table.name], record.empty_confidence[table.name] = (

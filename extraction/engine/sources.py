@@ -45,7 +45,7 @@ class RecordSource:
         if search.field.name not in self.record.fields:
             return []
         given = self.record.fields[search.field.name]
-        value = given and record_value(search.field, given.value, search.document.locale)
+        value = record_value(search.field, given.value, search.document.locale) if given else None
         if given and value is None:
             return []
         layout, locale = search.document.layout, search.document.locale

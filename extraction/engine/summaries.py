@@ -20,6 +20,8 @@ class FieldSummary(msgspec.Struct, frozen=True, omit_defaults=True):
     refused: tuple[Place, ...] = ()
     # The amount was printed with the opposite sign.
     negated: bool = False
+    # The chance that the base model gave to the confirmed value.
+    foreseen: float = 0.0
 
 
 class LayoutSummary(msgspec.Struct, frozen=True, omit_defaults=True):

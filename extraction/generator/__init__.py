@@ -20,6 +20,11 @@ from scoring.records import Record, Row, Value
 from scoring.schema import Schema
 
 Kind = Literal["invoice", "receipt", "form"]
+_MAKERS: dict[Kind, type[Invoice | Receipt | Form]] = {
+    "invoice": Invoice,
+    "receipt": Receipt,
+    "form": Form,
+}
 
 
 @dataclass(frozen=True)
@@ -50,11 +55,7 @@ def generate(
     `odd_labels`, the label of every field is a real phrase of its language.
     """
     style, dice = Style(seed if sender is None else sender, float(odd_labels)), Dice(seed)
-    made = (
-        Form(style, dice)
-        if kind == "form"
-        else {"invoice": Invoice, "receipt": Receipt}[kind](style, dice)
-    )
+    made = _MAKERS[kind](style, dice)
     if scanned is None:
         scanned = style.has("scanned", 0.8 if kind == "receipt" else 0.3)
     record = Record(

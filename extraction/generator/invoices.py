@@ -289,7 +289,7 @@ class Invoice:
         foot: Panel,
     ) -> Printout:
         style, top = self._style, self._style.between("top", 20, 70)
-        gap, floor = style.between("band gap", 8, 30), HEIGHT - 50 - foot.height
+        gap, floor = style.between("band gap", 6, 30), HEIGHT - 50 - foot.height
         pages, y = [Panel()], top
         flow = [*((band, gap) for band in head), (heading, 0.0), *((row, 0.0) for row in rows)]
         flow += [

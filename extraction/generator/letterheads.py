@@ -61,13 +61,13 @@ class Letterhead:
         lines += [" ".join(self._tax_id())] if self._tax_at == "block" else []
         if self.form == "labelled":
             return self._labelled("labels.supplier", [supplier.name, *lines])
-        name = face.wrapped(
+        heading = face.wrapped(
             supplier.name,
             style.pick("name room", 170, 400, 400),
             align,
             scale if self.form == "large" else 1,
         )
-        parts = [name, self._motto(), face.lines(lines, align)]
+        parts = [heading, self._motto(), face.lines(lines, align)]
         if self.form == "block" and style.has("brand over block", 0.2):
             parts.insert(0, stack([face.line(supplier.brand, scale), Panel(height=10)]))
         return stack(parts, align)

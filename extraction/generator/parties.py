@@ -41,6 +41,8 @@ def make_party(dice: Dice, market: Market, *, private: bool = False) -> Party:
     ).strip()
     form = dice.choice(market.forms.split("|")) if dice.odds(0.72) else ""
     name = person if private else f"{brand}{',' * (dice.odds(0.1) and bool(form))} {form}".strip()
+    if form and not private and dice.odds(0.04):
+        name += f" {dice.name()}"
     if dice.odds(0.18):
         name, brand = name.upper(), brand.upper()
     domain = (first if dice.odds(0.8) else dice.word()).lower()

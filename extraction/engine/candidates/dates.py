@@ -162,7 +162,7 @@ def settle_order(
         sides = [_side(country) for country in countries_paying_in(codes[0])]
         lead += 2 * (len(codes) < 5 and sum(sides) > len(sides) / 2 and -1 not in sides)
     lead += _BY_LOCALE * (1 if date_order(locale) == "DMY" else -1)
-    return "DMY" if lead >= 0 else "MDY", min(max(1.5 * abs(lead) - 0.5, 0.3), _BY_COUNTRY)
+    return "DMY" if lead >= 0 else "MDY", min(max(1.6 * abs(lead) - 0.9, 0.3), _BY_COUNTRY)
 
 
 def _side(country: str) -> int:

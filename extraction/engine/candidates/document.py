@@ -16,6 +16,7 @@ from extraction.engine.candidates.dates import (
     settle_order,
 )
 from extraction.engine.candidates.kinds import credit_note_titles
+from extraction.engine.candidates.misreadings import mended_amounts
 from extraction.engine.candidates.pool import CandidatePool
 from extraction.engine.candidates.senders import SenderCheck
 from extraction.engine.evidence.arithmetic import add_arithmetic
@@ -99,7 +100,8 @@ class DocumentIndex:
         marks = decimal_marks(self.layout, self.neighbours)
         dates = dates_in(self.layout, self.locale)
         pool = self.pool(amount_candidates(self.layout, dates, self.locale, marks))
-        return pool, add_arithmetic(pool.candidates, pool.places)
+        summed = add_arithmetic(pool.candidates, pool.places)
+        return self.pool(pool.candidates + mended_amounts(pool)), summed
 
     @cached_property
     def codes(self) -> CandidatePool:

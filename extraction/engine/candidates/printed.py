@@ -12,6 +12,7 @@ from extraction.engine.candidates.search import FieldSearch
 from extraction.engine.candidates.texts import choice_candidates, text_candidates
 from extraction.engine.evidence.history import FieldHistory, weigh
 from extraction.engine.evidence.label_classes import class_of
+from extraction.engine.evidence.parties import PARTIES
 from extraction.engine.evidence.places import Place
 from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC, parse_value
@@ -54,12 +55,14 @@ class PrintSource:
             found = document.codes.thinned(wanted).candidates
             if field.role in _ONLY_LABELLED and not past.places:
                 return [c for c in found if c.place and _is_labelled(c.place, search)]
-            is_plain = _has_plain_codes(past) or (field.role in _SHAPED and not past.places)
+            is_plain = _has_plain_codes(past) or field.role in _SHAPED
             return found if is_plain else found + _free_codes(search, found)
         texts = text_candidates(document.layout, field, own, past)
         if search.kind is FieldType.FLAG:
             answers = ((parse_value(field, c.text, document.locale), c) for c in texts)
             return [replace(c, value=value, traits={"choice": 1}) for value, c in answers if value]
+        if field.role in (FieldRole.SUPPLIER, FieldRole.BUYER):
+            return [text for text in texts if not _holds_its_label(text)]
         return texts
 
     def rows(self, table: Field, locale: str) -> None:
@@ -80,6 +83,11 @@ class MemorySource:
 
 def _is_labelled(place: Place, search: FieldSearch) -> bool:
     return max(search.labels.match(label)[0] for label in (place.left, place.above)) > 0.7
+
+
+def _holds_its_label(candidate: Candidate) -> bool:
+    label, colon, _ = candidate.text.partition(":")
+    return bool(colon) and class_of(label) in PARTIES
 
 
 def _currencies(search: FieldSearch) -> list[Candidate]:

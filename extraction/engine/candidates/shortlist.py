@@ -20,6 +20,7 @@ from scoring.schema import FieldRole, FieldType
 _FEWEST_LISTED, _MOST_LISTED = 20, 40
 # In log-odds. Training hardly ever lifts a candidate by more.
 _WITHIN_REACH = 10.0
+_ALWAYS: tuple[Source, ...] = (PrintSource(), MemorySource())
 _PARTIES = (FieldRole.SUPPLIER, FieldRole.BUYER)
 _OF_A_PARTY = (FieldRole.SUPPLIER_TAX_ID, FieldRole.BANK_ACCOUNT)
 
@@ -77,9 +78,7 @@ def shortlist_for(search: FieldSearch, sources: Sequence[Source] = ()) -> Shortl
 
 def all_candidates(search: FieldSearch, sources: Sequence[Source] = ()) -> Shortlist:
     """Every candidate, with only the fixed weights in its prior."""
-    found = [
-        c for source in (PrintSource(), MemorySource(), *sources) for c in source.candidates(search)
-    ]
+    found = [c for source in (*_ALWAYS, *sources) for c in source.candidates(search)]
     key, past = search.known.key, search.history
     distinct = {(c.span, key(c.value or "")): c for c in found if c.span}
     printed = _without_own_company(search, list(distinct.values()))
@@ -89,6 +88,7 @@ def all_candidates(search: FieldSearch, sources: Sequence[Source] = ()) -> Short
     traits = CandidatePool(unprinted, []).traits()
     shared = {
         "similarity": past.similarity,
+        "surprise": past.surprise,
         "garbled": search.document.layout.garbled,
         "often_unfound": past.share(lambda summary: summary.value and not summary.places),
         "often_refused": past.share(lambda summary: summary.refused),
@@ -102,7 +102,7 @@ def all_candidates(search: FieldSearch, sources: Sequence[Source] = ()) -> Short
         table[rows[name], len(printed) :] = column
     for name, value in (shared | agreeing).items():
         table[rows[name]] = value
-    return Shortlist(candidates, pool.places, rows, table, fixed_scores(search.kind, rows, table))
+    return Shortlist(candidates, pool.places, rows, table, fixed_scores(search, rows, table))
 
 
 def _evidence(search: FieldSearch, pool: CandidatePool) -> Features:
@@ -113,11 +113,16 @@ def _evidence(search: FieldSearch, pool: CandidatePool) -> Features:
         features |= document.text_evidence.features(pool.candidates)
     if search.kind is FieldType.TEXT and role in _PARTIES:
         features |= document.party_evidence.of_names(pool.candidates)
+        other = FieldRole.BUYER if role is FieldRole.SUPPLIER else FieldRole.SUPPLIER
+        features["other_party"] = features[f"in {other} block"]
     elif role in _OF_A_PARTY:
         features |= document.party_evidence.of_codes(pool.candidates)
         features["called_yours"] = np.array(["yours" in concepts(at.left) for at in pool.places])
     elif search.kind is FieldType.DATE and search.labels.topics and not past.summaries:
         features["only_match"] = _only_match(search, pool)
+    is_unknown = search.labels.topics and not (past.summaries or search.labels.examples)
+    if search.kind is FieldType.CODE and is_unknown:
+        features["unannounced"] = np.maximum(features["label_best"], features["label_heading"]) == 0
     if role is FieldRole.BUYER and document.own_company.names:
         own = [document.own_company.has(role, c.value or "") for c in pool.candidates]
         features["own_company"] = np.array(own)

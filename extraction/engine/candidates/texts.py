@@ -18,7 +18,7 @@ from extraction.engine.evidence.parties import is_return_address, may_be_name
 from extraction.engine.evidence.vocabulary import LEGAL_FORMS, REGISTRY_WORDS
 from extraction.engine.layout import Layout, TextRun, TextSlice, span_text
 from extraction.engine.structure import block_of
-from extraction.engine.text import fold, is_unspaced, terms
+from extraction.engine.text import fold, terms
 from scoring.schema import Field, FieldRole, FieldType
 
 _PARTIES = (FieldRole.SUPPLIER, FieldRole.BUYER)
@@ -109,11 +109,8 @@ def _after_labels(
             words += token
             # A reworded label may end in any word, so a colon or a gap must show its end.
             is_closed = cell.text[end - 1] == ":" or end == len(cell.text)
-            is_reworded = own.topics and is_closed and not cues.isdisjoint(words[-3:])
-            is_reworded = is_reworded or (
-                token and token[-1] in cues and (own.topics or is_unspaced(token[-1]))
-            )
-            if not token or not (token[-1] in last_words or is_reworded):
+            is_reworded = bool(own.topics) and is_closed and not cues.isdisjoint(words[-3:])
+            if not token or not (token[-1] in cues or is_reworded):
                 continue
             if not (score := strength(" ".join(words[-6:]))):
                 continue

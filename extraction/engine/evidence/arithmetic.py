@@ -48,7 +48,10 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
     if len(values) > _MAX_VALUES:
         values = sorted({*values[:_MAX_VALUES], *sorted(labelled["tax"])[:8]} - {0}, reverse=True)
     rates = {rate for rate in rates if 0 < rate <= 100 * 100 * _MAX_TAX_RATE}
-    taxes = [(cents[at], places[at].left) for at in money if classes[at] == "tax" and cents[at]]
+    items = _item_lines(candidates, cents)
+    # The tax on each item is a part of the tax too, but says nothing of which sum is meant.
+    summary = [at for at in money if candidates[at].span[0].cell.line not in items]
+    taxes = [(cents[at], places[at].left) for at in summary if classes[at] == "tax" and cents[at]]
     several, unprinted = _several_rates(values, labelled, rates, taxes)
     sets = _sums(values, labelled, rates) | _payments(values, labelled) | several
     sets["sum_of_rows"] = _column_sums([(places[at], cents[at]) for at in money])
@@ -72,7 +75,6 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
     has_cents = sum(candidates[at].traits["cents"] for at in money) > len(money) / 2
     negative = [candidates[at].value or "" for at in money if cents[at] in values[:2]]
     sign = -1 if negative and all(value.startswith("-") for value in negative) else 1
-    items = _item_lines(candidates, cents)
     last_item = max(
         (at for at, c in enumerate(candidates) if c.span[0].cell.line in items), default=-1
     )

@@ -71,6 +71,12 @@ class FieldHistory:
     def share(self, holds: Callable[[FieldSummary], object]) -> float:
         return float(self.weights @ [bool(holds(summary)) for summary in self.summaries])
 
+    @property
+    def surprise(self) -> float:
+        """From 0 to 1: how far the neighbours' values were not those that print alone suggests."""
+        missed = [min(2.5 * (1 - summary.foreseen), 1) for summary in self.summaries]
+        return float(self.weights @ missed) if missed else 0.0
+
     def agreement(self, places: Sequence[Place]) -> Features:
         """Features that say how far each place is where the neighbours had the field."""
         having = [at for at, summary in enumerate(self.summaries) if summary.places]

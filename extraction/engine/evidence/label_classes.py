@@ -16,7 +16,7 @@ import numpy as np
 
 from extraction.engine.evidence.vocabulary import joined, words
 from extraction.engine.phrasebook import Phrasebook
-from extraction.engine.text import is_unspaced, terms
+from extraction.engine.text import fold, is_unspaced, terms
 from scoring.languages import LANGUAGES, phrases, section
 
 CLASSES = (*section("labels"), *section("other_labels"))
@@ -53,6 +53,10 @@ _COMPOSED = (
     ({"customer", "number"}, "other_number"),
     ({"invoice", "number"}, "document_number"),
 )
+# Across all the languages, nearly every two letters would mean something.
+_SHORT_WORDS = {
+    fold(word) for code in LANGUAGES[:3] for own in section("words", code).values() for word in own
+} | words("yours", "date_leads")
 _WEAK = words("weak_labels")
 # The short ones tell a language too, unless they are spelled like a word.
 _NAME_WORDS = {word for word in words("legal_forms", "streets") if not set(word) & set("aeiou")}
@@ -189,6 +193,8 @@ def _leads_with_including(label: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def _word_concepts(word: str) -> frozenset[str]:
     own = {concept for concept, known in _CONCEPT_WORDS.items() if word in known}
+    if len(word) < 3 and word.isascii() and word not in _SHORT_WORDS:
+        return frozenset()
     if not own and (len(word) > _SHORTEST_STEM or is_unspaced(word)):
         own = {concept for concept, stems in _stems().items() if stems.search(word)}
     return frozenset(own)

@@ -115,17 +115,11 @@ def _names_domain(name: str, domain: str) -> bool:
 def _start_traits(layout: Layout, cell: TextRun) -> Traits:
     upper = list(islice(cell.stacked(-1, cell.left, cell.right), 3))
     lower = list(islice(cell.stacked(1, cell.left, cell.right), 4))
-    over = [announced(" ".join(near.terms[:4]))[0] for near in upper if len(near.terms) < 6]
-    label, colon, _ = cell.text.partition(":")
-    if colon:
-        over = [announced(" ".join(terms(label)))[0]]
-    elif cell.before and len(cell.before.terms) < 4 and cell.before.text[-1] == ":":
-        over = [announced(" ".join(cell.before.terms))[0]]
     first_page = cell.line.page.number == layout.first_page
     earlier = layout.cells[: min(layout.cells.index(cell), 40)]
     return {
-        "under_buyer": "buyer" in over
-        or any(is_person(near) for near in (cell, *upper[:1], *lower[:1])),
+        "personal": is_person(cell) or (bool(upper) and is_person(upper[0])),
+        "person_below": bool(lower) and is_person(lower[0]) and len(lower[0].words) > 1,
         "over_address": any(is_address(near.text) for near in lower[:2]),
         "over_contact": any(has_contact(near.text) for near in lower),
         "under_address": bool(upper) and is_address(upper[0].text),

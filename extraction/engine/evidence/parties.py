@@ -23,7 +23,6 @@ from scoring.parties import company_key
 
 PARTIES = ("supplier", "buyer", "ship_to", "account_holder")
 _SEPARATOR = re.compile(r"[·•●|]| [-–−—I*/] |, ")
-_CUSTOMERS = ("buyer", "ship_to")
 _MOST_MENTIONS = 8
 
 
@@ -43,13 +42,10 @@ class PartyEvidence:
         if not features:
             return {}
         keys = [(company_key(c.text), c.span[0].cell) for c in candidates]
-        firms = {
-            own.terms[0]
-            for own in (c.span[0].cell for c in candidates if has_legal_form(c.text))
-            if own.terms
-        }
+        firms = {terms(c.text)[:1]: c.span[0].cell for c in candidates if has_legal_form(c.text)}
         shortened = [
-            not has_legal_form(c.text) and not firms.isdisjoint(terms(c.text)[:1])
+            firms.get(terms(c.text)[:1]) not in (None, c.span[0].cell)
+            and not has_legal_form(c.text)
             for c in candidates
         ]
         elsewhere = np.array([self._mentions(*key) for key in keys])
@@ -93,7 +89,13 @@ class PartyEvidence:
             "block_has_bank": "bank" in concepts(words) or "iban" in words,
             "block_has_person": any(map(is_person, block[: at + 3])),
             "block_has_customer": "customer" in concepts(words),
-            "block_has_invoice": "invoice" in concepts(words),
+            "block_has_invoice": any(
+                "invoice" in concepts(" ".join(near.terms)) for near in (*upper, cell)
+            ),
+            "heads_an_address": may_be_name(cell)
+            and not named_before
+            and any(is_address(near.text) for near in lower[:3]),
+            "named_by_label_above": any(_names_a_party(near) for near in upper),
             "return_address": is_return_address(cell),
             "under_return_address": sender is not None,
             "in_foot": cell.top > 0.85 or cell.line.number >= len(cell.line.page_lines) - 4,
@@ -118,7 +120,8 @@ def party_of(cell: TextRun) -> tuple[str, int]:
         is_heading = len(near.terms) < 6 and not has_legal_form(near.text)
         if colon or (distance and is_heading and not near.text[-1].isdigit()):
             name, strength, _ = announced(" ".join(terms(label)[-5:]))
-            if name in PARTIES and strength > 0.6:
+            is_plain = strength > 0.72 or len(terms(label)) == 1
+            if name in PARTIES and is_plain and "@" not in label:
                 return name, max(distance - 1, 0)
         before = near.before
         if before and len(before.terms) < 5 and near.left - before.right < 14 * near.size:
@@ -144,6 +147,11 @@ def is_return_address(cell: TextRun) -> bool:
     )
 
 
+def _names_a_party(cell: TextRun) -> bool:
+    label, _, value = cell.text.partition(":")
+    return bool(value.strip()) and class_of(label) in PARTIES
+
+
 def _has_value(cell: TextRun) -> bool:
     return cell.after is not None and cell.after.text[0] == ":"
 
@@ -152,5 +160,5 @@ def _has_value(cell: TextRun) -> bool:
 def may_be_name(cell: TextRun) -> bool:
     if len("".join(cell.terms)) < 3 or any(map(str.isdigit, cell.text)) or cell.text[-1] == ":":
         return False
-    is_label = announced(" ".join(cell.terms[:5])).strength >= 0.8
+    is_label = announced(" ".join(cell.terms[:5])).strength >= 0.9 or is_return_address(cell)
     return not is_label and not (is_person(cell) and len(cell.words) == 1)

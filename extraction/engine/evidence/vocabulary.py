@@ -26,7 +26,7 @@ def shape_pattern(name: str) -> re.Pattern[str]:
 CURRENCY_SIGNS: dict[str, list[str]] = CONVENTIONS["currency_signs"]
 CURRENCY_CODES = frozenset(CONVENTIONS["currencies"]["common"].split())
 # They stand between a label and its value without being part of either.
-FILLERS = frozenset(map(joined, (*CURRENCY_CODES, *CURRENCY_SIGNS))) - {"", "try", "fr"}
+FILLERS = frozenset(joined(sign) for sign in (*CURRENCY_CODES, *CURRENCY_SIGNS) if sign.isalpha())
 
 NUMBER_WORDS = words("number")
 RANGE_STARTS, RANGE_ENDS = words("range_starts"), words("range_ends")

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from extraction.engine.candidates.search import FieldSearch
 from extraction.engine.evidence.labels import ADDRESS, labels_of
 from extraction.engine.ranking.trees import Forest
 from scoring.schema import Field, FieldRole, FieldType
@@ -22,23 +23,35 @@ RERANKED = 12
 # best candidate scores at most the first, and gaps beyond the second are compressed.
 _CEILING, _EASY_GAP = 6.5, 7.0
 
-# What generated documents do not teach: how far people's corrections count, then other sources,
-# then the type's own definition and a few things that follow from logic.
-_FIXED = {
-    "vote": 8.0, "same_place": 5.0, "same_left": 1.5, "same_shape": 1.0, "refused": -8.0,
-    "usual_left": 2.0, "ever_left": 1.0, "usual_above": 1.0, "usual_place": 2.0, "usual_vote": 2.0,
-    "known_sender": -4.0, "was_empty": 2.0, "unprinted": -3.0, "was_unprinted": 16.0,
+# What generated documents do not teach: how far people's corrections count, and other sources,
+# the type's own definition and a few things that follow from logic.
+_OF_MEMORY = {
+    "vote": 8.0, "same_place": 5.0, "same_left": 1.5, "same_shape": 1.0, "known_sender": -4.0,
     "known_share": 2.0,
-    "certain": 30.0, "encoded": 10.0, "caption": 6.0, "barcode": -3.0, "proposed": 4.0,
-    "proposed_own_field": 2.5, "proposed_unprinted": -1.5, "agreed": 1.5,
+}  # fmt: skip
+_OF_MEMORY_FOR_TEXT = _OF_MEMORY | {
+    "known_share": 3.0, "known_lead": 1.0, "same_lines": 1.0, "same_right": 1.0, "same_below": 1.0,
+}  # fmt: skip
+_OF_OTHER_LAYOUTS = {
+    "usual_left": 2.0, "ever_left": 1.0, "usual_above": 1.0, "usual_place": 2.0, "usual_vote": 2.0,
+}  # fmt: skip
+_FIXED = {
+    "refused": -8.0, "was_empty": 2.0, "unprinted": -3.0, "was_unprinted": 16.0,
+    "certain": 30.0, "encoded": 10.0, "caption": 6.0, "barcode": -3.0, "proposed": 5.0,
+    "proposed_own_field": 3.5, "proposed_unprinted": -1.0, "agreed": 1.5,
     "required": -3.0, "own_company": 6.0, "other_order": -1.0, "from_terms": 3.0,
     "only_match": 6.0, "in_passing": -4.0, "summed_to_total": 4.0, "called_yours": -5.0,
+    "mended_by_sum": 0.5, "other_party": -3.0, "unannounced": -4.0,
 }  # fmt: skip
 _FIXED_FOR_TEXT = _FIXED | {
-    "known": 2.0, "known_share": 3.0, "known_lead": 1.0, "known_near": 1.5, "respelled": -0.5,
-    "read_so_before": 1.0, "same_lines": 1.0, "same_right": 1.0, "same_below": 1.0,
-}  # fmt: skip
-FIXED_FEATURES = frozenset(_FIXED_FOR_TEXT)
+    "known": 2.0,
+    "known_near": 1.5,
+    "respelled": -0.5,
+    "read_so_before": 1.0,
+}
+FIXED_FEATURES = frozenset(_FIXED_FOR_TEXT | _OF_MEMORY_FOR_TEXT | _OF_OTHER_LAYOUTS)
+# The least that memory counts, where people only confirmed what the base model had found.
+_UNSURPRISED = 0.25
 _SCORED_AS = {FieldType.FLAG: FieldType.CHOICE}
 _ROLE_TYPES = {
     FieldRole.SUPPLIER: (FieldType.TEXT,),
@@ -103,8 +116,18 @@ def base_scores(
     return scores
 
 
-def fixed_scores(kind: FieldType, rows: Mapping[str, int], table: np.ndarray) -> np.ndarray:
-    weights = _FIXED_FOR_TEXT if kind is FieldType.TEXT else _FIXED
+def fixed_scores(search: FieldSearch, rows: Mapping[str, int], table: np.ndarray) -> np.ndarray:
+    """Memory counts in full only where it knows better, so that learning does no harm."""
+    is_text, past = search.kind is FieldType.TEXT, search.history
+    worth = _UNSURPRISED + (1 - _UNSURPRISED) * past.surprise
+    # The base model knows a role's labels better than a few other senders' documents do.
+    elsewhere = worth * (1 if search.labels.topics else 0.25 + 0.75 * past.trust)
+    own = _OF_MEMORY_FOR_TEXT if is_text else _OF_MEMORY
+    weights = (
+        {name: worth * weight for name, weight in own.items()}
+        | {name: elsewhere * weight for name, weight in _OF_OTHER_LAYOUTS.items()}
+        | (_FIXED_FOR_TEXT if is_text else _FIXED)
+    )
     present = [name for name in weights if name in rows]
     return np.array([weights[name] for name in present]) @ table[[rows[name] for name in present]]
 

@@ -8,7 +8,7 @@ import numpy as np
 from extraction.engine.candidates.candidate import CERTAIN
 from extraction.engine.candidates.shortlist import Shortlist
 from extraction.engine.ranking.trees import Forest
-from scoring.schema import Field, FieldType
+from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import key_function
 
 CALIBRATION_TERMS = 6
@@ -16,7 +16,8 @@ CALIBRATION_TERMS = 6
 
 def untrained_calibration(field: Field) -> tuple[float, ...]:
     """Trust the ranking's own odds, less so as they grow. Text has the most ways to be wrong."""
-    return 0.0 if field.type is FieldType.TEXT else 0.4, 0.24, 0.56, -1.5, 0.0, 0.0
+    has_role = field.role not in (None, FieldRole.NONE)
+    return 0.3 * has_role + 0.4 * (field.type is not FieldType.TEXT), 0.24, 0.56, -1.5, 0.0, 0.0
 
 
 class RankedValue(NamedTuple):

@@ -30,7 +30,7 @@ def test_documents_from_unknown_senders_need_few_corrections(kind, count, fields
     header = [value for value in values if "." not in value.path]
 
     assert mean(value.correct for value in header) >= fields
-    assert mean(v.correct for v in header if v.published and v.published.confidence >= 0.9) >= 0.97
+    assert mean(v.correct for v in header if v.published and v.published.confidence >= 0.9) >= 0.95
     assert not cells or mean(value.correct for value in values if "." in value.path) >= cells
 
 

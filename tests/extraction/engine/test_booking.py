@@ -1,6 +1,7 @@
 """What an invoice needs before it can be booked, with nothing taught."""
 
 import pytest
+from msgspec.structs import replace
 
 from extraction.engine.candidates.document import MAX_PAGES
 from extraction.engine.layout import MAX_WORDS_ON_PAGE
@@ -135,3 +136,11 @@ def test_pages_and_words_beyond_the_limits_leave_a_notice_that_names_them():
     assert notices(typed(*[bill()] * MAX_PAGES)) == {}
     assert f"at most {MAX_PAGES} pages" in notices(typed(*[bill()] * 11))["page-limit"]
     assert f"{MAX_WORDS_ON_PAGE:,} words" in notices(typed(("a " * 60 + "\n") * 68))["word-limit"]
+
+
+@pytest.mark.parametrize(("confidence", "total"), [(0.8, "78.30"), (0.995, "76.30")])
+def test_arithmetic_mends_a_doubtful_digit_and_leaves_a_sure_one(confidence, total):
+    (page,) = typed(invoice("Subtotal   72.50", "Tax   5.80", "Total   76.30"), confidence=0.999)
+    words = (replace(w, confidence=confidence) if w.text == "76.30" else w for w in page.words)
+
+    assert Desk().values([replace(page, words=tuple(words))])["total"] == total
