@@ -24,7 +24,7 @@ from metrics.outcomes import bring_up_to_date
 from metrics.outcomes.measuring import measure
 from metrics.outcomes.rows import insert
 from metrics.outcomes.sums import Category, read_totals, write_totals
-from scoring.measures.totals import Totals
+from scoring.measures.totals import OutcomeTotals
 from scoring.measures.touches import count_touches
 from scoring.records import Record, Row, Value, dump_fields
 from scoring.schema import Field, Schema
@@ -110,7 +110,7 @@ def _copy(shift: int, distinct: int, days: int, version: str, whole: bool) -> No
 def _copy_sums(copies: int, distinct: int, span: int) -> None:
     """What summing the copies would store, in a hundredth of the time."""
     originals = list(OutcomeSum.objects.filter(monthly=False).exclude(state=State.REVIEW))
-    months: dict[tuple, tuple[OutcomeSum, Counter, Totals]] = {}
+    months: dict[tuple, tuple[OutcomeSum, Counter, OutcomeTotals]] = {}
     for copy in range(copies):
         rows = [clone(row) for row in originals]
         for at, row in enumerate(rows):
@@ -118,13 +118,15 @@ def _copy_sums(copies: int, distinct: int, span: int) -> None:
             row.batch_id = row.batch_id and row.batch_id + copy * distinct
             if copy and row.source == "built-in":
                 row.model_version = _version(copy, copies)
-            days = Totals(binned=True)
+            days = OutcomeTotals(binned=True)
             for name, counts in json.loads(row.days).items():
                 days.sections["days"][name] = {day - copy * span: n for day, n in counts}
             write_totals(row, days)
             if row.grouping != OutcomeSum.Grouping.BATCH:
                 key = (row.grouping, row.first_day.replace(day=1), Category.of(row))
-                _, times, own = months.setdefault(key, (clone(row), Counter(), Totals(binned=True)))
+                _, times, own = months.setdefault(
+                    key, (clone(row), Counter(), OutcomeTotals(binned=True))
+                )
                 times[at] += 1
                 own.add(days)
         OutcomeSum.objects.bulk_create(rows if copy else [])
@@ -139,8 +141,8 @@ def _copy_sums(copies: int, distinct: int, span: int) -> None:
         row.save()
 
 
-def _multiplied(totals: Totals, times: int) -> Totals:
-    product = Totals(binned=True)
+def _multiplied(totals: OutcomeTotals, times: int) -> OutcomeTotals:
+    product = OutcomeTotals(binned=True)
     for section in totals.sections.keys() - {"days"}:
         for name, sums in totals.sections[section].items():
             product.sections[section][name] = {k: [n * times for n in v] for k, v in sums.items()}

@@ -98,7 +98,7 @@ def checked(form: type[serializers.Serializer], request: Request, data: Any = No
     return given.validated_data
 
 
-class Download(APIView):
+class DownloadView(APIView):
     roles = UPLOADERS
     content_negotiation_class = AnyAccept
 
@@ -108,7 +108,7 @@ class Download(APIView):
         return exports.download(user, exports.choose(user, **wanted), extension, name, **shape)
 
 
-class BatchExport(Download):
+class BatchExport(DownloadView):
     parameters = {"GET": [BatchFilterSerializer, EXTENSION]}
 
     @extend_schema(
@@ -123,7 +123,7 @@ class BatchExport(Download):
         return self.selection(wanted | {"batch": batch.pk}, extension, name)
 
 
-class FilteredExport(Download):
+class FilteredExport(DownloadView):
     roles = MANAGERS
     parameters = {"GET": [ExportFilterSerializer, EXTENSION]}
 
@@ -141,7 +141,7 @@ class FilteredExport(Download):
         return self.selection(wanted, extension, name)
 
 
-class BlankSheet(Download):
+class BlankSheet(DownloadView):
     parameters = {"GET": [BlankSheetSerializer]}
 
     @extend_schema(
@@ -180,7 +180,7 @@ class ExportList(generics.ListAPIView):
         return Response(ExportSerializer(export).data, 201) if export else Response(status=204)
 
 
-class ExportFile(Download):
+class ExportFile(DownloadView):
     roles = MANAGERS
     parameters = {"GET": [LayoutChoiceSerializer, EXTENSION]}
 

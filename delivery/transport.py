@@ -43,7 +43,7 @@ class Endpoint(NamedTuple):
     target: str
 
 
-class Answer(NamedTuple):
+class HttpAnswer(NamedTuple):
     status: int
     retry_after: str
     # The start of the body, where the request was refused.
@@ -86,7 +86,7 @@ def checked_addresses(endpoint: Endpoint, *, allow_private: bool) -> list[str]:
     return addresses
 
 
-def post(url: str, headers: dict[str, str], body: bytes, *, allow_private: bool) -> Answer:
+def post(url: str, headers: dict[str, str], body: bytes, *, allow_private: bool) -> HttpAnswer:
     """Connects to the very address that was checked, uses no proxy and follows no redirect."""
     endpoint = parse_url(url)
     addresses = checked_addresses(endpoint, allow_private=allow_private)
@@ -127,7 +127,7 @@ def _cut(handle: socket.socket, late: threading.Event) -> None:
 
 def _exchange(
     line: socket.socket, endpoint: Endpoint, headers: dict[str, str], body: bytes
-) -> Answer:
+) -> HttpAnswer:
     line.settimeout(ANSWER_SECONDS)
     connection = http.client.HTTPConnection(endpoint.host, endpoint.port)
     if endpoint.secure:
@@ -139,4 +139,4 @@ def _exchange(
         with connection.getresponse() as response:
             said = response.read(MOST_ANSWER_BYTES) if response.status // 100 == 4 else b""
             text = said.decode(errors="replace").replace("\0", "").strip()
-            return Answer(response.status, response.getheader("Retry-After", ""), text)
+            return HttpAnswer(response.status, response.getheader("Retry-After", ""), text)

@@ -8,7 +8,7 @@ from typing import Any
 
 from scoring.formats import xlsx
 from scoring.formats.cells import quote_text
-from scoring.formats.xlsx_package import Style
+from scoring.formats.xlsx_package import CellStyle
 from scoring.presentation.parts import Figure, ReportPage, Table, Unit, text
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -69,13 +69,13 @@ def _sheet(book: xlsx.Book, title: str, note: str, table: Table) -> xlsx.Sheet:
     widths, header = [], []
     for column, (name, of_numbers) in enumerate(table.columns):
         align, indent = ("right", 0) if of_numbers else ("left", 1)
-        style = Style(bold=True, ruled=True, align=align, indent=indent)
+        style = CellStyle(bold=True, ruled=True, align=align, indent=indent)
         header.append(xlsx.text(name, book.style(style)))
         widest = max((len(str(row[column])) for row in table.rows), default=0)
         widths.append(min(70, max(widest, len(name), 9) + 3))
     heading = [
-        [xlsx.text(title, book.style(Style(bold=True, size=14)))],
-        [xlsx.text(note, book.style(Style(colour="566275")))],
+        [xlsx.text(title, book.style(CellStyle(bold=True, size=14)))],
+        [xlsx.text(note, book.style(CellStyle(colour="566275")))],
         [],
         header,
     ]
@@ -92,8 +92,8 @@ def _rows(book: xlsx.Book, table: Table) -> Iterator[list[str]]:
     def cell(figure: Figure, bold: bool) -> str:
         if figure.value is None or not figure.is_number:
             # Indented, or it would touch a number in the cell before.
-            return xlsx.text(str(figure), book.style(Style("@", bold, align="left", indent=1)))
-        style = book.style(Style(_NUMBER_FORMATS[figure.unit], bold))
+            return xlsx.text(str(figure), book.style(CellStyle("@", bold, align="left", indent=1)))
+        style = book.style(CellStyle(_NUMBER_FORMATS[figure.unit], bold))
         if figure.formula:
             return xlsx.formula(figure.formula.format(**addresses), figure.value, style)
         return xlsx.number(figure.value, style)

@@ -51,7 +51,7 @@ class Merged:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableBlock:
     """A table. One that is `ruled` has a line under each row."""
 
     rows: Sequence[Sequence["Block | Merged"]]
@@ -74,7 +74,7 @@ class PageBreak:
     """What follows starts a new page."""
 
 
-Block = str | Paragraph | Grid | PageBreak | Notice | list["Block"]
+Block = str | Paragraph | TableBlock | PageBreak | Notice | list["Block"]
 """An empty string is an empty line, and a list is blocks one under another.
 
 A notice takes no room, and goes on the first page.
@@ -152,7 +152,7 @@ def draw_page(content: bytes, page: Page, longest_side: int) -> Image.Image:
 def _leaves(block: Block | Merged) -> Iterator[Block]:
     if isinstance(block, Merged):
         yield from _leaves(block.content)
-    elif isinstance(block, Grid | list):
+    elif isinstance(block, TableBlock | list):
         for each in block if isinstance(block, list) else chain.from_iterable(block.rows):
             yield from _leaves(each)
     else:
@@ -193,7 +193,7 @@ def _lines(block: Block, left: float, room: float) -> Iterator[_Line]:
     if isinstance(block, list):
         for each in block:
             yield from _lines(each, left, room)
-    elif isinstance(block, Grid):
+    elif isinstance(block, TableBlock):
         yield from _table_lines(block, left, room)
     elif isinstance(block, PageBreak):
         yield _Line(starts_page=True)
@@ -240,7 +240,7 @@ def _pieces(word: str, size: int, room: float) -> Iterator[str]:
     yield word[start:]
 
 
-def _table_lines(table: Grid, left: float, room: float) -> Iterator[_Line]:
+def _table_lines(table: TableBlock, left: float, room: float) -> Iterator[_Line]:
     least, most = table.column_widths
     slack = sum(most) - sum(least)
     share = min(1, max(0, room + COLUMN_GAP - sum(least)) / slack) if slack else 0
@@ -275,7 +275,7 @@ def _extent(block: Block) -> tuple[float, float]:
     """The least width that a block needs, and the most that it can use."""
     if isinstance(block, PageBreak | Notice):
         return 0, 0
-    if isinstance(block, Grid):
+    if isinstance(block, TableBlock):
         least, most = (max(0, sum(widths) - COLUMN_GAP) for widths in block.column_widths)
         return least, most
     if isinstance(block, list):

@@ -7,7 +7,7 @@ from scoring.comparison import strict_points
 from scoring.measures.document import FINAL, MACHINE, DocumentOutcome
 from scoring.measures.outcomes import Evaluation
 from scoring.measures.summary import Figures, details, sides
-from scoring.measures.totals import Totals
+from scoring.measures.totals import OutcomeTotals
 from scoring.measures.touches import count_touches
 from scoring.plugins import Calculator, Document, Report
 from scoring.record_input import find_schema
@@ -17,8 +17,8 @@ from scoring.record_input import find_schema
 class _Result:
     """The documents without final values and those with them, and each field's largest error."""
 
-    unchecked: Totals
-    checked: Totals
+    unchecked: OutcomeTotals
+    checked: OutcomeTotals
     largest: dict[str, float] = field(default_factory=dict)
 
     def note_error(self, path: str, gap: float) -> None:
@@ -32,7 +32,9 @@ class StandardReport(Calculator[_Result]):
     def measure_all(self, documents: Sequence[Document]) -> _Result:
         outcomes = [(each.final is not None, self._outcome(each)) for each in documents]
         unchecked, checked = (
-            Totals.of(entry for kind, own in outcomes if kind == wanted for entry in own.entries())
+            OutcomeTotals.of(
+                entry for kind, own in outcomes if kind == wanted for entry in own.entries()
+            )
             for wanted in (False, True)
         )
         result = _Result(unchecked, checked)

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def end_access(apps, schema_editor):
+def end_access(apps: Any, schema_editor: Any) -> None:
     apps.get_model("accounts", "Token").objects.filter(user__is_active=False).delete()
     apps.get_model("accounts", "User").objects.filter(is_active=False).update(session_salt="ended")
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 import accounts.secrets
 import django.db.models.deletion
 from django.db import migrations, models
@@ -5,7 +7,7 @@ from django.db import migrations, models
 from django.core.management import call_command
 
 
-def create_cache_table(apps, schema_editor):
+def create_cache_table(apps: Any, schema_editor: Any) -> None:
     call_command("createcachetable", database=schema_editor.connection.alias, verbosity=0)
 
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 import msgspec
 from django.db import migrations
 
@@ -5,14 +7,14 @@ from scoring.roles import with_roles
 from scoring.schema import Schema
 
 
-def guess_roles(apps, schema_editor):
+def guess_roles(apps: Any, schema_editor: Any) -> None:
     for definition in apps.get_model("documents", "Definition").objects.all():
         schema = with_roles(msgspec.json.decode(definition.json, type=Schema))
         definition.json = msgspec.json.encode(schema).decode()
         definition.save(update_fields=["json"])
 
 
-def drop_roles(apps, schema_editor):
+def drop_roles(apps: Any, schema_editor: Any) -> None:
     for definition in apps.get_model("documents", "Definition").objects.all():
         schema = msgspec.json.decode(definition.json)
         schema.pop("description", None)

@@ -1,5 +1,6 @@
 """The search entries, their full-text index, and an entry for each document that there is."""
 
+from typing import Any
 from itertools import islice
 
 import django.db.models.deletion
@@ -31,19 +32,19 @@ CREATE_INDEX = {
 }
 
 
-def create_index(apps, schema_editor):
+def create_index(apps: Any, schema_editor: Any) -> None:
     for statement in CREATE_INDEX[schema_editor.connection.vendor]:
         schema_editor.execute(statement)
 
 
-def drop_index(apps, schema_editor):
+def drop_index(apps: Any, schema_editor: Any) -> None:
     # The triggers, and PostgreSQL's index, go with the entries' table.
     if schema_editor.connection.vendor == "sqlite":
         schema_editor.execute("DROP TABLE documents_search_terms")
         schema_editor.execute("DROP TABLE documents_search")
 
 
-def fill(apps, schema_editor):
+def fill(apps: Any, schema_editor: Any) -> None:
     SearchEntry = apps.get_model("documents", "SearchEntry")
     definitions = apps.get_model("documents", "Definition").objects.values_list("pk", "json")
     schemas = {pk: msgspec.json.decode(json, type=Schema) for pk, json in definitions}
@@ -53,7 +54,8 @@ def fill(apps, schema_editor):
     stages = ("final__definition", "final__fields", "machine__definition", "machine__fields")
     rows = documents.values_list("pk", *stages, *SEARCHED_COLUMNS).iterator(500)
 
-    def entry(pk, final, final_fields, machine, machine_fields, *texts):
+    def entry(*row: Any) -> Any:
+        pk, final, final_fields, machine, machine_fields, *texts = row
         schema = schemas.get(final or machine, Schema(""))
         record = load_fields(final_fields if final else machine_fields, schema)
         return SearchEntry(document_id=pk, **entry_columns(texts, schema, record))

@@ -18,7 +18,7 @@ from scoring.measures.confidence import roc_block
 from scoring.measures.document import DocumentOutcome
 from scoring.measures.outcomes import ratio
 from scoring.measures.summary import Figures
-from scoring.measures.totals import Totals
+from scoring.measures.totals import OutcomeTotals
 from scoring.records import Record
 from scoring.schema import Schema
 
@@ -67,7 +67,7 @@ def try_model(
 def figures_of(answers: Sequence[Answer], schema: Schema | None) -> Block | None:
     """Counts and ratios, with `score` as the headline: F1, or the classifier's accuracy."""
     outcomes = (_outcome(answer, schema) for answer in answers)
-    totals = Totals.of(entry for outcome in outcomes for entry in outcome.entries())
+    totals = OutcomeTotals.of(entry for outcome in outcomes for entry in outcome.entries())
     if schema:
         return _extraction_figures(Figures(totals, TRUTH, fields=schema.paths))
     labels = sorted({answer.case.label for answer in answers})

@@ -16,7 +16,7 @@ from metrics.outcomes import rows
 from metrics.outcomes.sums import Category, decode_section, decode_sums
 from scoring.measures.intervals import Moments
 from scoring.measures.summary import REVIEWERS
-from scoring.measures.totals import Measure, Sums, Totals, join_sums
+from scoring.measures.totals import Measure, OutcomeTotals, Sums, join_sums
 
 _TRUTH_NAMES: dict[str, str] = {Truth.GOLD: "gold", Truth.AUDIT: "audit", Truth.REVIEW: REVIEWERS}
 _Grouping = OutcomeSum.Grouping
@@ -57,7 +57,7 @@ class Part:
         raise AttributeError(name)
 
 
-class OutcomeSelection(Totals):
+class OutcomeSelection(OutcomeTotals):
     """Some of a report's documents."""
 
     def __init__(self, parts: Sequence[Part]) -> None:
@@ -92,7 +92,7 @@ class OutcomeSelection(Totals):
 
     def sums(self, measure: Measure) -> Sums:
         if measure not in self._joined:
-            single = Totals.of(
+            single = OutcomeTotals.of(
                 (measure, p.entries[measure]) for p in self.parts if measure in p.entries
             )
             if self.binned:

@@ -196,7 +196,7 @@ class OutcomeSum(Dimensions):
     """The totals of alike outcomes over a day or a month. They can always be worked out again.
 
     `batch` and `reviewer` are filled in only where `grouping` keeps them apart. The text columns
-    are the sections of `scoring.measures.totals.Totals`, as JSON.
+    are the sections of `scoring.measures.totals.OutcomeTotals`, as JSON.
     """
 
     class Grouping(models.TextChoices):

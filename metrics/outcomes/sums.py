@@ -23,7 +23,7 @@ from documents.models import Document
 from metrics.models import Outcome, OutcomeSum
 from metrics.outcomes.rows import StoredOutcome, load
 from metrics.outcomes.snapshots import snapshot
-from scoring.measures.totals import Sums, Totals
+from scoring.measures.totals import OutcomeTotals, Sums
 
 LOCK = "outcomes"
 MOST_UNSUMMED = 200
@@ -136,7 +136,7 @@ def sums_are_right() -> bool:
 @snapshot()
 def _month_is_right(month: date) -> bool:
     own = Outcome.objects.filter(summed=True, at__year=month.year, at__month=month.month)
-    expected: dict[_Place, Totals] = defaultdict(lambda: Totals(binned=True))
+    expected: dict[_Place, OutcomeTotals] = defaultdict(lambda: OutcomeTotals(binned=True))
     sizes: Counter[_Place] = Counter()
     ids = list(own.order_by("at").values_list("pk", flat=True))
     for start in range(0, len(ids), _AT_ONCE):
@@ -173,7 +173,7 @@ def _add(outcomes: Sequence[StoredOutcome]) -> None:
     added.filter(batch__in=large).update(summed_by_batch=True)
 
 
-def _by_place(outcomes: Sequence[StoredOutcome]) -> dict[_Place, tuple[int, Totals]]:
+def _by_place(outcomes: Sequence[StoredOutcome]) -> dict[_Place, tuple[int, OutcomeTotals]]:
     members: dict[_Place, list[int]] = defaultdict(list)
     for at, each in enumerate(outcomes):
         for place in _places(each.outcome):
@@ -182,8 +182,8 @@ def _by_place(outcomes: Sequence[StoredOutcome]) -> dict[_Place, tuple[int, Tota
 
     # A day and its month mostly get the same outcomes.
     @cache
-    def totals(*own: int) -> Totals:
-        return Totals.of(chain.from_iterable(entries[at] for at in own)).bin_confidences()
+    def totals(*own: int) -> OutcomeTotals:
+        return OutcomeTotals.of(chain.from_iterable(entries[at] for at in own)).bin_confidences()
 
     return {place: (len(own), totals(*own)) for place, own in members.items()}
 
@@ -231,15 +231,15 @@ def _stored(places: Collection[_Place]) -> dict[_Place, OutcomeSum]:
     return {found[pk]: row for pk, row in OutcomeSum.objects.in_bulk(wanted).items()}
 
 
-def read_totals(row: OutcomeSum) -> Totals:
-    totals = Totals(binned=True)
+def read_totals(row: OutcomeSum) -> OutcomeTotals:
+    totals = OutcomeTotals(binned=True)
     for section in SECTIONS:
         measures = decode_section(getattr(row, section))
         totals.sections[section] = {name: decode_sums(raw) for name, raw in measures.items()}
     return totals
 
 
-def _contents(totals: Totals) -> dict[tuple[str, str, Any], list[int]]:
+def _contents(totals: OutcomeTotals) -> dict[tuple[str, str, Any], list[int]]:
     return {
         (section, name, key): list(terms)
         for section, measures in totals.sections.items()
@@ -248,7 +248,7 @@ def _contents(totals: Totals) -> dict[tuple[str, str, Any], list[int]]:
     }
 
 
-def write_totals(row: OutcomeSum, totals: Totals) -> None:
+def write_totals(row: OutcomeSum, totals: OutcomeTotals) -> None:
     for section, measures in totals.sections.items():
         listed = {name: list(sums.items()) for name, sums in measures.items() if sums}
         setattr(row, section, msgspec.json.encode(listed).decode())

@@ -10,7 +10,7 @@ from scoring.measures.document import OBSERVED
 from scoring.measures.intervals import Moments
 from scoring.measures.learning import has_dropped, step_size
 from scoring.measures.summary import REVIEWERS
-from scoring.measures.totals import Totals
+from scoring.measures.totals import OutcomeTotals
 
 # With more reviews than this, the curve's steps are made of whole days.
 MOST_READ_SINGLY = 20_000
@@ -92,7 +92,7 @@ def _stretch(points: Sequence[Any], before: int) -> Block:
     if isinstance(points[0], Moments):
         moments = sum(points, Moments())
     else:
-        moments = Totals.of([(OBSERVED, (("", pair) for pair in points))]).moments(OBSERVED)
+        moments = OutcomeTotals.of([(OBSERVED, (("", pair) for pair in points))]).moments(OBSERVED)
     return {
         "first": before + 1,
         "last": before + moments.documents,

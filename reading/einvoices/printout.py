@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from reading.einvoices.invoice import Datum, EInvoice, Values, canonical
 from reading.limits import Limits
 from reading.pages import Fact, Page
-from reading.typesetting import Block, Grid, Paragraph, typeset
+from reading.typesetting import Block, Paragraph, TableBlock, typeset
 from scoring.records import E_INVOICE
 from scoring.schema import FieldRole
 
@@ -94,7 +94,7 @@ def _blocks(invoice: EInvoice) -> list[Block]:
             Paragraph(title, size=20, key=FieldRole.DOCUMENT_KIND),
             Paragraph(f"Drawn from the data of an e-invoice ({invoice.syntax})", size=8),
         ],
-        Grid([parties]),
+        TableBlock([parties]),
         _pairs([*header, *details], align_right=False),
         _table(FieldRole.LINE_ITEMS, invoice.lines),
         _pairs(sums, align_right=True),
@@ -112,7 +112,7 @@ def _party(title: str, values: Values, role: FieldRole, address: list[str]) -> B
 
 def _pairs(pairs: list[tuple[str, Datum, Hashable]], *, align_right: bool) -> Block:
     texts = ((label, canonical(datum), key) for label, datum, key in pairs)
-    return Grid(
+    return TableBlock(
         [
             [label, Paragraph(text, align_right=align_right, key=key)]
             for label, text, key in texts
@@ -132,7 +132,7 @@ def _table(table: FieldRole, rows: list[Values]) -> Block:
         for number, row in enumerate(rows)
     ]
     return (
-        Grid([[cell(_COLUMNS[role], role) for role in columns], *body], ruled=True)
+        TableBlock([[cell(_COLUMNS[role], role) for role in columns], *body], ruled=True)
         if columns
         else []
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from PIL import ImageColor
 
-from reading.typesetting import FONT_SIZE, Block, Grid, Merged, Paragraph
+from reading.typesetting import FONT_SIZE, Block, Merged, Paragraph, TableBlock
 from scoring.records import Notice
 
 Colour = tuple[int, ...]
@@ -76,9 +76,9 @@ class Flow:
             # People press Tab as often as it takes to reach the next column.
             row: Row = [self._look.paragraph(cell.strip()) for cell in re.split(r"\t\s*", line)]
             last = self.blocks[-1] if self.blocks else None
-            if not (isinstance(last, Grid) and last.rows is self._tabbed):
+            if not (isinstance(last, TableBlock) and last.rows is self._tabbed):
                 self._tabbed = []
-                self.blocks.append(Grid(self._tabbed))
+                self.blocks.append(TableBlock(self._tabbed))
             self._tabbed.append(row)
 
     def add(self, block: Block) -> None:
@@ -93,7 +93,7 @@ class Flow:
     def add_table(self, rows: Sequence[Row]) -> None:
         """Rows of three cells or more hold data, and are ruled. Others only arrange a page."""
         self.leave_space()
-        self.blocks += [Grid(rows, ruled=sum(len(row) >= 3 for row in rows) > 1), ""]
+        self.blocks += [TableBlock(rows, ruled=sum(len(row) >= 3 for row in rows) > 1), ""]
 
     def finish(self) -> list[Block]:
         self.end_paragraph()

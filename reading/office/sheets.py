@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from reading.office.flow import Look, Row
 from reading.pages import UnreadableFile
-from reading.typesetting import Block, Grid, Merged, PageBreak
+from reading.typesetting import Block, Merged, PageBreak, TableBlock
 
 MOST_CELLS = 200_000
 MOST_COLUMNS = 200
@@ -48,7 +48,7 @@ def sheet_blocks(cells: Iterable[SheetCell]) -> list[Block]:
         if number - 1 not in rows:
             table.append([])
         table.append(_row(rows[number], used))
-    return [PageBreak(), Grid(table)]
+    return [PageBreak(), TableBlock(table)]
 
 
 def _row(cells: dict[int, SheetCell], used: list[int]) -> Row:

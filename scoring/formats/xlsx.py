@@ -14,14 +14,20 @@ from html import escape
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, Self
 
-from scoring.formats.xlsx_package import MAIN, XML, Style, package_parts
+from scoring.formats.xlsx_package import MAIN, XML, CellStyle, package_parts
 
 MAX_ROWS = 1_048_576
 MAX_TEXT = 32_767
 EMPTY = ""
 PLAIN, TEXT, DAY, CENTS, HEADER = range(5)
 
-_STYLES = (Style(), Style("@"), Style(r"yyyy\-mm\-dd"), Style("0.00"), Style("@", bold=True))
+_STYLES = (
+    CellStyle(),
+    CellStyle("@"),
+    CellStyle(r"yyyy\-mm\-dd"),
+    CellStyle("0.00"),
+    CellStyle("@", bold=True),
+)
 _ROWS_A_CHUNK = 500
 _SPECIAL = re.compile("[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -85,7 +91,7 @@ class Book:
     def __exit__(self, *error: object) -> None:
         self._open_files.close()
 
-    def style(self, style: Style) -> int:
+    def style(self, style: CellStyle) -> int:
         return self._styles.setdefault(style, len(self._styles))
 
     def add_sheet(self, sheet: Sheet) -> int:

@@ -17,7 +17,7 @@ _LONGEST_TITLE = 31
 _NOT_IN_A_TITLE = re.compile(r"[\[\]:*?/\\\x00-\x1f]")
 
 
-class Style(NamedTuple):
+class CellStyle(NamedTuple):
     """How a cell looks. `ruled` puts a line under it."""
 
     number_format: str = "General"
@@ -29,7 +29,7 @@ class Style(NamedTuple):
     indent: int = 0
 
 
-def package_parts(sheets: Sequence[tuple[str, str]], styles: Sequence[Style]) -> dict[str, str]:
+def package_parts(sheets: Sequence[tuple[str, str]], styles: Sequence[CellStyle]) -> dict[str, str]:
     """Each part by its name. A sheet is its title, and the range of its filter or ""."""
     titles = _titles(title for title, _ in sheets)
     paths = [f"worksheets/sheet{position}.xml" for position in range(1, len(sheets) + 1)]
@@ -84,7 +84,7 @@ def _workbook(titles: list[str], filters: list[str]) -> str:
     )
 
 
-def _style_sheet(styles: Sequence[Style]) -> str:
+def _style_sheet(styles: Sequence[CellStyle]) -> str:
     used = dict.fromkeys(style.number_format for style in styles)
     own = [code for code in used if code not in _BUILT_IN_FORMATS]
     ids = _BUILT_IN_FORMATS | {code: at for at, code in enumerate(own, _FIRST_OWN_FORMAT)}

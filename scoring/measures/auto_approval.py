@@ -164,7 +164,7 @@ def weigh(
         if each.values:
             # Each is ranked by the record before it, as it would have been on arrival.
             confidence = records.credited(each.sender, each.confidence)
-            credited.append(CheckedDocument(*each[:2], confidence, *each[3:]))
+            credited.append(each._replace(confidence=confidence))
         records.note(each)
     own = [each for each in credited if each.version == version]
     choice = choose_threshold(credited, target)

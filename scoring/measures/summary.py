@@ -22,7 +22,7 @@ from scoring.measures.classification import classification_block
 from scoring.measures.confidence import THRESHOLDS, confidence_block
 from scoring.measures.document import FIELDS, FINAL, LEVELS, MACHINE, tallies
 from scoring.measures.outcomes import Convention, Evaluation
-from scoring.measures.totals import Totals
+from scoring.measures.totals import OutcomeTotals
 from scoring.schema import Field
 from scoring.values import NUMERIC
 
@@ -59,7 +59,7 @@ class Figures:
     `fields` and `types` give the order of the report, and `types` names each key of a type.
     """
 
-    totals: Totals
+    totals: OutcomeTotals
     truth: str
     convention: str = Convention.STANDARD
     evaluation: str = Evaluation.VALUE

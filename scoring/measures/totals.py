@@ -39,7 +39,7 @@ Sums = dict[Any, Sequence[int]]
 """By key: how many were added, the sum of each count, and then the sum of each product."""
 
 
-class Totals:
+class OutcomeTotals:
     """The sums of some documents, by section and then by the measure's name."""
 
     def __init__(self, *, binned: bool = False) -> None:
@@ -47,12 +47,12 @@ class Totals:
         self.binned = binned
 
     @staticmethod
-    def of(entries: Iterable[Entry]) -> "Totals":
+    def of(entries: Iterable[Entry]) -> "OutcomeTotals":
         # Most rows repeat, so each distinct one is multiplied out only once.
         rows: dict[Measure, Counter[Any]] = defaultdict(Counter)
         for measure, pairs in entries:
             rows[measure].update(pairs)
-        totals = Totals()
+        totals = OutcomeTotals()
         for measure, counted in rows.items():
             sums = totals.sections[measure.section][measure.name] = {}
             for (key, row), times in counted.items():
@@ -61,7 +61,7 @@ class Totals:
                 sums[key] = list(map(add, sums[key], terms)) if key in sums else terms
         return totals
 
-    def add(self, other: "Totals", *, remove: bool = False) -> "Totals":
+    def add(self, other: "OutcomeTotals", *, remove: bool = False) -> "OutcomeTotals":
         """Take in the other's documents, or `remove` them again."""
         if other.binned:
             self.bin_confidences()
@@ -79,7 +79,7 @@ class Totals:
             self.bin_confidences()
         return self
 
-    def bin_confidences(self) -> "Totals":
+    def bin_confidences(self) -> "OutcomeTotals":
         """Each bin also sums its confidences, so that calibration stays exact."""
         if self.binned:
             return self

@@ -11,7 +11,7 @@ Kind = Literal["add", "update", "delete"]
 _KINDS: dict[str, Kind] = {MISSED: "add", WRONG: "update", SPURIOUS: "delete"}
 
 
-class Change(NamedTuple):
+class ValueChange(NamedTuple):
     """A field or cell that ended up different. `row` is the row's id, where it has one."""
 
     path: str
@@ -27,7 +27,7 @@ class Touches(NamedTuple):
     points: Points
     weighted_points: Points
     by_field: dict[str, Points]
-    changes: list[Change]
+    changes: list[ValueChange]
     type_changed: bool
 
 
@@ -69,9 +69,9 @@ def rework(log_rows: int, htp: int) -> int:
     return max(0, log_rows - htp)
 
 
-def _changes(cells: list[Cell], row: str | None) -> list[Change]:
+def _changes(cells: list[Cell], row: str | None) -> list[ValueChange]:
     return [
-        Change(
+        ValueChange(
             cell.path,
             row,
             _KINDS[cell.outcome],

@@ -16,7 +16,7 @@ from scoring.schema import Schema, SchemaError
 MAX_RULES = 100
 
 
-class Cell(NamedTuple):
+class RuleCell(NamedTuple):
     table: str
     row: int
     """The row's position in the record, from 0."""
@@ -29,7 +29,7 @@ class Failure(msgspec.Struct, frozen=True):
     rule: str
     message: str
     fields: tuple[str, ...] = ()
-    cells: tuple[Cell, ...] = ()
+    cells: tuple[RuleCell, ...] = ()
 
 
 def check_rules(schema: Schema) -> None:
@@ -93,14 +93,14 @@ def _failure(rule: str, node: Node, row: int | None, evaluation: RuleEvaluation)
         rule=rule,
         message=explain(node, row, evaluation),
         fields=tuple(place for place in places if isinstance(place, str)),
-        cells=tuple(place for place in places if isinstance(place, Cell)),
+        cells=tuple(place for place in places if isinstance(place, RuleCell)),
     )
 
 
-def _places(node: Node, row: int | None, evaluation: RuleEvaluation) -> Iterator[str | Cell]:
+def _places(node: Node, row: int | None, evaluation: RuleEvaluation) -> Iterator[str | RuleCell]:
     if node.field and not node.field.is_table:
         if node.table and row is not None:
-            yield Cell(node.table.name, row, node.field.name)
+            yield RuleCell(node.table.name, row, node.field.name)
         else:
             yield node.field.name
     for argument in node.arguments:

@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 from scoring.measures.confidence import THRESHOLDS, confidence_block
 from scoring.measures.document import FILLED
-from scoring.measures.totals import Totals
+from scoring.measures.totals import OutcomeTotals
 
 
 def sample(size, places):
@@ -50,7 +50,7 @@ def test_bins_keep_the_threshold_table_and_barely_move_the_rest():
     scores[: len(THRESHOLDS)] = THRESHOLDS
 
     exact = confidence_block(Counter(zip(scores, right, strict=True)))
-    totals = Totals.of([(FILLED, ((pair, ()) for pair in zip(scores, right, strict=True)))])
+    totals = OutcomeTotals.of([(FILLED, ((pair, ()) for pair in zip(scores, right, strict=True)))])
     binned = confidence_block(totals.bin_confidences().histogram(FILLED))
 
     assert binned["thresholds"] == exact["thresholds"]

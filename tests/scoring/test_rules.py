@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.records import Record, Row, Value
-from scoring.rules import Cell, check_rules, failed_rules
+from scoring.rules import RuleCell, check_rules, failed_rules
 from scoring.schema import SchemaError, parse_schema
 
 SCALARS = {
@@ -42,7 +42,7 @@ def test_a_failed_sum_shows_its_numbers_and_places():
         "The sum of Amount in Items (120.00) should equal Subtotal (100.00); they differ by 20.00."
     )
     assert failure.fields == ("subtotal",)
-    assert failure.cells == (Cell("items", 0, "amount"), Cell("items", 1, "amount"))
+    assert failure.cells == (RuleCell("items", 0, "amount"), RuleCell("items", 1, "amount"))
 
 
 def test_a_row_rule_fails_for_the_wrong_row_only():

@@ -1,4 +1,4 @@
-from scoring.measures.touches import Change, count_touches, rework
+from scoring.measures.touches import ValueChange, count_touches, rework
 from scoring.records import Record, Value
 from scoring.schema import parse_schema
 from tests.scoring.builders import FINAL, INVOICE, MACHINE, items, record
@@ -14,8 +14,8 @@ def test_one_invoice():
     assert counted.points == (3, 2)
     assert counted.weighted_points == (3, 4)
     assert counted.changes == [
-        Change("total", None, "update", "52734", "2734"),
-        Change("supplier", None, "add", None, "Acme"),
+        ValueChange("total", None, "update", "52734", "2734"),
+        ValueChange("supplier", None, "add", None, "Acme"),
     ]
 
 
@@ -37,8 +37,8 @@ def test_a_row_that_is_deleted_and_typed_again_costs_both():
     counted = touches({"items": items(("1", None, None, "r1"))}, {"items": items(("1",))})
 
     assert counted.changes == [
-        Change("items.price", None, "add", None, "1"),
-        Change("items.price", "r1", "delete", "1", None),
+        ValueChange("items.price", None, "add", None, "1"),
+        ValueChange("items.price", "r1", "delete", "1", None),
     ]
 
 

@@ -9,9 +9,12 @@ from functools import cache
 
 import pytest
 import yaml
+from django.db import connection
 
 from reading.limits import Limits
-from tests.touchpoint.manual import BLOCKS, FENCED, PAGES, ROOT
+from scoring.rules import check_rules
+from scoring.schema import parse_schema
+from tests.touchpoint.manual import BLOCKS, FENCED, PAGES, ROOT, blocks_in
 from touchpoint.cli import main
 
 
@@ -27,7 +30,11 @@ def quoted(pattern):
 def test_every_block_is_of_a_kind_that_is_checked():
     fences = sum(page.read_text("utf-8").count("```") for page in PAGES)
     pictures = [block for block in BLOCKS if not block.language and "→" in block.text]
-    checked = [block for block in BLOCKS if block.language in ("sh", "python", "json", "toml")]
+    checked = [
+        block
+        for block in BLOCKS
+        if block.language in ("sh", "python", "json", "toml", "sql", "text")
+    ]
 
     assert fences == 2 * len(BLOCKS)
     assert [str(block) for block in BLOCKS if block not in pictures + checked] == []
@@ -100,3 +107,26 @@ def test_every_setting_is_documented():
 
     assert len(named) > 15
     assert sorted(name for name in named if f"`{name}`" not in manual) == []
+
+
+@pytest.mark.parametrize("block", blocks_in("sql"), ids=str)
+def test_each_query_runs(db, block):
+    with connection.cursor() as cursor:
+        cursor.execute(block.text)
+        assert cursor.fetchall() == []
+
+
+@pytest.mark.parametrize("block", blocks_in("text"), ids=str)
+def test_each_rule_over_lists_is_accepted(block):
+    columns = [
+        {"name": "line", "type": "code", "list": "order_lines"},
+        {"name": "quantity", "type": "number"},
+        {"name": "unit_price", "type": "amount"},
+    ]
+    fields = [
+        {"name": "order_number", "type": "code", "list": "orders"},
+        {"name": "supplier_id", "type": "code"},
+        {"name": "total", "type": "amount"},
+        {"name": "items", "type": "table", "columns": columns},
+    ]
+    check_rules(parse_schema({"name": "bill", "fields": fields, "rules": block.text.splitlines()}))

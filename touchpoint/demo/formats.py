@@ -8,23 +8,23 @@ import pypdfium2 as pdfium
 from PIL import Image, ImageFilter
 
 from scoring.records import Record, Row, Value
-from touchpoint.demo.invoices import Invoice
+from touchpoint.demo.invoices import DemoInvoice
 
 SCAN_DPI = 130
 _UBL = "urn:oasis:names:specification:ubl:schema:xsd"
 
 
-def scanned(invoice: Invoice) -> Invoice:
+def scanned(invoice: DemoInvoice) -> DemoInvoice:
     with pdfium.PdfDocument(invoice.content) as pdf:
         picture = pdf[0].render(scale=SCAN_DPI / 72).to_pil().convert("L")
     file = io.BytesIO()
     worn = picture.rotate(0.3, Image.Resampling.BILINEAR, fillcolor=255)
     worn.filter(ImageFilter.GaussianBlur(0.5)).save(file, "JPEG", quality=55)
     name = invoice.truth.file.removesuffix(".pdf") + ".jpg"
-    return Invoice(file.getvalue(), msgspec.structs.replace(invoice.truth, file=name))
+    return DemoInvoice(file.getvalue(), msgspec.structs.replace(invoice.truth, file=name))
 
 
-def as_ubl(invoice: Invoice) -> Invoice:
+def as_ubl(invoice: DemoInvoice) -> DemoInvoice:
     """The values as data. Their places on the printed page no longer apply."""
     fields = {name: value.value for name, value in invoice.truth.fields.items() if value}
     fields |= {"iban": fields["iban"].replace(" ", ""), "amount_due": fields["total"]}
@@ -41,7 +41,7 @@ def as_ubl(invoice: Invoice) -> Invoice:
             for name, rows in tables.items()
         },
     )
-    return Invoice(_ubl(fields, tables["items"], tables["taxes"][0]["rate"]).encode(), truth)
+    return DemoInvoice(_ubl(fields, tables["items"], tables["taxes"][0]["rate"]).encode(), truth)
 
 
 def _element(path: str, *content: str) -> str:

@@ -20,9 +20,9 @@ from metrics.assumptions import save_assumptions
 from scoring.records import Record, dump_record
 from touchpoint.demo.calendar import Calendar
 from touchpoint.demo.formats import as_ubl, scanned
-from touchpoint.demo.invoices import Invoice, invent_invoice
+from touchpoint.demo.invoices import DemoInvoice, invent_invoice
 from touchpoint.demo.people import Person, settle_by_the_page
-from touchpoint.demo.senders import SENDERS, Sender
+from touchpoint.demo.senders import SENDERS, DemoSender
 from verification.audits import keying
 from verification.models import AutoApproval
 from verification.policies import change_policy
@@ -109,11 +109,11 @@ class _Office:
         self.set_policy(audit_rate=AUDIT_RATE)
         save_assumptions(ASSUMPTIONS, author=self.manager)
 
-    def draw(self, senders: Sequence[Sender], count: int) -> list[Sender]:
+    def draw(self, senders: Sequence[DemoSender], count: int) -> list[DemoSender]:
         weights = [_SHARE_OF_PAPER if sender.sends == "paper" else 1 for sender in senders]
         return self.chance.choices(senders, weights, k=count)
 
-    def receive(self, moment: datetime, senders: Sequence[Sender]) -> None:
+    def receive(self, moment: datetime, senders: Sequence[DemoSender]) -> None:
         self.calendar.turn_to(moment)
         invoices = [self._invoice(sender, moment) for sender in senders]
         create_batch(self._batch(f"Post of {moment:%d %b, %H:%M}", Mode.REVIEW), _files(invoices))
@@ -148,7 +148,7 @@ class _Office:
         self.review()
 
     def ask_for_auto_approval(
-        self, moment: datetime, senders: Sequence[Sender], count: int
+        self, moment: datetime, senders: Sequence[DemoSender], count: int
     ) -> None:
         """It begins by itself, once the evidence shows that the target is met."""
         self.calendar.turn_to(moment)
@@ -157,7 +157,7 @@ class _Office:
         self._upload_test_set(name, Mode.MACHINE_ONLY, moment, self.draw(senders, count))
 
     def _upload_test_set(
-        self, name: str, mode: Mode, moment: datetime, senders: Sequence[Sender]
+        self, name: str, mode: Mode, moment: datetime, senders: Sequence[DemoSender]
     ) -> None:
         self.calendar.turn_to(moment)
         invoices = [self._invoice(sender, moment) for sender in senders]
@@ -183,7 +183,7 @@ class _Office:
         other, new = SENDERS[-_LAST_SENDERS:]
         self.receive(moment, [new, other, new, moved, other, new, other])
 
-    def _invoice(self, sender: Sender, arrival: datetime) -> Invoice:
+    def _invoice(self, sender: DemoSender, arrival: datetime) -> DemoInvoice:
         self.serials[sender.name] += self.chance.randint(3, 19)
         serial = 100 + sender.colour % 700 + self.serials[sender.name]
         issued = arrival.date() - timedelta(self.chance.randint(1, 4))
@@ -211,7 +211,7 @@ def _user(name: str, role: Role = Role.REVIEWER) -> User:
     return User.objects.create(username=name, role=role, password=make_password(None))
 
 
-def _files(invoices: Sequence[Invoice]) -> list[Upload]:
+def _files(invoices: Sequence[DemoInvoice]) -> list[Upload]:
     return [Upload(invoice.truth.file, io.BytesIO(invoice.content)) for invoice in invoices]
 
 

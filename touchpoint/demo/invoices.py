@@ -11,8 +11,8 @@ from babel.numbers import format_currency, format_decimal
 from stdnum import iban
 
 from scoring.records import Record, Row, Value
-from touchpoint.demo.senders import CUSTOMER, CUSTOMER_TAX_ID, Sender
-from touchpoint.demo.sheet import CENTRE, GREY, INK, RIGHT, WHITE, WIDTH, Sheet, tint
+from touchpoint.demo.senders import CUSTOMER, CUSTOMER_TAX_ID, DemoSender
+from touchpoint.demo.sheet import CENTRE, GREY, INK, RIGHT, WHITE, WIDTH, DemoSheet, tint
 
 MARGIN, EDGE = 50, WIDTH - 50
 _ACROSS = EDGE - MARGIN
@@ -30,12 +30,12 @@ _CENT, _MARKUP = Decimal("0.01"), Decimal("1.15")
 
 
 @dataclass(frozen=True)
-class Invoice:
+class DemoInvoice:
     content: bytes
     truth: Record
 
 
-def invent_invoice(sender: Sender, serial: int, issued: date, chance: Random) -> Invoice:
+def invent_invoice(sender: DemoSender, serial: int, issued: date, chance: Random) -> DemoInvoice:
     number = sender.numbering.format(year=issued.year, serial=serial)
     name = f"{sender.name.split()[0].lower()}-{serial}.pdf"
     printer = _Printer(sender, Record(file=name, type="invoice"), chance)
@@ -44,15 +44,15 @@ def invent_invoice(sender: Sender, serial: int, issued: date, chance: Random) ->
     bottom, subtotal = printer.items(bottom + 30)
     printer.totals(bottom + 26, subtotal)
     printer.footer()
-    return Invoice(printer.sheet.finish(), printer.truth)
+    return DemoInvoice(printer.sheet.finish(), printer.truth)
 
 
 class _Printer:
     """Whatever it prints as a value it also notes as the truth, so the two cannot differ."""
 
-    def __init__(self, sender: Sender, truth: Record, chance: Random) -> None:
+    def __init__(self, sender: DemoSender, truth: Record, chance: Random) -> None:
         self.sender, self.words, self.truth, self.chance = sender, sender.words, truth, chance
-        self.sheet = Sheet(sender.font)
+        self.sheet = DemoSheet(sender.font)
         if sender.unlabelled:
             self.words = self.words._replace(**dict.fromkeys(_ON_STATIONERY, ""))
 

@@ -19,7 +19,7 @@ _FONTS = {
 }
 
 
-class Sheet:
+class DemoSheet:
     def __init__(self, font: str) -> None:
         self._pdf = pdfium.PdfDocument.new()
         self._fonts = [raw.FPDFText_LoadStandardFont(self._pdf, name) for name in _FONTS[font]]

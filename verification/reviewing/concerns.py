@@ -18,7 +18,7 @@ from lists.matching import listed_entries
 from lists.senders import unconfirmed_accounts
 from scoring.parties import account_key
 from scoring.records import Record, Value
-from scoring.rules import Cell, condition_holds, failed_rules
+from scoring.rules import RuleCell, condition_holds, failed_rules
 from scoring.schema import Field, FieldRole, FieldType, Schema, SchemaError
 from scoring.sums import check_sums
 from scoring.values import record_reader, record_value
@@ -75,7 +75,7 @@ class Concern(msgspec.Struct):
     kind: str
     message: str
     fields: tuple[str, ...] = ()
-    cells: tuple[Cell, ...] = ()
+    cells: tuple[RuleCell, ...] = ()
     document: int | None = None
     label: str = ""
     needs_reason: bool = False
@@ -176,7 +176,7 @@ def _against_lists(schema: Schema, record: Record, accounts: list[Concern]) -> I
             if value and (value.value not in entries or entries[value.value].is_retired):
                 message = f"{field.title} {value.value} is not in the list {field.list_name}."
                 place: Any = (
-                    {"cells": (Cell(table, at, column),)} if column else {"fields": (path,)}
+                    {"cells": (RuleCell(table, at, column),)} if column else {"fields": (path,)}
                 )
                 yield Concern(ConcernKind.UNLISTED, message, **place)
         for name in () if column else field.match_on:
@@ -242,7 +242,7 @@ def _unusable(schema: Schema, record: Record) -> Iterator[Concern]:
                     continue
                 if fault := _fault(column, cell, schema.locale):
                     message = f"{column.title} in row {at + 1} {fault[1]}."
-                    yield Concern(fault[0], message, cells=(Cell(table.name, at, column.name),))
+                    yield Concern(fault[0], message, cells=(RuleCell(table.name, at, column.name),))
 
 
 def _fault(field: Field, value: Value | None, locale: str) -> tuple[ConcernKind, str] | None:

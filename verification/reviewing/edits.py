@@ -12,7 +12,7 @@ from django.conf import settings
 
 from documents.errors import Refused
 from scoring.comparison import EDITED, compare_records
-from scoring.measures.touches import Change, Kind
+from scoring.measures.touches import Kind, ValueChange
 from scoring.record_input import read_fields
 from scoring.records import Box, Record, RecordError, Row, Value, filled_values
 from scoring.schema import Field, FieldType, Schema
@@ -52,7 +52,7 @@ class Edit:
     seconds: float | None = None
 
 
-def apply_edit(record: Record, schema: Schema, edit: Edit) -> list[Change]:
+def apply_edit(record: Record, schema: Schema, edit: Edit) -> list[ValueChange]:
     """Make one edit in place. A value that does not parse is kept as given, to be flagged."""
     field, column = field_at(schema, edit.field)
     name, locale = field.name, schema.locale
@@ -185,7 +185,7 @@ def _entered(field: Field, edit: Edit, locale: str) -> Value | None:
     return Value(value or given, edit.text, page=edit.page, box=edit.box, source=BY_A_PERSON)
 
 
-def _edit_rows(rows: list[Row], table: Field, edit: Edit) -> list[Change]:
+def _edit_rows(rows: list[Row], table: Field, edit: Edit) -> list[ValueChange]:
     if edit.operation == Operation.ADD_ROW:
         if any(row.id == edit.row for row in rows):
             raise Refused(f"The table {table.name!r} already has a row {edit.row!r}.")
@@ -195,7 +195,7 @@ def _edit_rows(rows: list[Row], table: Field, edit: Edit) -> list[Change]:
     row = _row(rows, edit)
     rows.remove(row)
     return [
-        Change(f"{table.name}.{column.name}", edit.row, "delete", value.value, None)
+        ValueChange(f"{table.name}.{column.name}", edit.row, "delete", value.value, None)
         for column in table.columns
         if (value := row.cells.get(column.name))
     ]
@@ -215,12 +215,12 @@ def _check_length(table: Field, rows: int) -> None:
 
 def _changes(
     field: Field, path: str, row: str | None, old: Value | None, new: Value | None
-) -> list[Change]:
+) -> list[ValueChange]:
     before, after = old.value if old else None, new.value if new else None
     if same_value(field, before, after):
         return []
     kind: Kind = "add" if before is None else "delete" if after is None else "update"
-    return [Change(path, row, kind, before, after)]
+    return [ValueChange(path, row, kind, before, after)]
 
 
 def _merged_row(table: Field, earlier: dict[str, Value], given: Row) -> Row:

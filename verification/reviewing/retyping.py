@@ -9,7 +9,7 @@ from documents.lifecycle import DELIVERED
 from documents.locks import lock_family
 from documents.models import Document, DocumentType
 from extraction.proposals import propose
-from scoring.measures.touches import Change, count_touches
+from scoring.measures.touches import ValueChange, count_touches
 from scoring.records import Record, Row, dump_fields, load_fields
 from scoring.schema import Field, FieldRole, Schema
 from verification.models import Review, TouchPoint
@@ -45,7 +45,7 @@ def change_type(review: Review, turn: Turn, new_type: DocumentType) -> bool:
             document.save(update_fields=["document_type", "type_unsure"])
         if new_type != old_type:
             old = old_type.name if old_type else None
-            retyped = Change(
+            retyped = ValueChange(
                 TouchPoint.TYPE_FIELD, None, "update" if old else "add", old, new_type.name
             )
             changes = count_touches(before, after, new_type.schema).changes

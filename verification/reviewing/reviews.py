@@ -18,7 +18,7 @@ from documents.locks import lock_family
 from documents.models import Document, DocumentType, ValueSet
 from documents.values import RevisionSource
 from scoring.measures.outcomes import Points
-from scoring.measures.touches import Change, count_touches
+from scoring.measures.touches import ValueChange, count_touches
 from scoring.records import Record, decode_fields, encode_fields, load_fields
 from scoring.schema import Schema
 from verification.finishing import finish_or_ask
@@ -140,7 +140,7 @@ def close(review: Review, turn: Turn, **changes: Any) -> None:
     queue.clear_places(review.pk)
 
 
-def log_changes(document: Document, person: User, changes: Iterable[Change]) -> None:
+def log_changes(document: Document, person: User, changes: Iterable[ValueChange]) -> None:
     now = timezone.now()
     TouchPoint.objects.bulk_create(_touch_point(document, person, it, now) for it in changes)
 
@@ -198,7 +198,11 @@ def _is_as_delivered(document: Document, kind: DocumentType, record: Record) -> 
 
 
 def _touch_point(
-    document: Document, person: User, change: Change, at: datetime, seconds: float | None = None
+    document: Document,
+    person: User,
+    change: ValueChange,
+    at: datetime,
+    seconds: float | None = None,
 ) -> TouchPoint:
     return TouchPoint(
         document=document,

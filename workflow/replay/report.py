@@ -15,7 +15,7 @@ from scoring.measures.blocks import Block, share_block, tally_of
 from scoring.measures.document import MACHINE, DocumentOutcome, is_e_invoice, tallies
 from scoring.measures.outcomes import ratio
 from scoring.measures.summary import Figures
-from scoring.measures.totals import Entry, Totals
+from scoring.measures.totals import Entry, OutcomeTotals
 from scoring.plugins import Report
 from scoring.records import Record, dump_record
 from scoring.schema import Schema
@@ -92,7 +92,7 @@ def _figures(schemas: Mapping[str, Schema], results: Sequence[Replayed], scope: 
         outcome, schema = DocumentOutcome(each.gold.type), schemas[each.gold.type or ""]
         outcome.count(compare_records(each.gold, each.machine, schema, scope=scope))
         entries += outcome.entries()
-    return Figures(Totals.of(entries), "gold")
+    return Figures(OutcomeTotals.of(entries), "gold")
 
 
 def _auto_approval(

@@ -5,7 +5,7 @@ import io
 import openpyxl
 
 from scoring.formats import xlsx
-from scoring.formats.xlsx_package import Style
+from scoring.formats.xlsx_package import CellStyle
 
 
 def opened(chunks, **options):
@@ -22,7 +22,7 @@ def test_columns_past_z_keep_their_places():
 
 def test_a_formula_has_its_result_and_its_style():
     with xlsx.Book() as book:
-        style = book.style(Style('#,##0.0" s"', bold=True, ruled=True, align="right", indent=1))
+        style = book.style(CellStyle('#,##0.0" s"', bold=True, ruled=True, align="right", indent=1))
         sheet = book.add_sheet(xlsx.Sheet("Sums", [9, 9], prints_on_one_width=True))
         book.add_row(sheet, [xlsx.number(2), xlsx.formula("=IF(A1<3,A1*2,0)", 4, style)])
         chunks = list(book.finish())
