@@ -286,8 +286,11 @@ class _Ladder:
             # The margins of a quotient's two sides add as squares, on a logarithmic scale.
             return mean / found * np.exp(np.hypot(np.log(bound / mean), found_margin))
 
-        self.errors = (np.cumsum(errors) / np.cumsum(values))[last_of_each] / found
-        self.bounds = bounds(errors)
+        # Reviewers may wave sure documents through, so reviews never outweigh what audits found.
+        audited = np.cumsum(errors * (1 - by_review)) / np.cumsum(values * (1 - by_review)).clip(1)
+        overall = np.cumsum(errors) / np.cumsum(values)
+        self.errors = np.maximum(overall[last_of_each] / found, audited[last_of_each])
+        self.bounds = np.maximum(bounds(errors), audited[last_of_each])
         self._at_best = bounds(np.zeros(len(values)))
         # A document's errors lie between its least sure value's and that for all its values.
         self._expected = bounds((1 - confidence) * np.sqrt(values))

@@ -164,3 +164,12 @@ def test_with_default_settings_it_turns_on_while_models_senders_and_layouts_chan
     runs = [simulate(seed, WORLDS["ordinary"], reweigh_after=100) for seed in range(3)]
 
     assert all(run.straight_through > 0.5 and run.right >= 0.99 for run in runs)
+
+
+def test_reviews_that_found_nothing_do_not_outweigh_audits_that_did():
+    doubtful = [CheckedDocument(20, 4, 0.3, missed=0)] * 50
+    reviewed = [CheckedDocument(20, 0, 0.99, by_review=True)] * 2000
+    audited = [CheckedDocument(20, errors, 0.99) for errors in (1, 1, 1, 0, 0, 0, 0, 0)]
+
+    assert choose_threshold([*doubtful, *reviewed], 0.99).threshold is not None
+    assert choose_threshold([*doubtful, *reviewed, *audited], 0.99).threshold is None
