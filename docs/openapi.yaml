@@ -6,6 +6,37 @@ info:
     it is `ready`, review them, and fetch the data from an export, the feed or a webhook.
     Send `Authorization: Token …` with each request.'
 paths:
+  /api/v1/approvals/:
+    get:
+      operationId: approvals_list
+      summary: List what waits for a second approval
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - approvals
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedSecondApprovalList'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/audits/{id}/claim/:
     post:
       operationId: audits_claim_create
@@ -299,6 +330,15 @@ paths:
         schema:
           type: string
         description: A request repeated with its key returns the same batch.
+      - in: query
+        name: wait
+        schema:
+          type: integer
+          maximum: 120
+          minimum: 0
+          default: 0
+        description: Answer once the batch is ready, or after this many seconds at
+          the latest.
       tags:
       - batches
       requestBody:
@@ -329,8 +369,47 @@ paths:
         schema:
           type: integer
         required: true
+      - in: query
+        name: wait
+        schema:
+          type: integer
+          maximum: 120
+          minimum: 0
+          default: 0
+        description: Answer once the batch is ready, or after this many seconds at
+          the latest.
       tags:
       - batches
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/batches/{id}/dismiss/:
+    post:
+      operationId: batches_dismiss_create
+      summary: Dismiss problems that were dealt with
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - batches
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DismissalRequest'
+        required: true
       security:
       - token: []
       - cookieAuth: []
@@ -373,6 +452,11 @@ paths:
           type: integer
         required: true
       - in: query
+        name: layout
+        schema:
+          type: string
+        description: An export layout's name.
+      - in: query
         name: reference
         schema:
           type: string
@@ -400,11 +484,13 @@ paths:
         schema:
           enum:
           - reading
+          - splitting
           - classifying
           - extracting
           - routing
           - teaching
           - review
+          - second_approval
           - approved
           - auto_approved
           - extracted
@@ -413,15 +499,18 @@ paths:
           - failed
           - duplicate
           - split
+          - joined
           type: string
           minLength: 1
         description: |-
           * `reading` - Reading
+          * `splitting` - Splitting
           * `classifying` - Classifying
           * `extracting` - Extracting
           * `routing` - Routing
           * `teaching` - Teaching
           * `review` - To review
+          * `second_approval` - Awaiting second approval
           * `approved` - Approved
           * `auto_approved` - Auto-approved
           * `extracted` - Extracted
@@ -430,12 +519,20 @@ paths:
           * `failed` - Failed
           * `duplicate` - Duplicate
           * `split` - Split
+          * `joined` - Joined again
       - in: query
         name: to
         schema:
           type: string
           format: date
         description: The day that it finished, inclusive.
+      - in: query
+        name: year
+        schema:
+          type: integer
+          maximum: 9999
+          minimum: 1
+        description: 'With a layout: only this year''s documents, by issue date.'
       tags:
       - batches
       security:
@@ -540,6 +637,44 @@ paths:
           description: ''
         default:
           $ref: '#/components/responses/Error'
+  /api/v1/bookings/:
+    get:
+      operationId: bookings_list
+      summary: List what is waiting, booked and refused
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: status
+        schema:
+          type: string
+          minLength: 1
+          default: ''
+        description: waiting, booked, refused
+      tags:
+      - bookings
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedBookedDocumentList'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/document-types/:
     get:
       operationId: document_types_list
@@ -574,6 +709,12 @@ paths:
     post:
       operationId: document_types_create
       summary: Create a document type
+      parameters:
+      - in: query
+        name: name
+        schema:
+          type: string
+        description: For a JSON Schema that has no title.
       tags:
       - document-types
       requestBody:
@@ -680,6 +821,133 @@ paths:
           description: ''
         default:
           $ref: '#/components/responses/Error'
+  /api/v1/document-types/{name}/json-schema/:
+    get:
+      operationId: document_types_json_schema_retrieve
+      summary: Read a document type as a JSON Schema
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/document-types/{name}/language-model/:
+    get:
+      operationId: document_types_language_model_retrieve
+      summary: Read when a type's documents go to a language model
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LanguageModelUse'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+    put:
+      operationId: document_types_language_model_update
+      summary: Choose when a type's documents go to a language model
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LanguageModelUseRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LanguageModelUse'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/document-types/{name}/new-fields/:
+    get:
+      operationId: document_types_new_fields_list
+      summary: List the fields that a built-in type has gained
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/TypeField'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+    post:
+      operationId: document_types_new_fields_create
+      summary: Add the fields that a built-in type has gained
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - document-types
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentType'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/document-types/{name}/policy/:
     get:
       operationId: document_types_policy_retrieve
@@ -765,7 +1033,7 @@ paths:
   /api/v1/documents/:
     get:
       operationId: documents_list
-      summary: Search and list documents, newest first
+      summary: Search and list documents
       parameters:
       - in: query
         name: batch
@@ -795,10 +1063,15 @@ paths:
         schema:
           type: integer
       - in: query
+        name: passed
+        schema:
+          type: boolean
+        description: Passed to a manager
+      - in: query
         name: q
         schema:
           type: string
-        description: In a name, reference, sender, subject or value
+        description: Words, each in a name, reference, sender, subject or value
       - in: query
         name: reference
         schema:
@@ -809,6 +1082,30 @@ paths:
         schema:
           type: string
         description: Who finished it
+      - in: query
+        name: sort
+        schema:
+          type: string
+          enum:
+          - -date
+          - -number
+          - -received
+          - -total
+          - date
+          - number
+          - received
+          - total
+        description: |-
+          With a minus, the largest first. Left out: the newest first
+
+          * `number` - number
+          * `-number` - -number
+          * `date` - date
+          * `-date` - -date
+          * `total` - total
+          * `-total` - -total
+          * `received` - received
+          * `-received` - -received
       - in: query
         name: state
         schema:
@@ -821,20 +1118,25 @@ paths:
           - extracted
           - extracting
           - failed
+          - joined
           - reading
           - rejected
           - review
           - routing
+          - second_approval
           - split
+          - splitting
           - taught
           - teaching
         description: |-
           * `reading` - Reading
+          * `splitting` - Splitting
           * `classifying` - Classifying
           * `extracting` - Extracting
           * `routing` - Routing
           * `teaching` - Teaching
           * `review` - To review
+          * `second_approval` - Awaiting second approval
           * `approved` - Approved
           * `auto_approved` - Auto-approved
           * `extracted` - Extracted
@@ -843,6 +1145,7 @@ paths:
           * `failed` - Failed
           * `duplicate` - Duplicate
           * `split` - Split
+          * `joined` - Joined again
       - in: query
         name: to
         schema:
@@ -896,6 +1199,12 @@ paths:
       operationId: documents_destroy
       summary: Erase a document for good
       parameters:
+      - in: query
+        name: copies
+        schema:
+          type: boolean
+          default: false
+        description: Also erase the other uploads of the same bytes.
       - in: path
         name: id
         schema:
@@ -909,6 +1218,128 @@ paths:
       responses:
         '204':
           description: No response body
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/booking/:
+    post:
+      operationId: documents_booking_create
+      summary: Report a document as booked or refused
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BookingRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BookedDocument'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/copies/:
+    get:
+      operationId: documents_copies_list
+      summary: List the other uploads of a document's bytes, which erasing it would
+        leave
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedCopyList'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/discard/:
+    post:
+      operationId: documents_discard_create
+      summary: Make this move, without a claim
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/enclosures/{number}/:
+    get:
+      operationId: documents_enclosures_retrieve
+      summary: Download a cover note or another file that came with a document
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
         default:
           $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/history/:
@@ -937,10 +1368,35 @@ paths:
           description: ''
         default:
           $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/join/:
+    post:
+      operationId: documents_join_create
+      description: Name the whole, or any of its parts.
+      summary: Join the parts of a split file again
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Whole'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/original/:
     get:
       operationId: documents_original_retrieve
-      summary: Download a document's file as it was sent
+      summary: Download a document's file as it was sent, or a part's own pages
       parameters:
       - in: path
         name: id
@@ -1070,6 +1526,31 @@ paths:
           description: ''
         default:
           $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/reject/:
+    post:
+      operationId: documents_reject_create
+      summary: Make this move, without a claim
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/retry/:
     post:
       operationId: documents_retry_create
@@ -1092,6 +1573,31 @@ paths:
               schema:
                 $ref: '#/components/schemas/Batch'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/return/:
+    post:
+      operationId: documents_return_create
+      summary: Make this move, without a claim
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
         default:
           $ref: '#/components/responses/Error'
   /api/v1/documents/{id}/rows/:
@@ -1179,6 +1685,280 @@ paths:
           description: ''
         default:
           $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/second-approve/:
+    post:
+      operationId: documents_second_approve_create
+      summary: Make this move, without a claim
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/send-back/:
+    post:
+      operationId: documents_send_back_create
+      summary: Make this move, without a claim
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/unpass/:
+    post:
+      operationId: documents_unpass_create
+      summary: Make this move, without a claim
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/documents/{id}/withdraw/:
+    post:
+      operationId: documents_withdraw_create
+      summary: Make this move, without a claim
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/documents/moves/:
+    post:
+      operationId: documents_moves_create
+      summary: Make one move on many documents
+      tags:
+      - documents
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BulkMoveRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MovesMade'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/export-layouts/:
+    get:
+      operationId: export_layouts_list
+      summary: List export layouts
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - export-layouts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedExportLayoutList'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+    post:
+      operationId: export_layouts_create
+      summary: Add an export layout
+      tags:
+      - export-layouts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExportLayoutRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExportLayout'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/export-layouts/{id}/:
+    get:
+      operationId: export_layouts_retrieve
+      summary: See an export layout
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - export-layouts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExportLayout'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+    put:
+      operationId: export_layouts_update
+      summary: Change an export layout
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - export-layouts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExportLayoutRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExportLayout'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+    delete:
+      operationId: export_layouts_destroy
+      summary: Delete an export layout
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - export-layouts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/export-layouts/preview/:
+    post:
+      operationId: export_layouts_preview_create
+      summary: See the latest documents in a layout
+      tags:
+      - export-layouts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LayoutPreviewRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LayoutText'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/export.{extension}:
     get:
       operationId: exports_filtered
@@ -1212,6 +1992,11 @@ paths:
           format: date
         description: The day that it finished, inclusive.
       - in: query
+        name: layout
+        schema:
+          type: string
+        description: An export layout's name.
+      - in: query
         name: reference
         schema:
           type: string
@@ -1239,11 +2024,13 @@ paths:
         schema:
           enum:
           - reading
+          - splitting
           - classifying
           - extracting
           - routing
           - teaching
           - review
+          - second_approval
           - approved
           - auto_approved
           - extracted
@@ -1252,15 +2039,18 @@ paths:
           - failed
           - duplicate
           - split
+          - joined
           type: string
           minLength: 1
         description: |-
           * `reading` - Reading
+          * `splitting` - Splitting
           * `classifying` - Classifying
           * `extracting` - Extracting
           * `routing` - Routing
           * `teaching` - Teaching
           * `review` - To review
+          * `second_approval` - Awaiting second approval
           * `approved` - Approved
           * `auto_approved` - Auto-approved
           * `extracted` - Extracted
@@ -1269,12 +2059,20 @@ paths:
           * `failed` - Failed
           * `duplicate` - Duplicate
           * `split` - Split
+          * `joined` - Joined again
       - in: query
         name: to
         schema:
           type: string
           format: date
         description: The day that it finished, inclusive.
+      - in: query
+        name: year
+        schema:
+          type: integer
+          maximum: 9999
+          minimum: 1
+        description: 'With a layout: only this year''s documents, by issue date.'
       tags:
       - exports
       security:
@@ -1364,6 +2162,18 @@ paths:
         schema:
           type: integer
         required: true
+      - in: query
+        name: layout
+        schema:
+          type: string
+        description: An export layout's name.
+      - in: query
+        name: year
+        schema:
+          type: integer
+          maximum: 9999
+          minimum: 1
+        description: 'With a layout: only this year''s documents, by issue date.'
       tags:
       - exports
       security:
@@ -1415,6 +2225,178 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Feed'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/lists/:
+    get:
+      operationId: lists_list
+      summary: List your company's own lists
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - lists
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedReferenceListList'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/lists/{name}/:
+    get:
+      operationId: lists_retrieve
+      summary: See a list's columns and size
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - lists
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReferenceList'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+    delete:
+      operationId: lists_destroy
+      summary: Delete a list with its entries
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - lists
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/lists/{name}/entries/:
+    get:
+      operationId: lists_entries_list
+      summary: List the entries, or with `q` find the best 20
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: q
+        schema:
+          type: string
+      tags:
+      - lists
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedListEntryList'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+    post:
+      operationId: lists_entries_create
+      summary: Add, change and retire entries
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - lists
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ListUpdateRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ListChanges'
+          description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/lists/{name}/import/:
+    post:
+      operationId: lists_import_create
+      summary: Make a list match a file
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - lists
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ListImportRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ListChanges'
           description: ''
         default:
           $ref: '#/components/responses/Error'
@@ -1511,6 +2493,11 @@ paths:
         schema:
           type: string
         required: true
+      - in: query
+        name: to
+        schema:
+          type: integer
+        description: 'The version that you mean. If it would be another: 409.'
       tags:
       - models
       security:
@@ -1885,6 +2872,7 @@ paths:
           type: string
           enum:
           - accuracy
+          - actions
           - learning
           - overview
           - reviewers
@@ -1920,11 +2908,22 @@ paths:
           type: string
         description: built-in, predictions or an extractor's name.
       - in: query
+        name: threshold
+        schema:
+          type: number
+          format: double
+        description: 'For thresholds: that of the headline.'
+      - in: query
         name: to
         schema:
           type: string
           format: date
         description: The last day, which is included.
+      - in: query
+        name: volume
+        schema:
+          type: integer
+        description: 'For actions: the documents of next month.'
       tags:
       - reports
       security:
@@ -2039,6 +3038,7 @@ paths:
           type: string
           enum:
           - accuracy
+          - actions
           - learning
           - overview
           - reviewers
@@ -2074,11 +3074,22 @@ paths:
           type: string
         description: built-in, predictions or an extractor's name.
       - in: query
+        name: threshold
+        schema:
+          type: number
+          format: double
+        description: 'For thresholds: that of the headline.'
+      - in: query
         name: to
         schema:
           type: string
           format: date
         description: The last day, which is included.
+      - in: query
+        name: volume
+        schema:
+          type: integer
+        description: 'For actions: the documents of next month.'
       tags:
       - reports
       security:
@@ -2519,7 +3530,7 @@ paths:
   /api/v1/reviews/{id}/reopen/:
     post:
       operationId: reviews_reopen_create
-      summary: Claim an approved document again
+      summary: Claim a delivered document, to change it
       parameters:
       - in: path
         name: id
@@ -2624,6 +3635,57 @@ paths:
               schema:
                 $ref: '#/components/schemas/Points'
           description: ''
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/reviews/{id}/suggestions/:
+    post:
+      operationId: reviews_suggestions_create
+      summary: Hand over edits that you made before you lost the claim
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SuggestionRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/reviews/{id}/suggestions/{suggestion}/:
+    delete:
+      operationId: reviews_suggestions_destroy
+      summary: Dismiss a suggestion
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: suggestion
+        schema:
+          type: integer
+        required: true
+      tags:
+      - reviews
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
         default:
           $ref: '#/components/responses/Error'
   /api/v1/reviews/{id}/type/:
@@ -2988,6 +4050,7 @@ paths:
           enum:
           - delivered
           - failed
+          - refused
           - waiting
           - withdrawn
       tags:
@@ -3140,6 +4203,12 @@ components:
         problem:
           type: string
           maxLength: 300
+        answer:
+          type: string
+          nullable: true
+          description: Of a 4xx.
+      required:
+      - answer
     AutoApprovalEnum:
       enum:
       - 'off'
@@ -3170,6 +4239,8 @@ components:
         document_type:
           type: string
           nullable: true
+        purpose:
+          $ref: '#/components/schemas/PurposeEnum'
         test_set:
           type: boolean
         created_at:
@@ -3194,6 +4265,7 @@ components:
       - name
       - notes
       - problems
+      - purpose
       - ready
       - test_set
     BatchSummary:
@@ -3216,6 +4288,8 @@ components:
         document_type:
           type: string
           nullable: true
+        purpose:
+          $ref: '#/components/schemas/PurposeEnum'
         test_set:
           type: boolean
         created_at:
@@ -3228,8 +4302,97 @@ components:
       - id
       - mode
       - name
+      - purpose
       - ready
       - test_set
+    BookedDocument:
+      type: object
+      properties:
+        document:
+          type: integer
+        file:
+          type: string
+        revision:
+          type: integer
+        status:
+          type: string
+          readOnly: true
+        reference:
+          type: string
+          nullable: true
+        message:
+          type: string
+          nullable: true
+        arrived_at:
+          type: string
+          format: date-time
+        answered_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - answered_at
+      - arrived_at
+      - document
+      - file
+      - message
+      - reference
+      - revision
+      - status
+    BookingRequest:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        status:
+          $ref: '#/components/schemas/BookingStatusEnum'
+        revision:
+          type: integer
+          minimum: 1
+          description: The one that you got. Any other gets 409.
+        reference:
+          type: string
+          default: ''
+          description: Your system's own.
+          maxLength: 255
+        message:
+          type: string
+          default: ''
+          description: Why it was refused.
+          maxLength: 2000
+      required:
+      - status
+    BookingStatusEnum:
+      enum:
+      - booked
+      - refused
+      type: string
+      description: |-
+        * `booked` - Booked
+        * `refused` - Refused
+    BulkMoveRequest:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        move:
+          $ref: '#/components/schemas/MoveEnum'
+        documents:
+          type: array
+          items:
+            type: integer
+            maximum: 9223372036854775807
+            minimum: 1
+            format: int64
+          maxItems: 200
+          minItems: 1
+        reason:
+          type: string
+          default: ''
+          maxLength: 2000
+      required:
+      - documents
+      - move
     Column:
       type: object
       properties:
@@ -3255,6 +4418,57 @@ components:
             type: string
         compare:
           $ref: '#/components/schemas/CompareEnum'
+        description:
+          type: string
+        role:
+          allOf:
+          - $ref: '#/components/schemas/RoleEnum'
+          description: |-
+            Left out, it is guessed.
+
+            * `none` - none
+            * `supplier` - supplier
+            * `supplier_tax_id` - supplier_tax_id
+            * `supplier_id` - supplier_id
+            * `buyer` - buyer
+            * `document_kind` - document_kind
+            * `document_number` - document_number
+            * `issue_date` - issue_date
+            * `due_date` - due_date
+            * `order_number` - order_number
+            * `bank_account` - bank_account
+            * `payment_reference` - payment_reference
+            * `currency` - currency
+            * `subtotal` - subtotal
+            * `tax` - tax
+            * `total` - total
+            * `amount_due` - amount_due
+            * `line_items` - line_items
+            * `tax_lines` - tax_lines
+            * `item_code` - item_code
+            * `description` - description
+            * `quantity` - quantity
+            * `unit_price` - unit_price
+            * `line_amount` - line_amount
+            * `tax_rate` - tax_rate
+            * `tax_base` - tax_base
+            * `tax_amount` - tax_amount
+        list:
+          type: string
+          description: The list that gives its value.
+        match_on:
+          type: array
+          items:
+            type: string
+          description: The fields by which the list's entry is found.
+        formula:
+          type: string
+          description: Computes it, as in a rule.
+        formerly:
+          type: array
+          items:
+            type: string
+          description: Its earlier names, whose stored values it takes.
       required:
       - name
       - type
@@ -3287,6 +4501,62 @@ components:
             minLength: 1
         compare:
           $ref: '#/components/schemas/CompareEnum'
+        description:
+          type: string
+          minLength: 1
+        role:
+          allOf:
+          - $ref: '#/components/schemas/RoleEnum'
+          description: |-
+            Left out, it is guessed.
+
+            * `none` - none
+            * `supplier` - supplier
+            * `supplier_tax_id` - supplier_tax_id
+            * `supplier_id` - supplier_id
+            * `buyer` - buyer
+            * `document_kind` - document_kind
+            * `document_number` - document_number
+            * `issue_date` - issue_date
+            * `due_date` - due_date
+            * `order_number` - order_number
+            * `bank_account` - bank_account
+            * `payment_reference` - payment_reference
+            * `currency` - currency
+            * `subtotal` - subtotal
+            * `tax` - tax
+            * `total` - total
+            * `amount_due` - amount_due
+            * `line_items` - line_items
+            * `tax_lines` - tax_lines
+            * `item_code` - item_code
+            * `description` - description
+            * `quantity` - quantity
+            * `unit_price` - unit_price
+            * `line_amount` - line_amount
+            * `tax_rate` - tax_rate
+            * `tax_base` - tax_base
+            * `tax_amount` - tax_amount
+        list:
+          type: string
+          minLength: 1
+          description: The list that gives its value.
+        match_on:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: The fields by which the list's entry is found.
+        formula:
+          type: string
+          minLength: 1
+          description: Computes it, as in a rule.
+        formerly:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: Its earlier names, whose stored values it takes.
       required:
       - name
       - type
@@ -3325,7 +4595,15 @@ components:
       properties:
         kind:
           type: string
-          description: 'One of: invalid, required, rule, unsure_type, duplicate, changed_iban.'
+          description: 'A notice''s, or: invalid, required, rule, sums, unsure_type,
+            duplicate, rejected_before, new_account, changed_iban, unlisted, unlisted_account,
+            second_approval, sent_back, refused, booked.'
+        needs_reason:
+          type: boolean
+          description: Approving takes a `reason`.
+        blocks:
+          type: boolean
+          description: It cannot be approved.
         message:
           type: string
         cells:
@@ -3340,12 +4618,33 @@ components:
           type: array
           items:
             type: string
+        label:
+          type: string
       required:
+      - blocks
       - cells
       - document
       - fields
       - kind
+      - label
       - message
+      - needs_reason
+    Copy:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        file:
+          type: string
+        batch:
+          type: integer
+        state:
+          $ref: '#/components/schemas/StateEnum'
+      required:
+      - batch
+      - file
+      - id
     Decision:
       type: object
       properties:
@@ -3360,6 +4659,21 @@ components:
       required:
       - passed
       - reasons
+    DismissalRequest:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        problems:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            pattern: ^([dr][0-9]{1,18}|notes)$
+          description: The `id` of each problem, or `notes` for all the batch's notes.
+          maxItems: 20000
+      required:
+      - problems
     Dispute:
       type: object
       properties:
@@ -3446,6 +4760,15 @@ components:
           type: string
           format: date-time
           nullable: true
+        passed:
+          type: boolean
+          description: It waits for a manager.
+        summary:
+          allOf:
+          - $ref: '#/components/schemas/KeyValues'
+          nullable: true
+          readOnly: true
+          description: Null while you could audit it blind.
         held_by:
           type: string
           nullable: true
@@ -3475,9 +4798,11 @@ components:
       - file
       - held_by
       - id
+      - passed
       - reviewer
       - revisions
       - state
+      - summary
       - type
       - values
     DocumentSummary:
@@ -3529,16 +4854,27 @@ components:
           type: string
           format: date-time
           nullable: true
+        passed:
+          type: boolean
+          description: It waits for a manager.
+        summary:
+          allOf:
+          - $ref: '#/components/schemas/KeyValues'
+          nullable: true
+          readOnly: true
+          description: Null while you could audit it blind.
       required:
       - batch
       - file
       - id
+      - passed
       - reviewer
       - state
+      - summary
       - type
     DocumentType:
       type: object
-      description: A document type.
+      description: A document type. A JSON Schema is accepted in its place.
       properties:
         name:
           type: string
@@ -3559,11 +4895,16 @@ components:
           type: array
           items:
             type: string
+        description:
+          type: string
+        version:
+          type: integer
+          description: Send back the one that you read, to keep others' later changes.
       required:
       - name
     DocumentTypeRequest:
       type: object
-      description: A document type.
+      description: A document type. A JSON Schema is accepted in its place.
       properties:
         name:
           type: string
@@ -3589,6 +4930,12 @@ components:
           items:
             type: string
             minLength: 1
+        description:
+          type: string
+          minLength: 1
+        version:
+          type: integer
+          description: Send back the one that you read, to keep others' later changes.
       required:
       - name
     DraftForm:
@@ -3780,6 +5127,10 @@ components:
           items:
             $ref: '#/components/schemas/EditRequest'
           maxItems: 2000
+        brief:
+          type: boolean
+          default: false
+          description: Answer with only those rows that these edits name.
       required:
       - version
     ExampleRowsRequest:
@@ -3818,13 +5169,61 @@ components:
           maximum: 9223372036854775807
           minimum: 0
           format: int64
+        replaced:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        withdrawn:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
         created_at:
           type: string
           format: date-time
       required:
       - document_type
-      - documents
       - id
+    ExportLayout:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        name:
+          type: string
+          maxLength: 64
+        spec:
+          type: object
+          additionalProperties: {}
+        version:
+          type: integer
+          description: Send it back, and a change made meanwhile gets 409.
+      required:
+      - id
+      - name
+      - spec
+    ExportLayoutRequest:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 64
+        spec:
+          type: object
+          additionalProperties: {}
+        version:
+          type: integer
+          description: Send it back, and a change made meanwhile gets 409.
+      required:
+      - name
+      - spec
     Feed:
       type: object
       properties:
@@ -3880,6 +5279,14 @@ components:
             maxLength: 255
           description: 'Your own reference: one for all the files, or one for each
             in their order.'
+        path:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Each file's name with its folders, in their order. A file's
+            own name has none.
       required:
       - files
     GoldRequest:
@@ -3907,7 +5314,48 @@ components:
           readOnly: true
         figures:
           type: object
-          additionalProperties: {}
+          properties:
+            tp:
+              type: integer
+            fp:
+              type: integer
+            fn:
+              type: integer
+            tn:
+              type: integer
+            precision:
+              type: number
+              format: double
+              nullable: true
+            recall:
+              type: number
+              format: double
+              nullable: true
+            f1:
+              type: number
+              format: double
+              nullable: true
+            accuracy:
+              type: number
+              format: double
+              nullable: true
+            support:
+              type: integer
+            outcomes:
+              type: object
+              additionalProperties:
+                type: integer
+          required:
+          - accuracy
+          - f1
+          - fn
+          - fp
+          - outcomes
+          - precision
+          - recall
+          - support
+          - tn
+          - tp
           nullable: true
           readOnly: true
         actual:
@@ -3974,6 +5422,28 @@ components:
       required:
       - hits
       - more
+    KeyValues:
+      type: object
+      properties:
+        supplier:
+          type: string
+        number:
+          type: string
+          nullable: true
+        date:
+          type: string
+          format: date
+          nullable: true
+        total:
+          type: string
+        currency:
+          type: string
+      required:
+      - currency
+      - date
+      - number
+      - supplier
+      - total
     Keyed:
       type: object
       properties:
@@ -3991,6 +5461,131 @@ components:
         * `add` - Add
         * `update` - Update
         * `delete` - Delete
+    LanguageModelUse:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        when:
+          $ref: '#/components/schemas/WhenEnum'
+        language_model:
+          type: string
+          nullable: true
+      required:
+      - when
+    LanguageModelUseRequest:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        when:
+          $ref: '#/components/schemas/WhenEnum'
+        language_model:
+          type: string
+          minLength: 1
+          nullable: true
+      required:
+      - when
+    LayoutPreviewRequest:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        spec:
+          type: object
+          additionalProperties: {}
+      required:
+      - spec
+    LayoutText:
+      type: object
+      properties:
+        text:
+          type: string
+        problem:
+          type: string
+      required:
+      - problem
+      - text
+    ListChanges:
+      type: object
+      properties:
+        added:
+          type: integer
+        changed:
+          type: integer
+        retired:
+          type: integer
+        unchanged:
+          type: integer
+      required:
+      - added
+      - changed
+      - retired
+      - unchanged
+    ListEntry:
+      type: object
+      properties:
+        key:
+          type: string
+          maxLength: 200
+        label:
+          type: string
+          readOnly: true
+        cells: {}
+      required:
+      - cells
+      - key
+      - label
+    ListImportRequest:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        file:
+          type: string
+          format: binary
+          description: CSV or Excel, with a row of headings.
+        key:
+          type: string
+          minLength: 1
+          default: ''
+          description: The key's columns, separated by commas.
+        keep_missing:
+          type: boolean
+          default: false
+          description: Retire nothing.
+        dry_run:
+          type: boolean
+          default: false
+          description: Only say what it would do.
+      required:
+      - file
+    ListUpdateRequest:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        entries:
+          type: array
+          items:
+            type: object
+            additionalProperties:
+              type: string
+              nullable: true
+          description: Cells by column. A column that is left out keeps its text.
+          maxItems: 10000
+        retire:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: Keys.
+          maxItems: 10000
+        key:
+          type: string
+          minLength: 1
+          default: ''
+          description: 'For a new list: as for an import.'
     Message:
       type: object
       properties:
@@ -4025,12 +5620,14 @@ components:
       - waiting
       - delivered
       - failed
+      - refused
       - withdrawn
       type: string
       description: |-
         * `waiting` - Waiting
         * `delivered` - Delivered
         * `failed` - Failed
+        * `refused` - Refused
         * `withdrawn` - Withdrawn
     ModeEnum:
       enum:
@@ -4097,6 +5694,55 @@ components:
         * `complete` - Training complete
         * `failed` - Training failed
         * `published` - Published
+    MoveEnum:
+      enum:
+      - send-back
+      - return
+      - unpass
+      - discard
+      - reject
+      - withdraw
+      type: string
+      description: |-
+        * `send-back` - send-back
+        * `return` - return
+        * `unpass` - unpass
+        * `discard` - discard
+        * `reject` - reject
+        * `withdraw` - withdraw
+    MoveRequest:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        reason:
+          type: string
+          default: ''
+          description: Required to reject, withdraw or send back.
+          maxLength: 2000
+        request:
+          type: string
+          minLength: 1
+          default: ''
+          description: As `approvals/` gave it. If the values have changed since,
+            this gets 409.
+          maxLength: 40
+    MovesMade:
+      type: object
+      properties:
+        done:
+          type: array
+          items:
+            type: integer
+        refused:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: '`document` and `detail`.'
+      required:
+      - done
+      - refused
     NewBatchRequest:
       type: object
       description: Takes no key but its fields and `passed_over`, and from a form
@@ -4115,6 +5761,14 @@ components:
             maxLength: 255
           description: 'Your own reference: one for all the files, or one for each
             in their order.'
+        path:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Each file's name with its folders, in their order. A file's
+            own name has none.
         document_type:
           type: string
           minLength: 1
@@ -4129,10 +5783,14 @@ components:
             * `review` - Review
             * `machine_only` - Machine only
             * `teach` - Teach
+        split:
+          type: boolean
+          default: true
+          description: 'False: each file is one document, and is never cut.'
         gold:
           type: string
           format: binary
-          description: The documents' true values.
+          description: The documents' true values. Only managers give it.
         predictions:
           type: string
           format: binary
@@ -4213,6 +5871,52 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/BatchSummary'
+    PaginatedBookedDocumentList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/BookedDocument'
+    PaginatedCopyList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Copy'
     PaginatedDisputedAuditList:
       type: object
       required:
@@ -4282,6 +5986,29 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/DocumentType'
+    PaginatedExportLayoutList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ExportLayout'
     PaginatedExportList:
       type: object
       required:
@@ -4328,6 +6055,29 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/HeldOut'
+    PaginatedListEntryList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ListEntry'
     PaginatedMessageList:
       type: object
       required:
@@ -4374,6 +6124,52 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Model'
+    PaginatedReferenceListList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReferenceList'
+    PaginatedSecondApprovalList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/SecondApproval'
     PaginatedTouchPointList:
       type: object
       required:
@@ -4513,6 +6309,15 @@ components:
           maximum: 0.9999
           minimum: 0.5
           description: The share of values that must be right.
+        target_fields:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: 'What it is about. Empty: all.'
+        whole_documents:
+          type: boolean
+          description: The target is the share of documents without an error.
         thresholds:
           type: object
           additionalProperties:
@@ -4526,6 +6331,14 @@ components:
           format: decimal
           pattern: ^-?\d{0,13}(?:\.\d{0,2})?$
           nullable: true
+        trust_e_invoices:
+          type: boolean
+          description: Pass e-invoices from senders whose account is confirmed.
+        second_approval:
+          type: string
+          description: A condition, such as `total > 10000`.
+        second_approval_for_new_accounts:
+          type: boolean
     PatchedWebhookRequest:
       type: object
       description: Takes no key but its fields and `passed_over`, and from a form
@@ -4542,6 +6355,11 @@ components:
             type: string
             minLength: 1
           description: 'Empty: every type.'
+        layout:
+          type: string
+          minLength: 1
+          nullable: true
+          description: Send rows in this export layout.
         allow_private:
           type: boolean
         is_active:
@@ -4553,6 +6371,9 @@ components:
           type: integer
         htp:
           type: integer
+        state:
+          type: string
+          description: '`second_approval`, if a manager must still approve.'
         next:
           allOf:
           - $ref: '#/components/schemas/ReviewForm'
@@ -4563,6 +6384,8 @@ components:
     Problem:
       type: object
       properties:
+        id:
+          type: string
         file:
           type: string
         reason:
@@ -4585,6 +6408,18 @@ components:
           description: As in a record.
       required:
       - rows
+    PurposeEnum:
+      enum:
+      - live
+      - test_set
+      - teaching
+      - machine_only
+      type: string
+      description: |-
+        * `live` - Live work
+        * `test_set` - Test set
+        * `teaching` - Teaching
+        * `machine_only` - Machine only
     QueueRequest:
       type: object
       description: Takes no key but its fields and `passed_over`, and from a form
@@ -4611,6 +6446,9 @@ components:
           description: Documents that you hold or could claim.
         skipped:
           type: integer
+        passed:
+          type: integer
+          description: 'For managers: passed to them.'
         upcoming:
           type: array
           items:
@@ -4621,6 +6459,25 @@ components:
       - skipped
       - upcoming
       - waiting
+    ReferenceList:
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 64
+        columns: {}
+        key_columns: {}
+        size:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        changed_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - name
     RegionRequest:
       type: object
       description: Takes no key but its fields and `passed_over`, and from a form
@@ -4750,6 +6607,27 @@ components:
           type: object
           additionalProperties: {}
           description: From the person who passed it on.
+        suggestions:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: 'Late edits of others: `id`, `by`, `at`, `edits`.'
+        matches:
+          type: object
+          additionalProperties: {}
+          description: 'By field: its list entry''s `label`, and `why`.'
+        cuts:
+          type: array
+          items: {}
+          description: Pages on which another document may begin.
+        enclosures:
+          type: array
+          items: {}
+          description: 'Files that came with it: `id` and `name`.'
+        split_from:
+          type: integer
+          nullable: true
         fields:
           type: object
           additionalProperties: {}
@@ -4757,20 +6635,25 @@ components:
       required:
       - batch
       - concerns
+      - cuts
       - document
+      - enclosures
       - fields
       - file
       - first_image
       - id
       - lease_seconds
+      - matches
       - pages
       - reopened
       - schema
       - seconds
       - sender
       - shape
+      - split_from
       - stopped
       - subject
+      - suggestions
       - table_confidence
       - type
       - version
@@ -4831,6 +6714,64 @@ components:
       - roi
       - saving
       - verification_ratio
+    RoleEnum:
+      enum:
+      - none
+      - supplier
+      - supplier_tax_id
+      - supplier_id
+      - buyer
+      - document_kind
+      - document_number
+      - issue_date
+      - due_date
+      - order_number
+      - bank_account
+      - payment_reference
+      - currency
+      - subtotal
+      - tax
+      - total
+      - amount_due
+      - line_items
+      - tax_lines
+      - item_code
+      - description
+      - quantity
+      - unit_price
+      - line_amount
+      - tax_rate
+      - tax_base
+      - tax_amount
+      type: string
+      description: |-
+        * `none` - none
+        * `supplier` - supplier
+        * `supplier_tax_id` - supplier_tax_id
+        * `supplier_id` - supplier_id
+        * `buyer` - buyer
+        * `document_kind` - document_kind
+        * `document_number` - document_number
+        * `issue_date` - issue_date
+        * `due_date` - due_date
+        * `order_number` - order_number
+        * `bank_account` - bank_account
+        * `payment_reference` - payment_reference
+        * `currency` - currency
+        * `subtotal` - subtotal
+        * `tax` - tax
+        * `total` - total
+        * `amount_due` - amount_due
+        * `line_items` - line_items
+        * `tax_lines` - tax_lines
+        * `item_code` - item_code
+        * `description` - description
+        * `quantity` - quantity
+        * `unit_price` - unit_price
+        * `line_amount` - line_amount
+        * `tax_rate` - tax_rate
+        * `tax_base` - tax_base
+        * `tax_amount` - tax_amount
     RulingsRequest:
       type: object
       description: Takes no key but its fields and `passed_over`, and from a form
@@ -4841,8 +6782,46 @@ components:
           additionalProperties: {}
           description: 'By each key: "delivered", "audit", or {"value": ...} if both
             are wrong.'
+        reason:
+          type: string
+          default: ''
+          description: Why a repair is delivered in spite of the concerns that need
+            a reason.
+          maxLength: 2000
       required:
       - rulings
+    SecondApproval:
+      type: object
+      properties:
+        id:
+          type: integer
+        file:
+          type: string
+        type:
+          type: string
+        because:
+          type: string
+        requested_by:
+          type: string
+        requested_at:
+          type: string
+          format: date-time
+        request:
+          type: string
+          description: Send it with the move, to approve just these values.
+        fields:
+          type: object
+          additionalProperties: {}
+          description: As in a record.
+      required:
+      - because
+      - fields
+      - file
+      - id
+      - request
+      - requested_at
+      - requested_by
+      - type
     Settled:
       type: object
       properties:
@@ -4879,6 +6858,44 @@ components:
       required:
       - pages
       - version
+    StateEnum:
+      enum:
+      - reading
+      - splitting
+      - classifying
+      - extracting
+      - routing
+      - teaching
+      - review
+      - second_approval
+      - approved
+      - auto_approved
+      - extracted
+      - taught
+      - rejected
+      - failed
+      - duplicate
+      - split
+      - joined
+      type: string
+      description: |-
+        * `reading` - Reading
+        * `splitting` - Splitting
+        * `classifying` - Classifying
+        * `extracting` - Extracting
+        * `routing` - Routing
+        * `teaching` - Teaching
+        * `review` - To review
+        * `second_approval` - Awaiting second approval
+        * `approved` - Approved
+        * `auto_approved` - Auto-approved
+        * `extracted` - Extracted
+        * `taught` - Taught
+        * `rejected` - Rejected
+        * `failed` - Failed
+        * `duplicate` - Duplicate
+        * `split` - Split
+        * `joined` - Joined again
     SubmitRequest:
       type: object
       description: Takes no key but its fields and `passed_over`, and from a form
@@ -4907,7 +6924,7 @@ components:
           type: string
           nullable: true
           default: ''
-          description: Why a failed rule or an empty required field is approved.
+          description: Why it is approved in spite of the concerns that need a reason.
           maxLength: 2000
         fields:
           nullable: true
@@ -4915,6 +6932,25 @@ components:
             it.
       required:
       - version
+    SuggestionRequest:
+      type: object
+      description: Takes no key but its fields and `passed_over`, and from a form
+        only one value for each.
+      properties:
+        edits:
+          type: array
+          items:
+            $ref: '#/components/schemas/EditRequest'
+          maxItems: 2000
+          minItems: 1
+        request:
+          type: string
+          minLength: 1
+          default: ''
+          description: Repeated with the same name, it adds nothing.
+          maxLength: 40
+      required:
+      - edits
     Summary:
       type: object
       properties:
@@ -5016,6 +7052,8 @@ components:
       - teaching
       - reviews
       - unreadable
+      - outdated
+      - erasure
       - test_set
       type: string
       description: |-
@@ -5023,6 +7061,8 @@ components:
         * `teaching` - Started by a teaching batch
         * `reviews` - Started by new reviews
         * `unreadable` - Replaces a version that could not be read
+        * `outdated` - Replaces a version that an earlier release trained
+        * `erasure` - Replaces a version that had learned from a deleted document
         * `test_set` - Replaces a version that had learned from a test set
     TurnRequest:
       type: object
@@ -5081,6 +7121,7 @@ components:
       - amount
       - number
       - choice
+      - flag
       - table
       type: string
       description: |-
@@ -5090,6 +7131,7 @@ components:
         * `amount` - amount
         * `number` - number
         * `choice` - choice
+        * `flag` - flag
         * `table` - table
     TypeField:
       type: object
@@ -5116,6 +7158,57 @@ components:
             type: string
         compare:
           $ref: '#/components/schemas/CompareEnum'
+        description:
+          type: string
+        role:
+          allOf:
+          - $ref: '#/components/schemas/RoleEnum'
+          description: |-
+            Left out, it is guessed.
+
+            * `none` - none
+            * `supplier` - supplier
+            * `supplier_tax_id` - supplier_tax_id
+            * `supplier_id` - supplier_id
+            * `buyer` - buyer
+            * `document_kind` - document_kind
+            * `document_number` - document_number
+            * `issue_date` - issue_date
+            * `due_date` - due_date
+            * `order_number` - order_number
+            * `bank_account` - bank_account
+            * `payment_reference` - payment_reference
+            * `currency` - currency
+            * `subtotal` - subtotal
+            * `tax` - tax
+            * `total` - total
+            * `amount_due` - amount_due
+            * `line_items` - line_items
+            * `tax_lines` - tax_lines
+            * `item_code` - item_code
+            * `description` - description
+            * `quantity` - quantity
+            * `unit_price` - unit_price
+            * `line_amount` - line_amount
+            * `tax_rate` - tax_rate
+            * `tax_base` - tax_base
+            * `tax_amount` - tax_amount
+        list:
+          type: string
+          description: The list that gives its value.
+        match_on:
+          type: array
+          items:
+            type: string
+          description: The fields by which the list's entry is found.
+        formula:
+          type: string
+          description: Computes it, as in a rule.
+        formerly:
+          type: array
+          items:
+            type: string
+          description: Its earlier names, whose stored values it takes.
         columns:
           type: array
           items:
@@ -5152,6 +7245,62 @@ components:
             minLength: 1
         compare:
           $ref: '#/components/schemas/CompareEnum'
+        description:
+          type: string
+          minLength: 1
+        role:
+          allOf:
+          - $ref: '#/components/schemas/RoleEnum'
+          description: |-
+            Left out, it is guessed.
+
+            * `none` - none
+            * `supplier` - supplier
+            * `supplier_tax_id` - supplier_tax_id
+            * `supplier_id` - supplier_id
+            * `buyer` - buyer
+            * `document_kind` - document_kind
+            * `document_number` - document_number
+            * `issue_date` - issue_date
+            * `due_date` - due_date
+            * `order_number` - order_number
+            * `bank_account` - bank_account
+            * `payment_reference` - payment_reference
+            * `currency` - currency
+            * `subtotal` - subtotal
+            * `tax` - tax
+            * `total` - total
+            * `amount_due` - amount_due
+            * `line_items` - line_items
+            * `tax_lines` - tax_lines
+            * `item_code` - item_code
+            * `description` - description
+            * `quantity` - quantity
+            * `unit_price` - unit_price
+            * `line_amount` - line_amount
+            * `tax_rate` - tax_rate
+            * `tax_base` - tax_base
+            * `tax_amount` - tax_amount
+        list:
+          type: string
+          minLength: 1
+          description: The list that gives its value.
+        match_on:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: The fields by which the list's entry is found.
+        formula:
+          type: string
+          minLength: 1
+          description: Computes it, as in a rule.
+        formerly:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: Its earlier names, whose stored values it takes.
         columns:
           type: array
           items:
@@ -5185,6 +7334,14 @@ components:
           maximum: 0.9999
           minimum: 0.5
           description: The share of values that must be right.
+        target_fields:
+          type: array
+          items:
+            type: string
+          description: 'What it is about. Empty: all.'
+        whole_documents:
+          type: boolean
+          description: The target is the share of documents without an error.
         thresholds:
           type: object
           additionalProperties:
@@ -5198,9 +7355,24 @@ components:
           format: decimal
           pattern: ^-?\d{0,13}(?:\.\d{0,2})?$
           nullable: true
+        trust_e_invoices:
+          type: boolean
+          description: Pass e-invoices from senders whose account is confirmed.
+        second_approval:
+          type: string
+          description: A condition, such as `total > 10000`.
+        second_approval_for_new_accounts:
+          type: boolean
         stopped_because:
           type: string
           readOnly: true
+        is_approving:
+          type: boolean
+          readOnly: true
+        status:
+          type: string
+          readOnly: true
+          description: Whether documents pass now, and why.
         evidence:
           type: array
           items:
@@ -5210,6 +7382,8 @@ components:
           description: What the target does for each extractor.
       required:
       - evidence
+      - is_approving
+      - status
       - stopped_because
     TypedRequest:
       type: object
@@ -5403,6 +7577,10 @@ components:
           items:
             type: string
           description: 'Empty: every type.'
+        layout:
+          type: string
+          nullable: true
+          description: Send rows in this export layout.
         allow_private:
           type: boolean
         is_active:
@@ -5430,12 +7608,34 @@ components:
             type: string
             minLength: 1
           description: 'Empty: every type.'
+        layout:
+          type: string
+          minLength: 1
+          nullable: true
+          description: Send rows in this export layout.
         allow_private:
           type: boolean
         is_active:
           type: boolean
       required:
       - url
+    WhenEnum:
+      enum:
+      - never
+      - unsure
+      - always
+      type: string
+      description: |-
+        * `never` - never
+        * `unsure` - unsure
+        * `always` - always
+    Whole:
+      type: object
+      properties:
+        id:
+          type: integer
+      required:
+      - id
     Word:
       type: object
       properties:
