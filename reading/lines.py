@@ -67,11 +67,13 @@ def _chain(phrases: Iterable[Phrase]) -> list[list[Phrase]]:
 
 
 def _continues(before: Phrase, after: Phrase) -> bool:
-    step = abs(before.end - after.start) / min(before.height, after.height)
+    if abs(before.end - after.start) / min(before.height, after.height) > SAME_LINE:
+        return False
+    if before.right <= after.left:
+        return True
     overlap = min(before.right, after.right) - after.left
     narrower = min(before.right - before.left, after.right - after.left)
-    stacked = overlap > MOST_OVERLAP * narrower and overlap > after.height / 2
-    return step <= SAME_LINE and not stacked
+    return overlap <= max(MOST_OVERLAP * narrower, after.height / 2)
 
 
 def fractions(box: Box, width: float, height: float) -> Box:

@@ -75,12 +75,18 @@ class Contents:
     def __init__(self, page: pdfium.PdfPage) -> None:
         self.images: list[tuple[Box, int, int]] = []
         """Each image's left, bottom, right and top on the page, and its size in pixels."""
+        self.image_objects: list[int] = []
+        """The address of each of those images."""
         self.paths = 0
         self.texts: list[int] = []
         """The address of each text object."""
         count = raw.FPDFPage_CountObjects(page)
         handles = map(_page_object, repeat(address(page.raw)), range(count))
         self._add(list(handles), pdfium.PdfMatrix())
+
+    @property
+    def image_boxes(self) -> np.ndarray:
+        return np.array([box for box, _, _ in self.images]).reshape(-1, 4)
 
     def _add(self, handles: list[int], to_page: pdfium.PdfMatrix) -> None:
         kinds = list(map(_kind_of, handles))
@@ -100,3 +106,4 @@ class Contents:
                 width, height = ctypes.c_uint(), ctypes.c_uint()
                 raw.FPDFImageObj_GetImagePixelSize(pointer, width, height)
                 self.images.append((placed.on_rect(0, 0, 1, 1), width.value, height.value))
+                self.image_objects.append(handle)

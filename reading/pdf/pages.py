@@ -4,7 +4,6 @@ import math
 from collections.abc import Generator
 from contextlib import closing
 
-import numpy as np
 import pypdfium2 as pdfium
 from msgspec.structs import replace
 from PIL import Image
@@ -113,8 +112,7 @@ def _read_words(
 
 
 def _pictures(page: pdfium.PdfPage, contents: Contents, turn: int) -> list[Box]:
-    placed = np.array([box for box, _, _ in contents.images]).reshape(-1, 4)
-    boxes, width, height = as_shown(placed, page, turn)
+    boxes, width, height = as_shown(contents.image_boxes, page, turn)
     return [fractions(box, width, height) for box in boxes.tolist()]
 
 

@@ -45,9 +45,9 @@ def as_shown(boxes: np.ndarray, page: pdfium.PdfPage, turn: int) -> tuple[Any, f
     """Boxes in the PDF's own space, as left, top, right and bottom on the page; and its size."""
     left, bottom, right, top = page.get_bbox()
     upright = Uprighting(right - left, top - bottom, page.get_rotation() + turn)
-    boxes = np.nan_to_num(boxes.astype(float))
-    xs, ys = upright.move(boxes[:, ::2] - left, top - boxes[:, 1::2])
-    return np.hstack([np.sort(xs), np.sort(ys)])[:, [0, 2, 1, 3]], *upright.size
+    x0, y0, x1, y1 = np.nan_to_num(boxes.T.astype(float, order="C"), copy=False)
+    first, second = upright.move(x0 - left, top - y0), upright.move(x1 - left, top - y1)
+    return np.vstack([np.minimum(first, second), np.maximum(first, second)]).T, *upright.size
 
 
 def _word_starts(boxes: np.ndarray, spaced: np.ndarray, level: np.ndarray) -> np.ndarray:
@@ -79,12 +79,13 @@ def _tokens(
             word = word.replace("\xad", "-")
             if not right_to_left.LETTER.search(word):
                 word = unicodedata.normalize("NFC", word)
-        near = min(bottom - top, right - left) * 0.3
-        twins = seen.setdefault(word, [])
-        level = twins[bisect(twins, (top - near,)) : bisect(twins, (top + near,))]
-        if not level or all(abs(x - left) >= near for _, x in level):
-            insort(twins, (top, left))
-            yield LooseWord(word, box)
+        if twins := seen.setdefault(word, []):
+            near = min(bottom - top, right - left) * 0.3
+            level = twins[bisect(twins, (top - near,)) : bisect(twins, (top + near,))]
+            if level and any(abs(x - left) < near for _, x in level):
+                continue
+        insort(twins, (top, left))
+        yield LooseWord(word, box)
 
 
 def _phrases(tokens: Iterator[LooseWord]) -> Iterator[Phrase]:

@@ -34,6 +34,8 @@ SMALLEST_PRINT = 2.4
 CORE, REACH = (0.2, 0.08), (0.05, 0.0)
 # Text is drawn in so many turns at most, to tell apart what is printed in one place.
 MOST_TURNS = 12
+# The pixels that an image may spread past its box, and how many images are worth sorting.
+IMAGE_BLEED, MOST_IMAGES = 2, 50
 # A watermark is slanted by this share of a quarter turn, or lighter than this, or this much larger.
 SLANT, PALE, LARGE, HUGE = 0.12, 150, 2, 4
 
@@ -63,17 +65,23 @@ def look_at(page: pdfium.PdfPage, contents: Contents, characters: Characters) ->
     # own shadow. That copy is drawn each time, and the first one is seen by it.
     _switch(set(contents.texts) - set(glyphs.objects.tolist()), on=True)
     legible, traced = np.zeros((2, len(characters)), bool)
-    picture = bare
-    for turn in range(turns.max() + 1):
+    picture, last = bare, turns.max()
+    # Images are slow to draw, and one that touches no character can neither hide nor show any.
+    images, patches = _images_apart(page, contents, glyphs, bare)
+    _switch(images, on=False)
+    for turn in range(last + 1):
         drawn, here = glyphs.objects[turns == turn].tolist(), turns[glyphs.owners] == turn
         _switch(drawn, on=True)
         lettered = draw_grey(page, scale)
-        _switch(drawn, on=False)
+        for left, top, right, bottom in patches:
+            lettered[top:bottom, left:right] = bare[top:bottom, left:right]
+        if turn < last:
+            _switch(drawn, on=False)
         change, picture = cv2.absdiff(lettered, bare), np.minimum(picture, lettered)
         legible[here] = _holds(change >= LEGIBLE, glyphs.cores[here])
         if (doubted := here & ~legible).any():
             traced[doubted] = _holds(change >= TRACE, glyphs.cores[doubted])
-    _switch(contents.texts, on=True)
+    _switch(images + glyphs.objects[turns < last].tolist(), on=True)
 
     # A full stop is faint beside its figures, so it takes its legibility from them.
     seen = legible | (traced & glyphs.with_any(legible))
@@ -150,6 +158,23 @@ def _holds(marks: np.ndarray, places: np.ndarray) -> np.ndarray:
     return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > 0
 
 
+def _images_apart(
+    page: pdfium.PdfPage, contents: Contents, glyphs: _Glyphs, picture: np.ndarray
+) -> tuple[list[int], list[list[int]]]:
+    """The images that are clear of every character, and the pixels that each may cover."""
+    if not 0 < len(contents.images) <= MOST_IMAGES:
+        return [], []
+    boxes, *size = as_shown(contents.image_boxes, page, 0)
+    boxes *= np.tile(np.divide(picture.shape[1::-1], size), 2)
+    patches = _pixel_boxes(boxes + IMAGE_BLEED * np.array([-1, -1, 1, 1]), picture)
+    left, top, right, bottom = glyphs.inset((0, 0)).T
+    apart = [
+        not ((left < x1) & (right > x0) & (top < y1) & (bottom > y0)).any()
+        for x0, y0, x1, y1 in patches.tolist()
+    ]
+    return list(compress(contents.image_objects, apart)), patches[apart].tolist()
+
+
 def _turns(glyphs: _Glyphs, picture: np.ndarray) -> np.ndarray:
     """For each text object, a turn in which nothing else is drawn in its place."""
     places, owners = glyphs.inset(REACH), glyphs.owners
@@ -161,9 +186,10 @@ def _turns(glyphs: _Glyphs, picture: np.ndarray) -> np.ndarray:
     taken: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(picture.shape[:2], bool))
     for left, top, right, bottom in np.hstack([near, far]).tolist():
         for turn in range(MOST_TURNS):
-            if not np.count_nonzero(place := taken[turn][top:bottom, left:right]):
+            # For so few pixels, searching bytes is far quicker than any call into NumPy.
+            if 1 not in (place := taken[turn][top:bottom, left:right]).tobytes():
                 break
-        place[:] = True
+        place.fill(True)
         turns.append(turn)
     return np.array(turns)
 

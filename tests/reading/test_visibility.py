@@ -109,6 +109,23 @@ def test_text_that_cannot_be_seen_is_no_word(hide, y):
     assert (page.source, lines(page)) == ("text", LINES)
 
 
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+def test_a_picture_hides_text_wherever_its_form_and_page_are_turned(turn):
+    def draw(canvas):
+        canvas.drawImage(ImageReader(Image.new("L", (4, 4), 90)), 400, 100, 80, 80)
+        canvas.drawString(60, 400, FALSE)
+        canvas.beginForm("cover")
+        canvas.drawImage(ImageReader(Image.new("L", (4, 4), 240)), 0, 0, 8, 100)
+        canvas.endForm()
+        canvas.transform(0, -2, 2, 0, 50, 412)
+        canvas.doForm("cover")
+
+    writer, file = PdfWriter(clone_from=io.BytesIO(with_extra(draw))), io.BytesIO()
+    writer.pages[0].rotate(turn).cropbox.lower_left = 30, 60
+    writer.write(file)
+    assert lines(read(file.getvalue())[0]) == LINES
+
+
 def test_a_layer_that_is_off_stays_off_in_a_part_of_the_file():
     def layered(canvas):
         canvas.addLiteral("/OC /Draft BDC")
