@@ -4,7 +4,7 @@ import codecs
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from itertools import chain
 from typing import Any
 
@@ -23,6 +23,7 @@ from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import is_day, is_decimal
 
 REVERSAL = "reversal"
+_CENT = Decimal("0.01")
 # A document with no such rows gives one, made of its own amounts.
 _IN_PLACE_OF_ROWS = {
     FieldRole.LINE_AMOUNT: FieldRole.SUBTOTAL,
@@ -62,6 +63,8 @@ def rows_of(spec: LayoutSpec, entry: Entry) -> list[list[str]]:
     whole: Named = {
         cell: document[role] for cell, role in _IN_PLACE_OF_ROWS.items() if role in document
     }
+    rows = rows or [whole]
+    shares = _row_totals(entry, document, rows)
     is_credit = document.get(FieldRole.DOCUMENT_KIND, ("", ""))[1] == "credit_note"
     # A credit note may be printed with minus signs or without.
     turned = is_credit and not document.get(FieldRole.TOTAL, ("", ""))[1].startswith("-")
@@ -78,15 +81,46 @@ def rows_of(spec: LayoutSpec, entry: Entry) -> list[list[str]]:
         )
         if column.required and not text:
             raise Refused(
-                f"Document {entry.about['document']} has nothing for the column {column.name}."
+                f"Document {entry.about['document']} ({entry.file}) has nothing for the column "
+                f"{column.name}."
             )
         return text
 
     return [
         [cell(column, values) for column in spec.columns]
-        for at, row in enumerate(rows or [whole], 1)
-        for values in [document | row | {"row": (FieldType.TEXT, str(at))}]
+        for at, (row, share) in enumerate(zip(rows, shares, strict=True), 1)
+        for values in [share | document | row | {"row": (FieldType.TEXT, str(at))}]
     ]
+
+
+def _row_totals(entry: Entry, document: Named, rows: Sequence[Named]) -> list[Named]:
+    """Each row's share of the total with tax. None has one unless every share can be told."""
+    total = _figure(document, FieldRole.TOTAL)
+    weights = [Decimal(1)] if len(rows) == 1 else _weights(entry, rows)
+    if total is None or not (whole := sum(weights)):
+        return [{} for _ in rows]
+    shares = [(total * weight / whole).quantize(_CENT, ROUND_HALF_UP) for weight in weights]
+    # The books must add up, so the largest row takes what rounding left over.
+    shares[shares.index(max(shares, key=abs))] += total - sum(shares)
+    return [{"row_total": (FieldType.AMOUNT, f"{share:f}")} for share in shares]
+
+
+def _weights(entry: Entry, rows: Sequence[Named]) -> list[Decimal]:
+    amounts = [_figure(row, FieldRole.LINE_AMOUNT, FieldRole.TAX_BASE) for row in rows]
+    rates = [_figure(row, FieldRole.TAX_RATE) for row in rows]
+    taxes = entry.schema.field_with(FieldRole.TAX_LINES)
+    has_several_rates = taxes and len(entry.fields.get(taxes.name) or ()) > 1
+    if None in rates:
+        if has_several_rates or len(set(rates) - {None}) > 1:
+            return []
+        rates = [None] * len(rows)
+    weights = [a * (100 + (r or 0)) for a, r in zip(amounts, rates, strict=True) if a is not None]
+    return weights if len(weights) == len(rows) else []
+
+
+def _figure(values: Named, *roles: FieldRole) -> Decimal | None:
+    text = next((values[role][1] for role in roles if role in values), "")
+    return Decimal(text) if is_decimal(text) else None
 
 
 def layout_file(spec: LayoutSpec, entries: Iterable[Entry]) -> bytes:

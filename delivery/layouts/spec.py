@@ -22,6 +22,7 @@ ABOUT_A_DOCUMENT = (
     "change",
     "change_suffix",
     "row",
+    "row_total",
 )
 ABOUT_A_FILE = ("now", "first_date", "last_date")
 MOST_COLUMNS = 200

@@ -96,9 +96,9 @@ DATEV = LayoutSpec(
         _text("Anwendungsinformation"),
     ),
     columns=(
-        Column("Umsatz (ohne Soll/Haben-Kz)", "{total}", sign=Sign.ABSOLUTE, required=True),
+        Column("Umsatz (ohne Soll/Haben-Kz)", "{row_total}", sign=Sign.ABSOLUTE, required=True),
         # It speaks of Konto, the supplier's account, which an invoice credits.
-        Column("Soll/Haben-Kennzeichen", "{total}", marks=("H", "S"), quoted=True),
+        Column("Soll/Haben-Kennzeichen", "{row_total}", marks=("H", "S"), quoted=True),
         _text("WKZ Umsatz", "{currency}"),
         Column("Kurs"),
         Column("Basis-Umsatz"),

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from delivery.layouts.templates import DATEV, XERO
+from documents.models import Document
 from tests.samples import text_pdf
 
 INVOICE = {
@@ -81,6 +82,43 @@ def test_datev_gets_its_header_marks_and_encoding(invoice, datev, export_new):
     assert credit.startswith('119,00;"S";')
 
 
+def test_datev_by_line_shares_the_total_out_to_the_cent(invoice, add_layout, export_new):
+    by_line = msgspec.structs.replace(DATEV, rows="line_items")
+    add_layout(by_line, Beraternummer="1", Mandantennummer="7", Konto="7", Gegenkonto="4900")
+    invoice("a.pdf", items=[{"amount": a} for a in ("33.33", "43.33", "33.34", "-10.00")])
+    invoice("b.pdf", **CREDIT)
+
+    postings = export_new("csv", layout="Books").decode("cp1252").splitlines()[2:]
+
+    assert [line.split(';"EUR"')[0] for line in postings] == [
+        '39,66;"H"',
+        '51,57;"H"',
+        '39,67;"H"',
+        '11,90;"S"',
+        '119,00;"S"',
+    ]
+
+
+def test_a_total_is_not_shared_out_when_the_lines_rates_are_unknown(invoice, add_layout, manager):
+    columns = [{"name": "Gross", "value": "{row_total}", "required": True}]
+    add_layout({"rows": "line_items", "columns": columns})
+    invoice("a.pdf", taxes=[{"rate": "19", "amount": "15.20"}, {"rate": "7", "amount": "1.40"}])
+
+    refused = manager.get("/api/v1/export.csv", {"layout": "Books"})
+
+    assert "nothing for the column Gross" in refused.json()["detail"]
+
+
+def test_a_documents_page_says_that_it_is_booked(invoice, manager):
+    invoice("a.pdf")
+    pk = Document.objects.get().pk
+    assert "<dt>Booked</dt>" not in manager.get(f"/documents/{pk}/").text
+
+    manager.post(f"/api/v1/documents/{pk}/booking/", {"status": "booked", "reference": "B-77"})
+
+    assert re.search("<dt>Booked</dt><dd>.* as B-77<", manager.get(f"/documents/{pk}/").text)
+
+
 def test_a_layout_reverses_what_is_replaced_or_withdrawn(
     invoice, add_layout, repair, withdraw, export_new
 ):
@@ -119,7 +157,7 @@ def test_a_required_cell_that_is_empty_stops_the_file_and_names_the_document(
 
     refused = manager.get("/api/v1/export.csv", {"layout": "Books"})
 
-    assert re.fullmatch(r"Document \d+ has nothing for the column Konto.", refused.json()["detail"])
+    assert refused.json()["detail"].endswith("(a.pdf) has nothing for the column Konto.")
 
 
 @pytest.mark.parametrize(
