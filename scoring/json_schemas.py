@@ -66,7 +66,9 @@ def flattened(answer: _Json, fields: tuple[Field, ...]) -> _Json:
             for row in rows:
                 for key in [key for key in row if _inner_table(field, key, known)]:
                     table = known[name_of(f"{field.name}_{key}").casefold()]
-                    inner = flattened({table.name: row.pop(key) or []}, (table,))[table.name]
+                    given = row.pop(key) or []
+                    listed = given if isinstance(given, list) else [given]
+                    inner = flattened({table.name: listed}, (table,))[table.name]
                     flat[table.name] = [*flat.get(table.name, ()), *inner]
             value = rows
         flat[name] = value

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from scoring.formats import common
-from scoring.formats.answers import answer_fields, unfenced
+from scoring.formats.answers import answer_fields, misshapen, unfenced
 from scoring.formats.common import DocumentNames, Notes, check_size, decode_text
 from scoring.formats.date_check import with_dates_checked
 from scoring.formats.grids import SheetGrid, csv_grid
@@ -174,7 +174,7 @@ class _Reader:
         if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             file = io.BytesIO(self._text(file, name).encode())
             yield from self._file(file, member)
-        elif head.lstrip().startswith(b"```") and (inner := unfenced(self._whole(file, name))):
+        elif _is_chat(name, head) and (inner := unfenced(self._whole(file, name))):
             yield from self._file(io.BytesIO(inner), member)
         elif _is_json(name, head):
             for place, data in json_items(file, name):
@@ -233,6 +233,9 @@ class _Reader:
         elif unknown:
             passed = f"These keys are no fields, and were passed over: {', '.join(unknown)}."
             self.notes.problems.append((f"{self.name}, {file}", passed))
+        for key, cause in ({} if self.strict else misshapen(fields, schema)).items():
+            del fields[key]
+            self.notes.problems.append((f"{self.name}, {file}", f"{cause} It counts as empty."))
         return {"file": file, "type": schema.name if self.schemas[1:] else None, "fields": fields}
 
     def _whole(self, file: IO[bytes], name: str) -> bytes:
@@ -250,6 +253,13 @@ def _opened(path: Path) -> IO[bytes]:
 
 def _within(outer: str, inner: str) -> str:
     return f"{outer}, {inner}" if outer and inner else outer or inner
+
+
+def _is_chat(name: str, head: bytes) -> bool:
+    """A cell of a sheet or a string in JSON may hold a code block too."""
+    before, fence, _ = head.removeprefix(BOM_UTF8).lstrip().partition(b"```")
+    is_remark = name.lower().endswith(".json") and not before.startswith((b"{", b"[", _ZIP))
+    return bool(fence) and (is_remark or not before)
 
 
 def _is_json(name: str, head: bytes) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from scoring.json_schemas import flattened
-from scoring.record_input import find_schema
+from scoring.record_input import find_schema, read_fields
+from scoring.records import RecordError
 from scoring.schema import Schema
 
 _HOLDERS = ("answer", "response", "output", "result", "prediction")
-_FENCED = re.compile(rb"\s*```(?:json)?\s*([\[{].*)```\s*", re.DOTALL)
+_FENCED = re.compile(rb"[^`]*```(?:json)?\s*([\[{].*)```[^`]*", re.DOTALL)
 
 
 class PlainAnswer(NamedTuple):
@@ -36,7 +37,7 @@ def answer_fields(data: Any, schemas: Sequence[Schema]) -> PlainAnswer | None:
 
 
 def unfenced(text: bytes) -> bytes | None:
-    """JSON that a chat set in a Markdown code block."""
+    """JSON that a chat set in a Markdown code block, perhaps with remarks around it."""
     fenced = _FENCED.fullmatch(text)
     return fenced[1] if fenced else None
 
@@ -53,3 +54,14 @@ def answer_under(answer: dict[str, Any], schema: Schema) -> PlainAnswer:
             for key in [key for key in row if key.casefold() not in columns]:
                 unknown[f"{table.name}.{key}"] = row.pop(key)
     return PlainAnswer(schema, flat, unknown)
+
+
+def misshapen(fields: dict[str, Any], schema: Schema) -> dict[str, str]:
+    """Why each field cannot be read at all, such as one that has a list in place of a value."""
+    causes = {}
+    for name, given in fields.items():
+        try:
+            read_fields({name: given}, schema, strict=False)
+        except RecordError as error:
+            causes[name] = str(error)
+    return causes

@@ -140,3 +140,37 @@ def test_keys_that_a_model_made_up_are_noted_and_in_gold_refused(tmp_path):
     assert notes.problems[0][1].endswith("passed over: mood, lines.size.")
     with pytest.raises(RecordError, match="'mood' is not in the type"):
         read(tmp_path / "out", schema)
+
+
+def test_a_field_of_the_wrong_shape_costs_an_answer_only_that_field(tmp_path):
+    saved(tmp_path / "out", {"total": 1, "lines": "none"}, "a.json")
+    saved(tmp_path / "out", {"total": [1, 2], "lines": [{"description": "Oil"}]}, "b.json")
+    schema, notes = parse_schema(ORDER), Notes()
+
+    values = read(tmp_path / "out", schema, strict=False, files=["a.pdf", "b.pdf"], notes=notes)
+
+    assert values["a.pdf"] == {"total": "1"}
+    assert list(values["b.pdf"]) == ["lines"]
+    assert [cause.endswith("It counts as empty.") for _, cause in notes.problems] == [True, True]
+    with pytest.raises(RecordError, match="must be a list of rows"):
+        read(tmp_path / "out", schema)
+
+
+def test_remarks_around_an_answer_are_passed_over(tmp_path):
+    path = tmp_path / "a.json"
+    path.write_text('Here it is:\n```json\n{"total": 1}\n```\nI hope that helps.')
+
+    values = read(path, parse_schema(ORDER), strict=False, files=["a.pdf"])
+
+    assert values == {"a.pdf": {"total": "1"}}
+
+
+def test_a_lone_value_in_place_of_an_inner_table_is_its_one_row(tmp_path):
+    lots = {"type": "array", "items": {"properties": {"value": TEXT}}}
+    lines = {"type": "array", "items": {"properties": {"name": TEXT, "lots": lots}}}
+    schema = parse_schema({"title": "Note", "type": "object", "properties": {"lines": lines}})
+    path = saved(tmp_path, {"lines": [{"name": "Oil", "lots": 7}]}, "a.json")
+
+    values = read(path, schema, strict=False, files=["a.pdf"])
+
+    assert values["a.pdf"]["lines_lots"] == [{"value": "7"}]
