@@ -18,6 +18,7 @@ from extraction.engine.ranking.rules import obey_rules
 from extraction.engine.ranking.together import shortlists_for
 from extraction.engine.sources import FactSource, OwnCompany, Source
 from extraction.engine.tables import TableLayout, extract_table
+from extraction.engine.tables.learning.coding import code_rows
 from reading.pages import Page
 from scoring.records import Record, Row
 from scoring.schema import Field, FieldRole, FieldType, Schema
@@ -103,12 +104,7 @@ def _read_table(
     totals = [Decimal(amount.value) for amount in amounts if amount]
     layouts = table_layouts(table, document.neighbours)
     trained = model.tables.get(table.name) if model else None
-    newest = sorted(document.neighbours, key=lambda neighbour: -neighbour.key)
-    own = [
-        n.summary.tables[table.name]
-        for n in newest
-        if table.name in n.summary.tables and document.is_same_sender(n)
-    ]
+    own = _senders_layouts(document, table)
     found = extract_table(
         table, document.pages, schema.locale, layouts, totals, trained, senders_own=own
     )
@@ -124,6 +120,16 @@ def _read_table(
         )
 
 
+def _senders_layouts(document: DocumentIndex, table: Field) -> list[TableLayout]:
+    """The table as it was on this sender's documents, the newest first."""
+    newest = sorted(document.neighbours, key=lambda neighbour: -neighbour.key)
+    return [
+        n.summary.tables[table.name]
+        for n in newest
+        if table.name in n.summary.tables and document.is_same_sender(n)
+    ]
+
+
 def _take_rows(
     record: Record, document: DocumentIndex, table: Field, rows: list[Row], confidence: float
 ) -> None:
@@ -133,3 +139,10 @@ def _take_rows(
         for row in located
     ]
     record.empty_confidence[table.name] = confidence
+    # No source knows the buyer's accounts, but what one did give is not replaced from memory.
+    given = {name for row in rows for name in row.cells}
+    history = [
+        {name: codes for name, codes in layout.codes.items() if name not in given}
+        for layout in _senders_layouts(document, table)
+    ]
+    code_rows(table, record.tables[table.name], history)

@@ -8,9 +8,12 @@ from extraction.engine.extract import extract
 from extraction.engine.fingerprints import fingerprint
 from extraction.engine.memory import Memory
 from extraction.engine.tables import extract_table, learn_layout
+from reading.einvoices.files import read_einvoice
+from reading.limits import Limits
 from scoring.records import Record, Value
 from scoring.schema import parse_schema
 from tests.extraction.tables.printing import rows, typed
+from tests.reading.einvoices.samples import ubl
 
 COLUMNS = {"description": "text", "quantity": "number", "amount": "amount", "account": "code"}
 TABLE = {
@@ -99,6 +102,24 @@ Total                              10.00""")
     memory.add(1, fingerprint(pages), remember(schema, Example(1, pages, confirmed)))
 
     own, other = (extract(schema, bill(name, "June"), memory) for name in ("Acme Ltd", "Birch Ltd"))
+
+    assert own.tables["items"][0].cells["account"].value == "6310"
+    assert "account" not in other.tables["items"][0].cells
+
+
+def test_an_e_invoices_rows_are_coded_and_not_those_of_another_sender():
+    schema = parse_schema({"name": "bill", "fields": [{"name": "supplier", "type": "text"}, TABLE]})
+
+    def e_invoice(supplier):
+        content = ubl().replace(b"Acme", supplier.encode())
+        return [page for page, _ in read_einvoice(content, Limits())]
+
+    memory, pages = Memory(), e_invoice("Acme")
+    confirmed = extract(schema, pages, memory)
+    confirmed.tables["items"][0].cells["account"] = Value("6310")
+    memory.add(1, fingerprint(pages), remember(schema, Example(1, pages, confirmed)))
+
+    own, other = (extract(schema, e_invoice(name), memory) for name in ("Acme", "Birch"))
 
     assert own.tables["items"][0].cells["account"].value == "6310"
     assert "account" not in other.tables["items"][0].cells
