@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache, partial
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from math import log, log1p
+from operator import is_not
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -116,7 +117,7 @@ def _start_traits(layout: Layout, cell: TextRun) -> Traits:
     upper = list(islice(cell.stacked(-1, cell.left, cell.right), 3))
     lower = list(islice(cell.stacked(1, cell.left, cell.right), 4))
     first_page = cell.line.page.number == layout.first_page
-    earlier = layout.cells[: min(layout.cells.index(cell), 40)]
+    earlier = list(takewhile(partial(is_not, cell), layout.cells[:40]))
     return {
         "personal": is_person(cell) or (bool(upper) and is_person(upper[0])),
         "person_below": bool(lower) and is_person(lower[0]) and len(lower[0].words) > 1,

@@ -145,8 +145,8 @@ def _trailing_label(text: str) -> tuple[str, int]:
         skipped += "%" not in word and _NUMBERS.search(word) is not None
     clause = next((own for own in reversed(_CLAUSE_END.split(text)) if label_of(terms(own))), "")
     # What precedes an earlier value is that value's label.
-    tail = label_of(terms(_LONG_NUMBER.split(clause)[-1]))
-    return tail if announced(tail).strength > 0.75 else label_of(terms(clause)), skipped
+    whole, tail = label_of(terms(clause)), label_of(terms(_LONG_NUMBER.split(clause)[-1]))
+    return tail if tail != whole and announced(tail).strength > 0.75 else whole, skipped
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from operator import attrgetter
 from statistics import median
@@ -82,7 +82,9 @@ def summarise(page: Page) -> PageSummary:
     runs = [run for line in lines for run in _runs(line, page)]
     head = [run for run in runs if run[0].box[1] < _HEAD]
     edges = [word for line in lines[:_EDGE_LINES] + lines[-_EDGE_LINES:] for word in line]
-    priced = [line for line in lines if any(_AMOUNT.fullmatch(word.text) for word in line)]
+    texts = {word.text for word in page.words}
+    amounts = set(filter(_AMOUNT.fullmatch, texts))
+    priced = {word.line for word in page.words if word.text in amounts}
     position, count = _position(lines, runs)
     usual_height = median(map(_height, page.words)) if page.words else 0.0
     return PageSummary(
@@ -96,9 +98,9 @@ def summarise(page: Page) -> PageSummary:
         has_address=any(_ADDRESS.search(_text(run)) for run in head),
         has_date=any(_ANY_DATE.search(_text(run)) for run in head),
         has_total=any(_says("totals", line) for line in lines if _ends_in_a_figure(line)),
-        is_carried=any(_says("carried", run) for run in runs if len(run) <= 8),
+        is_carried=any(map(_pattern("carried").search, {_folded(r) for r in runs if len(r) <= 8})),
         numbers=frozenset(_document_numbers(lines)),
-        identifiers=frozenset(filter(None, map(_identifier, page.words))),
+        identifiers=frozenset(filter(None, map(_identifier, texts))),
         margins=frozenset(term for word in edges for term in terms(word.text) if len(term) > 2),
     )
 
@@ -122,7 +124,7 @@ def _height(word: Word) -> float:
 
 
 def _text(words: Sequence[Word]) -> str:
-    return " ".join(word.text for word in words)
+    return " ".join([word.text for word in words])
 
 
 def _ends_in_a_figure(line: list[Word]) -> bool:
@@ -142,7 +144,7 @@ def _long_titles() -> tuple[str, ...]:
 
 
 def _folded(words: Sequence[Word]) -> str:
-    return " ".join(term for word in words for term in terms(word.text))
+    return " ".join([term for word in words for term in terms(word.text)])
 
 
 def _says(key: str, words: Sequence[Word]) -> bool:
@@ -184,11 +186,12 @@ def _position(lines: list[list[Word]], runs: list[list[Word]]) -> tuple[int | No
     return max(possible, key=lambda pair: pair[1] is not None, default=(None, None))
 
 
-def _identifier(word: Word) -> str:
-    key = fold(word.text)
-    if _AMOUNT.fullmatch(word.text) or _DATE.fullmatch(word.text):
+@lru_cache(maxsize=1 << 14)
+def _identifier(text: str) -> str:
+    key = fold(text)
+    if _AMOUNT.fullmatch(text) or _DATE.fullmatch(text):
         return ""
-    is_address = "@" in word.text[1:] or word.text.startswith(("www.", "http"))
+    is_address = "@" in text[1:] or text.startswith(("www.", "http"))
     return key if is_address or (len(key) >= 6 and sum(map(str.isdigit, key)) >= 4) else ""
 
 
@@ -196,7 +199,7 @@ def _document_numbers(lines: list[list[Word]]) -> Iterator[str]:
     """The codes that follow "Invoice", "Invoice no." or "Rechnungsnummer" on their line."""
     for line in lines:
         for at, word in enumerate(line[1:], 1):
-            if sum(map(str.isdigit, word.text)) < 2 or word.box[1] > _HEAD + 0.1:
+            if word.box[1] > _HEAD + 0.1 or sum(map(str.isdigit, word.text)) < 2:
                 continue
             if _AMOUNT.fullmatch(word.text) or _DATE.fullmatch(word.text):
                 continue
