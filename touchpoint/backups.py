@@ -119,7 +119,9 @@ def _snapshot() -> Iterator[None]:
 
 def _models(registry: Any) -> list[type[Model]]:
     models = registry.get_models(include_auto_created=True)
-    return [model for model in models if model._meta.managed and not model._meta.proxy]
+    stored = (model for model in models if model._meta.managed and not model._meta.proxy)
+    # After migrations, a registry can hold a many-to-many table under two apps.
+    return list({_table(model): model for model in stored}.values())
 
 
 def _table(model: type[Model]) -> str:

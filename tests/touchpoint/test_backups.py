@@ -46,6 +46,7 @@ def backed_up(tmp_path_factory):
         review = api.post("reviews/next/").json()
         answer = {"version": review["version"], "fields": {"order_number": "Ø-7"}, "seconds": 9.5}
         api.post(f"reviews/{review['id']}/submit/", json=answer).raise_for_status()
+        assert api.post("exports/").status_code == 201
         answers = answers_of(api)
         service.run("backup", folder / "backup.zip")
     return folder / "backup.zip", api.headers["Authorization"].split()[1], answers
@@ -58,6 +59,7 @@ def assert_restores(service, backed_up):
     api = Api(service.url, token)
 
     assert answers_of(api) == answers
+    assert api.post("exports/").status_code == 204
     assert api.get("documents/1/original/").content == FILES["0.pdf"]
     assert api.post("reviews/next/").json()["file"] == "b.pdf"
     batch = api.upload({"c.pdf": invoice_pdf(number="C-3")}, document_type="invoice")

@@ -96,6 +96,7 @@ def fill(service, receiver):
     }
     api.post(f"audits/{audit['id']}/settle/", json={"rulings": rulings}).raise_for_status()
     wait_for(lambda: not api.get("webhooks/1/messages/?status=waiting").json()["results"])
+    assert api.post("exports/").status_code == 201
     api.delete(f"documents/{form['id']}/").raise_for_status()
     assert api.get("models/invoice/versions/").json()["results"]
     return api
@@ -116,6 +117,7 @@ def assert_opens(service, token, before, receiver):
     api = Api(service.url, token)
 
     assert stored(api) == before
+    assert api.post("exports/").status_code == 204
     service.manage("rebuild_outcomes", "--check")
     assert api.get("documents/1/pages/1/image/").ok
     api.upload({"other.pdf": invoice(40, OTHER_ACCOUNT)}, document_type="invoice")
