@@ -8,7 +8,7 @@ import ctypes
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import compress, repeat
+from itertools import chain, compress, repeat
 from typing import NamedTuple
 
 import cv2
@@ -40,6 +40,7 @@ IMAGE_BLEED, MOST_IMAGES = 2, 50
 SLANT, PALE, LARGE, HUGE = 0.12, 150, 2, 4
 
 _set_active = unchecked(raw.FPDFPageObj_SetIsActive, ctypes.c_int, ctypes.c_int)
+_render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
 
 
 class Sight(NamedTuple):
@@ -63,25 +64,28 @@ def look_at(page: pdfium.PdfPage, contents: Contents, characters: Characters) ->
     turns = _turns(glyphs, bare)
     # PDFium gives no characters for text that repeats the text just before it, such as over its
     # own shadow. That copy is drawn each time, and the first one is seen by it.
-    _switch(set(contents.texts) - set(glyphs.objects.tolist()), on=True)
+    copies = set(contents.texts) - set(glyphs.objects.tolist())
+    _switch(copies, on=True)
     legible, traced = np.zeros((2, len(characters)), bool)
-    picture, last = bare, turns.max()
+    picture = bare
     # Images are slow to draw, and one that touches no character can neither hide nor show any.
     images, patches = _images_apart(page, contents, glyphs, bare)
     _switch(images, on=False)
-    for turn in range(last + 1):
+    # The first turn has the most text, so it goes last and is left on.
+    for turn in range(turns.max(), -1, -1):
         drawn, here = glyphs.objects[turns == turn].tolist(), turns[glyphs.owners] == turn
         _switch(drawn, on=True)
-        lettered = draw_grey(page, scale)
+        # A scanner's text paints nothing, and its scan is slow to draw.
+        lettered = draw_grey(page, scale) if _may_paint(chain(drawn, copies)) else bare
         for left, top, right, bottom in patches:
             lettered[top:bottom, left:right] = bare[top:bottom, left:right]
-        if turn < last:
+        if turn:
             _switch(drawn, on=False)
         change, picture = cv2.absdiff(lettered, bare), np.minimum(picture, lettered)
         legible[here] = _holds(change >= LEGIBLE, glyphs.cores[here])
         if (doubted := here & ~legible).any():
             traced[doubted] = _holds(change >= TRACE, glyphs.cores[doubted])
-    _switch(images + glyphs.objects[turns < last].tolist(), on=True)
+    _switch(images + glyphs.objects[turns > 0].tolist(), on=True)
 
     # A full stop is faint beside its figures, so it takes its legibility from them.
     seen = legible | (traced & glyphs.with_any(legible))
@@ -142,6 +146,10 @@ def words_over_ink(page: Page, picture: np.ndarray) -> tuple[Word, ...]:
 
 def _switch(objects: Iterable[int], *, on: bool) -> None:
     sum(map(_set_active, objects, repeat(on)))
+
+
+def _may_paint(texts: Iterable[int]) -> bool:
+    return any(_render_mode(text) != raw.FPDF_TEXTRENDERMODE_INVISIBLE for text in texts)
 
 
 def _pixel_boxes(boxes: np.ndarray, picture: np.ndarray) -> np.ndarray:
