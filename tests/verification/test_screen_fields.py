@@ -263,7 +263,9 @@ def test_a_list_says_why_it_matched_and_is_searched_by_typing(screen, upload, ma
     screen.field("supplier_id").click()
     expect(screen.page.locator("#reasons")).to_contain_text("tax ID")
     screen.type("acme")
-    screen.page.get_by_role("option", name="Acme Parts").click()
+    option = screen.page.get_by_role("option", name="Acme Parts")
+    expect(option.locator("span")).to_have_text("S-2 · Acme Parts")
+    option.click()
     expect(screen.field("supplier_id")).to_have_value("S-2")
 
 

@@ -8,6 +8,7 @@ from tests.browser import serious_violations
 from tests.samples import invoice_pdf, text_pdf
 from tests.verification.desk import BILL
 from tests.verification.screen import row, states
+from workflow.runner import run_next_job
 
 
 @pytest.mark.parametrize("how", ["Control+Enter", "Alt+k", "click", "Enter"])
@@ -68,6 +69,22 @@ def test_a_reopening_is_cancelled_and_the_document_stays_as_delivered(screen, se
     document = Document.objects.get(name="a.pdf")
     assert (document.state, document.review.is_open) == ("approved", False)
     assert document.final.record.fields["supplier"].value == "Northwind"
+
+
+def test_a_refused_document_shows_why_and_is_not_called_delivered(screen, send_bills, manager):
+    send_bills({"a": {}})
+    screen.open("a.pdf")
+    screen.press("Control+Enter")
+    screen.shows(None)
+    answer = {"status": "refused", "message": "Closed account"}
+    manager.post(f"/api/v1/documents/{Document.objects.get().pk}/booking/", answer)
+    while run_next_job():
+        pass
+
+    screen.open("a.pdf")
+
+    expect(screen.page.locator("#notices")).to_contain_text("Closed account")
+    expect(screen.page.locator("#notices")).not_to_contain_text("stays delivered")
 
 
 def test_a_split_at_the_wrong_page_is_undone(screen, send_bills, upload):

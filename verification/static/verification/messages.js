@@ -34,14 +34,19 @@ export function drawNotices(form, concerns, suggestions) {
 		make("a", { href: `/api/v1/documents/${form.document}/enclosures/${id}/` }, name),
 	];
 	const offer = ({ kind }) => kind === "unsure_cut" && commandButton("split", "See the cuts");
+	// The books do not hold a refused document, so there is nothing to leave as it was.
+	const isRefused = concerns.some(({ kind }) => kind === "refused");
 	const notices = [
 		note(form.comment && `${form.comment.by} passed this on: ${form.comment.text}`),
 		...suggestions,
 		note(
-			form.reopened && "Reopened. It stays delivered as it was until you approve a change.",
+			form.reopened && !isRefused && "Reopened. It stays delivered as it was until you approve a change.",
 			commandButton("cancel-reopening", "Leave it as it was"),
 		),
-		note(form.split_from && "This is one part of a longer file.", commandButton("join", "Join the parts")),
+		note(
+			form.split_from && !form.reopened && "This is one part of a longer file.",
+			commandButton("join", "Join the parts"),
+		),
 		note(form.stopped?.length && `Not approved automatically. ${form.stopped.slice(0, 2).join(" ")}`),
 		note(form.sender && `From ${form.sender}: ${form.subject}`),
 		note(form.enclosures?.length && "It came with", ...(form.enclosures ?? []).flatMap(enclosureLink)),

@@ -290,7 +290,7 @@ export class Editor {
 			onclick: () => this.put(value),
 		};
 		const hint = at === this.#chosen + 1 && make("kbd", { "aria-hidden": "true" }, this.place.row ? "Alt ↓" : "↓");
-		const text = value.label ? `${value.value} · ${value.label}` : this.#text(value);
+		const text = value.label || this.#text(value);
 		// Longer readings often begin alike, so their ends must show.
 		const brief =
 			text.length > LONGEST_SUGGESTION ? `${text.slice(0, 18)} … ${text.slice(18 - LONGEST_SUGGESTION)}` : text;
