@@ -44,6 +44,14 @@ def test_a_changed_account_takes_a_reason_and_only_then_is_trusted(approved, arr
     assert stops(arrive(iban=NEW_IBAN)) == stops(arrive()) == []
 
 
+def test_emptying_the_supplier_is_no_way_round_the_reason(approved, arrive, ann):
+    arrive(iban=NEW_IBAN)
+    ann.next()
+
+    assert ann.submit({"supplier": None}).status_code == 400
+    assert ann.submit({"supplier": None}, reason="Confirmed by phone").status_code == 200
+
+
 def test_typing_another_account_into_a_submit_takes_a_reason_too(approved, arrive, ann):
     arrive(total="lots")
     ann.next()

@@ -15,7 +15,7 @@ from lists.duplicates import earlier_copies
 from lists.keys import accounts_of
 from lists.lookups import DocumentLookups
 from lists.matching import listed_entries
-from lists.senders import unconfirmed_accounts
+from lists.senders import sender_of, unconfirmed_accounts
 from scoring.parties import account_key
 from scoring.records import Record, Value
 from scoring.rules import RuleCell, condition_holds, failed_rules
@@ -105,7 +105,7 @@ def concerns_about(
         )
     if document.batch.is_real_work and document.document_type_id:
         accounts, lookups = (
-            list(_accounts(schema, record)),
+            list(_accounts(schema, _with_sender(document, schema, record))),
             DocumentLookups(schema, record, document.pk),
         )
         concerns += _against_lists(schema, record, accounts)
@@ -149,6 +149,16 @@ def _printed_words(document: Document) -> Iterator[str]:
     ends = (1, document.page_count - 1, document.page_count)
     for stored in document.stored_pages.filter(number__in=ends):
         yield from (word.text for word in stored.page.words)
+
+
+def _with_sender(document: Document, schema: Schema, record: Record) -> Record:
+    """Otherwise emptying the supplier would be a way round the reason for a changed account."""
+    if not document.machine or sender_of(schema, record).is_named:
+        return record
+    read = document.machine.record.fields
+    fields = map(schema.field_with, (FieldRole.SUPPLIER, FieldRole.SUPPLIER_TAX_ID))
+    sender = {field.name: read.get(field.name) for field in fields if field}
+    return msgspec.structs.replace(record, fields=record.fields | sender)
 
 
 def _accounts(schema: Schema, record: Record) -> Iterator[Concern]:
