@@ -286,6 +286,20 @@ def test_a_part_is_erased_alone(manager, upload, work):
     assert (kept(), stored_files(), stale_documents()) == ([], [], [])
 
 
+def test_erasing_a_part_leaves_the_outcome_of_a_reviewed_whole_current(manager, upload, work):
+    upload({"scan.pdf": STACK}, document_type="invoice", split="false")
+    review = manager.post("/api/v1/reviews/next/").json()
+    cut = {"version": review["version"], "pages": [2, 3]}
+    assert manager.post(f"/api/v1/reviews/{review['id']}/split/", cut).status_code == 200
+    work()
+    assert stale_documents() == []
+
+    delete(manager, "scan (page 2).pdf")
+    work()
+
+    assert stale_documents() == []
+
+
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("move", ["split", "submit", "settle", "join"])
 def test_erasing_against_another_move_is_clean(client_as, manager, upload, work, move):

@@ -11,7 +11,7 @@ from accounts.models import User
 from documents.errors import Conflict
 from documents.families import lock_rows, parts_of, present_documents, sent_file, wholes_of
 from documents.jobs import schedule
-from documents.lifecycle import FINISHED, advance
+from documents.lifecycle import FINISHED, advance, mark_changed
 from documents.locks import lock_family, take_turns
 from documents.models import Batch, Document, SearchEntry, State, SuppliedRecord
 from documents.originals import own_file
@@ -151,6 +151,8 @@ def _erase_all(
         rescore(document)
     for document in (*doomed, *emptied):
         _empty(document, by_retention=by_retention)
+    for whole in emptied:
+        mark_changed(whole)
     gone = Document.objects.filter(pk__in=[each.pk for each in doomed])
     gone.update(erased_at=timezone.now(), **dict.fromkeys(TEXT_COLUMNS, ""))
 
