@@ -67,25 +67,24 @@ def look_at(page: pdfium.PdfPage, contents: Contents, characters: Characters) ->
     copies = set(contents.texts) - set(glyphs.objects.tolist())
     _switch(copies, on=True)
     legible, traced = np.zeros((2, len(characters)), bool)
-    picture = bare
+    picture, last = bare, turns.max()
     # Images are slow to draw, and one that touches no character can neither hide nor show any.
     images, patches = _images_apart(page, contents, glyphs, bare)
     _switch(images, on=False)
-    # The first turn has the most text, so it goes last and is left on.
-    for turn in range(turns.max(), -1, -1):
+    for turn in range(last + 1):
         drawn, here = glyphs.objects[turns == turn].tolist(), turns[glyphs.owners] == turn
         _switch(drawn, on=True)
         # A scanner's text paints nothing, and its scan is slow to draw.
         lettered = draw_grey(page, scale) if _may_paint(chain(drawn, copies)) else bare
         for left, top, right, bottom in patches:
             lettered[top:bottom, left:right] = bare[top:bottom, left:right]
-        if turn:
+        if turn < last:
             _switch(drawn, on=False)
         change, picture = cv2.absdiff(lettered, bare), np.minimum(picture, lettered)
         legible[here] = _holds(change >= LEGIBLE, glyphs.cores[here])
         if (doubted := here & ~legible).any():
             traced[doubted] = _holds(change >= TRACE, glyphs.cores[doubted])
-    _switch(images + glyphs.objects[turns > 0].tolist(), on=True)
+    _switch(images + glyphs.objects[turns < last].tolist(), on=True)
 
     # A full stop is faint beside its figures, so it takes its legibility from them.
     seen = legible | (traced & glyphs.with_any(legible))
