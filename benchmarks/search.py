@@ -3,10 +3,10 @@
 With DATABASE_URL set it fills that database, which must be empty, instead of SQLite in FOLDER.
 """
 
+import argparse
 import os
 import random
 import statistics
-import sys
 import time
 from collections.abc import Iterator
 from itertools import islice
@@ -87,18 +87,18 @@ def fill(count: int) -> None:
         connection.cursor().execute("ANALYZE")
 
 
-def main(folder: str, count: str = "1000000") -> None:
+def main(folder: str, count: int) -> None:
     os.environ |= {"TOUCHPOINT_DATA": folder, "DJANGO_SETTINGS_MODULE": "touchpoint.settings"}
     django.setup()
     from django.test import Client
 
     from accounts.models import User
 
-    fill(int(count))
+    fill(count)
     client = Client(headers={"Host": "localhost"})
     client.force_login(User.objects.get())
     seconds: dict[str, list[float]] = {}
-    for number in random.Random(0).sample(range(1, int(count)), 9):
+    for number in random.Random(0).sample(range(1, count), 9):
         for name, query in queries(number):
             start = time.perf_counter()
             page = client.get("/documents/", {"q": query}).text
@@ -110,4 +110,7 @@ def main(folder: str, count: str = "1000000") -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description="Time the search of generated documents.")
+    parser.add_argument("folder")
+    parser.add_argument("count", type=int, nargs="?", default=1_000_000)
+    main(**vars(parser.parse_args()))

@@ -5,7 +5,7 @@ from tests.roles import EVERYONE, MANAGERS
 ROUTES = {
     "api/v1/document-types/": (EVERYONE, MANAGERS),
     "api/v1/document-types/<str:name>/": (EVERYONE, MANAGERS),
-    "api/v1/document-types/<str:name>/json-schema/": EVERYONE,
+    "api/v1/document-types/<str:name>/json-schema/": (EVERYONE, MANAGERS),
     "api/v1/document-types/<str:name>/new-fields/": (EVERYONE, MANAGERS),
     "api/v1/documents/<int:pk>/original/": EVERYONE,
     "api/v1/documents/<int:pk>/pages/<int:number>/image/": EVERYONE,

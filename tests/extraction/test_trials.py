@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from documents.models import Document
 from extraction.engine import training as engine
@@ -74,11 +77,17 @@ def test_the_fit_that_is_scored_never_gets_a_test_file(teach, monkeypatch):
     assert [len(keys) for keys in given] == [8, 2]
 
 
-def test_a_test_file_is_withheld_while_it_awaits_a_blind_audit(manager, teach):
+def test_a_test_file_is_withheld_from_the_manager_who_is_keying_its_audit(manager, teach):
     teach(range(10))
     audited, other = (file["document"] for file in held_out(manager, 1))
 
-    Audit.objects.create(document_id=audited, definition=stored(1).definition, rate=1)
+    Audit.objects.create(
+        document_id=audited,
+        definition=stored(1).definition,
+        rate=1,
+        holder=manager.user,
+        held_until=timezone.now() + timedelta(minutes=5),
+    )
 
     assert [file["document"] for file in held_out(manager, 1)] == [other]
 

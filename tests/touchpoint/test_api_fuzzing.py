@@ -29,6 +29,8 @@ import schemathesis
 def before_call(context, case, options):
     if isinstance(case.body, dict) and "url" in case.body:
         case.body["url"] = "{receiver}/" + quote(ascii(case.body["url"]))
+        # No made-up layout exists.
+        case.body.pop("layout", None)
 """
 # Should one get past that, the service can neither look it up nor call it, and the test fails.
 ONLY_OWN_SERVERS = """

@@ -21,7 +21,8 @@ from tests.touchpoint.docs_workspace import (
 from tests.touchpoint.manual import ROOT, blocks_in
 
 ONLY_PARSED = re.compile(
-    r"scripts/|touchpoint (serve|web|worker|scheduler)|\S*python -m benchmarks|docker|pip "
+    r"scripts/|touchpoint (serve|web|worker|scheduler)"
+    r"|\S*python -m (benchmarks|extraction)|pip |docker"
 )
 # Runs each module as far as its parser, in one process so that they share their imports.
 PARSE = """

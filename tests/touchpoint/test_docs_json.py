@@ -34,7 +34,9 @@ def check_type(definition, manager, upload):
 
 
 def check_field(field, manager, upload):
-    check_type({"name": "example", "fields": [field]}, manager, upload)
+    """Among the invoice's fields, which it may refer to."""
+    others = [each for each in dump_schema(INVOICE)["fields"] if each["name"] != field["name"]]
+    check_type({"name": f"with_{field['name']}", "fields": [*others, field]}, manager, upload)
 
 
 def check_rules(rules, manager, upload):
@@ -86,6 +88,7 @@ CHECKS = [
     ({"file", "fields"}, check_record),
     ({"name", "type"}, check_field),
     ({"name", "fields"}, check_type),
+    ({"title", "properties"}, check_type),
     ({"rules"}, check_rules),
     ({"version", "edits"}, check_edits),
     ({"results", "cursor"}, check_feed),

@@ -32,6 +32,8 @@ def approve(page, file, **typed):
     for name, text in typed.items():
         page.locator(f"[name={name}]").fill(text)
     page.keyboard.press("Control+Enter")
+    # The same keys again within half a second would be taken for a slip.
+    page.wait_for_timeout(1000)
 
 
 def test_the_whole_loop(either, page):
