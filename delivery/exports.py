@@ -20,6 +20,7 @@ from delivery.layouts.spec import LayoutSpec
 from delivery.models import Export, ExportLayout, FeedEntry
 from delivery.receipts import record_download
 from delivery.stored import ABOUT, load_entries, schemas_of
+from documents.errors import Conflict
 from documents.lifecycle import DELIVERED
 from documents.locks import take_turns
 from documents.models import Document, Mode, Stage, State
@@ -102,6 +103,15 @@ def export_new(user: User, document_type: str = "") -> Export | None:
     export.replaced, export.withdrawn = counts[Effect.REPLACED], counts[Effect.WITHDRAWN]
     export.save()
     return export
+
+
+@transaction.atomic
+def take_back(export: Export) -> None:
+    """Forget an export that never reached the books, so that its documents are new again."""
+    take_turns(f"exports of {export.user_id}")
+    if export.user.exports.filter(pk__gt=export.pk).exists():
+        raise Conflict("Your later exports build on this one. Take them back first.")
+    export.delete()
 
 
 def contents(export: Export) -> list[Shipment]:

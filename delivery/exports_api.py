@@ -180,6 +180,15 @@ class ExportList(generics.ListAPIView):
         return Response(ExportSerializer(export).data, 201) if export else Response(status=204)
 
 
+class ExportDetail(APIView):
+    roles = MANAGERS
+
+    @extend_schema(summary="Take back your latest export", responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        exports.take_back(get_object_or_404(caller(request).exports, pk=pk))
+        return Response(status=204)
+
+
 class ExportFile(DownloadView):
     roles = MANAGERS
     parameters = {"GET": [LayoutChoiceSerializer, EXTENSION]}

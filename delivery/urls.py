@@ -16,6 +16,7 @@ api = [
     path("batches/<int:pk>/export.<export:extension>", exports_api.BatchExport.as_view()),
     path("export.<export:extension>", exports_api.FilteredExport.as_view(), name="api-export"),
     path("exports/", exports_api.ExportList.as_view()),
+    path("exports/<int:pk>/", exports_api.ExportDetail.as_view()),
     path("exports/<int:pk>.<export:extension>", exports_api.ExportFile.as_view(), name="api-new"),
     path(
         "document-types/<str:name>/blank.xlsx",

@@ -2143,6 +2143,26 @@ paths:
           description: No response body
         default:
           $ref: '#/components/responses/Error'
+  /api/v1/exports/{id}/:
+    delete:
+      operationId: exports_destroy
+      summary: Take back your latest export
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - exports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          $ref: '#/components/responses/Error'
   /api/v1/exports/{id}.{extension}:
     get:
       operationId: exports_download

@@ -14,6 +14,7 @@ ROUTES = {
     "exports/layouts/<int:pk>/": MANAGERS,
     "api/v1/batches/<int:pk>/export.<export:extension>": UPLOADERS,
     "api/v1/export.<export:extension>": MANAGERS,
+    "api/v1/exports/<int:pk>/": MANAGERS,
     "api/v1/exports/": MANAGERS,
     "api/v1/exports/<int:pk>.<export:extension>": MANAGERS,
     "api/v1/document-types/<str:name>/blank.xlsx": UPLOADERS,

@@ -191,3 +191,26 @@ def test_a_webhook_sends_a_layouts_rows(invoice, add_layout, client_as, receiver
         [{"Sum": "119,00"}],
         [{"Sum": "-119,00"}, {"Sum": "120,00"}],
     ]
+
+
+def test_an_export_that_a_layout_refused_is_taken_back_and_made_again_with_no_reversal(
+    invoice, add_layout, repair, export_new, manager
+):
+    add_layout(
+        {
+            "header": False,
+            "encoding": "utf-8",
+            "columns": [{"name": "A", "value": "{total}", "required": True}],
+        }
+    )
+    invoice("a.pdf", total=None)
+    first = manager.post("/api/v1/exports/", {}).json()["id"]
+    assert "take the export back" in manager.get(f"/exports/{first}/").text
+    repair("a.pdf", "120")
+    second = manager.post("/api/v1/exports/", {}).json()["id"]
+
+    assert manager.delete(f"/api/v1/exports/{first}/").status_code == 409
+    assert manager.delete(f"/api/v1/exports/{second}/").status_code == 204
+    manager.post(f"/exports/{first}/")
+
+    assert export_new("csv", layout="Books") == b"120.00\r\n"
