@@ -1,8 +1,5 @@
 """Finds and decodes QR codes and barcodes."""
 
-from collections import deque
-from hashlib import sha256
-
 import cv2
 import numpy as np
 from zxingcpp import BarcodeFormat, read_barcodes
@@ -24,21 +21,13 @@ MOST_PLACES = 40
 SHORTEST_TEXT = 4
 CHECKED = (BarcodeFormat.QRCode, BarcodeFormat.DataMatrix, BarcodeFormat.Code128)
 
-# Digests of the latest pictures that held no code. Most are logos, which come again on every page.
-_without_codes: deque[tuple[object, bytes]] = deque(maxlen=256)
-
 
 def barcodes_in(
     grey: np.ndarray, page: Uprighting, corner: tuple[float, float] = (0, 0)
 ) -> list[Fact]:
     """The codes in a picture that has its top left `corner` on a page yet to be turned."""
-    grey = np.ascontiguousarray(grey)
-    if (digest := (grey.shape, sha256(grey.data).digest())) in _without_codes:
-        return []
-    if not (codes := read_barcodes(grey, try_invert=False)):
-        _without_codes.append(digest)
     facts = []
-    for code in codes:
+    for code in read_barcodes(np.ascontiguousarray(grey), try_invert=False):
         at = code.position
         points = at.top_left, at.top_right, at.bottom_right, at.bottom_left
         xs, ys = zip(*(page.move(p.x + corner[0], p.y + corner[1]) for p in points), strict=True)

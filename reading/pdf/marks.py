@@ -2,7 +2,9 @@
 
 import ctypes
 import re
+from collections import deque
 from collections.abc import Iterator
+from hashlib import sha256
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -28,6 +30,9 @@ BARCODE_SCALE, BARCODE_PIXELS = 4, 1_000_000
 BARCODE_TEXT = re.compile(r"\*[\w$/+%.-]+\*|[ËÌÍÐÑÒ].+[ÎÓ]")
 # Wingdings' boxes, by the low byte of their codes.
 WINGDINGS = {0x6F: False, 0x71: False, 0x72: False, 0xA8: False, 0x78: True, 0xFD: True, 0xFE: True}
+
+# Digests of the latest places that held no code. Most are logos, which come again on every page.
+_without_codes: deque[tuple[object, bytes]] = deque(maxlen=1024)
 
 
 def with_drawn_marks(
@@ -62,6 +67,12 @@ def _barcodes(source: pdfium.PdfPage, shown: np.ndarray, turn: int) -> Iterator[
     """Searching a whole page takes several times as long as reading it."""
     width, height = source.get_size()
     for left, top, right, bottom in likely_places(shown):
+        rows, columns = shown.shape
+        patch = shown[
+            int(top * rows) : int(bottom * rows), int(left * columns) : int(right * columns)
+        ]
+        if (digest := (patch.shape, sha256(patch.tobytes()).digest())) in _without_codes:
+            continue
         area = (right - left) * width * (bottom - top) * height
         scale = min(
             BARCODE_SCALE, max(3, (BARCODE_PIXELS / area) ** 0.5), 8000 / max(width, height)
@@ -69,7 +80,9 @@ def _barcodes(source: pdfium.PdfPage, shown: np.ndarray, turn: int) -> Iterator[
         margins = left * width, (1 - bottom) * height, (1 - right) * width, top * height
         part = source.render(scale, crop=margins, grayscale=True).to_numpy()
         whole = Uprighting(width * scale, height * scale, turn)
-        yield from barcodes_in(part, whole, (left * whole.width, top * whole.height))
+        if not (codes := barcodes_in(part, whole, (left * whole.width, top * whole.height))):
+            _without_codes.append(digest)
+        yield from codes
 
 
 def _symbols(characters: Characters) -> Iterator[tuple[Box, bool]]:

@@ -91,9 +91,8 @@ def look_at(page: pdfium.PdfPage, contents: Contents, characters: Characters) ->
     same = np.diff(glyphs.owners) == 0
     beside = np.append(False, seen[:-1] & same) | np.append(seen[1:] & same, False)
     seen |= beside & ~glyphs.is_letter
-    lacking = [
-        i for i in np.flatnonzero(~seen).tolist() if _lacks_font(characters, glyphs, i, bare)
-    ]
+    unseen = np.flatnonzero(~seen & glyphs.is_letter).tolist()
+    lacking = [index for index in unseen if _lacks_font(characters, glyphs, index, bare)]
     seen[lacking] = True
     seen &= ~glyphs.too_small()
     watermark = _watermark(characters, glyphs, seen)
@@ -203,16 +202,17 @@ def _turns(glyphs: _Glyphs, picture: np.ndarray) -> np.ndarray:
 
 def _lacks_font(characters: Characters, glyphs: _Glyphs, index: int, bare: np.ndarray) -> bool:
     """Whether it would show on a computer that had its font, which the file leaves out."""
+    if _render_mode(handle := int(characters.objects[index])) != raw.FPDF_TEXTRENDERMODE_FILL:
+        return False
     left, top, right, bottom = glyphs.cores[index]
     paper, code = bare[top:bottom, left:right], characters.codes[index]
-    text = ctypes.cast(int(characters.objects[index]), raw.FPDF_PAGEOBJECT)
+    text = ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
     font = raw.FPDFTextObj_GetFont(text)
-    if not paper.size or not glyphs.is_letter[index] or raw.FPDFFont_GetIsEmbedded(font):
+    if not paper.size or raw.FPDFFont_GetIsEmbedded(font):
         return False
     *ink, opacity = _fill_colour(text)
-    is_painted = raw.FPDFTextObj_GetTextRenderMode(text) == raw.FPDF_TEXTRENDERMODE_FILL
     contrast = abs(paper.mean() - np.mean(ink)) * opacity / 255
-    return is_painted and contrast >= LEGIBLE and not raw.FPDFFont_GetGlyphPath(font, int(code), 10)
+    return contrast >= LEGIBLE and not raw.FPDFFont_GetGlyphPath(font, int(code), 10)
 
 
 def _fill_colour(text: object) -> list[int]:
