@@ -10,6 +10,11 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The tests of the whole service take longest. Begun last, they would leave a core idle."""
+    items.sort(key=lambda item: item.path.parent.name != "touchpoint")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
