@@ -181,7 +181,9 @@ def _document(number: int, total: int, days: int) -> Made:
     difficulty = (0.018 + 0.2 * 2 ** (-9 * progress)) * chance.lognormvariate(-0.4, 0.9)
     truth = _truth(kind.schema, sender, chance)
     machine = _extracted(truth, kind.schema, difficulty, chance)
-    arrived = timezone.now() - timedelta(days=days * (1 - progress))
+    # Whole days, so that no day holds two copies.
+    end = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    arrived = end - timedelta(days=days * (1 - progress))
     document = Document(
         pk=number + 1,
         batch=batch,
@@ -198,7 +200,7 @@ def _document(number: int, total: int, days: int) -> Made:
     if batch.is_test:
         _store(made, Stage.TRUTH, truth, "gold")
     finished = arrived + timedelta(hours=chance.expovariate(1 / min(20, days)))
-    if finished < timezone.now():
+    if finished < end:
         document.finished_at = finished
         sure = progress > 0.4 and difficulty < 0.008
         _finish(made, truth, machine, chance, automatically=sure)

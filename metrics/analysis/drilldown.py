@@ -20,6 +20,7 @@ from scoring.measures.outcomes import CORRECT, MISSED, OUTCOMES, SPURIOUS, WRONG
 
 NO_MODEL = -1
 _ERRORS = (WRONG, SPURIOUS, MISSED)
+_ERRED = {MACHINE: Q(errors__gt=0), FINAL: Q(delivered_errors__gt=0)}
 _STAGES = {MACHINE: "from the machine", FINAL: "in what was delivered"}
 _HAVING: dict[str, str] = {
     "any": "was compared",
@@ -119,9 +120,8 @@ class Narrowing(django_filters.FilterSet):
         return outcomes.filter(_ONLY[name])
 
     def with_errors(self, outcomes: QuerySet[Outcome], name: str, stage: str) -> QuerySet[Outcome]:
-        erred: Any = self._fields(stage, self.evaluation, _ERRORS)
-        if self.evaluation == Evaluation.VALUE:
-            erred = Q(errors__gt=0) if stage == MACHINE else Q(delivered_errors__gt=0)
+        by_value = self.evaluation == Evaluation.VALUE
+        erred = _ERRED[stage] if by_value else self._fields(stage, self.evaluation, _ERRORS)
         if name == "wrong":
             return outcomes.filter(erred)
         return outcomes.filter(~erred, self._fields(stage, self.evaluation, OUTCOMES))
@@ -145,9 +145,11 @@ class Narrowing(django_filters.FilterSet):
         else:
             kinds = {"any": OUTCOMES, "error": _ERRORS, "escape": _ERRORS}.get(having, (having,))
             evaluation = Evaluation.VALUE if having == "error" else self.evaluation
-            found = self._fields(
-                FINAL if having == "escape" else MACHINE, evaluation, kinds, self.path
-            )
+            stage = FINAL if having == "escape" else MACHINE
+            found = self._fields(stage, evaluation, kinds, self.path)
+            if evaluation == Evaluation.VALUE and set(kinds) <= set(_ERRORS):
+                # The index that gives the order then passes over every flawless document.
+                outcomes = outcomes.filter(_ERRED[stage])
         return self.of_type(outcomes, "document_type", self.type_name).filter(found)
 
     def _fields(self, stage: str, evaluation: str, kinds: Any, path: str = "") -> Exists:
