@@ -1,4 +1,4 @@
-"""Django settings. docs/operations.md lists each environment variable read here."""
+"""Django settings. docs/reference/settings.md lists each environment variable read here."""
 
 import dataclasses
 from pathlib import Path

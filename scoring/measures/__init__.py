@@ -1,1 +1,1 @@
-"""Every measure, computed from counts. docs/measures.md defines them."""
+"""Every measure, computed from counts. docs/reference/measures.md defines them."""

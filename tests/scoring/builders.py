@@ -28,7 +28,7 @@ INVOICE_JSON = {
 }
 INVOICE = parse_schema(INVOICE_JSON)
 
-# The worked example of docs/measures.md.
+# The worked example of docs/reference/measures.md.
 TRUTH = {"number": "A-1", "date": "2024-03-01", "total": "2734", "supplier": "Acme"}
 TRUTH |= {"sku": None, "order": None}
 MACHINE = {"number": "A-1", "date": "2024-03-01", "total": "52734", "sku": "12"}

@@ -1,4 +1,4 @@
-"""The example of docs/evaluate.md, installed as a user's package would be."""
+"""The example of docs/plugins.md, installed as a user's package would be."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tests.scoring.builders import INVOICE_JSON, MACHINE, TRUTH, write_lines
 
-PAGE = Path(__file__).parents[2] / "docs" / "evaluate.md"
+PAGE = Path(__file__).parents[2] / "docs" / "plugins.md"
 
 
 def listing(first_line):

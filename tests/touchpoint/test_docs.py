@@ -60,6 +60,38 @@ def test_every_link_leads_to_a_file_and_its_heading():
     assert [(page.name, *link) for page, *link in links if not exists(page, *link)] == []
 
 
+def test_every_page_is_linked_from_another():
+    linked = {
+        (page.parent / path).resolve()
+        for page in PAGES
+        for path in re.findall(r"\]\(([^)#]+)", prose(page))
+    }
+
+    assert [page.name for page in PAGES if page.resolve() not in linked] == []
+
+
+def test_every_button_that_a_task_names_is_on_a_screen():
+    sources = [
+        path
+        for folder in ROOT.glob("[!.]*/")
+        if folder.name not in ("tests", "docs", "benchmarks")
+        for path in folder.rglob("*")
+        if path.suffix in (".html", ".js", ".py")
+    ]
+    product = "".join(path.read_text("utf-8") for path in sources)
+    # A list's item or a paragraph may open with bold words of its own.
+    named = [
+        (page.name, " ".join(label.split()))
+        for page in PAGES
+        if page.parent.name == "docs"
+        for opens, label in re.findall(r"(\n\n|\n- |\n\d+\. )?\*\*([^*]+)\*\*", prose(page))
+        if not opens
+    ]
+
+    assert len(named) > 60
+    assert [(page, label) for page, label in named if label not in product] == []
+
+
 def test_every_request_that_is_named_has_a_route(manager):
     paths = yaml.safe_load(manager.get("/api/v1/schema/").content)["paths"]
     routes = ["GET /healthz"] + [
@@ -103,7 +135,7 @@ def test_every_setting_is_documented():
         )
     )
     named |= {f"TOUCHPOINT_MAX_{limit.name.upper()}" for limit in dataclasses.fields(Limits)}
-    manual = (ROOT / "docs/operations.md").read_text()
+    manual = (ROOT / "docs/reference/settings.md").read_text()
 
     assert len(named) > 15
     assert sorted(name for name in named if f"`{name}`" not in manual) == []
