@@ -12,7 +12,6 @@ from accounts.access import MANAGERS, REVIEWERS, UPLOADERS
 from accounts.models import Role, User
 from documents.errors import Conflict, Forbidden, Refused
 from documents.jobs import QUEUES, schedule
-from documents.locks import lock_family
 from documents.models import ChangedDocument, Document, State
 
 DELIVERED = frozenset({State.APPROVED, State.AUTO_APPROVED})
@@ -111,18 +110,10 @@ def refusal_of(
     return None
 
 
-def begin_move(
-    document: Document, move: Move, person: User | None, *, author: int | None = None
-) -> None:
-    """Lock the file's family, bring the document up to date, and check the move. Call it first."""
-    lock_family(document)
-    check_move(document, move, person, author=author)
-
-
 def check_move(
     document: Document, move: Move, person: User | None, *, author: int | None = None
 ) -> None:
-    """For a caller that has locked the family already."""
+    """Lock the file's family first, so that the state cannot change after the check."""
     if refusal := refusal_of(document, move, person, author=author):
         raise refusal
 
