@@ -76,6 +76,9 @@ class PersonForm(forms.ModelForm):
             else f"{PASSWORD_HELP} Leave empty for a program that only uses a token."
         )
 
+    def validate_unique(self) -> None:
+        """The constraint on names in any case says so already."""
+
     def clean_new_password(self) -> str:
         if password := self.cleaned_data["new_password"]:
             validate_password(password, User(username=self.cleaned_data.get("username", "")))

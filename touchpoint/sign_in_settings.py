@@ -16,6 +16,7 @@ from accounts.changes import log_change
 from accounts.models import GroupMapping, IdentityProvider
 from accounts.sign_in import second_factor
 from accounts.sign_in.passwords import resets_by_email
+from accounts.sign_in.providers import answers
 from touchpoint.people import TypeLimitField
 
 
@@ -30,7 +31,7 @@ class ProviderForm(forms.ModelForm):
         fields = ("name", "issuer", "client_id", "client_secret", "groups_claim")
         help_texts = {
             "name": "For the button on the sign-in page.",
-            "issuer": "Such as https://accounts.google.com. It cannot be changed later.",
+            "issuer": "Such as https://accounts.google.com. It is fixed once anyone signs in.",
             "groups_claim": "Google has no groups: use hd for a domain, or email for a person.",
         }
 
@@ -38,11 +39,17 @@ class ProviderForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             # Another issuer's subjects would open these people's accounts.
-            self.fields["issuer"].disabled = True
-            self.fields["client_secret"].required = not self.instance.client_secret
+            signed_in = SocialAccount.objects.filter(provider=str(self.instance.pk))
+            self.fields["issuer"].disabled = signed_in.exists()
+        if self.instance.client_secret:
+            self.fields["client_secret"].required = False
+            self.fields["client_secret"].help_text = "One is stored. Leave this empty to keep it."
 
     def clean_client_secret(self) -> str:
-        return self.cleaned_data["client_secret"] or self.instance.client_secret
+        given = self.cleaned_data["client_secret"]
+        if not given and "issuer" in self.changed_data:
+            raise forms.ValidationError("Enter it again for this issuer.")
+        return given or self.instance.client_secret
 
     def clean_issuer(self) -> str:
         issuer = self.cleaned_data["issuer"]
@@ -77,23 +84,30 @@ def sign_in_settings(request: SignedInRequest) -> HttpResponse:
 
 
 @allow(ADMINS)
-@transaction.atomic
 def provider_page(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
     provider = get_object_or_404(IdentityProvider, pk=pk) if pk else IdentityProvider()
     if pk and "delete" in request.POST:
-        SocialAccount.objects.filter(provider=str(pk)).delete()
-        log_change(request.user, f"Deleted the sign-in provider {provider}")
-        provider.delete()
+        with transaction.atomic():
+            SocialAccount.objects.filter(provider=str(pk)).delete()
+            log_change(request.user, f"Deleted the sign-in provider {provider}")
+            provider.delete()
         return redirect("sign-in-settings")
     form, mappings = (
         kind(request.POST or None, instance=provider) for kind in (ProviderForm, Mappings)
     )
     if form.is_valid() and mappings.is_valid():
-        form.save()
-        mappings.save()
-        told = ", ".join(f"{each.group}: {each.role}" for each in provider.mappings.all()) or "none"
-        log_change(request.user, f"Saved the sign-in provider {provider} (groups: {told})")
-        messages.success(request, f"Saved {provider}.")
+        with transaction.atomic():
+            form.save()
+            mappings.save()
+            told = ", ".join(f"{each.group}: {each.role}" for each in provider.mappings.all())
+            log_change(
+                request.user, f"Saved the sign-in provider {provider} (groups: {told or 'none'})"
+            )
+        if answers(request, provider):
+            messages.success(request, f"Saved {provider}, and its issuer answers.")
+        else:
+            problem = "no OpenID Connect provider answers at its issuer"
+            messages.error(request, f"{provider} is saved, but {problem}. Check the address.")
         return redirect("provider", provider.pk)
     callback = pk and request.build_absolute_uri(reverse("openid_connect_callback", args=[pk]))
     return render(

@@ -5,6 +5,7 @@ from typing import Any
 
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialApp, SocialLogin
+from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -71,6 +72,14 @@ def apply_groups(login: SocialLogin) -> None:
     user.save(update_fields=["role", "only_types", "role_is_mapped"])
     if not role:
         end_access(user)
+
+
+def answers(request: HttpRequest, provider: IdentityProvider) -> bool:
+    """Whether its issuer says where people sign in."""
+    try:
+        return bool(OpenIDConnectOAuth2Adapter(request, str(provider.pk)).authorize_url)
+    except (RequestException, KeyError, TypeError):
+        return False
 
 
 def through_provider(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

@@ -111,3 +111,24 @@ def test_the_secret_is_neither_stored_plain_nor_shown(sign_on, client_as):
 
     assert provider.client_secret == "s3cret-s3cret"
     assert "s3cret" not in stored + client_as("admin").get(f"/people/sign-in/{provider.pk}/").text
+
+
+def test_a_mistyped_issuer_is_named_and_can_be_mended_until_someone_signs_in(
+    sign_on, client_as, issuer
+):
+    admin, provider = client_as("admin"), IdentityProvider.objects.get()
+
+    def save(address, secret="s3cret"):
+        form = {"name": "Work", "client_id": "tp", "groups_claim": "groups"}
+        form |= {"issuer": address, "client_secret": secret}
+        form |= {"mappings-TOTAL_FORMS": 0, "mappings-INITIAL_FORMS": 0}
+        page = f"/people/sign-in/{provider.pk}/"
+        return admin.post(page, form, format="multipart", follow=True).text
+
+    assert "Enter it again for this issuer" in save(f"{issuer}/realm", secret="")
+    assert "no OpenID Connect provider answers" in save(f"{issuer}/realm")
+    assert "its issuer answers" in save(issuer)
+
+    sign_on("rita")
+    save(f"{issuer}/realm")
+    assert IdentityProvider.objects.get().issuer == issuer

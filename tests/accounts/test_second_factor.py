@@ -45,7 +45,7 @@ def test_a_required_second_factor_is_set_up_and_then_asked_for(
     def code(ahead):
         return format_hotp_value(hotp_value(secret, int(time.time()) // 30 + ahead))
 
-    page.get_by_role("link", name="Activate" if factor == "app" else "Add").click()
+    page.get_by_role("link", name="Add an app" if factor == "app" else "Add a passkey").click()
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Confirm").click()
     if factor == "app":

@@ -134,3 +134,12 @@ def test_a_password_is_reset_by_email_at_the_fixed_address(ada, settings, mailou
 
     assert sign_in("ada", "another long one").status_code == 302
     assert "Bad Token" in Client().get(link, follow=True).text
+
+
+@pytest.mark.parametrize("name", ["admin", "ADMIN"])
+def test_a_name_that_is_taken_is_refused_in_one_sentence(client_as, name):
+    form = {"username": name, "role": "reviewer"}
+
+    page = client_as("admin").post("/people/new/", form, format="multipart")
+
+    assert page.text.count("already exists") == 1
