@@ -3,6 +3,7 @@ from django.urls import path
 from metrics import api as reports_api
 from metrics import views
 from metrics.catalogue import PAGES
+from metrics.model_comparison import comparison_page
 
 api = [
     path("reports/summary/", reports_api.SummaryData.as_view(), name="api-report-summary"),
@@ -32,4 +33,7 @@ pages = [
     path("reports/documents/", views.documents_behind, name="report-documents"),
     path("reports/email/", views.change_subscription, name="report-email"),
     path("reports/assumptions/", views.change_assumptions, name="report-assumptions"),
+    path(
+        "language-models/comparisons/<int:pk>/", comparison_page, name="language-model-comparison"
+    ),
 ]

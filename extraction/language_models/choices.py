@@ -63,8 +63,8 @@ class ChoiceReport:
 
     @property
     def conclusion(self) -> str:
-        rivals = "; ".join(self.rivals)
-        doubt = f" These documents do not tell it from: {rivals}." if rivals else ""
+        rivals = " or ".join(f"“{name}”" for name in self.rivals)
+        doubt = f" On these documents it is not clearly cheaper than {rivals}." if rivals else ""
         return f"Cheapest: {self.cheapest}.{doubt}"
 
 

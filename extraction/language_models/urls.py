@@ -8,8 +8,5 @@ pages = [
     path("language-models/", views.overview, name="language-models"),
     path("language-models/new/", views.connection, name="new-language-model"),
     path("language-models/<int:pk>/", views.connection, name="language-model"),
-    path(
-        "language-models/comparisons/<int:pk>/", views.comparison, name="language-model-comparison"
-    ),
     path("types/draft/", views.draft_type, name="draft-type"),
 ]

@@ -15,7 +15,7 @@ from accounts.changes import log_change
 from documents.errors import Refused
 from documents.views.types import type_form
 from documents.visibility import visible_types
-from extraction.language_models import choices, comparing, drafting
+from extraction.language_models import comparing, drafting
 from extraction.language_models.clients import ModelFailed
 from extraction.language_models.connections import (
     LanguageModelForm,
@@ -47,16 +47,12 @@ class ComparisonForm(forms.Form):
         LanguageModel.objects.all(),
         label="Send its documents to",
         widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Tick at least one model."},
     )
 
     def __init__(self, request: SignedInRequest) -> None:
         super().__init__(request.POST if "compare" in request.POST else None)
         self.fields["batch"].queryset = comparing.comparable_batches(request.user)  # type: ignore[attr-defined]
-
-
-class CostForm(forms.Form):
-    seconds_a_touch = forms.FloatField(label="Seconds for a touch", min_value=0, max_value=3600)
-    hourly_cost = forms.FloatField(label="Cost of an hour's work", min_value=0, max_value=10**9)
 
 
 class SampleForm(forms.Form):
@@ -140,23 +136,6 @@ def connection(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
             return redirect("language-model", model.pk)
         return redirect("language-models")
     return render(request, "language_models/connection.html", {"form": form, "model": model})
-
-
-@allow(MANAGERS)
-def comparison(request: SignedInRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(
-        ChoiceComparison, pk=pk, batch__in=comparing.comparable_batches(request.user)
-    )
-    usual = {"seconds_a_touch": choices.SECONDS_A_TOUCH, "hourly_cost": choices.HOURLY_COST}
-    form = CostForm(usual | request.GET.dict())
-    costs = form.cleaned_data if form.is_valid() else usual
-    context = {
-        "comparison": found,
-        "form": form,
-        "waiting": comparing.waiting_documents().filter(comparison=found).count(),
-        "report": choices.choice_report(comparing.results_of(found, request.user), **costs),
-    }
-    return render(request, "language_models/comparison.html", context)
 
 
 @allow(MANAGERS)

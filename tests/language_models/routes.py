@@ -7,6 +7,5 @@ ROUTES = {
     "language-models/": MANAGERS,
     "language-models/new/": ADMINS,
     "language-models/<int:pk>/": ADMINS,
-    "language-models/comparisons/<int:pk>/": MANAGERS,
     "types/draft/": MANAGERS,
 }

@@ -30,6 +30,9 @@ def test_an_admin_connects_a_model_and_drafts_a_type(
     assert not serious_violations(page)
     assert LanguageModelUse.objects.get().document_type.name == "receipt"
 
+    page.get_by_role("link", name="Upload documents with gold").click()
+    expect(page.get_by_label("Machine only")).to_be_checked()
+
     page.goto(f"{live_server.url}/types/")
     page.get_by_role("link", name="Start from a document").click()
     sample = {"name": "a.pdf", "mimeType": "application/pdf", "buffer": pdf_of(NOTE)}

@@ -110,7 +110,11 @@ def test_a_test_set_names_the_cheapest_choice(connect, server, upload, manager, 
 
     url = waiting.redirect_chain[0][0]
     assert "Cheapest: helper alone." in manager.get(url).text
+    assert "not clearly cheaper than “The engine, and helper always”" in manager.get(url).text
     assert "Cheapest: The engine." in manager.get(f"{url}?hourly_cost=0").text
+    manager.post("/reports/assumptions/", {"hourly_cost": 0, "currency": "£"}, format="multipart")
+    assert "Cheapest: The engine." in manager.get(url).text
+    assert "Cost, £" in manager.get(url).text
     assert len(server.requests) == 3
 
 

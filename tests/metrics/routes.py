@@ -18,4 +18,5 @@ ROUTES = {
     "reports/roi/": MANAGERS,
     "reports/documents/": MANAGERS,
     "reports/assumptions/": MANAGERS,
+    "language-models/comparisons/<int:pk>/": MANAGERS,
 }
