@@ -103,8 +103,8 @@ def _stats(report: Report) -> list[Stat]:
         Stat(
             "Straight through",
             share(straight, link("straight")),
-            f"Nobody opened {straight['count']:,} of "
-            f"{counted(straight['documents'], 'finished document')}"
+            f"{straight['count']:,} of {counted(straight['documents'], 'finished document')} "
+            "needed nobody"
             if straight
             else _NO_WORK,
         ),

@@ -1,5 +1,7 @@
 """The pages for types and batches, in Chromium."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -114,3 +116,32 @@ def test_every_page_fits_a_phone(visit, page, upload):
         for part in page.locator(".heading .menu-items, .top nav [aria-current]").all():
             left, right = part.evaluate(edges)
             assert 0 <= left < right <= PHONE["width"], path
+
+
+def test_a_double_click_sends_a_form_once(visit, page):
+    held = []
+    visit("/account/")
+    page.route("**/tokens/", lambda route: held.append(route))
+
+    button = page.get_by_role("button", name="Make a token")
+    button.evaluate("""async (button) => {
+        for (const _ of [1, 2]) {
+            button.click();
+            await new Promise((later) => setTimeout(later, 200));
+        }
+    }""")
+
+    [request] = held
+    request.continue_()
+    expect(page.locator(".secret").first).to_contain_text("tp_")
+
+
+def test_a_file_of_several_types_defines_each(visit, page):
+    types = [{"name": name, "fields": []} for name in ("letter", "permit")]
+    file = {"name": "a.json", "mimeType": "application/json", "buffer": json.dumps(types).encode()}
+    visit("/types/new/")
+
+    page.locator("#type-file").set_input_files(file)
+
+    expect(page.get_by_role("link", name="Letter")).to_be_visible()
+    expect(page.get_by_role("link", name="Permit")).to_be_visible()

@@ -254,8 +254,11 @@ byId("type-file")?.addEventListener("change", async ({ target }) => {
 	const [file] = target.files;
 	try {
 		const name = new URLSearchParams({ name: toName(file.name.split(".")[0]) });
-		const saved = await call("POST", `${form.dataset.url}?${name}`, JSON.parse(await file.text()));
-		location.assign(`${form.dataset.done}${encodeURIComponent(saved.name)}/edit/`);
+		const saved = [];
+		// One type, or a list of them, as evaluate and replay take.
+		for (const type of [JSON.parse(await file.text())].flat())
+			saved.push(await call("POST", `${form.dataset.url}?${name}`, type));
+		location.assign(form.dataset.done + (saved.length === 1 ? `${encodeURIComponent(saved[0].name)}/edit/` : ""));
 	} catch (error) {
 		target.value = "";
 		showError(`${file.name}: ${error.message}`);

@@ -11,6 +11,19 @@ function askFirst(event) {
 }
 document.addEventListener("submit", askFirst, { capture: true });
 
+// The second half of a double click would make the change again, and its answer would hide the first's.
+const REPEAT_MS = 5000;
+const sentAt = new Map();
+function sendOnce(event) {
+	const form = event.target;
+	if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+	if (event.timeStamp - sentAt.get(form) < REPEAT_MS) event.preventDefault();
+	else sentAt.set(form, event.timeStamp);
+}
+// On the window, so that it comes after any script that sends a form itself.
+addEventListener("submit", sendOnce);
+addEventListener("pageshow", () => sentAt.clear());
+
 // On a narrow screen the menus scroll sideways, and the present page must not be out of sight.
 for (const link of document.querySelectorAll(":is(.top nav, .tabs) [aria-current]")) {
 	const [own, menu] = [link.getBoundingClientRect(), link.parentElement.getBoundingClientRect()];
