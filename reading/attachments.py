@@ -10,7 +10,7 @@ from reading.containers import enclosures
 from reading.containers.mail import EMAIL, open_email
 from reading.containers.parts import Attachment, Parcel
 from reading.containers.signed import is_signed, signed_content
-from reading.einvoices.files import is_einvoice, is_printed_in
+from reading.einvoices.files import is_einvoice, number_and_total, shows_number, shows_total
 from reading.limits import Limits
 from reading.media import HEAD_BYTES, HTML, PDF, TEXT, format_of, identify
 from reading.pages import UnreadableFile
@@ -18,6 +18,10 @@ from reading.pdf.attachments import open_pdf_attachments, skim_pdf
 
 # Every PDF is compared with every e-invoice, so past this many pairs only namesakes are.
 MOST_PAIRS = 400
+# A shorter invoice number is in any PDF by chance.
+SHORTEST_NUMBER = 4
+
+_Pairs = dict[Attachment, Attachment]
 
 
 class _Standing(Enum):
@@ -36,8 +40,10 @@ class SortedAttachments:
     enclosed: list[Attachment] = field(default_factory=list)
     orphaned: list[Attachment] = field(default_factory=list)
     """Terms and letters that came with nothing that can be read."""
-    twins: dict[Attachment, Attachment] = field(default_factory=dict)
+    twins: _Pairs = field(default_factory=dict)
     """For an invoice that was sent both as XML and as a PDF, the form that is not opened."""
+    rivals: _Pairs = field(default_factory=dict)
+    """For an e-invoice, a PDF with its name or number that is a document of its own as well."""
 
 
 def sort_attachments(
@@ -60,9 +66,9 @@ def sort_attachments(
     else:
         is_document = not (documents or enclosures.is_cover_note(parcel.note))
     if is_document or documents:
-        twins = _twins(documents, limits)
+        twins, rivals = _pair_off(documents, limits)
         opened = [each for each in documents if each not in twins.values()] + unreadable
-        return SortedAttachments(is_document, opened, supporting + incidental, twins=twins)
+        return SortedAttachments(is_document, opened, supporting + incidental, [], twins, rivals)
     if unreadable:
         return SortedAttachments(False, unreadable, orphaned=supporting)
     return SortedAttachments(False, supporting, incidental)
@@ -128,23 +134,31 @@ def _einvoices(files: Iterable[Attachment]) -> dict[Attachment, bytes]:
     return found
 
 
-def _twins(documents: list[Attachment], limits: Limits) -> dict[Attachment, Attachment]:
-    """The XML is kept, since its values are exact, unless the PDF holds them too."""
-    einvoices, twins = _einvoices(documents), {}
+def _pair_off(documents: list[Attachment], limits: Limits) -> tuple[_Pairs, _Pairs]:
+    """The twins and the rivals. Of twins the XML is kept, unless the PDF holds its values too."""
+    einvoices = {file: number_and_total(xml) for file, xml in _einvoices(documents).items()}
     compares_all = len(einvoices) * len(documents) <= MOST_PAIRS
+    twins: _Pairs = {}
+    near: list[tuple[Attachment, Attachment]] = []
     for pdf in documents if einvoices else ():
         with suppress(UnreadableFile):
-            text = _ends(skim_pdf(pdf.content, limits))
-            for file, xml in einvoices.items():
-                is_namesake = _stem(file) == _stem(pdf)
-                if (is_namesake or compares_all) and (
-                    is_printed_in(xml, text) if text else is_namesake
-                ):
+            pages = skim_pdf(pdf.content, limits)
+            text = _ends(pages)
+            for file, (number, total) in einvoices.items():
+                is_namesake = are_namesakes(file.name, pdf.name)
+                if not (is_namesake or compares_all):
+                    continue
+                has_number = shows_number(number, text)
+                if (has_number and shows_total(total, text)) if text else is_namesake:
                     is_hybrid = _is_hybrid(open_pdf_attachments(pdf.content, limits))
                     twins.update({pdf: file} if is_hybrid else {file: pdf})
                     del einvoices[file]
                     break
-    return twins
+                is_alike = is_namesake or (has_number and len(number) >= SHORTEST_NUMBER)
+                if is_alike and not (has_number and shows_total(total, " ".join(pages))):
+                    near.append((file, pdf))
+    paired = {*twins, *twins.values()}
+    return twins, {file: pdf for file, pdf in near if paired.isdisjoint((file, pdf))}
 
 
 def _ends(pages: list[str]) -> str:
@@ -153,5 +167,5 @@ def _ends(pages: list[str]) -> str:
     return f"{enclosures.AMOUNT.sub(' ', pages[0])} {last}" if last else " ".join(pages).strip()
 
 
-def _stem(attachment: Attachment) -> str:
-    return PurePosixPath(attachment.name.lower().removesuffix(".p7m")).stem
+def are_namesakes(*names: str) -> bool:
+    return len({PurePosixPath(name.lower().removesuffix(".p7m")).stem for name in names}) == 1

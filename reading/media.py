@@ -33,6 +33,7 @@ JPEG = "image/jpeg"
 TIFF = "image/tiff"
 HTML = "text/html"
 TEXT = "text/plain"
+XML = "application/xml"
 SIGNED = "application/pkcs7-mime"
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _OPEN = "application/vnd.oasis.opendocument"
@@ -236,7 +237,7 @@ FORMATS = (
     ),
     FileFormat(
         "e-invoice",
-        "application/xml",
+        XML,
         lambda file: einvoices.is_einvoice(file.head),
         einvoices.read_einvoice,
         einvoices.draw_einvoice_page,

@@ -139,8 +139,9 @@ class _Unpacking:
     ) -> Iterator[Found | Problem]:
         if parts.container_is_document:
             yield whole
+        other_forms = parts.twins | parts.rivals
         for each in parts.opened:
-            twin = [_enclosure(parts.twins[each])] if each in parts.twins else []
+            twin = [_enclosure(other_forms[each])] if each in other_forms else []
             for result in self.open(each.name, io.BytesIO(each.content), depth):
                 if isinstance(result, Found):
                     result = replace(result, enclosures=(*twin, *result.enclosures))

@@ -34,6 +34,7 @@ from extraction.versioning.retraining import train_after_teaching
 from reading.pages import Page, UnreadableFile
 from reading.read import read_pages
 from verification.routing import prepare_routing, route
+from workflow.einvoice_prints import with_prints_compared
 from workflow.predictions import place_predictions
 from workflow.second_look import second_look
 from workflow.splitting.parts import cut_as_planned
@@ -91,6 +92,7 @@ def _read(lease: Lease) -> list[Page]:
                 keep_picture(document, page.number, picture)
 
     pages = read_pages(read_original(document), document.media_type, settings.LIMITS, on_page)
+    pages = with_prints_compared(lease, pages)
     document.page_count = len(pages)
     predicted = place_predictions(document, pages)
     with _moving_on(lease, state_after_reading(document)):

@@ -107,23 +107,27 @@ def with_einvoice(
     return [replace(first, notices=first.notices + notices), *pages[1:]]
 
 
-def is_printed_in(xml: bytes, text: str) -> bool:
-    """Whether a document's text shows this e-invoice's number and its total."""
+def number_and_total(xml: bytes) -> tuple[str, Decimal | None]:
     try:
         values = _read(xml, Limits())[0].values
     except UnreadableFile:
-        return False
-    number, total = (
-        letters_and_digits(canonical(values[FieldRole.DOCUMENT_NUMBER])),
-        values[FieldRole.TOTAL],
-    )
-    if not number or not isinstance(total, Decimal):
+        return "", None
+    number, total = values[FieldRole.DOCUMENT_NUMBER], values[FieldRole.TOTAL]
+    return canonical(number), total if isinstance(total, Decimal) else None
+
+
+def shows_number(number: str, text: str) -> bool:
+    key = letters_and_digits(number)
+    return bool(key and re.search(r"(?<!\d)" + r"[\W_]*".join(key) + r"(?!\d)", fold_accents(text)))
+
+
+def shows_total(total: Decimal | None, text: str) -> bool:
+    if total is None:
         return False
     whole, _, cents = f"{abs(total):,.2f}".partition(".")
     ending = r"(?:[.,]00)?" if cents == "00" else f"[.,]{cents}"
     amount = r"(?<![\d.,])" + whole.replace(",", r"[\s.,'’]?") + ending + r"(?![.,]?\d)"
-    spelled = r"(?<!\d)" + r"[\W_]*".join(number) + r"(?!\d)"
-    return bool(re.search(amount, text) and re.search(spelled, fold_accents(text)))
+    return bool(re.search(amount, text))
 
 
 def _roots(content: bytes, limits: Limits) -> list[etree._Element]:

@@ -158,7 +158,9 @@ def test_a_hybrid_pdf_with_broken_xml_says_so():
     ],
 )
 def test_a_pdf_is_the_same_invoice_when_it_prints_the_number_and_total(text, is_same):
-    assert files.is_printed_in(ubl(total="1108.00"), text) is is_same
+    number, total = files.number_and_total(ubl(total="1108.00"))
+
+    assert (files.shows_number(number, text) and files.shows_total(total, text)) is is_same
 
 
 def test_an_entity_is_never_expanded_or_fetched(tmp_path):
@@ -206,4 +208,4 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(syntax):
             content = content[:at] + chance.randbytes(2) + content[at + 2 :]
         with suppress(UnreadableFile):
             assert all(read(part) for part in files.split_invoices(content, Limits()))
-            files.is_printed_in(content, "E-17 108.00")
+            files.shows_total(files.number_and_total(content)[1], "E-17 108.00")

@@ -5,8 +5,11 @@ import io
 import pypdfium2 as pdfium
 import pytest
 
+from documents.models import Document
 from tests.language_models.papers import pdf_of
 from tests.reading.einvoices.samples import IBAN, cii, fatturapa, ubl
+from tests.samples import email
+from tests.verification.desk import NEW_IBAN
 
 BILL = {
     "name": "bill",
@@ -26,9 +29,12 @@ def send(manager, upload):
     return lambda files: upload(files, document_type="bill")
 
 
+def printed(supplier="Acme & Söhne", total="108.00", iban=IBAN):
+    return pdf_of([supplier, "Invoice no.: E-17", f"IBAN: {iban}", f"Total: {total} EUR"])
+
+
 def hybrid(supplier, total):
-    lines = [supplier, "Invoice no.: E-17", f"IBAN: {IBAN}", f"Total: {total} EUR"]
-    document, file = pdfium.PdfDocument(pdf_of(lines)), io.BytesIO()
+    document, file = pdfium.PdfDocument(printed(supplier, total)), io.BytesIO()
     document.new_attachment("factur-x.xml").set_data(cii())
     document.save(file)
     return file.getvalue()
@@ -69,3 +75,33 @@ def test_a_hybrid_whose_print_differs_shows_both(supplier, total, shown, send, m
     assert review["fields"]["gross_amount"]["value"] == "108.00"
     assert bool(told) == bool(shown)
     assert all(each in told for each in shown)
+
+
+def differences(manager, name):
+    review = manager.post(f"/api/v1/reviews/{Document.objects.get(name=name).pk}/claim/").json()
+    return [each["message"] for each in review["concerns"] if each["kind"] == "print-differs"]
+
+
+@pytest.mark.parametrize("is_embedded", [False, True])
+@pytest.mark.parametrize(
+    "change", [{}, {"iban": NEW_IBAN}, {"supplier": "Other Traders Ltd"}, {"total": "180.00"}]
+)
+def test_a_pdf_that_comes_with_the_xml_is_compared_with_it(change, is_embedded, send, manager):
+    files = {"a.pdf": printed(**change), "terms.pdf": pdf_of(["Terms and conditions", "Be kind"])}
+    if is_embedded:
+        send({"e.xml": ubl(attachments=files.items())})
+    else:
+        send({"m.eml": email(attachments={"e.xml": ubl(), **files})})
+
+    told = differences(manager, "e.xml")
+
+    assert len(told) == len(change)
+    assert all(f" shows {each}" in told[0] for each in change.values())
+
+
+@pytest.mark.parametrize(("iban", "count"), [(IBAN, 0), (NEW_IBAN, 1)])
+def test_an_xml_that_comes_with_a_hybrid_is_compared_with_it(iban, count, send, manager):
+    xml = ubl().replace(IBAN.encode(), iban.encode())
+    send({"m.eml": email(attachments={"e.xml": xml, "a.pdf": hybrid("Acme & Söhne", "108.00")})})
+
+    assert len(differences(manager, "a.pdf")) == count
