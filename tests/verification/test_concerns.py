@@ -1,6 +1,6 @@
 from documents.models import Document, ValueSet
 from tests.samples import invoice_pdf, text_pdf
-from tests.verification.desk import NEW_IBAN, OLD_IBAN
+from tests.verification.desk import NEW_IBAN, OLD_IBAN, stops
 
 
 def test_the_later_of_two_with_one_supplier_and_number_links_to_the_first(send_bills, ann, bob):
@@ -68,3 +68,18 @@ def test_a_notice_on_the_machine_values_is_a_concern(send_bills, ann):
     (concern,) = ann.form["concerns"]
     assert (concern["label"], concern["message"]) == ("Word limit", notice["message"])
     assert ann.submit().status_code == 200
+
+
+def test_an_invoice_without_a_total_is_a_concern_that_a_person_can_pass(upload, manager, ann):
+    policy = {"auto_approval": "fixed", "thresholds": {"*": 0.9}}
+    manager.patch("/api/v1/document-types/invoice/policy/", policy)
+    sure = {"file": "a.pdf", "fields": {"supplier": {"value": "Northwind", "confidence": 1}}}
+    upload({"a.pdf": invoice_pdf()}, document_type="invoice", predictions=[sure])
+    assert stops(Document.objects.get()) == ["no_total"]
+
+    ann.next()
+    ann.edit({"field": "total", "value": "120.00"})
+    assert ann.concerns() == []
+    ann.edit({"field": "total", "value": None})
+
+    assert (ann.concerns(), ann.submit().status_code) == (["no_total"], 200)

@@ -216,3 +216,17 @@ def test_typing_after_a_click_replaces_the_value_and_after_a_stray_one_gives_the
 
     screen.shows(None)
     assert Document.objects.get().final.record.fields["total"].value == "6"
+
+
+def test_approving_an_invoice_without_a_total_asks_first(screen, upload):
+    given = [{"file": "a.pdf", "fields": {"supplier": "Northwind"}}]
+    upload({"a.pdf": invoice_pdf()}, document_type="invoice", predictions=given)
+    screen.open("a.pdf")
+
+    screen.press("Control+Enter")
+
+    expect(screen.page.get_by_text("Approve it without a total?")).to_be_visible()
+    assert states() == ["review"]
+    screen.button("Approve", within="dialog[open]").click()
+    screen.shows(None)
+    assert states() == ["approved"]

@@ -41,6 +41,7 @@ class ConcernKind(StrEnum):
     REQUIRED = "required"
     RULE = "rule"
     SUMS = "sums"
+    NO_TOTAL = "no_total"
     UNSURE_TYPE = "unsure_type"
     DUPLICATE = "duplicate"
     REJECTED_BEFORE = "rejected_before"
@@ -129,7 +130,7 @@ def faults_in(document: Document, schema: Schema, record: Record) -> list[Concer
         if not any(rule.cells and set(rule.fields) & set(notice.fields) for rule in broken)
         and not any(set(rule.fields) >= set(notice.fields) for rule in broken)
     ]
-    return [*_unusable(schema, record), *broken, *sums]
+    return [*_unusable(schema, record), *broken, *sums, *_without_total(schema, record)]
 
 
 def refuse_unanswered(concerns: Sequence[Concern], reason: str) -> None:
@@ -142,6 +143,14 @@ def refuse_unanswered(concerns: Sequence[Concern], reason: str) -> None:
     if stopping:
         told = " ".join(concern.message for concern in stopping[:5])
         raise Refused(f"{told} {advice}", concerns=msgspec.to_builtins(stopping))
+
+
+def _without_total(schema: Schema, record: Record) -> Iterator[Concern]:
+    """A type with a supplier, a date and a total is a bill, which is of little use without one."""
+    roles = (FieldRole.SUPPLIER, FieldRole.ISSUE_DATE, FieldRole.TOTAL)
+    supplier, date, total = map(schema.field_with, roles)
+    if supplier and date and total and not (total.required or record.fields.get(total.name)):
+        yield Concern(ConcernKind.NO_TOTAL, f"{total.title} is empty.", (total.name,))
 
 
 def _printed_words(document: Document) -> Iterator[str]:

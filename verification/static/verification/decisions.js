@@ -184,17 +184,23 @@ export class Decisions {
 			return reason;
 		}
 		const places = draft.places();
-		const question =
-			blind && places.length && !places.some((place) => draft.value(place))
-				? {
-						title: "Submit an empty audit?",
-						text: "You have keyed nothing. That says that none of these values is on the document.",
-					}
-				: form.cuts?.length && {
-						title: "Approve it as one document?",
-						text: `Another document may begin on page ${form.cuts.join(", ")}.`,
-					};
-		return !question || (await askToConfirm({ ...question, action })) ? "" : null;
+		const isEmpty = blind && places.length && !places.some((place) => draft.value(place));
+		const noTotal = checks.concerns.find((concern) => concern.kind === "no_total");
+		const questions = [
+			isEmpty && {
+				title: "Submit an empty audit?",
+				text: "You have keyed nothing. That says that none of these values is on the document.",
+			},
+			noTotal && !isEmpty && { title: `${action} it without a total?`, text: noTotal.message },
+			form.cuts?.length && {
+				title: "Approve it as one document?",
+				text: `Another document may begin on page ${form.cuts.join(", ")}.`,
+			},
+		];
+		for (const question of questions) {
+			if (question && !(await askToConfirm({ ...question, action }))) return null;
+		}
+		return "";
 	}
 
 	async #joined(id) {
