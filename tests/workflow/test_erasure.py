@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from documents import page_images
-from documents.models import Document
+from documents.models import Document, SuppliedRecord
 from documents.page_images import delete_page_images
 from extraction.models import ModelVersion
 from metrics.outcomes import stale_documents
@@ -227,6 +227,52 @@ def test_gold_under_a_mistyped_name_goes_with_the_document(manager, upload, work
     work()
 
     assert (tables_holding(SUPPLIER), stored_files()) == ([], [])
+
+
+@pytest.mark.parametrize("has_gold", [False, True])
+def test_gold_that_waits_for_another_file_stays(manager, upload, work, has_gold):
+    records = {
+        "later.pdf": {"invoice_number": "B-2", "total": "77.00"},
+        "scan 1.pdf": {"invoice_number": "A-1", "supplier": SUPPLIER},
+        "vague.pdf": {"currency": "EUR"},
+        **({"a.pdf": {"total": "120.00"}} if has_gold else {}),
+    }
+    gold = [{"file": file, "fields": fields} for file, fields in records.items()]
+    upload({"a.pdf": invoice_pdf(number="A-1")}, document_type="invoice", gold=gold)
+
+    delete(manager, "a.pdf")
+    work()
+
+    waiting = sorted(SuppliedRecord.objects.values_list("file", flat=True))
+    assert waiting == (["later.pdf", "vague.pdf"] if has_gold else ["later.pdf"])
+    assert tables_holding(SUPPLIER) == []
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("others", [0, 2])
+def test_the_planners_statistics_forget_a_deleted_document(manager, upload, work, others):
+    def sampled():
+        with connection.cursor() as cursor:
+            if connection.vendor == "sqlite":
+                cursor.execute("SELECT 'documents_search', term FROM documents_search_terms")
+            else:
+                cursor.execute("SELECT tablename, pg_stats::text FROM pg_stats")
+            return {name for name, text in cursor.fetchall() if SUPPLIER.lower() in text.lower()}
+
+    files = {
+        f"{SUPPLIER}{n}.pdf": invoice_pdf(supplier=f"{SUPPLIER} Ltd", number=n) for n in (1, 2)
+    }
+    upload(
+        files | {f"{n}.pdf": invoice_pdf(number=n) for n in range(others)}, document_type="invoice"
+    )
+    connection.cursor().execute("ANALYZE")
+    assert "documents_search" in sampled()
+
+    for name in files:
+        delete(manager, name)
+    work()
+
+    assert sampled() == set()
 
 
 def test_the_models_that_learned_from_it_are_replaced(manager, upload, work):

@@ -13,7 +13,7 @@ from documents.families import lock_rows, parts_of, present_documents, sent_file
 from documents.jobs import schedule
 from documents.lifecycle import FINISHED, advance, mark_changed
 from documents.locks import lock_family, take_turns
-from documents.models import Batch, Document, SearchEntry, State, SuppliedRecord
+from documents.models import Document, SearchEntry, State
 from documents.originals import own_file
 from documents.reservations import Reservation, reserved
 from documents.visibility import visible_documents
@@ -25,6 +25,7 @@ from metrics.outcomes import rescore
 from reading.pages import UnreadableFile
 from verification.erasing import erase_review_data
 from workflow.erasure.borrowed_values import follow_values
+from workflow.erasure.unmatched import drop_unmatched
 
 TEXT_COLUMNS = ("name", "sent_as", "reference", "sender", "subject", "problem", "sha256")
 
@@ -74,7 +75,7 @@ def erase_on_request(document: Document, *, author: User, with_copies: bool = Fa
             _hand_out(pieces, spared, wholes)
             for each in doomed:
                 replace_versions_taught_by(each)
-            _drop_unmatched({each.batch_id for each in doomed})
+            drop_unmatched(doomed)
             _erase_all(list(dict.fromkeys(doomed)), emptied=wholes)
             for each in (document, *copies):
                 log_change(author, f"Deleted document {each.pk} of batch {each.batch_id}")
@@ -131,14 +132,6 @@ def _hand_out(pieces: Pieces, spared: Sequence[Document], wholes: Sequence[Docum
             Document.objects.filter(pk=part.pk).update(**pieces[part.pk])
         # A cover note speaks of every part.
         _delete_enclosures(part)
-
-
-def _drop_unmatched(batch_ids: set[int]) -> None:
-    """A record whose file name was mistyped may be this document's, and nothing can tell."""
-    firsts = Batch.objects.filter(Q(pk__in=batch_ids) | Q(reruns__in=batch_ids))
-    batches = Batch.objects.filter(Q(pk__in=firsts) | Q(rerun_of__in=firsts))
-    SuppliedRecord.objects.filter(batch__in=batches).delete()
-    batches.update(notes=[])
 
 
 def _erase_all(

@@ -115,6 +115,11 @@ _SPELLINGS: Sequence[tuple[Callable[[str], str], Callable[[str], str]]] = (
 )
 
 
+def could_name(record: SuppliedRecord, document: Document) -> bool:
+    """Even where `pairs` gives it no document, because several have such a name."""
+    return _stem(record.file) in map(_stem, (document.name, document.sent_as))
+
+
 def pairs(
     records: list[SuppliedRecord], documents: Sequence[Document]
 ) -> Iterator[tuple[SuppliedRecord, Document | None]]:
@@ -151,7 +156,8 @@ def _on_disk(upload: Upload) -> Iterator[Path]:
         limit = describe_size(settings.LIMITS.file_bytes)
         raise Refused(f"{upload.name} is {describe_size(size)}; the limit is {limit}.")
     upload.file.seek(0)
-    with tempfile.NamedTemporaryFile(suffix=PurePosixPath(upload.name).suffix[:10]) as copy:
+    # With no name, it goes even if the process is killed.
+    with tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(upload.file, copy)
-        copy.flush()
-        yield Path(copy.name)
+        copy.seek(0)
+        yield Path(f"/dev/fd/{copy.fileno()}")
