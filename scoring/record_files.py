@@ -12,11 +12,11 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from scoring.formats import common
-from scoring.formats.answers import answer_fields, misshapen, unfenced
+from scoring.formats.answers import answer_fields, is_refusal, misshapen, unfenced
 from scoring.formats.common import DocumentNames, Notes, check_size, decode_text
 from scoring.formats.date_check import with_dates_checked
 from scoring.formats.grids import SheetGrid, csv_grid
-from scoring.formats.json_files import json_items, listed_records, read_settings
+from scoring.formats.json_files import NotJson, json_items, listed_records, read_settings
 from scoring.formats.sheets import SheetReader
 from scoring.formats.vendors import read_response
 from scoring.formats.vendors.mapping import Mapping
@@ -30,6 +30,7 @@ __all__ = ["Notes", "read_records"]
 
 _Placed = Iterator[tuple[str, Any]]
 _MEMBERS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls")
+_DOCUMENT_SUFFIX = re.compile(r"(?i)\.(pdf|png|jpe?g|tiff?|webp|heic|docx?|xlsx?|eml|msg|xml)\Z")
 _ZIP, _OLD_EXCEL = b"PK", b"\xd0\xcf\x11\xe0"
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
@@ -54,7 +55,7 @@ def read_records(
     path = Path(path)
     name = name or path.name
     reader = _Reader(schemas, strict, name, notes or Notes(), files)
-    documents = DocumentNames(files)
+    documents = reader.documents
 
     def placed() -> _Placed:
         streamed = reader.read(path)
@@ -96,7 +97,7 @@ class _Reader:
         notes: Notes,
         files: Collection[str],
     ) -> None:
-        self.files = files
+        self.files, self.documents = files, DocumentNames(files)
         self.schemas, self.strict, self.name, self.notes = schemas, strict, name, notes
         self.grids: list[SheetGrid] = []
         self.cells = 0
@@ -163,7 +164,38 @@ class _Reader:
             )
         for member in wanted:
             with closing(openers[member]()) as file:
-                yield from self._file(file, member)
+                if self._answered_by(member):
+                    yield from self._one_answer(file, member)
+                else:
+                    yield from self._file(file, member)
+
+    def _answered_by(self, member: str) -> str | None:
+        """The document that a file of predictions is named after, as `a.pdf.json` is."""
+        if self.strict or not member.lower().endswith(".json"):
+            return None
+        stem = member[: -len(".json")]
+        if self.documents.files:
+            return self.documents.find(stem)
+        return stem if _DOCUMENT_SUFFIX.search(stem) else None
+
+    def _one_answer(self, file: IO[bytes], member: str) -> _Placed:
+        """A model that refuses one document, or is cut short, must not stop all the others."""
+        sheets, responses = len(self.grids), len(self.saved)
+        try:
+            placed = list(self._file(file, member))
+        except NotJson:
+            placed = []
+        # Prose is taken for a sheet.
+        del self.grids[sheets:]
+        if placed or len(self.saved) > responses:
+            yield from placed
+        else:
+            yield self._unanswered(member, self._answered_by(member))
+
+    def _unanswered(self, place: str, file: Any) -> tuple[str, Any]:
+        problem = "The answer holds no values, so all of them count as missed."
+        self.notes.problems.append((f"{self.name}, {file}", problem))
+        return place, {"file": file, "fields": {}}
 
     def _file(self, file: IO[bytes], member: str) -> _Placed:
         """Goes by what the file holds, since an upload's extension may be wrong or missing."""
@@ -212,11 +244,22 @@ class _Reader:
             self.saved.append(Saved(place, member or self.name, named, response))
         elif answer := self._answer(data, file, member):
             yield place or "the answer", answer
+        elif named := self._refused(data, file, member, outermost=outermost):
+            yield self._unanswered(place or "the answer", named)
         elif outermost and file is None and (listed := listed_records(data)) is not None:
             for inner, item in listed:
                 yield from self._json(_within(member, inner), item, member, outermost=False)
         else:
             yield place or "the record", data
+
+    def _refused(self, data: Any, file: Any, member: str, *, outermost: bool) -> Any:
+        """The document's name, if this stands in the place of its answer and is none."""
+        if self.strict or not is_refusal(data):
+            return None
+        if file is not None or not outermost:
+            return file
+        is_alone = not member and len(self.files) == 1
+        return next(iter(self.files)) if is_alone else self._answered_by(member)
 
     def _answer(self, data: Any, file: Any, member: str) -> dict[str, Any] | None:
         """The record for a model's plain answer, which is named by `file` or by its own file."""

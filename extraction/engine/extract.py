@@ -20,8 +20,10 @@ from extraction.engine.sources import FactSource, OwnCompany, Source
 from extraction.engine.tables import TableLayout, extract_table
 from extraction.engine.tables.learning.coding import code_rows
 from reading.pages import Page
+from scoring.measures.pairing import pair_rows
 from scoring.records import Record, Row
 from scoring.schema import Field, FieldRole, FieldType, Schema
+from scoring.values import match_key
 
 _TABLE_LAYOUTS = 5
 # A taught table that the engine is this sure of is kept, whatever an outside source says.
@@ -113,11 +115,30 @@ def _read_table(
     is_learned = bool(layouts or trained) and found.confidence >= _SURE_OF_ROWS
     if proposed is not None and not is_learned:
         _take_rows(record, document, table, proposed, UNLEARNED)
+        _credit_agreement(record, table, found.rows, found.confidence)
     else:
         record.tables[table.name], record.empty_confidence[table.name] = (
             found.rows,
             found.confidence,
         )
+
+
+def _credit_agreement(record: Record, table: Field, own: list[Row], confidence: float) -> None:
+    """What the print alone gives as well is as sure as it would be without the outside source."""
+    rows = record.tables[table.name]
+
+    def keys(row: Row) -> tuple[str, ...]:
+        cells = ((column, row.cells.get(column.name)) for column in table.columns)
+        return tuple(match_key(column, cell.value) if cell else "" for column, cell in cells)
+
+    theirs, ours = list(map(keys, rows)), list(map(keys, own))
+    for at, own_at in pair_rows(theirs, ours):
+        for column, given, read in zip(table.columns, theirs[at], ours[own_at], strict=True):
+            if given and given == read:
+                cell, same = rows[at].cells[column.name], own[own_at].cells[column.name]
+                cell.confidence = max(cell.confidence or 0, same.confidence or 0)
+    if sorted(theirs) == sorted(ours):
+        record.empty_confidence[table.name] = max(UNLEARNED, confidence)
 
 
 def _senders_layouts(document: DocumentIndex, table: Field) -> list[TableLayout]:

@@ -55,6 +55,8 @@ def ask_language_model(lease: Lease) -> None:
                 document, document.document_type, load_pages(document), up_to_date(model)
             )
             answer.fields = dump_fields(found.record)
+            if names := ", ".join(dict.fromkeys(found.misshapen)):
+                answer.problem = f"The language model {model} gave no usable value for: {names}."
         except ModelFailed as error:
             answer.problem = f"The language model {model} gave no values: {error}."
     with lease.finishing():
@@ -80,9 +82,9 @@ def answer_notices(
     answer = _answer_of(document, document_type)
     if answer is None:
         return ()
-    if answer.problem:
-        return (Notice("language-model", f"{answer.problem} These are the engine's own."),)
-    return tuple(_not_in_print(document_type.schema, record, answer.source))
+    own = " These are the engine's own." if answer.fields is None else ""
+    failed = [Notice("language-model", answer.problem + own)] if answer.problem else []
+    return (*failed, *_not_in_print(document_type.schema, record, answer.source))
 
 
 def erase_answers(document: Document) -> None:

@@ -26,7 +26,7 @@ from extraction.memories import memory_of
 from extraction.models import ConfirmedDocument
 from reading.pages import Page
 from reading.render import encode_image, render_page
-from scoring.formats.answers import answer_under
+from scoring.formats.answers import answer_under, misshapen
 from scoring.parsing.characters import letters_and_digits
 from scoring.record_input import read_fields
 from scoring.records import Record, RecordError, Row, filled_values, load_fields
@@ -42,11 +42,15 @@ _CLOSING = (FieldRole.SUBTOTAL, FieldRole.TAX, FieldRole.TOTAL, FieldRole.AMOUNT
 
 @dataclass
 class ModelAnswer:
-    """`fee` and `seconds` are what its replies took when they were first asked for."""
+    """`fee` and `seconds` are what its replies took when they were first asked for.
+
+    `misshapen` names the fields that some reply gave in a shape that cannot be read.
+    """
 
     record: Record
     fee: Decimal = Decimal(0)
     seconds: float = 0
+    misshapen: tuple[str, ...] = ()
 
 
 def ask_about(
@@ -148,7 +152,11 @@ class _Interview:
             return
         given = answer_under(json_in(reply), self.schema).fields
         values = _without_borrowed(given, self.schema, examples, piece)
-        record = _record_of(values, self.schema)
+        unusable = misshapen(values, self.schema)
+        record = _record_of(
+            {key: values[key] for key in values if key not in unusable}, self.schema
+        )
+        self.result.misshapen += tuple(unusable)
         self._keep(question, msgspec.structs.replace(reply, text=json.dumps(values)))
         self._add(record)
 

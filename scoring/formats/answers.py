@@ -10,6 +10,7 @@ from scoring.records import RecordError
 from scoring.schema import Schema
 
 _HOLDERS = ("answer", "response", "output", "result", "prediction")
+_EXCUSES = ("error", "refusal", "usage")
 _FENCED = re.compile(rb"[^`]*```(?:json)?\s*([\[{].*)```[^`]*", re.DOTALL)
 
 
@@ -34,6 +35,17 @@ def answer_fields(data: Any, schemas: Sequence[Schema]) -> PlainAnswer | None:
     ]
     best = max(readings, key=lambda reading: len(reading.fields))
     return best if best.fields else None
+
+
+def is_refusal(data: Any) -> bool:
+    """Whether JSON in which no field was found is no record, and no list of records, either."""
+    if not isinstance(data, dict):
+        return not (data and isinstance(data, list))
+    if not data.keys().isdisjoint(("fields", "type")):
+        return False
+    return all(
+        key in _EXCUSES or not (it and isinstance(it, dict | list)) for key, it in data.items()
+    )
 
 
 def unfenced(text: bytes) -> bytes | None:

@@ -17,6 +17,10 @@ _DECODING_ERRORS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _LISTS = ("records", "documents", "results", "data")
 
 
+class NotJson(RecordError):
+    pass
+
+
 def json_items(file: IO[bytes], name: str) -> Iterator[tuple[str, Any]]:
     """Each line of JSON Lines with its place, or else the whole file with no place."""
     lines = _lines(file, name)
@@ -53,7 +57,7 @@ def _decode_whole(data: bytes, name: str) -> Any:
         byte = re.search(r"\(byte (\d+)\)", str(error))
         line = data.count(b"\n", 0, int(byte[1])) + 1 if byte else None
         place = f", line {line}" if line else ""
-        raise RecordError(f"{name}{place}: This is not valid JSON in UTF-8 ({error}).") from error
+        raise NotJson(f"{name}{place}: This is not valid JSON in UTF-8 ({error}).") from error
 
 
 def listed_records(data: Any) -> Iterator[tuple[str, Any]] | None:
@@ -102,4 +106,4 @@ def _decode_line(line: bytes, name: str, place: str) -> Any:
         return msgspec.json.decode(line)
     except _DECODING_ERRORS as error:
         message = f"{name}, {place}: This is not one JSON record in UTF-8 ({error})."
-        raise RecordError(message) from error
+        raise NotJson(message) from error

@@ -159,6 +159,33 @@ def test_when_a_model_fails_the_engines_values_go_to_review(
     assert "sk-secret" not in notices() + caplog.text + LanguageModel.objects.get().problem
 
 
+@pytest.mark.parametrize("wrong", [{"warrant": ["a", "b"]}, {"animals": "none"}])
+def test_a_field_of_the_wrong_shape_costs_only_that_field(wrong, connect, server, upload):
+    connect()
+    server.answer = lambda text: answer() | wrong
+
+    upload({"a.pdf": permit()}, document_type="permit")
+
+    assert machine().fields["keeper"].value == "Hill Farm"
+    assert f"gave no usable value for: {next(iter(wrong))}." in notices()
+
+
+def test_a_models_cells_are_sure_where_the_engine_reads_the_same(connect, server, upload, manager):
+    connect()
+    chosen = {"when": "always", "language_model": "helper"}
+    manager.put("/api/v1/document-types/invoice/language-model/", chosen)
+    printed = [("Paper", "2", "10.00", "20.00"), ("Toner", "1", "80.00", "80.00")]
+    names = ("description", "quantity", "unit_price", "amount")
+    rows = [dict(zip(names, row, strict=True)) for row in printed]
+    server.answer = lambda text: {"items": [rows[0], rows[1] | {"amount": "20.00"}]}
+    table = ["Description\tQuantity\tUnit price\tAmount", *map("\t".join, printed)]
+
+    upload({"a.pdf": pdf_of(["Invoice", *table, "\t\tTotal\t100.00"])}, document_type="invoice")
+
+    agreed, other = (row.cells["amount"].confidence for row in machine().tables["items"])
+    assert (agreed > 0.8, other, machine().empty_confidence["items"]) == (True, 0.6, 0.6)
+
+
 def test_a_spent_budget_stops_the_calls(connect, server, upload):
     connect(monthly_budget="0.003")
     server.answer = lambda text: answer()

@@ -174,3 +174,29 @@ def test_a_lone_value_in_place_of_an_inner_table_is_its_one_row(tmp_path):
     values = read(path, schema, strict=False, files=["a.pdf"])
 
     assert values["a.pdf"]["lines_lots"] == [{"value": "7"}]
+
+
+@pytest.mark.parametrize("files", [["a.pdf", "b.pdf"], []])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("{}", "[]", "null", "", "I am sorry, but I cannot help.", '"No."', '{"total": 1, "li'),
+        *('{"refusal": "No."}', '{"error": {"message": "Overloaded"}}', "```json\n{}\n```"),
+    ],
+)
+def test_an_answer_that_is_none_misses_all_and_is_named(tmp_path, text, files):
+    saved(tmp_path / "out", {"total": 1}, "a.pdf.json")
+    (tmp_path / "out" / "b.pdf.json").write_text(text)
+    notes = Notes()
+
+    values = read(tmp_path / "out", parse_schema(ORDER), strict=False, files=files, notes=notes)
+
+    assert values == {"a.pdf": {"total": "1"}, "b.pdf": {}}
+    assert [place for place, _ in notes.problems] == ["out, b.pdf"]
+
+
+def test_a_line_with_a_refusal_is_named(tmp_path):
+    path, notes = saved(tmp_path, {"file": "a.pdf", "output": "I cannot."}, "all.jsonl"), Notes()
+
+    assert read(path, parse_schema(ORDER), strict=False, notes=notes) == {"a.pdf": {}}
+    assert "count as missed" in notes.problems[0][1]
