@@ -217,3 +217,34 @@ def test_an_e_invoice_from_a_confirmed_sender_passes_once_a_manager_allows_it(ma
     assert stops(send("E-5", other_account)) == ["changed_iban"]
     upload({"plain.pdf": invoice_pdf()}, document_type="invoice")
     assert Document.objects.latest("pk").state == "review"
+
+
+def test_an_e_invoice_passes_with_its_usual_codes_and_not_without_them(manager, upload, work, ann):
+    kinds = {"description": "text", "amount": "amount", "ledger": "code"}
+    columns = [{"name": name, "type": kind} for name, kind in kinds.items()]
+    fields = [
+        {"name": "supplier", "type": "text"},
+        {"name": "invoice_number", "type": "code"},
+        {"name": "iban", "type": "code"},
+        {"name": "items", "type": "table", "role": "line_items", "columns": columns},
+    ]
+    manager.post("/api/v1/document-types/", {"name": "coded", "fields": fields})
+    manager.patch("/api/v1/document-types/coded/policy/", {"trust_e_invoices": True})
+
+    def send(number, line=b"Brake pads", code="5400"):
+        xml = ubl().replace(b"E-17", number).replace(b"Brake pads", line)
+        upload({"a.xml": xml}, document_type="coded")
+        document = Document.objects.latest("pk")
+        if ann.next():
+            ann.edit({"field": "items.ledger", "row": ann.row_ids()[0], "value": code})
+            assert ann.submit().status_code == 200
+            work()
+        return document
+
+    send(b"E-1")
+    assert "is empty" in send(b"E-2", b"Window cleaning", "6330").decision.reasons[0]["message"]
+    assert stops(send(b"E-3")) == ["confidence"]
+
+    passed = send(b"E-4")
+    assert passed.state == "auto_approved"
+    assert passed.final.record.tables["items"][0].cells["ledger"].value == "5400"

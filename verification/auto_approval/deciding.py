@@ -8,13 +8,13 @@ from documents.lifecycle import Move, check_move
 from documents.locks import take_turns
 from documents.models import Document, ValueSet
 from documents.values import RevisionSource
-from lists.filling import FROM_A_LIST
 from lists.senders import has_confirmed_account, sender_of
 from scoring.measures.auto_approval import confidences_by_path
 from scoring.printers.display import counted, percent
-from scoring.records import E_INVOICE, Value, filled_values
+from scoring.records import filled_values
 from scoring.schema import FieldType
 from scoring.values import is_decimal
+from verification.auto_approval.e_invoices import uncoded_paths, unsure_paths
 from verification.auto_approval.evidence import (
     Assessment,
     Predictor,
@@ -29,8 +29,6 @@ from verification.reviewing.concerns import concerns_about
 # The kind of reason that says the target is not shown to be met.
 TOO_LITTLE_EVIDENCE = "evidence"
 PASSED = "passed"
-# A list entry that is matched on two grounds, or that a reviewer chose, is surer than this.
-SURE_MATCH = 0.975
 
 
 class DecisionReason(NamedTuple):
@@ -58,7 +56,7 @@ def auto_approve(document: Document, assessment: Assessment | None) -> bool:
     is_trusted = policy.trust_e_invoices and is_e_invoice(machine)
     if policy.auto_approval == AutoApproval.OFF and not is_trusted:
         return False
-    grounds = list(_as_e_invoice(machine)) if is_trusted else []
+    grounds = list(_as_e_invoice(document, machine)) if is_trusted else []
     if policy.auto_approval != AutoApproval.OFF and not (grounds and grounds[0].kind == PASSED):
         grounds = list(_by_confidence(machine, policy, assessment))
     found = [*_hard_stops(document, machine, policy), *grounds]
@@ -111,22 +109,20 @@ def _hard_stops(
             yield DecisionReason("ceiling", f"{field.title} is above the ceiling of {ceiling:,}.")
 
 
-def _as_e_invoice(machine: ValueSet) -> Iterator[DecisionReason]:
+def _as_e_invoice(document: Document, machine: ValueSet) -> Iterator[DecisionReason]:
     """Its sums and its own account are concerns, and are checked with the others."""
     titles = path_titles(machine.schema)
-    read = [path for path, value in filled_values(machine.record) if not _is_data(value)]
     if not has_confirmed_account(sender_of(machine.schema, machine.record)):
         yield DecisionReason("sender", "No account has been confirmed for this e-invoice's sender.")
-    elif read:
-        yield DecisionReason("confidence", f"{titles[read[0]]} is not in the e-invoice's data.")
+    elif unsure := unsure_paths(machine):
+        message = f"{titles[unsure[0]]} is not in the e-invoice's data, and is not sure."
+        yield DecisionReason("confidence", message)
+    elif uncoded := next(uncoded_paths(document, machine), None):
+        message = f"{titles[uncoded]} is empty, and people fill it in for this sender."
+        yield DecisionReason("confidence", message)
     else:
         message = "It is an e-invoice whose sums hold, from a sender whose account is confirmed."
         yield DecisionReason(PASSED, message)
-
-
-def _is_data(value: Value) -> bool:
-    is_sure_match = value.source == FROM_A_LIST and (value.confidence or 0) > SURE_MATCH
-    return value.source == E_INVOICE or is_sure_match
 
 
 def _by_confidence(
