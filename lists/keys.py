@@ -38,6 +38,21 @@ def spellings(name: str) -> set[str]:
     return {name, name.lower().translate(_UMLAUTS)}
 
 
+def has_legal_form(name: str) -> bool:
+    return company_key(name) != "".join(name_words(name))
+
+
+def name_keys(name: str) -> set[str]:
+    """What a list may hold this name under: whole, or cut short."""
+    whole = {company_key(each) for each in spellings(name)} - {""}
+    return whole | cut_keys(name)
+
+
+def cut_keys(name: str) -> set[str]:
+    letters = ["".join(name_words(each))[: max(_CUT_LENGTHS)] for each in spellings(name)]
+    return {each[:end] for each in letters for end in range(SHORTEST_CUT_KEY, len(each) + 1)}
+
+
 def is_cut_from(cut_key: str, name: str) -> bool:
     """Whether a listed name that fills its column is this one, cut short in any legal form."""
     key = company_key(name)

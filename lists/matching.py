@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from lists.keys import SHORTEST_CUT_KEY, accounts_of, is_cut_from, spellings
+from lists.keys import accounts_of, cut_keys, is_cut_from, spellings
 from lists.models import ChosenEntry, ListEntry, ReferenceList
 from lists.senders import digest
 from scoring.formats.common import name_key
@@ -15,7 +15,6 @@ from scoring.parties import (
     account_key,
     begins_legal_form,
     company_key,
-    name_words,
     same_tax_id,
     tax_id_key,
 )
@@ -179,14 +178,13 @@ def named_entries(target: ReferenceList, name: str) -> list[ListEntry]:
     """Those that may have this name, whole or cut short. Each lookup has an index of its own."""
     entries, names = active(target), spellings(name)
     keys = {company_key(each) for each in names} - {""}
-    letters = ["".join(name_words(each)) for each in names]
-    starts = {each[:end] for each in letters for end in range(SHORTEST_CUT_KEY, len(each[:50]) + 1)}
+    starts = cut_keys(name)
     lookups: list[Mapping[str, object]] = [{"name_key__in": keys}, {"cut_name_key__in": starts}]
     for key in keys:
         # The rest of a name that was cut after its last word is the start of a legal form.
         longer = entries.filter(cut_name_key__range=(key, key + "zzzz"))
-        cut_keys = longer.values_list("cut_name_key", flat=True)[:MOST_CANDIDATES]
-        if in_a_form := [it for it in cut_keys if begins_legal_form(it[len(key) :])]:
+        cut = longer.values_list("cut_name_key", flat=True)[:MOST_CANDIDATES]
+        if in_a_form := [it for it in cut if begins_legal_form(it[len(key) :])]:
             lookups.append({"cut_name_key__in": in_a_form})
     found = (it for lookup in lookups for it in entries.filter(**lookup)[:MOST_CANDIDATES])
     return [entry for entry in found if has_name(entry, name)]

@@ -1,22 +1,34 @@
 """Telling who sent a document from what a list knows, wherever on the page that is printed."""
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from operator import attrgetter
 
-from lists.keys import spellings
+from msgspec.structs import replace
+
+from lists.keys import has_legal_form, name_keys, spellings
 from lists.matching import NAME, TAX_ID, active, has_name, named_entries
 from lists.models import ListEntry, ReferenceList
 from reading.pages import Page, Word
-from scoring.parties import company_key, same_company, same_tax_id, tax_id_key
+from scoring.parties import (
+    account_key,
+    company_key,
+    same_company,
+    same_tax_id,
+    tax_id_key,
+)
 from scoring.records import E_INVOICE, Record, Value
 from scoring.schema import FieldRole, Schema
 
-LONGEST_TAX_ID, LONGEST_NAME = 6, 8
+LONGEST_TAX_ID, LONGEST_NAME, LONGEST_ACCOUNT = 6, 8, 9
 FEWEST_DIGITS = 7
-MOST_KEYS = 5000
+MOST_KEYS, MOST_PHRASES = 5000, 1000
 # Two signs from the list agree on it, but nothing on the page has labelled it.
 SPOTTED = 0.9
+# The list has the name, and that is the only sign.
+UNLABELLED = 0.6
+# A name with no legal form that is less sure than this may be a heading or a slogan.
+DOUBTED = 0.8
 
 
 def spot_sender(
@@ -56,7 +68,7 @@ def spot_sender(
             NAME: None if by_name else names[entry],
         }
     elif not sure and not by_name:
-        found = {NAME: _only_listed_name(target, ends, name, buyer)}
+        found = {NAME: _likely_name(target, ends, name, buyer)}
     else:
         return
     for role, value in found.items():
@@ -98,25 +110,82 @@ def _printed_name(entry: ListEntry, pages: Sequence[Page]) -> Value | None:
     return max(found, key=lambda value: len(value.value), default=None)
 
 
-def _only_listed_name(
+def _likely_name(
     target: ReferenceList, pages: Sequence[Page], name: Value | None, buyer: Value | None
 ) -> Value | None:
-    """A phrase that stands alone and is a listed name, where the extractor had part of it or none.
+    """The one listed name in print that the strongest sign points to.
 
-    Banks, carriers and customers are listed and printed too, so a name that is read is kept.
+    Banks, factors, carriers and customers are listed and printed too. So a name that was read
+    gives way only to a longer or shorter form of itself, unless it may be no company's at all.
     """
     read = company_key(name.value) if name else ""
-    phrases = {
-        key: _value(page, words, _text(words), 0.6)
-        for page in pages
-        for words in _phrases(page)
-        if len(key := company_key(_text(words))) > 3
-        and (read in key or key in read)
-        and not (buyer and same_company(buyer.value, _text(words)))
-    }
-    listed = active(target).filter(name_key__in=list(phrases)[:MOST_KEYS])
-    keys = set(listed.values_list("name_key", flat=True))
-    return phrases[keys.pop()] if len(keys) == 1 else None
+    is_bare = name and not has_legal_form(name.value)
+    is_doubted = not name or (is_bare and (name.confidence or 1) < DOUBTED)
+    phrases = (
+        _value(page, words, _text(words), UNLABELLED) for page in pages for words in _phrases(page)
+    )
+    runners_up = [
+        replace(each, confidence=UNLABELLED)
+        for each in (name.alternatives if name else ())
+        if each.box
+    ]
+    # A trading name is often the start of the legal one, which stands in a footer's running text.
+    longer = (
+        _value(page, words, _text(words), UNLABELLED)
+        for page, words in (_runs(pages, LONGEST_NAME) if is_bare else ())
+        if read.startswith(company_key(words[0].text) or "-") and has_legal_form(_text(words))
+    )
+    printed = [*runners_up, *longer, *phrases]
+
+    def overlaps(value: Value) -> bool:
+        return len(key := company_key(value.value)) > 3 and (read in key or key in read)
+
+    signs = (
+        (_with_listed_accounts(target, pages), not is_doubted),
+        (_with_listed_names(target, filter(overlaps, printed)), False),
+        (_with_listed_names(target, runners_up if is_doubted else ()), False),
+    )
+    for sign, must_overlap in signs:
+        found = {
+            entry.name_key: value
+            for entry, value in sign
+            if not (buyer and has_name(entry, buyer.value))
+            and (overlaps(value) or not must_overlap)
+        }
+        if found:
+            return found.popitem()[1] if len(found) == 1 else None
+    return None
+
+
+def _with_listed_accounts(
+    target: ReferenceList, pages: Sequence[Page]
+) -> Iterator[tuple[ListEntry, Value]]:
+    """The name of each company whose account is in print too. The account's field is left alone."""
+    texts = (
+        _text(words).rpartition(":")[2]
+        for _, words in _runs(pages, LONGEST_ACCOUNT)
+        if _has_digits(words[0].text) and _has_digits(words[-1].text)
+    )
+    keys = {account_key(text) for text in texts if sum(map(str.isdigit, text)) >= FEWEST_DIGITS}
+    for entry in active(target).filter(account_key__in=list(keys)[:MOST_KEYS]):
+        if name := _printed_name(entry, pages):
+            yield entry, name
+
+
+def _with_listed_names(
+    target: ReferenceList, values: Iterable[Value]
+) -> Iterator[tuple[ListEntry, Value]]:
+    by_text = {value.value: value for value in islice(values, MOST_PHRASES)}
+    keys = {key: text for text in by_text for key in name_keys(text)}
+    entries = active(target)
+    for column in ("name_key", "cut_name_key"):
+        for entry in entries.filter(**{f"{column}__in": list(keys)[:MOST_KEYS]}):
+            if has_name(entry, text := keys[getattr(entry, column)]):
+                yield entry, by_text[text]
+
+
+def _has_digits(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _phrases(page: Page) -> Iterator[list[Word]]:

@@ -63,6 +63,27 @@ def test_a_listed_tax_id_anywhere_tells_the_sender_unless_it_is_the_buyer_s(load
     assert matched(pages, supplier="Fund II Ltd")["supplier_id"] == "7"
 
 
+def test_the_list_mends_a_name_that_was_misread_and_keeps_one_that_was_not(load, settings):
+    load(SUPPLIERS + "9,RAPID FACTORING LTD,,DE89370400440532013000\n")
+    long_name, factor = "International Paper & Packaging Services plc", "Rapid Factoring Ltd"
+    paid_to = f"Pay to {factor} at DE89 3704 0044 0532 0130 00 within a week"
+
+    def found(line, read, *alternatives):
+        pages = read_pages(text_pdf([read, line]), "application/pdf", settings.LIMITS)
+        others = tuple(Value(text, page=1, box=(0, 0, 1, 1)) for text in alternatives)
+        record = Record(fields={"supplier": Value(read, confidence=0.6, alternatives=others)})
+        fill_from_lists(INVOICE, record, pages)
+        return record.fields["supplier_id"] and record.fields["supplier_id"].value
+
+    assert found(long_name, "Packaging Services plc") == "3"
+    assert found(paid_to, "Thank you") == "9"
+    assert found("Sent by Acme Ltd today", "Thank you", "Acme Ltd") == "1"
+    assert found(f"Sold by {long_name}, of Leeds", "International Paper") == "3"
+    assert found(paid_to, "Unlisted Traders Ltd") is None
+    assert found("Acme Ltd", "Unlisted Traders Ltd", "Acme Ltd") is None
+    assert found("Acme Ltd", "Thank you") is None
+
+
 def test_an_order_and_its_lines_are_matched_on_any_fields(load):
     load("Order,Supplier\nPO-1,1\n", name="orders")
     load(
