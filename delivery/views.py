@@ -61,13 +61,16 @@ def exports_page(request: SignedInRequest) -> HttpResponse:
 @allow(MANAGERS)
 def export_page(request: SignedInRequest, pk: int) -> HttpResponse:
     """Says what an export replaces or withdraws, and whether each layout can hold it."""
-    export = get_object_or_404(request.user.exports, pk=pk)
     if request.method == "POST":
         try:
-            exports.take_back(export)
+            # A second tab may have done it already.
+            for export in request.user.exports.filter(pk=pk):
+                exports.take_back(export)
+            messages.success(request, "The export is taken back, and its documents are new again.")
         except Refused as refusal:
             messages.error(request, str(refusal))
         return redirect("exports")
+    export = get_object_or_404(request.user.exports, pk=pk)
     shipments = exports.contents(export)
     changed = {each.document: each.effect.value for each in shipments if each.undoes}
     documents = visible_documents(request.user).filter(pk__in=list(changed)[:CHANGES_LISTED])

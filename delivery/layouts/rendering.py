@@ -1,14 +1,12 @@
 """Documents as a layout's rows and file."""
 
 import codecs
-import io
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
-from itertools import chain
 from typing import Any
 
-import xlsxwriter
 from anyascii import anyascii
 from babel.dates import format_datetime
 from django.utils import timezone
@@ -17,12 +15,14 @@ from delivery.changes import Shipment
 from delivery.layouts.spec import PLACEHOLDER, LayoutColumn, LayoutSpec, Sign, is_constant
 from delivery.stored import CHUNK, load_entries
 from documents.errors import Refused
+from scoring.formats import xlsx
 from scoring.formats.cells import quote_text
 from scoring.formats.writers import Entry
 from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import is_day, is_decimal
 
 REVERSAL = "reversal"
+DOCUMENTS_NAMED = 10
 _CENT = Decimal("0.01")
 # A document with no such rows gives one, made of its own amounts.
 _IN_PLACE_OF_ROWS = {
@@ -33,6 +33,10 @@ _IN_PLACE_OF_ROWS = {
 
 Named = dict[str, tuple[FieldType, str]]
 """Filled values with their types, under each name that a layout may use."""
+
+
+class EmptyCell(Exception):
+    """Its argument is the name of a required column."""
 
 
 def postings(shipments: Sequence[Shipment]) -> Iterator[Entry]:
@@ -46,7 +50,29 @@ def postings(shipments: Sequence[Shipment]) -> Iterator[Entry]:
                     yield entry._replace(about=entry.about | {"change": change})
 
 
-def rows_of(spec: LayoutSpec, entry: Entry) -> list[list[str]]:
+def layout_rows(spec: LayoutSpec, entries: Iterable[Entry]) -> list[list[str]]:
+    """A refusal names many documents, so that one round of corrections will do."""
+    rows: list[list[str]] = []
+    lacking: dict[str, dict[str, None]] = defaultdict(dict)
+    for entry in entries:
+        try:
+            rows += _rows_of(spec, entry)
+        except EmptyCell as column:
+            lacking[str(column)][f"{entry.about['document']} ({entry.file})"] = None
+    if lacking:
+        raise Refused(" ".join(_lack(column, list(names)) for column, names in lacking.items()))
+    return rows
+
+
+def _lack(column: str, names: list[str]) -> str:
+    if len(names) == 1:
+        return f"Document {names[0]} has nothing for the column {column}."
+    more = f" and {len(names) - DOCUMENTS_NAMED:,} more" if names[DOCUMENTS_NAMED:] else ""
+    named = ", ".join(names[:DOCUMENTS_NAMED])
+    return f"Documents {named}{more} have nothing for the column {column}."
+
+
+def _rows_of(spec: LayoutSpec, entry: Entry) -> list[list[str]]:
     schema, change = entry.schema, entry.about["change"]
     suffix = {"new": "", REVERSAL: f"-R{entry.about['revision']}"}.get(
         change, f"-{entry.about['revision']}"
@@ -64,7 +90,11 @@ def rows_of(spec: LayoutSpec, entry: Entry) -> list[list[str]]:
         cell: document[role] for cell, role in _IN_PLACE_OF_ROWS.items() if role in document
     }
     rows = rows or [whole]
-    shares = _row_totals(entry, document, rows)
+    rates = _rates(entry, rows)
+    shares: list[Named] = [{} for _ in rows]
+    for name, work_out in (("row_total", _row_totals), ("row_net", _row_nets)):
+        for share, amount in zip(shares, work_out(document, rows, rates), strict=False):
+            share[name] = (FieldType.AMOUNT, f"{amount:f}")
     is_credit = document.get(FieldRole.DOCUMENT_KIND, ("", ""))[1] == "credit_note"
     # A credit note may be printed with minus signs or without.
     turned = is_credit and not document.get(FieldRole.TOTAL, ("", ""))[1].startswith("-")
@@ -80,10 +110,7 @@ def rows_of(spec: LayoutSpec, entry: Entry) -> list[list[str]]:
             lambda name: _written(spec, column, *values[name], negate) if name in values else "",
         )
         if column.required and not text:
-            raise Refused(
-                f"Document {entry.about['document']} ({entry.file}) has nothing for the column "
-                f"{column.name}."
-            )
+            raise EmptyCell(column.name)
         return text
 
     return [
@@ -93,29 +120,51 @@ def rows_of(spec: LayoutSpec, entry: Entry) -> list[list[str]]:
     ]
 
 
-def _row_totals(entry: Entry, document: Named, rows: Sequence[Named]) -> list[Named]:
+def _row_totals(document: Named, rows: Sequence[Named], rates: list[Decimal]) -> list[Decimal]:
     """Each row's share of the total with tax. None has one unless every share can be told."""
-    total = _figure(document, FieldRole.TOTAL)
-    weights = [Decimal(1)] if len(rows) == 1 else _weights(entry, rows)
-    if total is None or not (whole := sum(weights)):
-        return [{} for _ in rows]
-    shares = [(total * weight / whole).quantize(_CENT, ROUND_HALF_UP) for weight in weights]
-    # The books must add up, so the largest row takes what rounding left over.
-    shares[shares.index(max(shares, key=abs))] += total - sum(shares)
-    return [{"row_total": (FieldType.AMOUNT, f"{share:f}")} for share in shares]
+    total, amounts = _figure(document, FieldRole.TOTAL), _amounts(rows)
+    if total is None or len(rows) == 1:
+        return [] if total is None else _shared_out(total, [Decimal(1)])
+    weights = [a * (100 + r) for a, r in zip(amounts, rates, strict=False) if a is not None]
+    return _shared_out(total, weights) if len(weights) == len(rows) else []
 
 
-def _weights(entry: Entry, rows: Sequence[Named]) -> list[Decimal]:
-    amounts = [_figure(row, FieldRole.LINE_AMOUNT, FieldRole.TAX_BASE) for row in rows]
-    rates = [_figure(row, FieldRole.TAX_RATE) for row in rows]
+def _row_nets(document: Named, rows: Sequence[Named], rates: list[Decimal]) -> list[Decimal]:
+    """Each row's amount without tax, whether the document prints its lines with tax or not."""
+    total, given = _figure(document, FieldRole.TOTAL), _amounts(rows)
+    net, tax = _figure(document, FieldRole.SUBTOTAL), _figure(document, FieldRole.TAX)
+    if total is not None:
+        net = total - tax.copy_sign(total) if tax else total if net is None else net
+    if all(amount is None for amount in given):
+        return [net] if net is not None and len(rows) == 1 else []
+    amounts = [amount or Decimal(0) for amount in given]
+    lines, rounding = abs(sum(amounts)), _CENT * len(rows)
+    if total is None or net is None or not abs(lines - abs(total)) <= rounding < abs(total - net):
+        return amounts
+    return _shared_out(net, [a / (100 + abs(r)) for a, r in zip(amounts, rates, strict=False)])
+
+
+def _amounts(rows: Sequence[Named]) -> list[Decimal | None]:
+    return [_figure(row, FieldRole.LINE_AMOUNT, FieldRole.TAX_BASE) for row in rows]
+
+
+def _rates(entry: Entry, rows: Sequence[Named]) -> list[Decimal]:
+    """Each row's tax rate, or 0 for all where they share one. Empty where that cannot be told."""
+    rates = [rate for row in rows if (rate := _figure(row, FieldRole.TAX_RATE)) is not None]
+    if len(rates) == len(rows):
+        return rates
     taxes = entry.schema.field_with(FieldRole.TAX_LINES)
-    has_several_rates = taxes and len(entry.fields.get(taxes.name) or ()) > 1
-    if None in rates:
-        if has_several_rates or len(set(rates) - {None}) > 1:
-            return []
-        rates = [None] * len(rows)
-    weights = [a * (100 + (r or 0)) for a, r in zip(amounts, rates, strict=True) if a is not None]
-    return weights if len(weights) == len(rows) else []
+    has_several = len(set(rates)) > 1 or (taxes and len(entry.fields.get(taxes.name) or ()) > 1)
+    return [] if has_several and len(rows) > 1 else [Decimal(0)] * len(rows)
+
+
+def _shared_out(amount: Decimal, weights: Sequence[Decimal]) -> list[Decimal]:
+    if not (whole := sum(weights)):
+        return []
+    shares = [(amount * weight / whole).quantize(_CENT, ROUND_HALF_UP) for weight in weights]
+    # The books must add up, so the largest row takes what rounding left over.
+    shares[shares.index(max(shares, key=abs))] += amount - sum(shares)
+    return shares
 
 
 def _figure(values: Named, *roles: FieldRole) -> Decimal | None:
@@ -125,11 +174,15 @@ def _figure(values: Named, *roles: FieldRole) -> Decimal | None:
 
 def layout_file(spec: LayoutSpec, entries: Iterable[Entry]) -> bytes:
     """Made whole before it is sent: its first line, and a refusal, depend on every row."""
-    lines, days = [], set()
-    for entry in entries:
-        lines += [_line(spec, spec.columns, row) for row in rows_of(spec, entry)]
-        if day := _issue_date(entry):
-            days.add(day)
+    days: set[str] = set()
+
+    def noting_days() -> Iterator[Entry]:
+        for entry in entries:
+            if day := _issue_date(entry):
+                days.add(day)
+            yield entry
+
+    lines = [_line(spec, spec.columns, row) for row in layout_rows(spec, noting_days())]
     days = days or {timezone.localdate().isoformat()}
     if spec.one_year and min(days)[:4] != max(days)[:4]:
         raise Refused(
@@ -147,19 +200,14 @@ def layout_file(spec: LayoutSpec, entries: Iterable[Entry]) -> bytes:
 
 def named_rows(spec: LayoutSpec, entries: Iterable[Entry]) -> list[dict[str, str]]:
     names = [column.name for column in spec.columns]
-    return [dict(zip(names, row, strict=True)) for each in entries for row in rows_of(spec, each)]
+    return [dict(zip(names, row, strict=True)) for row in layout_rows(spec, entries)]
 
 
 def layout_workbook(spec: LayoutSpec, entries: Iterable[Entry]) -> bytes:
     """Every cell is text, written as the layout says."""
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
-        sheet = book.add_worksheet()
-        header = [[column.name for column in spec.columns]] if spec.header else []
-        for at, row in enumerate(chain(header, *(rows_of(spec, entry) for entry in entries))):
-            for column, text in enumerate(row):
-                sheet.write_string(at, column, text)
-    return content.getvalue()
+    header = [[column.name for column in spec.columns]] if spec.header else []
+    rows = ((0, list(map(xlsx.text, row))) for row in [*header, *layout_rows(spec, entries)])
+    return b"".join(xlsx.write_workbook([xlsx.Sheet("Sheet1", [16] * len(spec.columns))], rows))
 
 
 def year_of(entry: Entry) -> int | None:

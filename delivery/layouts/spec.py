@@ -23,6 +23,7 @@ ABOUT_A_DOCUMENT = (
     "change_suffix",
     "row",
     "row_total",
+    "row_net",
 )
 ABOUT_A_FILE = ("now", "first_date", "last_date")
 MOST_COLUMNS = 200

@@ -41,7 +41,8 @@ XERO = LayoutSpec(
         Column("Description", "{description|file}"),
         # Quantity times price would lose a line's discount.
         Column("*Quantity", "1"),
-        Column("*UnitAmount", "{line_amount|total}"),
+        # Xero asks once for the whole file whether its amounts include tax.
+        Column("*UnitAmount", "{row_net}", required=True),
         Column("*AccountCode", "{account|''}"),
         Column("*TaxType", "{tax_type|''}"),
         Column("TaxAmount"),

@@ -3,6 +3,7 @@ import io
 import re
 
 import msgspec
+import openpyxl
 import pytest
 
 from delivery.layouts.templates import DATEV, XERO
@@ -64,6 +65,47 @@ def test_xero_gets_a_row_for_each_line_and_credit_notes_negative(invoice, add_la
         ["G-1", "05/03/2026", "-119.00", "b.pdf", "-100.00"],
     ]
     assert len(rows[0]) == 26
+
+
+@pytest.mark.parametrize(
+    ("fields", "nets"),
+    [
+        ({"items": [{"amount": "95.20"}, {"amount": "23.80"}]}, ["80.00", "20.00"]),
+        ({"items": [{"amount": "119.00"}], "subtotal": None}, ["100.00"]),
+        ({"items": [{"amount": "119.00"}], "tax": None}, ["100.00"]),
+        ({"items": [{"description": "Week 9"}, {"amount": "100.00"}]}, ["0.00", "100.00"]),
+        ({"items": [], "subtotal": None}, ["100.00"]),
+        ({"items": [], "subtotal": None, "tax": None}, ["119.00"]),
+    ],
+)
+def test_xero_gets_every_line_without_tax(invoice, add_layout, export_new, fields, nets):
+    add_layout(XERO)
+    invoice("a.pdf", **fields)
+
+    rows = csv.DictReader(io.StringIO(export_new("csv", layout="Books").decode()))
+
+    assert [row["*UnitAmount"] for row in rows] == nets
+
+
+def test_xero_refuses_lines_that_include_tax_at_unknown_rates(invoice, add_layout, manager):
+    add_layout(XERO)
+    taxes = [{"rate": "19", "amount": "17.00"}, {"rate": "7", "amount": "2.00"}]
+    invoice("a.pdf", items=[{"amount": "95.20"}, {"amount": "23.80"}], taxes=taxes)
+
+    refused = manager.get("/api/v1/export.csv", {"layout": "Books"})
+
+    assert "nothing for the column *UnitAmount" in refused.json()["detail"]
+
+
+def test_a_layouts_workbook_holds_text(invoice, add_layout, export_new):
+    columns = [{"name": "What", "value": "{description}"}, {"name": "Sum", "value": "{total}"}]
+    add_layout({"rows": "line_items", "columns": columns})
+    invoice("a.pdf")
+
+    sheet = openpyxl.load_workbook(io.BytesIO(export_new("xlsx", layout="Books"))).active
+
+    assert list(sheet.values) == [("What", "Sum"), ("=Paper", "119.00"), ("Ink", "119.00")]
+    assert sheet["A2"].data_type == "s"
 
 
 def test_datev_gets_its_header_marks_and_encoding(invoice, datev, export_new):
@@ -158,6 +200,9 @@ def test_a_required_cell_that_is_empty_stops_the_file_and_names_the_document(
     refused = manager.get("/api/v1/export.csv", {"layout": "Books"})
 
     assert refused.json()["detail"].endswith("(a.pdf) has nothing for the column Konto.")
+    invoice("b.pdf", invoice_number="2")
+    refused = manager.get("/api/v1/export.csv", {"layout": "Books"})
+    assert re.search(r"\(a.pdf\), \d+ \(b.pdf\) have nothing", refused.json()["detail"])
 
 
 @pytest.mark.parametrize(
@@ -211,6 +256,7 @@ def test_an_export_that_a_layout_refused_is_taken_back_and_made_again_with_no_re
 
     assert manager.delete(f"/api/v1/exports/{first}/").status_code == 409
     assert manager.delete(f"/api/v1/exports/{second}/").status_code == 204
-    manager.post(f"/exports/{first}/")
+    for _ in "12":
+        assert "is taken back" in manager.post(f"/exports/{first}/", follow=True).text
 
     assert export_new("csv", layout="Books") == b"120.00\r\n"
