@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from documents.models import Document
+from scoring.schema import FieldRole
 
 
 def _digest(*, db_index: bool = False) -> "models.CharField[str, str]":
@@ -101,7 +102,10 @@ class ListEntry(models.Model):
 
     @property
     def label(self) -> str:
-        others = (text for name, text in self.cells.items() if name not in self.list.key_columns)
+        """By the list's own columns, since PostgreSQL does not keep the order of `cells`."""
+        name = self.list.party_columns.get(FieldRole.SUPPLIER)
+        shown = sorted(self.list.columns, key=lambda column: column != name)
+        others = (self.cells.get(each) for each in shown if each not in self.list.key_columns)
         return " · ".join([self.key, *islice(filter(None, others), 2)])
 
 

@@ -8,6 +8,7 @@ from documents.errors import Refused
 from scoring.formats.cells import cell_text, refuse_damage, refuse_uncalculated, unquote_text
 from scoring.formats.common import check_size, decode_text, name_key
 from scoring.formats.grids import HEADER_WITHIN, csv_grid
+from scoring.formats.sheets import TOTAL_WORDS
 from scoring.formats.workbooks import read_workbook
 from scoring.languages import phrases
 from scoring.records import RecordError
@@ -54,11 +55,10 @@ def read_list(content: bytes, file_name: str) -> tuple[list[str], list[ListRow]]
         raise Refused(f"{file_name}: This has over {MOST_COLUMNS} columns, the limit.")
     if len(set(map(name_key, named))) < len(named):
         raise Refused(f"{file_name}, row {at + 1}: Two columns have the same heading.")
-    return named, [
-        ListRow(f"Row {number}", _by_heading(headings, row))
-        for number, row in enumerate(rows[at + 1 :], at + 2)
-        if _filled(row)
-    ]
+    body = [(number, row) for number, row in enumerate(rows[at + 1 :], at + 2) if _filled(row)]
+    if body and _is_total(body[-1][1]):
+        body.pop()
+    return named, [ListRow(f"Row {number}", _by_heading(headings, row)) for number, row in body]
 
 
 def text_of(cell: Any, *, is_code: bool) -> str:
@@ -97,6 +97,13 @@ def _heading_row(rows: Sequence[Sequence[Any]], scores: Sequence[int]) -> int:
     first_wide = next(at for at, row in enumerate(rows) if len(_filled(row)) * 2 > widest)
     best = scores.index(max(scores))
     return best if scores[best] >= 2000 else first_wide
+
+
+def _is_total(row: Sequence[Any]) -> bool:
+    """The word and then only figures, so that a company called Total stays an entry."""
+    word, *figures = map(cell_text, _filled(row))
+    has_words = any(letter.isalpha() for letter in "".join(figures))
+    return name_key(word) in TOTAL_WORDS and not has_words
 
 
 def _filled(row: Sequence[Any]) -> list[Any]:

@@ -19,7 +19,7 @@ MAX_ERRORS = 100
 
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}\Z")
 _PLAIN_NAME = re.compile(r"[\w./\\-]+")
-_TOTALS = (
+TOTAL_WORDS = (
     "total", "totals", "grandtotal", "sum", "count", "average",
     "summe", "gesamt", "somme", "suma", "totale", "totaal",
 )  # fmt: skip
@@ -141,7 +141,7 @@ class SheetReader:
             texts = [text for text in map(cell_text, row) if text]
             remark = texts == [cell_text(row[0])] and not _PLAIN_NAME.fullmatch(texts[0])
             if not (
-                name_key(file or "".join(texts[:1])) in _TOTALS or (remark and layout.file == 0)
+                name_key(file or "".join(texts[:1])) in TOTAL_WORDS or (remark and layout.file == 0)
             ):
                 break
             self._note(f"{grid.place}row {number}", "The row was passed over as a footer.")

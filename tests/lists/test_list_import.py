@@ -139,3 +139,17 @@ def test_the_page_shows_the_changes_before_it_makes_them(load, manager):
     )
     assert "1 retired" in manager.post("/import-list/", form, format="multipart", follow=True).text
     assert names(manager) == {"007": "Müller AG"}
+
+
+@pytest.mark.parametrize(
+    ("last", "keys"), [("Total,45,,", ["7"]), ("TOTAL,15,,TotalEnergies", ["7", "TOTAL"])]
+)
+def test_a_closing_total_is_no_entry_and_a_label_leads_with_the_name(manager, last, keys):
+    sheet = f"ID,Days,Limit,Name\n7,30,900,Acme\n{last}\n"
+    file = {"file": SimpleUploadedFile("a.csv", sheet.encode())}
+
+    manager.post("/api/v1/lists/suppliers/import/", file, format="multipart")
+
+    entries = manager.get(ENTRIES).json()["results"]
+    assert [entry["key"] for entry in entries] == keys
+    assert entries[0]["label"] == "7 · Acme · 30"
