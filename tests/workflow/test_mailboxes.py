@@ -217,6 +217,10 @@ def test_a_failing_mailbox_says_why(account, change, cause):
     assert failing_inboxes() == []
 
 
+def test_tls_on_a_plain_port_says_what_to_check(account, dovecot):
+    assert "Check Security and Port" in account.save(port=dovecot.port)
+
+
 def test_the_password_is_encrypted_never_shown_and_never_sent_elsewhere(account):
     pages = [account.save(), account.save(name="Bills")]
     with connection.cursor() as cursor:

@@ -83,6 +83,9 @@ def open_folder(mailbox: Mailbox) -> Iterator[MailFolder]:
     except ssl.SSLCertVerificationError as error:
         cause = f"The certificate of {host} is not trusted: {error.verify_message}."
         raise InboxFailed(cause) from error
+    except ssl.SSLError as error:
+        cause = f"{host} does not answer with TLS there ({error.reason}). Check Security and Port."
+        raise InboxFailed(cause) from error
     except CommandRefused as error:
         raise InboxFailed(f"The server refused: {_said(error.command_result[1])}") from error
     except (OSError, UnicodeError, imaplib.IMAP4.error) as error:
