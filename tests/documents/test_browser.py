@@ -145,3 +145,17 @@ def test_a_file_of_several_types_defines_each(visit, page):
 
     expect(page.get_by_role("link", name="Letter")).to_be_visible()
     expect(page.get_by_role("link", name="Permit")).to_be_visible()
+
+
+def test_a_phone_shows_the_page_above_the_form_and_nothing_off_its_side(visit, page, upload):
+    upload({"a.pdf": invoice_pdf()}, document_type="invoice", name="A long name " * 9)
+    page.set_viewport_size(PHONE)
+
+    for path in ("/exports/", "/exports/layouts/new/", "/review/"):
+        visit(path)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path
+
+    expect(page.locator("#approve")).to_be_visible()
+    stage, form = (page.locator(part).bounding_box() for part in (".stage", ".panel"))
+    assert stage["width"] == form["width"] == PHONE["width"]
+    assert stage["y"] < form["y"]

@@ -8,7 +8,7 @@ let lastInput = countedUpTo;
 let visible = !document.hidden;
 
 /** Active seconds since the page was loaded. */
-export function activeSeconds() {
+function activeSeconds() {
 	const now = performance.now();
 	if (visible) counted += Math.max(0, Math.min(now, lastInput + IDLE_AFTER) - countedUpTo);
 	countedUpTo = now;
