@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -87,6 +87,13 @@ def unexported(user: User, document_type: str = "") -> QuerySet[FeedEntry]:
 def news(user: User, document_type: str = "") -> list[Shipment]:
     """What has changed since this person's last export."""
     return _shipments(unexported(user, document_type), user.exports.all())
+
+
+def exported_by_others(user: User) -> list[tuple[str, int]]:
+    """Who has exported how many of the documents that are new to this person."""
+    entries = unexported(user).filter(exports__isnull=False).order_by("exports__user__username")
+    by_person = entries.values_list("exports__user__username")
+    return list(by_person.annotate(Count("document", distinct=True)))
 
 
 @transaction.atomic

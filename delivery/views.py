@@ -47,6 +47,7 @@ def exports_page(request: SignedInRequest) -> HttpResponse:
     context = {
         "new": [(kind, counts[kind.pk]) for kind in types if kind.pk in counts],
         "new_count": len(new),
+        "others": exports.exported_by_others(user),
         "effects": Counter(each.effect.value for each in new).most_common(),
         "layouts": ExportLayout.objects.order_by("name"),
         "templates": {key: title for key, (title, _) in TEMPLATES.items()},

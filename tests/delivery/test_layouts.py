@@ -260,3 +260,12 @@ def test_an_export_that_a_layout_refused_is_taken_back_and_made_again_with_no_re
         assert "is taken back" in manager.post(f"/exports/{first}/", follow=True).text
 
     assert export_new("csv", layout="Books") == b"120.00\r\n"
+
+
+def test_a_second_person_is_told_what_a_colleague_has_exported(invoice, manager, client_as):
+    invoice("a.pdf")
+    manager.post("/api/v1/exports/", {})
+    invoice("b.pdf", invoice_number="2")
+
+    assert "manager has already exported 1 of" in client_as("manager", "mia").get("/exports/").text
+    assert "already exported" not in manager.get("/exports/").text

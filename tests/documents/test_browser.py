@@ -1,6 +1,7 @@
 """The pages for types and batches, in Chromium."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -159,3 +160,5 @@ def test_a_phone_shows_the_page_above_the_form_and_nothing_off_its_side(visit, p
     stage, form = (page.locator(part).bounding_box() for part in (".stage", ".panel"))
     assert stage["width"] == form["width"] == PHONE["width"]
     assert stage["y"] < form["y"]
+    page.keyboard.press("Alt+g")
+    expect(page.locator("#table-side #crop")).to_have_attribute("width", re.compile(r"^\d{3}$"))
