@@ -102,7 +102,7 @@ class ListEntry(models.Model):
 
     @property
     def label(self) -> str:
-        """By the list's own columns, since PostgreSQL does not keep the order of `cells`."""
+        # By the list's own columns, since PostgreSQL does not keep the order of `cells`.
         name = self.list.party_columns.get(FieldRole.SUPPLIER)
         shown = sorted(self.list.columns, key=lambda column: column != name)
         others = (self.cells.get(each) for each in shown if each not in self.list.key_columns)

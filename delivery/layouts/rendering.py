@@ -138,7 +138,7 @@ def _row_nets(document: Named, rows: Sequence[Named], rates: list[Decimal]) -> l
     if all(amount is None for amount in given):
         return [net] if net is not None and len(rows) == 1 else []
     amounts = [amount or Decimal(0) for amount in given]
-    lines, rounding = abs(sum(amounts)), _CENT * len(rows)
+    lines, rounding = abs(sum(amounts, Decimal(0))), _CENT * len(rows)
     if total is None or net is None or not abs(lines - abs(total)) <= rounding < abs(total - net):
         return amounts
     return _shared_out(net, [a / (100 + abs(r)) for a, r in zip(amounts, rates, strict=False)])
