@@ -1,6 +1,6 @@
 """Measures extraction on a folder of corpora: accuracy, confidence and speed.
 
-    python -m benchmarks.extraction FOLDER [--only NAME...] [--part PART] [--errors]
+    python -m benchmarks.extraction FOLDER [--only NAME...] [--part PART] [--second-look] [--errors]
 
 The engine is tuned on the first two thirds of each corpus, and the last third is held out. No
 document is scored by a model or a memory that has seen its gold.
@@ -26,9 +26,12 @@ from extraction.engine.extract import extract
 from extraction.engine.fingerprints import fingerprint, similarity
 from extraction.engine.memory import Memory
 from extraction.engine.training import train
+from reading.media import identify
+from reading.pages import Page
+from reading.read import look_again
 from scoring.builtin_types import BUILTIN_TYPES
 from scoring.comparison import mentioned_paths
-from scoring.records import Record
+from scoring.records import Record, filled_values
 from scoring.schema import Schema
 
 # How much each corpus is taught. A built-in type's name stands for that type, with nothing taught.
@@ -71,6 +74,7 @@ class Plan:
     folds: int
     part: str
     errors: bool
+    second_look: bool = False
 
     def splits(self, documents: list[Document], taught: str) -> Iterator[Split]:
         """What is taught and what is then scored, for each fold."""
@@ -135,6 +139,8 @@ def measure(corpus: Corpus, taught: str, plan: Plan) -> None:
             schema, start = corpus.schema_of(document), time.process_time()
             record = extract(schema, document.pages, memory, model)
             seconds.append(time.process_time() - start)
+            if plan.second_look and (pages := _looked_again(document, record)) != document.pages:
+                record = extract(schema, pages, memory, model)
             scope = None if corpus.name in PARTLY_LABELLED else shared
             grouped = defaultdict(list)
             for value in judge(corpus.name, schema, replace(document, scope=scope), record):
@@ -153,6 +159,18 @@ def measure(corpus: Corpus, taught: str, plan: Plan) -> None:
         kind = "cells" if "." in value.path else "fields"
         by_field[kind if len(corpus.schemas) > 1 else value.path][value.correct] += 1
     print("   ", ", ".join(f"{path} {n[True]}/{n.total()}" for path, n in by_field.items()))
+
+
+def _looked_again(document: Document, record: Record) -> list[Page]:
+    """The pages as the service has them after its first extraction."""
+    content, values = document.path.read_bytes(), [value for _, value in filled_values(record)]
+    media_type = identify(content)
+    return [
+        look_again(
+            content, media_type, page, (v.box for v in values if v.box and v.page == page.number)
+        )
+        for page in document.pages
+    ]
 
 
 def _group(corpus: Corpus, path: str) -> str:
@@ -219,9 +237,12 @@ def main() -> None:
     parser.add_argument("--folds", type=int, default=3)
     parser.add_argument("--part", choices=("tuning", "held-out", "all"), default="tuning")
     parser.add_argument("--taught", nargs="+", help="only these of a corpus's trials")
+    parser.add_argument(
+        "--second-look", action="store_true", help="read a scan's values again, as the service does"
+    )
     parser.add_argument("--errors", action="store_true", help="list each wrong value")
     arguments = parser.parse_args()
-    plan = Plan(arguments.folds, arguments.part, arguments.errors)
+    plan = Plan(arguments.folds, arguments.part, arguments.errors, arguments.second_look)
     names = arguments.only or [*TRIALS, "speed"]
     print("| " + " | ".join(HEADINGS) + " |\n" + "|---" * len(HEADINGS) + "|")
     for name in names:
