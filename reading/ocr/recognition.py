@@ -24,7 +24,7 @@ MOST_WIDTH = 4800
 STEP = 8
 # Steps for each character. With fewer than the second, doubled letters and zeros run together.
 GOOD_PITCH, LEAST_PITCH = 2.0, 1.75
-LEAST_WIDTH_SHARE = 0.72
+LEAST_WIDTH_SHARE, SOFTENED_WIDTH = 0.72, 0.9
 # In heights. A lone amount is left as it is, since its point and commas are narrow already.
 SHORTEST_NARROWED = 4
 # A strip with any character less sure than this gets a second look, at its full height.
@@ -82,6 +82,15 @@ def careful_look(picture: np.ndarray, strip: Strip) -> list[RecognisedWord]:
     pixels = _pixels_across(strip)
     scores = recogniser(quantized=False).scores(_input(picture, strip, pixels, PIXELS))
     return _decode(scores, strip, pixels)[0]
+
+
+def softened_look(picture: np.ndarray, strip: Strip) -> list[RecognisedWord]:
+    """Blurred, so that dots join into strokes and specks fade, and then at full contrast."""
+    pixels = _pixels_across(strip, SOFTENED_WIDTH)
+    grey = cv2.cvtColor(_input(picture, strip, pixels, PIXELS), cv2.COLOR_RGB2GRAY)
+    grey = cv2.GaussianBlur(grey, (0, 0), 1.0)
+    cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX)
+    return _decode(recogniser().scores(cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)), strip, pixels)[0]
 
 
 def quick_look(

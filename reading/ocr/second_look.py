@@ -1,9 +1,10 @@
-"""Reads chosen words of a scan again, at full precision, and keeps the best of the readings."""
+"""Reads chosen words of a scan again, in other ways, and lets the readings vote."""
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +15,17 @@ from stdnum import iban
 
 from reading.lines import fractions
 from reading.ocr.detection import Strip
-from reading.ocr.recognition import careful_look
+from reading.ocr.recognition import RecognisedWord, careful_look, softened_look
 from reading.ocr.spelling import spell
 from reading.pages import Page, Word
 from reading.scripts import script_of
 
-# In heights of the print: a close cut, and a roomy one that settles a disagreement.
-CUTS = (1.05, 1.45)
+# Each with its cut, in heights of the print. The second only settles a disagreement.
+LOOKS = ((careful_look, 1.05), (softened_look, 1.25))
+# The vote of a reading that has no character where another has one.
+ABSENCE = 0.7
+# The most confidence in a word that was put together from several readings.
+OUTVOTED = 0.7
 END_ROOM = 0.4
 _ACCOUNT = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}$")
 
@@ -33,8 +38,9 @@ class _PhraseReading(NamedTuple):
         return "".join(word.text for word in self.words)
 
     @property
-    def confidence(self) -> float:
-        return min(word.confidence for word in self.words)
+    def weights(self) -> list[float]:
+        """Each character's vote. A word's confidence is only that of its weakest character."""
+        return [word.confidence**0.5 for word in self.words for _ in word.text]
 
     @property
     def has_check_digits(self) -> bool:
@@ -50,32 +56,44 @@ def reread(page: Page, picture: Image, chosen: Sequence[range]) -> Page:
     words = list(page.words)
     for phrase in sorted(chosen, key=lambda phrase: -phrase.start):
         readings = [_PhraseReading(page.words[phrase.start : phrase.stop])]
-        for cut in CUTS:
-            if again := list(_read(pixels, readings[0].words, cut, scripts)):
+        for look, cut in LOOKS:
+            if again := list(_read(pixels, readings[0].words, look, cut, scripts)):
                 readings.append(_PhraseReading(again))
                 if readings[-1].text == readings[0].text:
                     break
-        words[phrase.start : phrase.stop] = _best(readings).words
+        words[phrase.start : phrase.stop] = _best(readings)
     return replace(page, words=tuple(words))
 
 
-def _best(readings: Sequence[_PhraseReading]) -> _PhraseReading:
-    """One whose check digits hold, or else the one nearest to the others, if it is also surer."""
-
-    def rank(reading: _PhraseReading) -> tuple[bool, int, float]:
-        distance = sum(Levenshtein.distance(reading.text, other.text) for other in readings)
-        return reading.has_check_digits, -distance, reading.confidence
-
-    first, best = readings[0], max(readings, key=rank)
-    is_better = (best.has_check_digits, best.confidence) > (
-        first.has_check_digits,
-        first.confidence,
+def _best(readings: Sequence[_PhraseReading]) -> Sequence[Word]:
+    """One whose check digits hold, or else the characters that have most votes."""
+    if checked := [reading for reading in readings if reading.has_check_digits]:
+        return checked[0].words
+    central = min(
+        readings, key=lambda one: sum(Levenshtein.distance(one.text, r.text) for r in readings)
     )
-    return best if is_better and best.text != first.text else first
+    votes: list[dict[str, float]] = [defaultdict(float) for _ in central.text]
+    for reading in readings:
+        text, weights = reading.text, reading.weights
+        for tag, start, stop, own, _ in Levenshtein.opcodes(central.text, text):
+            for at, vote in enumerate(votes[start:stop], own):
+                character, weight = ("", ABSENCE) if tag == "delete" else (text[at], weights[at])
+                vote[character] += weight
+    winners = (max(vote, key=vote.__getitem__) for vote in votes)
+    words = []
+    for word in central.words:
+        if text := "".join(islice(winners, len(word.text))):
+            confidence = word.confidence if text == word.text else min(word.confidence, OUTVOTED)
+            words.append(replace(word, text=text, confidence=confidence))
+    return words if _PhraseReading(words).text not in ("", readings[0].text) else readings[0].words
 
 
 def _read(
-    pixels: np.ndarray, words: Sequence[Word], cut: float, scripts: frozenset[str]
+    pixels: np.ndarray,
+    words: Sequence[Word],
+    look: Callable[[np.ndarray, Strip], list[RecognisedWord]],
+    cut: float,
+    scripts: frozenset[str],
 ) -> Iterator[Word]:
     size = pixels.shape[1], pixels.shape[0]
     left, top, right, bottom = (np.array([word.box for word in words]) * np.tile(size, 2)).T
@@ -86,7 +104,7 @@ def _read(
     y = float(ys.mean() + slope * (x - xs.mean()))
     length = float(right.max() - left.min()) + 2 * END_ROOM * height
     strip = Strip(x, y, length, cut * height, math.atan(slope))
-    for found in careful_look(pixels, strip):
+    for found in look(pixels, strip):
         (start, y1), (stop, y2) = (strip.point(end, strip.height / 2) for end in found[1:])
         box = start, min(y1, y2) - height / 2, stop, max(y1, y2) + height / 2
         text, confidence = spell(found, scripts)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
 from reading.limits import Limits
+from reading.ocr.recognition import RecognisedWord
 from reading.pages import Page, UnreadableFile
 from reading.read import look_again, read_pages, read_region
 from reading.render import render_page
@@ -205,3 +206,18 @@ def test_a_second_look_mends_only_the_doubted_words_that_it_is_shown():
 
     assert lines(mended) == ["Nortwhind Supplies Ltd", *LINES[1:]]
     assert_boxes_hold_the_ink(content, mended)
+
+
+def test_readings_that_each_have_a_slip_of_their_own_outvote_one_another(monkeypatch):
+    def reads(text):
+        return lambda *_: [RecognisedWord([{c: 0.8} for c in text], 0, 90)], 1.0
+
+    content = encode(turned(0))
+    (page,) = read(content)
+    first = replace(page.words[0], text="Nortnwind", confidence=0.9)
+    monkeypatch.setattr("reading.ocr.second_look.LOOKS", (reads("Morthwind"), reads("Northwlnd")))
+
+    mended = look_again(content, "image/png", replace(page, words=(first,)), [first.box])
+
+    assert [word.text for word in mended.words] == ["Northwind"]
+    assert mended.words[0].confidence < 0.8
