@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 import msgspec
 import numpy as np
 
+from extraction.engine.candidates.lexicon import Lexicon
 from extraction.engine.candidates.shortlist import Shortlist
 from extraction.engine.evidence.words import words_of
 from extraction.engine.ranking.confidence import CALIBRATION_TERMS, ConfidenceModel
@@ -39,6 +40,7 @@ class Ranker(msgspec.Struct, frozen=True, dict=True):
     words: dict[int, float]
     forests: list[Forest]
     calibration: list[float]
+    lexicon: Lexicon = Lexicon()
 
     def __post_init__(self) -> None:
         if len(self.weights) != len(self.features) or len(self.calibration) != CALIBRATION_TERMS:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from extraction.engine.candidates.candidate import CERTAIN
 from extraction.engine.candidates.document import DocumentIndex
+from extraction.engine.candidates.lexicon import Lexicon, WordCounts
 from extraction.engine.digests import remember
 from extraction.engine.evidence.history import trust
 from extraction.engine.examples import Example
@@ -18,7 +19,7 @@ from extraction.engine.ranking.together import shortlists_for
 from extraction.engine.sources import FactSource
 from extraction.engine.summaries import LayoutSummary, load_summary
 from extraction.engine.tables import TableExample, train_tables
-from scoring.schema import Field, Schema
+from scoring.schema import Field, FieldType, Schema
 
 # Older documents still teach through memory. More than this many only slow training down.
 MAX_EXAMPLES = 2000
@@ -52,6 +53,8 @@ class _TrainingSet:
         self._schema, self._memory = schema, Memory()
         self._cases: dict[Field, list[RankingCase]] = defaultdict(list)
         self._tables: dict[Field, list[TableExample]] = defaultdict(list)
+        self._words: dict[Field, WordCounts] = defaultdict(WordCounts)
+        self._lexicons: dict[Field, Lexicon] = {}
 
     def add(self, examples: Mapping[int, Example]) -> None:
         prints = {key: fingerprint(example.pages) for key, example in examples.items()}
@@ -60,27 +63,37 @@ class _TrainingSet:
         }
         for key, digest in digests.items():
             self._memory.add(key, prints[key], digest)
+        summaries = {key: load_summary(digest) for key, digest in digests.items()}
+        for summary in summaries.values():
+            for field, text in self._printed_texts(summary).items():
+                self._words[field].add(text)
+        self._lexicons = {field: counts.lexicon() for field, counts in self._words.items()}
         strangers = 0
         for at, (key, example) in enumerate(examples.items()):
             neighbours = self._memory.neighbours(prints[key], without=key)
-            self._add_tables(example, load_summary(digests[key]), neighbours)
+            self._add_tables(example, summaries[key], neighbours)
+            lexicons = self._lexicons | {
+                field: self._words[field].without(self._lexicons[field], text)
+                for field, text in self._printed_texts(summaries[key]).items()
+            }
             document = index_document(self._schema, example.pages, neighbours)
-            self._add_cases(key, example, document)
+            self._add_cases(key, example, lexicons, document)
             # Where every sender repeats, memory alone is always right, and the model would learn
             # nothing for the next sender. So some are seen again with no memory, or as strangers.
             if at % 12 == 11:
-                self._add_cases(key, example, document.with_neighbours([]))
+                self._add_cases(key, example, lexicons, document.with_neighbours([]))
             if not neighbours or trust(neighbours[0].similarity) < 0.5:
                 strangers += 1
             elif strangers < _STRANGERS * at:
                 strangers += 1
                 others = [neighbour for neighbour in neighbours if not trust(neighbour.similarity)]
-                self._add_cases(key, example, document.with_neighbours(others))
+                self._add_cases(key, example, lexicons, document.with_neighbours(others))
 
     def fit(self, seed: int) -> Model:
         rankers, judged = {}, []
         for field in filter(self._cases.__contains__, self._schema.scalars):
-            rankers[field.name], own = fit_ranker(field, self._cases[field], seed)
+            lexicon = self._lexicons.get(field, Lexicon())
+            rankers[field.name], own = fit_ranker(field, self._cases[field], lexicon, seed)
             judged += own
         tables = {
             table.name: model
@@ -89,12 +102,26 @@ class _TrainingSet:
         }
         return Model(FORMAT, rankers, tables, fit_confidence_model(judged, seed))
 
-    def _add_cases(self, key: int, example: Example, document: DocumentIndex) -> None:
+    def _printed_texts(self, summary: LayoutSummary) -> dict[Field, str]:
+        """What was typed and is not in print belongs to its sender, and stays out of a lexicon."""
+        return {
+            field: own.value
+            for field in self._schema.scalars
+            if field.type is FieldType.TEXT
+            and (own := summary.fields.get(field.name))
+            and own.value
+            and own.places
+        }
+
+    def _add_cases(
+        self, key: int, example: Example, lexicons: Mapping[Field, Lexicon], document: DocumentIndex
+    ) -> None:
         truth = example.record.fields
         sources = (FactSource(example.pages), *example.sources)
         for field, shortlist in shortlists_for(document, sources).items():
             # What an e-invoice says teaches nothing about reading print.
             if field.name in truth and not shortlist.feature(CERTAIN).any():
+                lexicons.get(field, Lexicon()).apply(shortlist)
                 self._cases[field].append(ranking_case(key, shortlist, field, truth[field.name]))
 
     def _add_tables(

@@ -10,7 +10,14 @@ from rapidfuzz import fuzz, process
 
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.spans import find_text
-from extraction.engine.candidates.spelling import is_slip, lexicon_of, read_words, respelled, tidied
+from extraction.engine.candidates.spelling import (
+    is_scanned,
+    is_slip,
+    lexicon_of,
+    read_words,
+    respelled,
+    tidied,
+)
 from extraction.engine.evidence.columns import Features, Traits
 from extraction.engine.evidence.history import FieldHistory
 from extraction.engine.evidence.labels import ADDRESS, labels_of
@@ -93,7 +100,7 @@ class KnownValues:
                     candidates.append(Candidate(value, span, text))
                     continue
                 seen = fold(text) != fold(value) and (fold(text), known) in misreadings
-                is_exact = span[0].cell.line.page.source != "ocr"
+                is_exact = not is_scanned(span)
                 if is_exact and not seen and self._readings[self.key(text), self.key(text)]:
                     # People have confirmed this very print as it stands, so it is another name.
                     candidates.append(Candidate(text, span, text))
@@ -124,10 +131,7 @@ class KnownValues:
         """Correct what OCR probably misread in texts that nobody has confirmed."""
         for candidate in candidates:
             span = candidate.span
-            if (
-                span[0].cell.line.page.source == "ocr"
-                and self.key(candidate.value or "") not in self._shares
-            ):
+            if is_scanned(span) and self.key(candidate.value or "") not in self._shares:
                 tidy = tidied(span, accents=layout.has_accents, address=self._role == ADDRESS)
                 candidate.value = respelled(span, tidy, self._lexicon)
                 candidate.source = None if candidate.value == tidy else "memory"

@@ -23,7 +23,8 @@ _LAST_FEW = 3
 def mended_amounts(pool: CandidatePool) -> list[Candidate]:
     labelled = defaultdict(list)
     for candidate, place in zip(pool.candidates, pool.places, strict=True):
-        if candidate.traits["cents"] and not candidate.traits["percent"]:
+        # Some currencies have no cents, but money is still printed with a mark or a sign.
+        if not any(map(candidate.traits.get, ("bare", "percent", "other_mark", "fragment"))):
             labelled[announced(place.left).name].append(candidate)
     mended = []
     for names in _SUMS:

@@ -36,6 +36,8 @@ class Shortlist:
     table: np.ndarray
     # Each candidate's log-odds against "none of these", before a trained model.
     prior: np.ndarray
+    # What the field was sought as. An identifier is a code, even in a field of text.
+    kind: FieldType
 
     def feature(self, name: str) -> np.ndarray:
         return self.table[self.rows.get(name, -1)]
@@ -67,7 +69,9 @@ def shortlist_for(search: FieldSearch, sources: Sequence[Source] = ()) -> Shortl
     kept = [*_within_reach(scores[:printed]), *range(printed, len(scores))]
     candidates = [full.candidates[at] for at in kept]
     places = [full.places[at] for at in kept if at < printed]
-    shortlist = Shortlist(candidates, places, full.rows, full.table[:, kept], scores[kept])
+    shortlist = Shortlist(
+        candidates, places, full.rows, full.table[:, kept], scores[kept], search.kind
+    )
     added = {"base": base[kept] / 4}
     if search.kind is FieldType.TEXT:
         search.known.mend(search.document.layout, candidates[: len(places)])
@@ -102,7 +106,9 @@ def all_candidates(search: FieldSearch, sources: Sequence[Source] = ()) -> Short
         table[rows[name], len(printed) :] = column
     for name, value in (shared | agreeing).items():
         table[rows[name]] = value
-    return Shortlist(candidates, pool.places, rows, table, fixed_scores(search, rows, table))
+    return Shortlist(
+        candidates, pool.places, rows, table, fixed_scores(search, rows, table), search.kind
+    )
 
 
 def _evidence(search: FieldSearch, pool: CandidatePool) -> Features:
@@ -120,6 +126,8 @@ def _evidence(search: FieldSearch, pool: CandidatePool) -> Features:
         features["called_yours"] = np.array(["yours" in concepts(at.left) for at in pool.places])
     elif search.kind is FieldType.DATE and search.labels.topics and not past.summaries:
         features["only_match"] = _only_match(search, pool)
+    if search.kind is FieldType.DATE and past.summaries:
+        features["remote_year"] = past.remoteness([c.value for c in pool.candidates])
     is_unknown = search.labels.topics and not (past.summaries or search.labels.examples)
     if search.kind is FieldType.CODE and is_unknown:
         features["unannounced"] = np.maximum(features["label_best"], features["label_heading"]) == 0

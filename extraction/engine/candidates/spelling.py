@@ -3,28 +3,36 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from extraction.engine.evidence.vocabulary import STREET_ENDINGS
 from extraction.engine.layout import Span
 from extraction.engine.text import fold
 
 # OCR is wrong about one word in four hundred above the first, and one in six below the second.
-_SURE, _UNSURE = 0.98, 0.8
+SURE, UNSURE = 0.98, 0.8
+_SUREST = 0.999
 _LOOK_ALIKES = str.maketrans("0dq1lj582694", "oooiiisbzgga")
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W_]+")
 _INNER_CAPITAL_I = re.compile(r"(?<=[a-z])I(?=[a-z])|(?<=\b[A-Z])I(?=[a-z]+\b)")
+_STOP_BEFORE_POSTCODE = re.compile(r"(?<=[^\W\d_]{5})\.(?=\d{5})")
 _STOP_FOR_COMMA = re.compile(r"(?:^[^.a-z]{4,}|[^\W\d_]{5}|\d[A-Za-z]?|[/-][A-Z])\.$")
 
 
+def is_scanned(span: Span) -> bool:
+    return bool(span) and span[0].cell.line.page.source == "ocr"
+
+
 def read_words(span: Span) -> list[tuple[str, float]]:
-    """The span's words, each with the confidence of its reading."""
+    """The span's words, each with the confidence of its reading. Only exact print has 1."""
+    most = _SUREST if is_scanned(span) else 1.0
     return [
-        (text, word.confidence)
+        (text, min(word.confidence, most))
         for part in span
         for text, word in zip(
             part.text.split(" "), part.cell.words_in(part.start, part.end), strict=False
@@ -49,32 +57,38 @@ def is_slip(words: Sequence[tuple[str, float]], known: str) -> bool:
     owners = [(confidence, at) for at, (text, confidence) in enumerate(words) for _ in fold(text)]
     changed: Counter[int] = Counter()
     edits = sure_edits = 0
-    for op in Levenshtein.opcodes(read, wanted):
-        old, new = read[op.src_start : op.src_end], wanted[op.dest_start : op.dest_end]
-        if op.tag == "equal":
-            continue
+    for start, old, new in _differences(read, wanted):
         reach = not old
-        confidence, at = min(owners[max(op.src_start - reach, 0) : op.src_end + reach])
+        confidence, at = min(owners[max(start - reach, 0) : start + len(old) + reach])
         size = max(len(old), len(new))
-        if confidence >= _UNSURE and _changes_a_number(old, new):
+        if confidence >= UNSURE and _changes_a_number(old, new):
             return False
-        if _blurred(old) == _blurred(new):
+        if blurred(old) == blurred(new):
             continue
         changed[at] += size
         # A letter more or less in a short word makes another name: "Fund II" and "Fund III".
-        if confidence >= _UNSURE and len(old) != len(new) and len(fold(words[at][0])) < 5:
+        if confidence >= UNSURE and len(old) != len(new) and len(fold(words[at][0])) < 5:
             return False
-        if confidence >= _UNSURE and changed[at] > min((len(fold(words[at][0])) + 2) // 5, 2):
+        if confidence >= UNSURE and changed[at] > min((len(fold(words[at][0])) + 2) // 5, 2):
             return False
         edits += size
         # OCR takes "M" for "N" without a doubt.
         is_excused = {old, new} == {"m", "n"} and len(words[at][0]) > 3
-        sure_edits += size * (confidence >= _SURE and not is_excused)
+        sure_edits += size * (confidence >= SURE and not is_excused)
     # One letter in a long text is a misprint. In a short one it may make another name.
     return edits <= len(wanted) / 4 and sure_edits <= len(wanted) // 30
 
 
-def _blurred(text: str) -> str:
+def _differences(read: str, wanted: str) -> Iterator[tuple[int, str, str]]:
+    """Where each stretch that differs starts, and what it is in either text."""
+    start = other = 0
+    for block in Levenshtein.editops(read, wanted).as_matching_blocks():
+        if (block.a, block.b) != (start, other):
+            yield start, read[start : block.a], wanted[other : block.b]
+        start, other = block.a + block.size, block.b + block.size
+
+
+def blurred(text: str) -> str:
     return text.translate(_LOOK_ALIKES).replace("rn", "m").replace("vv", "w")
 
 
@@ -98,10 +112,13 @@ def tidied(span: Span, *, accents: bool, address: bool) -> str:
                 text = "".join(
                     c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c)
                 )
-        if confidence < _SURE:
+        if confidence < SURE:
             text = _INNER_CAPITAL_I.sub("l", text)
-        if address and at + 1 < len(words) and confidence < 0.995 and _STOP_FOR_COMMA.search(text):
-            text = text[:-1] + ","
+        # A faint comma is read as a stop, but "Hauptstr." has its own.
+        if address and confidence < 0.995 and not fold(text).endswith(STREET_ENDINGS):
+            text = _STOP_BEFORE_POSTCODE.sub(",", text)
+            if at + 1 < len(words) and _STOP_FOR_COMMA.search(text):
+                text = text[:-1] + ","
         texts.append(text)
     return " ".join(texts)
 
@@ -123,7 +140,7 @@ def respelled(span: Span, text: str, lexicon: dict[str, str]) -> str:
 
     texts = []
     for word, (_, confidence) in zip(text.split(" "), read_words(span), strict=False):
-        texts.append(_WORD.sub(respell, word) if confidence < _SURE else word)
+        texts.append(_WORD.sub(respell, word) if confidence < SURE else word)
     return " ".join(texts)
 
 
@@ -134,8 +151,8 @@ def _nearest(word: str, confidence: float, lexicon: Collection[str]) -> str | No
     near = process.extractOne(word, list(lexicon), scorer=Levenshtein.distance, score_cutoff=most)
     if near is None:
         return None
-    alike = _blurred(word) == _blurred(near[0])
-    doubtful = confidence < _UNSURE and len(word) > 5
+    alike = blurred(word) == blurred(near[0])
+    doubtful = confidence < UNSURE and len(word) > 5
     return near[0] if alike or (doubtful and word.isalpha()) else None
 
 

@@ -23,10 +23,22 @@ def choice_chances(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return odds / (1 + np.bincount(groups, odds)[groups])
 
 
-def choice_errors(chances: np.ndarray, right: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """The gradient of the log chance that any right row of a group is chosen."""
+def choice_errors(
+    chances: np.ndarray, right: np.ndarray, groups: np.ndarray, noise: float = 0.0
+) -> np.ndarray:
+    """The gradient of log(`noise` + the chance that a group's answer is chosen)."""
     wanted = chances * right
-    return wanted / np.maximum(np.bincount(groups, wanted)[groups], 1e-300) - chances
+    errors = wanted / np.maximum(np.bincount(groups, wanted)[groups], 1e-300) - chances
+    if not noise:
+        return errors
+    answer = answer_chances(chances, right, groups)
+    return errors * (answer / (answer + noise))[groups]
+
+
+def answer_chances(chances: np.ndarray, right: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each group, the chance of its right rows, or of "none of these" if it has none."""
+    none = np.maximum(1 - np.bincount(groups, chances), 1e-16)
+    return np.where(np.bincount(groups, right) > 0, np.bincount(groups, chances * right), none)
 
 
 def fit_forest(
@@ -39,6 +51,7 @@ def fit_forest(
     trees: int = 100,
     depth: int = 4,
     rate: float = 0.15,
+    noise: float = 0.0,
     seed: int = 0,
 ) -> Forest:
     """Trees whose margin, added to `baseline`, is the log-odds that a row is `right`.
@@ -55,7 +68,7 @@ def fit_forest(
     leaves: list[float] = []
     for _ in range(trees):
         chances = choice_chances(scores, groups)
-        errors = choice_errors(chances, right, groups)
+        errors = choice_errors(chances, right, groups, noise)
         curvature = np.maximum(chances * (1 - chances), np.abs(errors) / 4)
         # Most rows are hopeless and teach next to nothing, so a sample stands in for them.
         share = np.minimum(curvature / _NEGLIGIBLE, 0.8)

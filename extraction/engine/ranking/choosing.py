@@ -33,6 +33,8 @@ def choose(
 ) -> tuple[Value | None, float]:
     """The value, or None for an empty field, and the chance that a reviewer leaves it so."""
     ranker = _ranker(field, model)
+    if ranker:
+        ranker.lexicon.apply(shortlist)
     scores = ranker.scores(shortlist) if ranker else shortlist.prior
     choices = choices_of(shortlist, field)
     first, *others = choices.ranked(scores)

@@ -8,19 +8,28 @@ from dataclasses import dataclass
 from itertools import chain, compress
 
 import numpy as np
+from rapidfuzz import fuzz
 from scipy import optimize, sparse
 
 from extraction.engine.candidates.known_values import DOUBT
+from extraction.engine.candidates.lexicon import Lexicon
 from extraction.engine.candidates.shortlist import Shortlist
+from extraction.engine.candidates.spelling import is_scanned
 from extraction.engine.evidence.labels import labels_of
 from extraction.engine.evidence.words import words_of
 from extraction.engine.model import Ranker, tree_rows
-from extraction.engine.ranking.boosting import choice_chances, choice_errors, fit_forest
+from extraction.engine.ranking.boosting import (
+    answer_chances,
+    choice_chances,
+    choice_errors,
+    fit_forest,
+)
 from extraction.engine.ranking.calibrating import JudgedChoice, fit_calibration
 from extraction.engine.ranking.confidence import ValueChoices, choices_of, describe_choice
 from extraction.engine.ranking.trees import Forest
+from extraction.engine.text import fold
 from scoring.records import Value
-from scoring.schema import Field
+from scoring.schema import Field, FieldType
 from scoring.values import match_key
 
 _FOLDS = 4
@@ -28,6 +37,9 @@ _LEAST_FOR_TREES = 40
 _FEATURE_PENALTY = 0.6
 _WORD_PENALTY = 1.5
 _TREES = 50
+# People are not consistent. An answer with less chance than this hardly pulls on the weights.
+_NOISE = 0.02
+_LEAST_LIKENESS = 90
 
 
 @dataclass
@@ -43,6 +55,8 @@ class RankingCase:
     word_counts: list[int]
     choices: ValueChoices
     right: np.ndarray
+    # What should rank first: the right candidates, or else the misread print of the right text.
+    best: np.ndarray
 
 
 def ranking_case(
@@ -51,6 +65,7 @@ def ranking_case(
     choices = choices_of(shortlist, field)
     wanted = match_key(field, truth.value) if truth else None
     words = words_of(shortlist, field.type)
+    right = np.array([key == wanted for key in choices.keys])
     return RankingCase(
         document,
         list(shortlist.rows),
@@ -59,12 +74,22 @@ def ranking_case(
         np.fromiter(chain.from_iterable(words), np.uint32),
         list(map(len, words)),
         choices,
-        np.array([key == wanted for key in choices.keys]),
+        right,
+        _misread(shortlist, truth.value) if truth and not right.any() else right,
     )
 
 
+def _misread(shortlist: Shortlist, text: str) -> np.ndarray:
+    """A slip of OCR makes a text wrong, but it still shows where such texts begin and end."""
+    likeness = np.zeros(len(shortlist.candidates))
+    for at, candidate in enumerate(shortlist.candidates):
+        if shortlist.kind is FieldType.TEXT and is_scanned(candidate.span):
+            likeness[at] = fuzz.ratio(fold(text), fold(candidate.value or ""))
+    return likeness >= max(likeness.max(), _LEAST_LIKENESS)
+
+
 def fit_ranker(
-    field: Field, cases: Sequence[RankingCase], seed: int
+    field: Field, cases: Sequence[RankingCase], lexicon: Lexicon, seed: int
 ) -> tuple[Ranker, list[JudgedChoice]]:
     """The ranker, and how each case's value fared while that case was held out."""
     names = sorted({name for case in cases for name in case.names})
@@ -75,17 +100,19 @@ def fit_ranker(
     rows = sparse.hstack([sparse.csr_array(table), worded], format="csr", dtype=np.float64)
     penalties = np.repeat([_FEATURE_PENALTY, _WORD_PENALTY], [len(names), len(words)])
     prior = np.concatenate([case.prior for case in cases])
-    right = np.concatenate([case.right for case in cases])
+    right = np.concatenate([case.best for case in cases])
     sizes = [len(case.prior) for case in cases]
     groups = np.repeat(np.arange(len(cases)), sizes)
     documents, of_case = np.unique([case.document for case in cases], return_inverse=True)
     folds = (np.random.default_rng(seed).permutation(len(documents)) % _FOLDS)[of_case][groups]
     held_out = [held for fold in range(_FOLDS) if (held := folds == fold).any()]
 
-    weights = fit_linear(rows, prior, right, groups, penalties)
+    weights = fit_linear(rows, prior, right, groups, penalties, noise=_NOISE)
     scores, by_words = prior.copy(), np.zeros(len(prior))
     for held in held_out if len(documents) > 1 else ():
-        partial = fit_linear(rows[~held], prior[~held], right[~held], groups[~held], penalties)
+        partial = fit_linear(
+            rows[~held], prior[~held], right[~held], groups[~held], penalties, noise=_NOISE
+        )
         scores[held] += rows[held] @ partial
         by_words[held] = worded[held] @ partial[len(names) :]
 
@@ -98,9 +125,12 @@ def fit_ranker(
         for held in held_out:
             forests.append(fit_forest(
                 stacked[~held], right[~held], groups=groups[~held], baseline=linear[~held],
-                trees=_TREES, rate=0.1, seed=seed,
+                trees=_TREES, rate=0.1, noise=_NOISE, seed=seed,
             ))  # fmt: skip
             scores[held] += forests[-1].margin(stacked[held])
+        # Where the linear stage leaves only people's whims to learn, trees do harm.
+        if _loss(scores, right, groups, _NOISE) > _loss(linear, right, groups, _NOISE):
+            forests, scores = [], linear
 
     learned = dict(zip(words, weights[len(names) :].round(4).tolist(), strict=True))
     calibration, judged = _calibrate(field, cases, np.split(scores, bounds))
@@ -112,6 +142,7 @@ def fit_ranker(
         {word: weight for word, weight in learned.items() if abs(weight) > 0.005},
         forests,
         calibration,
+        lexicon,
     )
     return ranker, judged
 
@@ -141,20 +172,22 @@ def fit_linear(
     groups: np.ndarray,
     penalties: np.ndarray,
     steps: int = 40,
+    noise: float = 0.0,
 ) -> np.ndarray:
     """Weights that, added to the prior, make the right candidates likeliest."""
-    answered = np.bincount(groups, right) > 0
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = prior + rows @ weights
-        odds = np.exp(np.clip(scores, -40, 40))
-        chosen = np.where(answered, np.bincount(groups, odds * right), 1)
-        value = np.log((1 + np.bincount(groups, odds)) / chosen).sum()
-        errors = choice_errors(choice_chances(scores, groups), right, groups)
+        value = _loss(scores, right, groups, noise)
+        errors = choice_errors(choice_chances(scores, groups), right, groups, noise)
         return value + penalties @ weights**2 / 2, penalties * weights - errors @ rows
 
     start = np.zeros(rows.shape[1])
     return optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": steps}).x
+
+
+def _loss(scores: np.ndarray, right: np.ndarray, groups: np.ndarray, noise: float) -> float:
+    return -np.log(answer_chances(choice_chances(scores, groups), right, groups) + noise).sum()
 
 
 def _calibrate(

@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from extraction.engine.digests import remember
 from extraction.engine.fingerprints import SIZE, fingerprint, similarity
@@ -305,3 +306,37 @@ def test_a_computed_due_date_that_people_delete_is_not_proposed_again():
     desk.confirm(bill(extra=terms), due_date=None)
 
     assert "due_date" not in desk.values(bill(day="15/03/2024", extra=terms))
+
+
+@pytest.mark.parametrize(
+    "read", ["Harbour Marlne Supplies Ltd", "Harbour Marine Supplies Lirnited"]
+)
+def test_a_scan_that_was_read_with_full_confidence_is_still_no_exact_print(read):
+    name = read.replace("Marlne", "Marine").replace("rn", "m")
+    desk = Desk()
+    desk.confirm(bill(sender=name), supplier=name)
+
+    scan = [replace(page, source="ocr") for page in typed(bill(sender=read))]
+
+    assert desk.values(scan)["supplier"] == name
+
+
+@pytest.mark.parametrize(
+    ("read", "address"),
+    [
+        ("Obere Hauptstr. 12, 80331 München", "Obere Hauptstr. 12, 80331 München"),
+        ("12 Harbour Road, Lakeside.57000 Dover", "12 Harbour Road, Lakeside,57000 Dover"),
+    ],
+)
+def test_a_faint_comma_in_an_address_is_told_from_an_abbreviation(read, address):
+    scan = typed(f"Kiosk Nord\nAddress: {read}\n\n\nTotal 4.50", confidence=0.9)
+
+    assert Desk(schema_of(address="text")).values(scan) == {"address": address}
+
+
+def test_a_doubted_digit_is_mended_by_the_sum_in_a_currency_without_cents():
+    (page,) = typed("Kopi  36,364\nSubtotal  36,364\nTax  3,636\nTotal  40,800", confidence=0.99)
+    words = [replace(w, confidence=0.8) if w.text == "40,800" else w for w in page.words]
+    desk = Desk(schema_of("id_ID", subtotal="amount", tax="amount", total="amount"))
+
+    assert desk.values([replace(page, words=tuple(words))])["total"] == "40000"

@@ -172,3 +172,46 @@ def test_a_model_of_the_earlier_format_still_serves_and_asks_to_be_trained_again
 
     assert is_stale(desk.model) and not is_stale(trained.model)
     assert desk.values(text)["shipment"] == codes["Waybill"]
+
+
+@pytest.fixture(scope="module")
+def spelling():
+    """Two firms share words. "Quayside" was confirmed once, and "Victuallers" was never in print."""
+    desk = Desk(schema_of(supplier="text"))
+    for name in ("Tamar Rigging Works Ltd", "Exe Rigging Works Ltd", "Quayside Sails Ltd"):
+        desk.confirm(bill(sender=name), supplier=name)
+    for name in ("Dart Oils Ltd", "Fal Oils Ltd"):
+        desk.confirm(bill(sender=name), supplier="Victuallers")
+    desk.train()
+    other = Desk(desk.schema)
+    other.model = load_model(dump_model(desk.model))
+    return other
+
+
+@pytest.mark.parametrize(
+    ("printed", "confidence", "expected"),
+    [
+        ("Avon Kigging Works Ltd", 0.85, "Avon Rigging Works Ltd"),
+        ("AVON RIGG1NG WORKS LTD", 0.95, "AVON RIGGING WORKS LTD"),
+        ("Avon Kigging Ltd", 0.7, "Avon Rigging Ltd"),
+        ("Avon Digging Ltd", 0.85, None),
+        ("Avon Digging Works Ltd", 0.95, None),
+        ("Avon Rigg1ng Works Ltd", 1.0, None),
+        ("Avon Quaysido Ltd", 0.7, None),
+        ("Avon Victuallors Ltd", 0.7, None),
+    ],
+)
+def test_a_doubted_letter_is_mended_from_words_of_other_senders(
+    spelling, printed, confidence, expected
+):
+    supplier = spelling.record(typed(bill(sender=printed), confidence=confidence)).fields[
+        "supplier"
+    ]
+
+    assert (supplier.value, supplier.text) == (expected or printed, printed)
+    assert supplier.source == (expected and "memory")
+
+
+def test_a_lexicon_holds_no_words(spelling):
+    assert spelling.model.fields["supplier"].lexicon.entries
+    assert b"igging" not in dump_model(spelling.model).lower()
