@@ -4615,9 +4615,9 @@ components:
       properties:
         kind:
           type: string
-          description: 'A notice''s, or: invalid, required, rule, sums, unsure_type,
-            duplicate, rejected_before, new_account, changed_iban, unlisted, unlisted_account,
-            second_approval, sent_back, refused, booked.'
+          description: 'A notice''s, or: invalid, required, rule, sums, no_total,
+            unsure_type, duplicate, rejected_before, new_account, changed_iban, unlisted,
+            unlisted_account, second_approval, sent_back, refused, booked.'
         needs_reason:
           type: boolean
           description: Approving takes a `reason`.
