@@ -176,7 +176,7 @@ def test_a_model_of_the_earlier_format_still_serves_and_asks_to_be_trained_again
 
 @pytest.fixture(scope="module")
 def spelling():
-    """Two firms share words. "Quayside" was confirmed once, and "Victuallers" was never in print."""
+    """Two firms share words. "Quayside" is confirmed once, and "Victuallers" is never printed."""
     desk = Desk(schema_of(supplier="text"))
     for name in ("Tamar Rigging Works Ltd", "Exe Rigging Works Ltd", "Quayside Sails Ltd"):
         desk.confirm(bill(sender=name), supplier=name)
