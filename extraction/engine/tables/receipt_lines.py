@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
 
+from extraction.engine.candidates.spelling import UNSURE
 from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.arithmetic import is_product
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine
 from extraction.engine.tables.vocabulary import FIGURES, LineLabel, is_unit, label_of
 
 _TAX_CLASS = re.compile(r"[1-9]\d?|\D{1,3}|\D{1,2}\d")
+_OVERLONG = re.compile(r"[.,]\d{4}$")
+_GUESSED = 0.3
 _CLASSED = re.compile(r"-?\d[\d,.]*[.,]\d\d[A-Z]{1,2}")
 
 
@@ -85,7 +88,7 @@ class _Money:
     def looks_like(self, token: TableToken) -> bool:
         if token.kind is TokenKind.MEASURE:  # With its tax class run on: "14.85SR".
             return self.cents and _CLASSED.fullmatch(token.text) is not None
-        if token.kind is not TokenKind.NUMBER or token.number is None:
+        if token.kind is not TokenKind.NUMBER or token.number is None or _is_overlong(token):
             return False
         if not token.text.isdigit():
             return not self.cents or _has_fraction(token) or not token.text[0].isdigit()
@@ -97,10 +100,17 @@ class _Money:
         """An amount that does not parse, such as "34.0U": its line is an item all the same."""
         near_edge = abs(token.right - self.edge) < self.slack / 4
         unparsed = token.kind in (TokenKind.WORD, TokenKind.MEASURE) and token.confidence < 1
-        return near_edge and unparsed and len(token.text) > 3 and _is_mostly_digits(token)
+        is_garbled = unparsed and len(token.text) > 3 and _is_mostly_digits(token)
+        is_guess = token.number is not None and token.confidence < _GUESSED
+        return near_edge and (is_garbled or is_guess or _is_overlong(token))
 
     def is_amount(self, token: TableToken) -> bool:
         return self.looks_like(token) and token.right > self.edge - self.slack
+
+
+def _is_overlong(token: TableToken) -> bool:
+    """OCR has made one more digit of a per cent sign or a speck: "18,0001"."""
+    return token.confidence < UNSURE and _OVERLONG.search(token.text) is not None
 
 
 def _has_fraction(token: TableToken) -> bool:
@@ -124,7 +134,9 @@ def _parse(index: int, line: TokenLine, money: _Money, left_out: tuple[str, ...]
         parts.meanings[Meaning.AMOUNT] = tokens.pop()
     elif money.is_misread(tokens[-1]) and len(line.phrases) > 1:
         parts.is_own_row = True
-        tokens.pop()
+        if tokens.pop().text[0] == "-" and parts.label is LineLabel.NONE:
+            # A deduction is a row only for the sake of its amount.
+            parts.label = LineLabel.LEFT_OUT
     start = len(tokens)
     while start and _is_figure(tokens, start - 1):
         start -= 1

@@ -70,7 +70,7 @@ def _tells_the_time(parts: ReceiptLine) -> bool:
 def _is_header(parts: ReceiptLine) -> bool:
     words = [token.letters for token in parts.line.tokens]
     return (
-        not parts.priced
+        not (parts.priced or parts.is_own_row or _is_rate(parts))
         and sum(len(word) > 2 and bool(heading_meanings((word,))) for word in words) >= 2
     )
 

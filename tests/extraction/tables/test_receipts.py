@@ -157,3 +157,25 @@ def test_a_percentage_of_all_the_rows_is_no_row_whatever_it_is_called():
     page = "Soup        6.00\nStew        4.00\nLevy 15%    1.50\nTOTAL      11.50"
 
     assert [row[0] for row in read(page)] == ["Soup", "Stew"]
+
+
+@pytest.mark.parametrize("rate", ["-40.000%", "-40.0002"])
+def test_a_discount_on_an_item_is_no_header_and_does_not_end_the_items(rate):
+    page = f"Tea{7:26.2f}\nDisc item{rate:>20}\nScone{4.5:24.2f}"
+
+    assert read(page + BOTTOM, confidence=0.7) == [
+        ("Tea", None, None, "7.00"),
+        ("Scone", None, None, "4.50"),
+    ]
+
+
+def test_a_line_whose_amount_is_only_a_guess_is_no_wrapped_name():
+    (page,) = typed("Tea                     11.50\nPaper bag 25                9" + BOTTOM)
+    words = [replace(w, confidence=0.1 if w.text == "9" else 0.9) for w in page.words]
+
+    found = extract_table(ITEMS, [replace(page, words=tuple(words), source="ocr")], "en_US")
+
+    assert [(row[0], row[3]) for row in plain(found.rows)] == [
+        ("Tea", "11.50"),
+        ("Paper bag 25", None),
+    ]
