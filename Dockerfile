@@ -1,5 +1,9 @@
 FROM python:3.11-slim
 
+# For Chinese and Japanese in emails and office files.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends fonts-droid-fallback \
+    && rm -r /var/lib/apt/lists
 COPY requirements-image.txt /tmp/
 RUN pip install --no-cache-dir --no-deps --require-hashes --requirement /tmp/requirements-image.txt
 COPY . /tmp/source

@@ -4,14 +4,14 @@ import math
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from importlib.resources import files
+from functools import cached_property
 from itertools import accumulate, chain, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from reading.fonts import glyph_of, text_width
 from reading.limits import Limits
 from reading.lines import fractions
 from reading.pages import Page, Word
@@ -143,9 +143,9 @@ def draw_page(content: bytes, page: Page, longest_side: int) -> Image.Image:
         left, top = word.box[0] * image.width, round(word.box[1] * image.height)
         # The font rounds each letter's width to whole pixels, so a word would outgrow its box.
         for character in word.text:
-            glyph, margin = _glyph(character, max(1, size * scale))
+            glyph, margin = glyph_of(character, max(1, size * scale))
             image.paste(0, (round(left) - margin, top), glyph)
-            left += _width(character, size) * scale
+            left += text_width(character, size) * scale
     return image
 
 
@@ -211,14 +211,14 @@ def _text_lines(paragraph: Paragraph) -> list[str]:
 
 def _wrap(text: str, paragraph: Paragraph, room: float) -> Iterator[list[_Placed]]:
     line: list[_Placed] = []
-    space = _width(" ", paragraph.size)
+    space = text_width(" ", paragraph.size)
     for match in re.finditer(r"(?<!\s)(\s*)(\S+)", text):
         left = line[-1].right + space if line else 0
         if len(match[1]) > 2:
             aligned = match.start(2) * CHARACTER_WIDTH
             left = max(left + space, aligned if aligned < room else 0)
         for piece in _pieces(match[2], paragraph.size, room):
-            width = _width(piece, paragraph.size)
+            width = text_width(piece, paragraph.size)
             if left + width > room + 1e-6:
                 if line:
                     yield line
@@ -233,10 +233,10 @@ def _pieces(word: str, size: int, room: float) -> Iterator[str]:
     start, width = 0, 0.0
     if len(word) * size > room:
         for index, character in enumerate(word):
-            width += _width(character, size)
+            width += text_width(character, size)
             if width > room + 1e-6 and index > start:
                 yield word[start:index]
-                start, width = index, _width(character, size)
+                start, width = index, text_width(character, size)
     yield word[start:]
 
 
@@ -286,35 +286,3 @@ def _extent(block: Block) -> tuple[float, float]:
     most = max(words[-1].right if words else 0 for words in lines)
     longest = max((word.right - word.left for words in lines for word in words), default=0)
     return max(longest, min(most, NARROWEST_WRAP)), most
-
-
-def _width(text: str, size: float) -> float:
-    return sum(map(_character_width, text)) * (size / FONT_SIZE)
-
-
-@lru_cache(maxsize=20_000)
-def _character_width(character: str) -> float:
-    return max(1, _font(100 * FONT_SIZE).getlength(character) / 100)
-
-
-@lru_cache(maxsize=2_000)
-def _glyph(character: str, size: float) -> tuple[Image.Image, int]:
-    """Its ink, and the room on its left, where an accent reaches back over the letter before."""
-    margin = math.ceil(size)
-    glyph = Image.new("L", (3 * margin, 2 * margin))
-    pen = ImageDraw.Draw(glyph)
-    if character in "☐☑☒":
-        # The font has none of these.
-        left, top, right, bottom = margin, 0.45 * size, margin + 0.55 * size, size
-        pen.rectangle((left, top, right, bottom), outline=255)
-        if character != "☐":
-            pen.line((left, top, right, bottom, left, bottom, right, top), 255)
-    else:
-        pen.text((margin, 0), character, fill=255, font=_font(size))
-    return glyph, margin
-
-
-@lru_cache(maxsize=8)
-def _font(size: float) -> ImageFont.FreeTypeFont:
-    path = files("fontpkg_noto_sans") / "files" / "NotoSans[wdth,wght].ttf"
-    return ImageFont.truetype(str(path), size, layout_engine=ImageFont.Layout.BASIC)

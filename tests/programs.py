@@ -10,6 +10,7 @@ import pytest
 
 CONDA_PREFIX = Path(sys.prefix) / "servers"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+FONT = "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf"
 # The names that a program goes by, and its package in Debian and in conda-forge.
 NEEDED = [
     (BROWSERS, "chromium", None),
@@ -17,13 +18,14 @@ NEEDED = [
     (("strace",), "strace", "strace"),
     (("redis-server",), "redis-server", "redis-server"),
     (("dovecot",), "dovecot-imapd", None),
+    ((FONT,), "fonts-droid-fallback", None),
 ]
 
 
 def find(*names):
     debian_postgres = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     places = [CONDA_PREFIX / "bin", *debian_postgres, *os.get_exec_path(), "/usr/sbin"]
-    found = (shutil.which(name, path=os.pathsep.join(map(str, places))) for name in names)
+    found = (shutil.which(name, os.F_OK, os.pathsep.join(map(str, places))) for name in names)
     return next(filter(None, found), None)
 
 

@@ -5,7 +5,9 @@ import pytest
 
 from reading.media import EMAIL
 from reading.pages import UnreadableFile
+from reading.read import read_region
 from reading.render import render_page
+from tests.programs import FONT, require
 from tests.reading.checks import assert_boxes_hold_the_ink, lines, read
 from tests.samples import email
 
@@ -19,6 +21,16 @@ def test_an_email_is_a_page_with_its_headers_and_text():
 
     assert lines(page) == [*HEADERS, "Dziękuję за заказ", "Total: 12,50 €"]
     assert_boxes_hold_the_ink(content, page)
+
+
+def test_japanese_is_drawn_so_that_it_can_be_read():
+    require(FONT)
+    content = email("請求書の合計金額")
+    (page,) = read(content)
+
+    seen = read_region(content, EMAIL, page, page.words[-1].box)
+
+    assert "".join(word.text for word in seen) == "請求書の合計金額"
 
 
 @pytest.mark.parametrize("side", [1200, 1800])
