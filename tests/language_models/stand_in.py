@@ -1,6 +1,7 @@
 """A server on loopback that speaks OpenAI's and Anthropic's APIs, and answers as it is told."""
 
 import json
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from typing import NamedTuple
@@ -72,7 +73,9 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in (*usual, ("Retry-After-Ms", 1), *headers):
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(content)
+        # Some tests kill the worker that asked.
+        with suppress(ConnectionError):
+            self.wfile.write(content)
 
     def log_message(self, *parts):
         pass
