@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
-from typing import TypeVar
 from zlib import crc32
 
 import msgspec
@@ -22,8 +21,8 @@ _WORD = re.compile(r"[^\s,.:;()/&'’\"+-]+")
 _LEAST_DOCUMENTS = 2
 _SURE_IN_CONTEXT = 0.9
 _SHORTEST, _SHORTEST_ALONE, _LONGEST = 3, 5, 24
-
-Counted = TypeVar("Counted", int, str)
+# Every letter is tried at every place of a doubted word.
+_MOST_LETTERS = 64
 
 
 class Lexicon(msgspec.Struct, frozen=True):
@@ -116,17 +115,15 @@ class WordCounts:
         self._letters.update({c for c in text.lower() if c.isalpha() and not is_unspaced(c)})
 
     def lexicon(self) -> Lexicon:
-        entries, letters = _repeated(self._counts), _repeated(self._letters)
-        return Lexicon(frozenset(entries), "".join(letters))
+        entries = (entry for entry, count in self._counts.items() if count >= _LEAST_DOCUMENTS)
+        letters = sorted(sorted(self._letters), key=lambda letter: -self._letters[letter])
+        repeated = (c for c in letters[:_MOST_LETTERS] if self._letters[c] >= _LEAST_DOCUMENTS)
+        return Lexicon(frozenset(sorted(entries)), "".join(sorted(repeated)))
 
     def without(self, lexicon: Lexicon, text: str) -> Lexicon:
         """The lexicon as it would be had the document with that text not been confirmed."""
         own = {entry for entry in _entries(text) if self._counts[entry] <= _LEAST_DOCUMENTS}
         return Lexicon(lexicon.entries - own, lexicon.alphabet) if own else lexicon
-
-
-def _repeated(counts: Counter[Counted]) -> list[Counted]:
-    return sorted(key for key, count in counts.items() if count >= _LEAST_DOCUMENTS)
 
 
 def _entries(text: str) -> set[int]:
