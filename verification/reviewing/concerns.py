@@ -95,7 +95,7 @@ def concerns_about(
 
     Give the `policy` of the values' type where that is not the document's, or is at hand.
     """
-    concerns = faults_in(document, schema, record)
+    concerns = [*faults_in(document, schema, record), *_without_total(schema, record)]
     if document.type_unsure or not document.document_type_id:
         message = "The machine is unsure of this document's type."
         concerns.append(Concern(ConcernKind.UNSURE_TYPE, message))
@@ -130,7 +130,7 @@ def faults_in(document: Document, schema: Schema, record: Record) -> list[Concer
         if not any(rule.cells and set(rule.fields) & set(notice.fields) for rule in broken)
         and not any(set(rule.fields) >= set(notice.fields) for rule in broken)
     ]
-    return [*_unusable(schema, record), *broken, *sums, *_without_total(schema, record)]
+    return [*_unusable(schema, record), *broken, *sums]
 
 
 def refuse_unanswered(concerns: Sequence[Concern], reason: str) -> None:

@@ -191,7 +191,7 @@ export class Decisions {
 				title: "Submit an empty audit?",
 				text: "You have keyed nothing. That says that none of these values is on the document.",
 			},
-			noTotal && !isEmpty && { title: `${action} it without a total?`, text: noTotal.message },
+			noTotal && { title: "Approve it without a total?", text: noTotal.message },
 			form.cuts?.length && {
 				title: "Approve it as one document?",
 				text: `Another document may begin on page ${form.cuts.join(", ")}.`,
