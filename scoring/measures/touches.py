@@ -28,7 +28,6 @@ class Touches(NamedTuple):
     weighted_points: Points
     by_field: dict[str, Points]
     changes: list[ValueChange]
-    type_changed: bool
 
 
 def count_touches(
@@ -60,7 +59,6 @@ def count_touches(
         Points(compared.weighted_points.spp, compared.weighted_points.htp + retyped + cuts),
         {path: tally.points for path, tally in compared.by_field.items()},
         changes,
-        retyped,
     )
 
 

@@ -55,7 +55,7 @@ def test_changing_the_type_is_one_point():
 
     counted = count_touches(machine, record(total="5"), INVOICE)
 
-    assert (counted.points, counted.type_changed) == ((1, 1), True)
+    assert counted.points == (1, 1)
 
 
 def test_log_rows_beyond_the_points_are_rework():
