@@ -2,7 +2,9 @@
 
     python -m benchmarks.load CORPORA
 
-It starts its own PostgreSQL and Redis on loopback, and stops by itself.
+The reviewers share two web processes. A mailbox fills, a list holds 20,000 suppliers, and a slow
+language model is asked about every document. It starts its own servers on loopback, and stops by
+itself.
 """
 
 import argparse
@@ -10,14 +12,17 @@ import statistics
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
-from tests.samples import invoice_pdf
+from tests.office import Office, invoice
 from tests.servers import Postgres, Redis
 from tests.service import Api, Service
 
 REVIEWERS = 50
+MESSAGES = 100
 SECONDS_A_DOCUMENT = 5
+CHECK_MAIL = "Mailbox.objects.update(next_check_at='2000-01-01T00:00Z')"
 SET_UP = """
 from accounts.tokens import issue_token
 from benchmarks.report_history import fill
@@ -52,35 +57,43 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--stored", type=int, default=100_000)
     parser.add_argument("--seconds", type=int, default=40)
+    parser.add_argument("--model-seconds", type=float, default=10)
     args = parser.parse_args()
     each = args.seconds // SECONDS_A_DOCUMENT
-    with Postgres() as postgres, Redis() as redis, tempfile.TemporaryDirectory() as folder:
+    with ExitStack() as stack:
+        postgres, redis = stack.enter_context(Postgres()), stack.enter_context(Redis())
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
         service = Service(folder, DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
-        manager = service.add_user("manager", "manager")
-        script = SET_UP.format(stored=args.stored, reviewers=REVIEWERS)
-        tokens = service.manage("shell", "-v0", "-c", script).split()
-        with service:
-            waiting = {
-                f"{n}.pdf": invoice_pdf(supplier=f"Supplier {n % 40} Ltd", number=f"INV-{n}")
-                for n in range(REVIEWERS * each)
-            }
-            manager.upload(waiting, document_type="invoice")
-            pdfs = sorted((args.corpora / "ad-invoices" / "documents").iterdir())
-            files = {f"{copy}-{path.name}": path.read_bytes() for copy in range(3) for path in pdfs}
-            batch = manager.upload(files, document_type="invoice", mode="machine_only", wait=False)
-            with ThreadPoolExecutor(REVIEWERS) as pool:
-                shifts = [
-                    pool.submit(
-                        review, Api(service.url, token), SECONDS_A_DOCUMENT * at / REVIEWERS, each
-                    )
-                    for at, token in enumerate(tokens)
-                ]
-            statuses, times = zip(*(row for shift in shifts for row in shift.result()), strict=True)
-            read = manager.get(f"batches/{batch['id']}/").json()
+        office = stack.enter_context(Office(service, model_seconds=0, listed=20_000))
+        tokens = office.shell(SET_UP.format(stored=args.stored, reviewers=REVIEWERS)).split()
+        office.start()
+        manager, waiting = office.manager, REVIEWERS * each
+        # The model is slow only once the reviewers' documents are ready.
+        manager.upload({f"{n}.pdf": invoice(n) for n in range(waiting)}, document_type="invoice")
+        office.model_seconds, asked = args.model_seconds, len(office.model.requests)
+        office.receive(range(waiting, waiting + MESSAGES))
+        office.shell(CHECK_MAIL)
+        pdfs = sorted((args.corpora / "ad-invoices" / "documents").iterdir())
+        files = {f"{copy}-{path.name}": path.read_bytes() for copy in range(3) for path in pdfs}
+        batch = manager.upload(files, document_type="invoice", mode="machine_only", wait=False)
+        with ThreadPoolExecutor(REVIEWERS) as pool:
+            shifts = [
+                pool.submit(
+                    review,
+                    Api(office.urls[at % 2], token),
+                    SECONDS_A_DOCUMENT * at / REVIEWERS,
+                    each,
+                )
+                for at, token in enumerate(tokens)
+            ]
+        statuses, times = zip(*(row for shift in shifts for row in shift.result()), strict=True)
+        read = manager.get(f"batches/{batch['id']}/").json()
+        taken, asked = MESSAGES - office.unread(), len(office.model.requests) - asked
     print(f"{len(times)} requests, {sum(status != 200 for status in statuses)} not answered 200")
     p95 = statistics.quantiles(times, n=20)[-1]
     print(f"median {statistics.median(times):.0f} ms, p95 {p95:.0f} ms")
     print(f"the batch beside them: {read['counts']}")
+    print(f"{taken} of {MESSAGES} messages taken, {asked} questions to the language model")
 
 
 if __name__ == "__main__":
