@@ -26,6 +26,7 @@ LOOKS = ((careful_look, 1.05), (softened_look, 1.25))
 ABSENCE = 0.7
 # The most confidence in a word that was put together from several readings.
 OUTVOTED = 0.7
+SURE = 0.98
 END_ROOM = 0.4
 _ACCOUNT = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}$")
 
@@ -47,6 +48,11 @@ class _PhraseReading(NamedTuple):
         account = _ACCOUNT.search(self.text)
         return bool(account and iban.is_valid(account[0], check_country=False))
 
+    def holds(self, text: str) -> bool:
+        """Letters may be spaced otherwise, but nothing may run on to a number."""
+        is_number = any(map(str.isdigit, text))
+        return text in ([word.text for word in self.words] if is_number else self.text)
+
 
 def reread(page: Page, picture: Image, chosen: Sequence[range]) -> Page:
     """`picture` is the page as shown, and each range is a phrase among the page's words."""
@@ -66,18 +72,26 @@ def reread(page: Page, picture: Image, chosen: Sequence[range]) -> Page:
 
 
 def _best(readings: Sequence[_PhraseReading]) -> Sequence[Word]:
-    """One whose check digits hold, or else the characters that have most votes."""
+    """One whose check digits hold, or else the vote, unless that changes a word not in doubt."""
     if checked := [reading for reading in readings if reading.has_check_digits]:
         return checked[0].words
+    first, voted = readings[0], _PhraseReading(_voted(readings))
+    # The later readings share one box, so where that is badly cut they make the same slip.
+    keeps_the_sure = all(voted.holds(word.text) for word in first.words if word.confidence >= SURE)
+    return voted.words if keeps_the_sure and voted.text not in ("", first.text) else first.words
+
+
+def _voted(readings: Sequence[_PhraseReading]) -> list[Word]:
+    """The reading that is nearest to the others, with the characters that have most votes."""
     central = min(
         readings, key=lambda one: sum(Levenshtein.distance(one.text, r.text) for r in readings)
     )
     votes: list[dict[str, float]] = [defaultdict(float) for _ in central.text]
     for reading in readings:
         text, weights = reading.text, reading.weights
-        for tag, start, stop, own, _ in Levenshtein.opcodes(central.text, text):
-            for at, vote in enumerate(votes[start:stop], own):
-                character, weight = ("", ABSENCE) if tag == "delete" else (text[at], weights[at])
+        for op in Levenshtein.opcodes(central.text, text):
+            for at, vote in enumerate(votes[op.src_start : op.src_end], op.dest_start):
+                character, weight = ("", ABSENCE) if op.tag == "delete" else (text[at], weights[at])
                 vote[character] += weight
     winners = (max(vote, key=vote.__getitem__) for vote in votes)
     words = []
@@ -85,7 +99,7 @@ def _best(readings: Sequence[_PhraseReading]) -> Sequence[Word]:
         if text := "".join(islice(winners, len(word.text))):
             confidence = word.confidence if text == word.text else min(word.confidence, OUTVOTED)
             words.append(replace(word, text=text, confidence=confidence))
-    return words if _PhraseReading(words).text not in ("", readings[0].text) else readings[0].words
+    return words
 
 
 def _read(

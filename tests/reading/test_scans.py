@@ -208,10 +208,28 @@ def test_a_second_look_mends_only_the_doubted_words_that_it_is_shown():
     assert_boxes_hold_the_ink(content, mended)
 
 
-def test_readings_that_each_have_a_slip_of_their_own_outvote_one_another(monkeypatch):
-    def reads(text):
-        return lambda *_: [RecognisedWord([{c: 0.8} for c in text], 0, 90)], 1.0
+def reads(text):
+    words = [RecognisedWord([{c: 0.8} for c in word], 0, 90) for word in text.split()]
+    return lambda *_: words, 1.0
 
+
+@pytest.mark.parametrize("again", ["Supplles 12.37", "Suppiies 12.3", "Suppiies12.37"])
+def test_a_second_look_does_not_outvote_a_word_that_was_never_in_doubt(monkeypatch, again):
+    content = encode(turned(0))
+    (page,) = read(content)
+    name, amount = page.words[:2]
+    words = (
+        replace(name, text="Supplies", confidence=0.6),
+        replace(amount, text="12.37", confidence=1.0),
+    )
+    monkeypatch.setattr("reading.ocr.second_look.LOOKS", (reads(again), reads(again)))
+
+    mended = look_again(content, "image/png", replace(page, words=words), [name.box])
+
+    assert lines(mended) == [again if again.endswith(" 12.37") else "Supplies 12.37"]
+
+
+def test_readings_that_each_have_a_slip_of_their_own_outvote_one_another(monkeypatch):
     content = encode(turned(0))
     (page,) = read(content)
     first = replace(page.words[0], text="Nortnwind", confidence=0.9)
