@@ -1,8 +1,11 @@
 """The words of a PDF page's own text layer."""
 
+import re
 import unicodedata
 from bisect import bisect, insort
 from collections.abc import Iterator
+from itertools import groupby, pairwise
+from statistics import median_low
 from typing import Any
 
 import numpy as np
@@ -17,6 +20,8 @@ from reading.upright import Uprighting
 # Gaps, as shares of the height of the print: one that parts words, and one that parts phrases.
 WORD_GAP = 0.2
 PHRASE_GAP = 0.8
+# Lone characters that make a word, a number or a line of text, and no sum such as "2 x 3 = 6".
+_SPACED_OUT = re.compile(r"[^\W\d]{3,}\W?|\W?\d[\d.,/-]{4,}\D?|(?=.*[^\W\d]{3}).{6,}")
 
 
 def read_text_layer(page: pdfium.PdfPage, characters: Characters, number: int) -> Page:
@@ -103,7 +108,26 @@ def _phrases(tokens: Iterator[LooseWord]) -> Iterator[Phrase]:
         yield _phrase(run)
 
 
+def _unspaced(run: list[LooseWord]) -> Iterator[LooseWord]:
+    """Print that is spaced out, as "T O T A L  D U E" is, in its own words."""
+    for is_single, group in groupby(run, key=lambda token: len(token.text) == 1):
+        tokens = list(group)
+        if not is_single or not _SPACED_OUT.fullmatch("".join(token.text for token in tokens)):
+            yield from tokens
+            continue
+        gaps = [after.box[0] - before.box[2] for before, after in pairwise(tokens)]
+        _, top, _, bottom = tokens[0].box
+        widest = median_low(gaps) + WORD_GAP * 0.75 * (bottom - top)
+        starts = [0, *(at for at, gap in enumerate(gaps, 1) if gap > widest), len(tokens)]
+        for start, end in pairwise(starts):
+            left, top, _, bottom = tokens[start].box
+            text = "".join(token.text for token in tokens[start:end])
+            yield LooseWord(text, (left, top, tokens[end - 1].box[2], bottom))
+
+
 def _phrase(run: list[LooseWord]) -> Phrase:
+    if sum(len(token.text) == 1 for token in run) > 2:
+        run = list(_unspaced(run))
     first, last = run[0].box, run[-1].box
     levels = (first[1] + first[3]) / 2, (last[1] + last[3]) / 2
     return Phrase(first[0], last[2], *levels, first[3] - first[1], run)

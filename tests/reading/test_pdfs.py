@@ -88,6 +88,20 @@ def test_bold_printed_twice_is_read_once(piece):
     assert lines(read(drawn_pdf(draw))[0]) == ["Total 1100.00"]
 
 
+@pytest.mark.parametrize(
+    ("printed", "spacing", "words"),
+    [
+        ("TOTAL DUE 1,100.00", 4, "TOTAL DUE 1,100.00"),
+        ("I N V O I C E   D A T E", 0, "INVOICE DATE"),
+        ("2 x 3 = 6", 0, "2 x 3 = 6"),
+    ],
+)
+def test_print_that_is_spaced_out_is_read_as_words(printed, spacing, words):
+    content = drawn_pdf(lambda canvas: canvas.drawString(60, 700, printed, charSpace=spacing))
+
+    assert lines(read(content)[0]) == [words]
+
+
 def test_filled_form_fields_are_among_the_words():
     def draw(canvas):
         canvas.drawString(60, 700, "Number:")
