@@ -32,6 +32,7 @@ _SLIPS = (
     (re.compile(r"0(?=[CcKk][Tt])"), "O"),
     (re.compile(r"~"), "-"),
     (re.compile(r",(?<=\d\.\d\d,)(?=\d\d)|,(?<=\d,)(?=\d\d\.(?:20)?\d\d\b)"), "."),
+    (re.compile(r",(?<=\b\d\d,)(?:(?=[01]\d,20\d\d\b)|(?<=\d\d,[01]\d,)(?=20\d\d\b))"), "."),
 )
 _GARBLE = re.compile(r"[a-z](?:[A-Z]{2}|\d[a-z])|\d(?:[lIO](?:\d|\b)|['`])|['`]\d")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")

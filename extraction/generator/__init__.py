@@ -11,7 +11,6 @@ from extraction.generator.canvas import Printout, read
 from extraction.generator.chance import Dice
 from extraction.generator.forms import Form
 from extraction.generator.invoices import Invoice
-from extraction.generator.pdf import pdf_of
 from extraction.generator.receipts import Receipt
 from extraction.generator.style import Style
 from reading.pages import Page
@@ -70,8 +69,3 @@ def generate(
     pages = read(made.printout, dice, dice.random() if scanned else None)
     schema = made.schema if isinstance(made, Form) else BUILTIN_TYPES["invoice"]
     return Generated(pages, record, schema, style.market.locale, made.printout)
-
-
-def draw_pdf(generated: Generated) -> bytes:
-    """The document as a PDF with real text. The font has no Chinese or Japanese."""
-    return pdf_of(generated.printout)

@@ -6,9 +6,12 @@ Run it after changing a feature, a word list or the generator.
 """
 
 import argparse
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from multiprocessing import Pool
 from pathlib import Path
 
 import msgspec
@@ -23,6 +26,7 @@ from extraction.engine.ranking.base import (
     FIXED_FEATURES,
     RERANKED,
     Scorer,
+    base_model,
     scorer_name,
     with_standing,
 )
@@ -37,11 +41,16 @@ from scoring.values import NUMERIC, key_function
 # Tests and benchmarks use the seeds below this.
 FIRST_SEED = 1_000_000
 # For each invoice.
-_SHARES: dict[Kind, float] = {"invoice": 1, "receipt": 0.3, "form": 0.25}
+_SHARES: dict[Kind, float] = {"invoice": 1, "receipt": 0.3, "form": 0.35}
 _ADDRESS = Field("address", FieldType.TEXT, role=FieldRole.NONE)
 # Generated documents are tidier than real ones, so no one feature may carry too much.
-_PENALTY, _TREES, _DEPTH, _RATE = 2.0, 60, 4, 0.12
+_PENALTY, _TREES, _DEPTH, _RATE = 2.0, 60, 4, 0.08
 _DROPPED, _ALWAYS = 0.2, ("empty", "printed", "size", "line", "length", "characters")
+# Where a value stands and what else is near it say more about the generator than about documents.
+_INCIDENTAL = re.compile(
+    r"(?:right|heading|beside|above): (?:word|other_|contact)|elsewhere |"
+    r"(?:x0|x1|y|line|size|repeats|left_words|under_figure|in_window|last_page|gap_above)$"
+)
 _LEAST_WEIGHT = 0.03
 
 
@@ -97,7 +106,8 @@ def fit_scorer(samples: Sequence[Sample]) -> Scorer:
     right = np.concatenate([sample.right for sample in samples])
     sizes = [len(sample.right) for sample in samples]
     groups = np.repeat(np.arange(len(samples)), sizes)
-    weights = fit_linear(rows, prior, right, groups, np.full(len(names), _PENALTY), steps=120)
+    penalties = np.array([_PENALTY * (1 + 7 * bool(_INCIDENTAL.match(name))) for name in names])
+    weights = fit_linear(rows, prior, right, groups, penalties, steps=120)
     kept = np.flatnonzero(np.abs(weights) >= _LEAST_WEIGHT)
     rows, weights = rows[:, kept], weights[kept].round(2)
     scores, starts = rows @ weights, np.cumsum([0, *sizes[:-1]])
@@ -128,13 +138,21 @@ def _aligned(sample: Sample, names: np.ndarray) -> sparse.csr_array:
     )
 
 
+def _sampled(kind: Kind, seed: int, only: Sequence[str]) -> list[tuple[str, Sample]]:
+    return list(samples_of(generate(seed, kind=kind), only))
+
+
 def fit(invoices: int, only: Sequence[str] = ()) -> dict[str, Scorer]:
+    documents = [
+        (kind, FIRST_SEED + at, only)
+        for kind, share in _SHARES.items()
+        for at in range(round(invoices * share))
+    ]
     samples: dict[str, list[Sample]] = defaultdict(list)
-    for kind, share in _SHARES.items():
-        for seed in range(FIRST_SEED, FIRST_SEED + round(invoices * share)):
-            for name, sample in samples_of(generate(seed, kind=kind), only):
-                samples[name].append(sample)
-    return {name: fit_scorer(samples[name]) for name in sorted(samples)}
+    with Pool() as pool:
+        for name, sample in chain(*pool.starmap(_sampled, documents, chunksize=25)):
+            samples[name].append(sample)
+        return dict(zip(samples, pool.map(fit_scorer, samples.values(), 1), strict=True))
 
 
 def write(scorers: dict[str, Scorer], path: Path = BASE_MODEL) -> None:
@@ -147,5 +165,8 @@ def write(scorers: dict[str, Scorer], path: Path = BASE_MODEL) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Fit the base model on generated documents.")
-    parser.add_argument("--invoices", type=int, default=1500)
-    write(fit(parser.parse_args().invoices))
+    parser.add_argument("--invoices", type=int, default=2000)
+    parser.add_argument("--only", nargs="+", default=(), metavar="SCORER", help="keep the others")
+    arguments = parser.parse_args()
+    kept = base_model() if arguments.only else {}
+    write(kept | fit(arguments.invoices, arguments.only))

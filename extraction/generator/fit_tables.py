@@ -28,6 +28,8 @@ _SCHEMA = BUILTIN_TYPES["invoice"]
 _ITEMS = _SCHEMA.paths["items"]
 # Real documents go wrong in ways that generated ones never do, about this often.
 _UNFORESEEN_CELLS, _UNFORESEEN_ROWS = 0.025, 0.06
+# And this often where no arithmetic bears a cell out.
+_UNCHECKED = 0.25
 _RANKING_FIRMNESS, _CELL_FIRMNESS, _ROWS_FIRMNESS = 50.0, 20.0, 20.0
 _RIVALS = 8
 # Fitting starts from these estimates. A weight that no generated document speaks of keeps its own.
@@ -59,6 +61,8 @@ _START = TableWeights(
         "figures in name": -1.0,
         "tax summary": -3.0,
         "own headings": 6.0,
+        "own section": 1.0,
+        "many rows": 0.3,
         "ignores a header": -1.5,
         "aligned without a header": -1.0,
         "named in title": 2.5,
@@ -92,7 +96,8 @@ _START = TableWeights(
         "readings agree": 0.5,
         "count in name": -3.0,
         "no amount": -1.5,
-        "own table": -3.0,
+        "own table": -2.6,
+        "own headings": 1.4,
         "own heading": 1.5,
         "named with a number": -1.0,
     },
@@ -161,7 +166,13 @@ def _fit_ranking(choices: Sequence[tuple[list[RankedTable], list[float]]]) -> di
 
 
 def _doubted(samples: Sequence[Sample], unforeseen: float) -> list[Sample]:
-    return [(features, right * (1 - unforeseen)) for features, right in samples]
+    return [
+        (
+            features,
+            right * (1 - (_UNCHECKED if features.get("nothing to check by") else unforeseen)),
+        )
+        for features, right in samples
+    ]
 
 
 def fit_tables(count: int) -> TableWeights:

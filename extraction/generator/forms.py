@@ -6,7 +6,7 @@ Their fields have no roles, so they teach the base model how labels and values g
 from datetime import date, timedelta
 from decimal import Decimal
 
-from extraction.generator.canvas import LEFT, Panel, Printout, grid, stack
+from extraction.generator.canvas import LEFT, RIGHT, Panel, Printout, grid, stack
 from extraction.generator.chance import Dice
 from extraction.generator.parties import make_party
 from extraction.generator.style import Pair, Style
@@ -60,7 +60,9 @@ class Form:
             ]
             is_wide = sum(panel.width + 20 for panel in panels) > width
             parts += panels if is_wide else grid([panels], [LEFT] * len(panels), 20, width * 0.9)
-            if dice.odds(0.4):
+            if dice.odds(0.25):
+                parts.append(self._statement(width))
+            for _ in range(dice.choice((0, 0, 1, 1, 3))):
                 inserts = (
                     dice.choice(self._topics),
                     dice.choice(self._topics),
@@ -82,7 +84,9 @@ class Form:
         entries = [entry for _ in range(dice.randint(2, 6)) if (entry := self._entry())]
         pairs: list[Pair] = [(label, lines[0]) for label, lines in entries if len(lines) == 1]
         forms = ("columns", "columns", "inline", "inline", "stacked", "grid", "grid", "two")
-        parts = [face.line(dice.words(1, 3).upper()) if dice.odds(0.5) else Panel()]
+        # A title may share a word with a field's name, and is still no label.
+        title = f"{dice.choice((dice.word(), dice.choice(self._topics)))} {dice.words(1, 2)}"
+        parts = [face.line(dice.choice((title.upper(), title.title())) * dice.odds(0.6))]
         if dice.odds(0.1):
             parts.append(face.wrapped(", ".join(map(" ".join, pairs)) + ".", width * 2))
         else:
@@ -93,9 +97,23 @@ class Form:
                 parts.append(stack(cells) if dice.odds(0.6) else grid([cells], (LEFT, LEFT), 12)[0])
         return stack(parts, gap=dice.choice((0, 5)))
 
-    def _entry(self, *, printed: bool = True) -> tuple[str, list[str]] | None:
+    def _statement(self, width: float) -> Panel:
+        """Rows of figures for two periods. A field takes the first, and not a note's number."""
+        style, dice, rows = self._style, self._dice, []
+        has_notes = dice.odds(0.4)
+        for _ in range(dice.randint(2, 5)):
+            if entry := self._entry("amount"):
+                note = dice.fill("#|(##)|") * has_notes
+                rows.append([entry[0], note, entry[1][0], self._value("amount")[0][0]])
+        year = dice.randint(2015, 2028)
+        cells = [
+            list(map(style.face.line, row)) for row in (["", "", f"{year}", f"{year - 1}"], *rows)
+        ]
+        return stack(grid(cells, (LEFT, RIGHT, RIGHT, RIGHT), 14, 0.9 * width, 0))
+
+    def _entry(self, kind: str = "", *, printed: bool = True) -> tuple[str, list[str]] | None:
         """A label and the lines of its value. Most also become a field."""
-        dice, kind = self._dice, self._dice.choice(_KINDS)
+        dice, kind = self._dice, kind or self._dice.choice(_KINDS)
         topics = dice.sample(self._topics, dice.choice((1, 2, 2, 2, 3)))
         if frozenset(topics) in self._labels:
             return None
@@ -114,7 +132,9 @@ class Form:
             words = [*words[1:], "of" * (len(words) > 1), words[0]]
         elif change == "described" or (change == "unknown" and len(words) > 1):
             words[dice.randrange(len(words))] = dice.word() + dice.word()
-        if dice.odds(0.06):
+        if len(lines) > 1 and kind in ("name", "address") and dice.odds(0.4):
+            words.append("name and address")
+        elif dice.odds(0.06):
             words.append(f"({dice.words(1, 5).lower()})")
         elif ending and dice.odds(0.55):
             words.append(dice.choice(("No.", "#", "Number")) if ending == ["number"] else ending[0])
@@ -136,9 +156,9 @@ class Form:
             )
             self.truth[name] = own if printed and not is_blank else None
         label = self._style.cased(" ".join(filter(None, words)))
-        return dice.fill("#. ") * self._style.has("numbered boxes", 0.1) + label, [
-            ""
-        ] if is_blank else lines
+        if self._style.has("numbered boxes", 0.18):
+            label = f"{len(self._labels)}{self._style.pick('box mark', '', '', '.')} {label}"
+        return label, [""] if is_blank else lines
 
     def _value(self, kind: str, like: str = "") -> tuple[list[str], str, tuple[str, ...]]:
         style, dice = self._style, self._dice
@@ -180,6 +200,8 @@ class Form:
         )
         if kind == "name" and dice.odds(0.25):
             return [text, *party.address], text, ()
+        if kind == "words" and dice.odds(0.15):
+            text = text.upper()
         if kind == "words" and dice.odds(0.12):
             return (lines := [dice.words(4, 6), dice.words(1, 4).lower()]), " ".join(lines), ()
         return [text], text, ()

@@ -13,9 +13,18 @@ WIDTH, HEIGHT = 595, 842
 _NUMBERS = (
     "#####", "########", "##########", "####", "##", "INV-#####", "INV-{year}-####", "{year}-###",
     "{year}/####", "RE-{year}####", "@@######", "@{year}####", "@@/{year}/##/####", "###/{year}",
-    "@@ {year}/###", "@@@@@@@@-####", "#-####-#####", "@@-######",
+    "@@ {year}/###", "@@@@@@@@-####", "#-####-#####", "@@-######", "@ ####",
+    "@@ {year}@/###", "@@@ ####", "###/@", "##-#-#", "@@@/##-##/####",
+    "@@### - ###### - ########", "#### ####",
 )  # fmt: skip
-_OTHER_NUMBERS = (*_NUMBERS[:4], *_NUMBERS[7:12], "PO-######", "@@#@#@", "###-#######-#######")
+_OTHER_NUMBERS = (
+    *_NUMBERS[:4],
+    *_NUMBERS[7:12],
+    "PO-######",
+    "@@@-##",
+    "@@#@#@",
+    "###-#######-#######",
+)
 
 
 class Invoice:
@@ -46,7 +55,8 @@ class Invoice:
         head = self._head(letterhead, totals)
         (heading, *rows), items = item_rows(style, sale, self._issued, width)
         notes = [style.face.wrapped(note, width) for note in self._remarks()]
-        closing = [*totals.panels, *notes, letterhead.payment(width), letterhead.farewell()]
+        closing = [*totals.panels, *notes, letterhead.payment(width), letterhead.third_parties()]
+        closing += [letterhead.farewell(), letterhead.slip(width)]
         self.printout = self._paginate(head, heading, rows, closing, letterhead.foot(width))
         self.truth |= letterhead.truth | totals.truth
         self.truth["supplier"] = self.truth["supplier"] or letterhead.supplier.brand
@@ -89,8 +99,10 @@ class Invoice:
                 Panel(),
                 stack([title, details[0]], style.pick("title side", LEFT, RIGHT), 8),
             )
+        is_labelled = letterhead.form == "labelled"
         parts = [
-            (style.between("head at", 0, 1.3), letterhead.head()),
+            (0, letterhead.logo()),
+            (style.between("head at", 0, 2 if is_labelled else 1.3), letterhead.head()),
             (style.between("title at", 0, 4), title),
             (buyer := style.between("buyer at", 1, 3), letterhead.addressee()),
             (buyer + 0.01, letterhead.delivery()),
@@ -106,7 +118,8 @@ class Invoice:
             bands.append(self._band(panels[:count], len(bands)))
             del panels[:count]
         if style.has("banner", 0.12):
-            bands.insert(0, style.face.line(style.dice("banner").words(1, 8)))
+            banner = style.dice("banner").words(1, 8)
+            bands.insert(style.pick("banner at", 0, 0, 1), style.face.line(banner))
         if style.has("greeting", 0.3):
             salutation = f"{style.dice('dear').name()} {letterhead.buyer.person}," * style.has(
                 "dear", 0.5
@@ -170,7 +183,10 @@ class Invoice:
         if style.has("date unlabelled", 0.1):
             pairs[1] = ("", f"{style.dice('town').name()}, " * style.has("place", 0.5) + day)
         elif style.has("compound", 0.04) and form == "plain":
-            pairs = [(f"{labels[0]} / {style.phrase('words.date')}", f"{number} / {day}")]
+            lead = style.pick("compound lead", labels[0], style.cased(style.phrase("words.number")))
+            pairs = [(f"{lead} / {style.phrase('words.date')}", f"{number} / {day}")]
+        elif style.has("bare number label", 0.08) and form == "plain":
+            pairs[0] = (style.cased(style.phrase("words.number")), str(number))
         lines = {
             "plain": [word],
             "none": [word] * self._is_credit,
@@ -247,6 +263,7 @@ class Invoice:
             else:
                 self.truth["order_number"] = number
                 pairs.append((label, number))
+                pairs += [(style.odd_label("order again"), number)] * style.has("order twice", 0.15)
         for at, chance in enumerate((0.55, 0.25, 0.25, 0.12)):
             if style.has(f"other number {at}", chance):
                 label = (
@@ -255,10 +272,19 @@ class Invoice:
                     else style.odd_label(str(at), "number")
                 )
                 pairs.append((label, self._code(f"other {at}", _OTHER_NUMBERS)))
+        for key, is_printed in (
+            ("document_number", self.truth["invoice_number"]),
+            ("order_number", self.truth["order_number"]),
+        ):
+            if is_printed and (rival := style.weaker_label(f"labels.{key}")):
+                pairs.append((rival, self._code(f"rival {key}", _OTHER_NUMBERS)))
         if style.has("customer is a number", 0.1):
             pairs.append((style.phrase("topics.customer"), self._code("customer", _OTHER_NUMBERS)))
         if style.has("clerk", 0.25):
             pairs.append((style.odd_label("clerk"), f"{self._dice.name()} {self._dice.name()}"))
+        if style.has("names a contact", 0.15):
+            name = f"{self._dice.name()} {self._dice.name()}"
+            pairs.append((style.label("other_labels.attention", "clerk"), name))
         if style.has("names currency", 0.12):
             pairs.append((style.label("labels.currency"), style.currency))
         if self._is_credit and style.has("names original", 0.7):

@@ -5,8 +5,9 @@ from extraction.generator.chance import Dice
 from extraction.generator.parties import Party, make_party
 from extraction.generator.style import Style
 from extraction.generator.tables import Truth
+from scoring.languages import phrases
 
-_NATIONAL_NUMBERS = "###/###/#####|##############"
+_NATIONAL_NUMBERS = "###/###/#####|##############|### ### #####|##/###/#####"
 
 
 class Letterhead:
@@ -14,7 +15,11 @@ class Letterhead:
 
     def __init__(self, style: Style, dice: Dice) -> None:
         self._style, self._dice, self._face = style, dice, style.face
-        self.supplier = make_party(style.dice("supplier"), style.market)
+        is_sole_trader = style.has("sole trader", 0.08)
+        self.supplier = make_party(style.dice("supplier"), style.market, private=is_sole_trader)
+        # A marketplace or an agent puts its own name at the head and the foot.
+        is_agent = style.has("sold through an agent", 0.06)
+        self._agent = make_party(style.dice("agent"), style.market) if is_agent else None
         self._is_private = style.has("private buyer", 0.3)
         self.buyer = make_party(style.dice("buyer"), style.market, private=self._is_private)
         self.truth: Truth = dict.fromkeys(("supplier", "buyer", "supplier_tax_id", "iban"))
@@ -30,15 +35,31 @@ class Letterhead:
             "logo",
             "logo",
             "foot",
+            "labelled",
         )
-        self._separator = style.pick("separator", " · ", " | ", ", ", " - ", " • ")
+        self.form = "labelled" if is_agent else self.form
+        self._separator = style.pick("separator", " · ", " | ", ", ", " - ", " • ", " / ")
         self._tax_at = style.pick(
             "tax ID at", "block", "block", "foot", "foot", "foot", "details", "text", ""
         )
         self._tax_at = (
             "foot" if self._tax_at == "block" and self.form in ("logo", "foot") else self._tax_at
         )
-        self._bank_at = style.pick("bank at", "foot", "foot", "text", "text", "text", "")
+        if self.form == "labelled" and (is_agent or style.has("tax ID in section", 0.7)):
+            self._tax_at = "block"
+        self._bank_at = style.pick("bank at", "foot", "foot", "text", "text", "text", "block", "")
+        if self._bank_at == "block" and self.form in ("logo", "foot"):
+            self._bank_at = "foot"
+
+    def logo(self) -> Panel:
+        """A word in large print that stands apart from the name: the supplier's, or its agent's."""
+        style = self._style
+        is_named_in_full = self.form in ("block", "labelled", "foot")
+        if not self._agent and not (is_named_in_full and style.has("logo apart", 0.3)):
+            return Panel()
+        word = (self._agent or self.supplier).brand.split()[0]
+        word = style.pick("logo case", word, word, word.upper(), word.lower())
+        return self._face.line(word, style.between("logo size", 1.5, 2.6))
 
     def head(self) -> Panel:
         style, face, supplier = self._style, self._face, self.supplier
@@ -53,17 +74,19 @@ class Letterhead:
                 and supplier.name != supplier.brand
                 and style.has("name in foot", 0.85)
             ):
-                name = f"{name.split()[0]} {style.dice('trades as').words(1, 2).title()}"
+                joiner = f"{style.phrase('words.name_joiners')} " * style.has("joined", 0.4)
+                name = f"{name.split()[0]} {joiner}{style.dice('trades as').words(1, 2).title()}"
                 return face.lines([name, *self._address(supplier, "head")], align)
             return stack([face.line(name, scale), self._motto()], align)
         self.truth["supplier"] = supplier.name
         lines = [*self._address(supplier, "head"), *self._contacts(supplier, "head", 0.55)]
         lines += [" ".join(self._tax_id())] if self._tax_at == "block" else []
+        lines += self._bank()[style.pick("bank named", 0, 1) :] if self._bank_at == "block" else []
         if self.form == "labelled":
             return self._labelled("labels.supplier", [supplier.name, *lines])
         heading = face.wrapped(
             supplier.name,
-            style.pick("name room", 170, 400, 400),
+            style.pick("name room", 110, 170, 400, 400, 400),
             align,
             scale if self.form == "large" else 1,
         )
@@ -83,18 +106,27 @@ class Letterhead:
             lines = style.pick(
                 "title", lines, lines, [title, buyer.name], [f"{title} {buyer.name}"]
             )
-        elif style.has("contact person", 0.3):
-            lines.insert(
-                style.pick("person at", 1, 1, 1, 1, 1, 1, 0),
-                style.pick("attention", buyer.person, f"{title} {buyer.person}"),
-            )
+        elif style.has("contact person", 0.35):
+            attention = self._label("other_labels.attention")
+            lead = style.pick("attention", "", f"{title} ", f"{attention} ")
+            person = [lead + buyer.person, style.dice("post").words(1, 3).title()]
+            # Only a legal form or a label tells a firm from the person over it.
+            at = int(not (style.has("person first", 0.35) and (lead or buyer.name != buyer.brand)))
+            lines[at:at] = person[: 1 + style.has("person's post", 0.2)]
+        if honorifics := phrases("words.honorifics", style.language):
+            lines[0] += style.pick("honorific gap", "", " ") + style.pick("honorific", *honorifics)
         is_labelled = self.form == "labelled" or style.has(
             "buyer's label", 0.8 if style.language == "en" else 0.35
         )
         if not is_labelled or style.has("buyer's address", 0.8):
             lines += self._address(buyer, "buyer") + self._contacts(buyer, "buyer", 0.1)
-        if not self._is_private and style.has("buyer's tax ID", 0.3):
-            lines.append(f"{self._label('labels.supplier_tax_id')} {buyer.tax_id}")
+        if not self._is_private and style.has(
+            "buyer's tax ID", 0.7 if self.form == "labelled" else 0.3
+        ):
+            whose = f"{style.phrase('topics.customer')} " * style.has("says whose ID", 0.15)
+            lines.append(f"{whose}{self._label('labels.supplier_tax_id')} {buyer.tax_id}")
+        if buyer.account and self._bank_at and style.has("buyer's account", 0.03):
+            lines.append(f"IBAN: {buyer.account}")
         if is_labelled:
             return self._labelled(
                 style.pick("buyer's key", *["labels.buyer"] * 7, "words.to"), lines
@@ -123,9 +155,9 @@ class Letterhead:
         """Tax IDs that stand among the invoice's number and dates."""
         style, pairs = self._style, []
         if self._tax_at == "details":
-            self._tax_id()
-            pairs.append((style.label("labels.supplier_tax_id"), self.supplier.tax_id))
-        if self._tax_at == "foot" and style.has("buyer's ID in details", 0.12):
+            label, number = ["", *self._tax_id()][-2:]
+            pairs.append((label.rstrip(": "), number))
+        if self._tax_at in ("foot", "block") and style.has("buyer's ID in details", 0.15):
             pairs.append((style.label("labels.supplier_tax_id"), self.buyer.tax_id))
         elif style.has("your tax ID", 0.12) and not self._is_private:
             label = f"{style.phrase('words.yours')} {style.phrase('labels.supplier_tax_id')}"
@@ -148,39 +180,69 @@ class Letterhead:
             lines.append(" ".join(self._tax_id()))
         return self._face.lines([style.label("words.bank"), *lines])
 
+    def third_parties(self) -> Panel:
+        """Carriers, insurers and payment firms, and the supplier as the one to pay."""
+        style, dice, lines = self._style, self._style.dice("third parties"), []
+        for at in range(dice.choice((0, 0, 0, 1, 1, 2))):
+            label = style.label("other_labels.third_party", str(at))
+            lines.append(f"{label}: {make_party(dice, style.market).name}")
+        if dice.odds(0.1):
+            self.truth["supplier"] = self.supplier.name
+            payee = f"{style.phrase('labels.supplier', 'payee').lower()} {self.supplier.name}"
+            lines.append(f"{dice.words(2, 5)} {payee} {dice.words(1, 6).lower()}.")
+        return self._face.lines(lines)
+
     def farewell(self) -> Panel:
         if not self._style.has("signs off", 0.15):
             return Panel()
+        self.truth["supplier"] = self.supplier.name
         return self._face.lines((self._style.phrase("words.thanks"), self.supplier.name))
+
+    def slip(self, width: float) -> Panel:
+        """The part to tear off and send back, which names both parties again."""
+        if not self.truth["buyer"] or not self._style.has("payment slip", 0.1):
+            return Panel()
+        self.truth["supplier"] = self.supplier.name
+        parties = (self.buyer, self.supplier)[:: self._style.pick("slip order", 1, -1)]
+        blocks = [self._face.lines((party.name, *party.address)) for party in parties]
+        return stack([Panel(height=40), *grid([blocks], (LEFT, LEFT), 20, 0.8 * width)])
 
     def foot(self, width: float) -> Panel:
         style, supplier = self._style, self.supplier
         groups = []
-        if self.form == "foot" or style.has("name in foot", 0.85 if self.form == "logo" else 0.4):
+        if agent := self._agent:
+            tax_id = f"{self._label('labels.supplier_tax_id')} {agent.tax_id}"
+            groups.append([agent.name, *agent.address[:2], tax_id, f"www.{agent.domain}"])
+        elif self.form == "foot" or style.has("name in foot", 0.85 if self.form == "logo" else 0.4):
             self.truth["supplier"] = supplier.name
             groups += [
-                [supplier.name, *supplier.address[:2]],
+                [self._legal_notice(), *supplier.address[:2]],
                 self._contacts(supplier, "foot", 0.6),
             ]
         dice, legal = style.dice("registry"), []
         if groups and dice.odds(0.7):
             legal = [
-                f"{style.phrase('words.registry', str(at))} {own}"
-                for at, own in enumerate(
-                    (dice.name(), dice.fill("#####|### ### ###"), supplier.person)
-                )
+                f"{style.phrase('words.registry', '0')} {dice.name()}",
+                f"{self._label('other_labels.other_number')} {dice.fill('#####|### ### ###')}",
+                f"{style.phrase('words.registry', '2')} {supplier.person}",
             ]
-        if self._tax_at == "foot":
+        elif not groups and supplier.name != supplier.brand and dice.odds(0.15):
+            # Only the legal form and the capital, under a letterhead that has the name.
+            form = style.market.forms.split("|")[0]
+            groups.append([f"{form} {dice.words(2, 3).lower()} {dice.fill('# ###')}"])
+        is_repeated = self._tax_at in ("block", "details") and not agent and dice.odds(0.25)
+        if self._tax_at == "foot" or is_repeated:
             legal.append(style.pick("tax ID gap", " ", " ", " ", "\n").join(self._tax_id()))
-            if dice.odds(0.25) and supplier.tax_id[:2].isalpha():
+            if dice.odds(0.25) and str(self.truth["supplier_tax_id"])[:2].isalpha():
                 legal.insert(
                     0,
                     f"{self._label('other_labels.tax_number')} {dice.fill(_NATIONAL_NUMBERS)}",
                 )
         dice.shuffle(legal)
-        if groups and len(groups[0]) > 1 and dice.odds(0.2):
-            groups[0][0] += f" {dice.words(2, 3).lower()} {dice.fill('## ###')}"
         groups += [legal, self._bank() if self._bank_at == "foot" else []]
+        if dice.odds(0.05):
+            maker = make_party(dice, style.market).name
+            groups.append([f"{style.label('other_labels.third_party', 'software')} {maker}"])
         groups = [group for group in groups if group]
         if not groups:
             return Panel()
@@ -194,8 +256,27 @@ class Letterhead:
         ]
         return stack(lines, style.pick("foot align", CENTRE, CENTRE, LEFT), width=width)
 
+    def _legal_notice(self) -> str:
+        """The supplier's name, by itself or in a sentence."""
+        dice, name, brand = self._style.dice("notice"), self.supplier.name, self.supplier.brand
+        prose, more = dice.words(2, 5).lower(), dice.words(2, 4).lower()
+        sentences = (
+            f"{name} {prose} {dice.fill('## ###')}",
+            f"{name}, {prose} {dice.name()}",
+            f"© {dice.fill('20##')} {name}",
+            f"{self._label('labels.supplier')} {name}",
+        )
+        if name != brand and name.startswith(brand):
+            sentences += (f"{brand.split()[0]} {prose} {name}, {more}",)
+        return dice.choice(sentences) if dice.odds(0.3) else name
+
     def _tax_id(self) -> list[str]:
         self.truth["supplier_tax_id"] = number = self.supplier.tax_id
+        if self._style.has("national number only", 0.1):
+            self.truth["supplier_tax_id"] = number = self._style.dice("national").fill(
+                _NATIONAL_NUMBERS
+            )
+            return [self._label("other_labels.tax_number"), number]
         is_bare = number[:2].isalpha() and self._style.has("bare tax ID", 0.06)
         label = self._label(
             self._style.pick("tax ID key", *["labels.supplier_tax_id"] * 4, "words.tax")
@@ -204,11 +285,15 @@ class Letterhead:
 
     def _bank(self) -> list[str]:
         style, dice = self._style, self._style.dice("bank")
-        lines = [f"{dice.name()} {dice.choice(('Bank', 'Bank AG', dice.name(), 'Bank plc'))}"]
+        form = dice.choice(style.market.forms.split("|"))
+        lines = [f"{dice.name()} {dice.choice(('Bank', f'Bank {form}', dice.name(), 'Bank plc'))}"]
         if account := self.supplier.account:
             self.truth["iban"] = account
-            lines.append(f"{style.colon('IBAN', 'bank')} {account}" if dice.odds(0.92) else account)
-            lines.append(f"{style.colon('BIC', 'bank')} {dice.fill('@@@@@@#@|@@@@@@@@XXX')}")
+            label = dice.choice(("", dice.words(1, 3), style.label("other_labels.other_number")))
+            label = style.colon("IBAN", "bank") if dice.odds(0.8) else label
+            lines.append(f"{label} {account}".strip())
+            if dice.odds(0.75):
+                lines.append(f"{style.colon('BIC', 'bank')} {dice.fill('@@@@@@#@|@@@@@@@@XXX')}")
             if dice.odds(0.12):
                 lines.append(f"IBAN {make_party(dice, style.market).account}")
         if not account or dice.odds(0.15):
@@ -224,8 +309,12 @@ class Letterhead:
         style, face = self._style, self._face
         label = style.colon(style.label(key), "parties")
         block = face.lines(lines)
+        if key != "other_labels.ship_to" and style.has("parties as forms", 0.12):
+            return self._as_form(label, lines)
         if style.has("party numbers", 0.12):
-            number = (style.odd_label("party", "number"), f": {style.dice(key).fill('#########')}")
+            name = style.pick("party number", style.odd_label("party", "number"), "")
+            name = name or style.cased(style.phrase("words.number"))
+            number = (name, f": {style.dice(key).fill('#########')}")
             row = grid(
                 [list(map(face.line, number))], (LEFT, LEFT), style.pick("number gap", 2, 30)
             )
@@ -234,8 +323,24 @@ class Letterhead:
         if form == "beside":
             return grid([[face.line(label), block]], (LEFT, LEFT), 14)[0]
         if form == "inline":
-            return face.lines([f"{label.rstrip(': ')}: {lines[0]}", *lines[1:]])
-        return stack([face.line(label), block], gap=style.pick("label gap", 0, 0, 4, 12))
+            colon = ":" * (" " not in label or style.has("inline colon", 0.6))
+            return face.lines([f"{label.rstrip(': ')}{colon} {lines[0]}", *lines[1:]])
+        if style.has("party indented", 0.15):
+            block = grid([[Panel(), block]], (LEFT, LEFT), style.between("indent", 20, 90))[0]
+        align = CENTRE if style.has("party title centred", 0.1) else LEFT
+        return stack([face.line(label), block], align, style.pick("label gap", 0, 0, 4, 12))
+
+    def _as_form(self, title: str, lines: list[str]) -> Panel:
+        """Under the party's title, each line has a label of its own."""
+        style = self._style
+        labels = (style.phrase(f"other_labels.{key}") for key in ("name", "address"))
+        pairs = [(f"{label}:", line) for label, line in zip(labels, lines, strict=False)]
+        pairs += [("", line) for line in lines[2:]]
+        if style.has("numbers first", 0.3):
+            pairs.insert(0, pairs.pop() if len(pairs) > 3 else ("", ""))
+        rows = [[self._face.line(text) for text in pair] for pair in pairs]
+        body = stack(grid(rows, (LEFT, LEFT), style.pick("form gap", 3, 3, 25)))
+        return stack([self._face.line(title), body], style.pick("form title", LEFT, LEFT, CENTRE))
 
     def _address(self, party: Party, place: str) -> list[str]:
         if self._style.has(f"one line {place}", 0.25 if place == "head" else 0.1):
@@ -260,6 +365,6 @@ class Letterhead:
     def _motto(self) -> Panel:
         return (
             self._face.line(self._style.dice("motto").words(2, 5))
-            if self._style.has("motto", 0.15)
+            if self._style.has("motto", 0.2)
             else Panel()
         )

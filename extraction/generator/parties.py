@@ -26,6 +26,7 @@ class Party:
 def make_party(dice: Dice, market: Market, *, private: bool = False) -> Party:
     person = dice.name() + dice.choice((" ", " ", " ", " ", ", ", dice.fill(" @. "))) + dice.name()
     trade = dice.choice(phrases("words.trades", dice.choice((market.language, "en"))) or ("",))
+    joiner = dice.choice(phrases("words.name_joiners", market.language) or ("&",))
     first = dice.name()
     brand = dice.choice(
         (
@@ -35,6 +36,8 @@ def make_party(dice: Dice, market: Market, *, private: bool = False) -> Party:
             f"{first} {trade}",
             f"{first} {dice.name()} {trade}",
             f"{first} & {dice.name()}",
+            f"{first} {joiner} {dice.name()}",
+            f"{trade} {first}",
             f"{dice.fill('@@@')} {dice.name()} {trade}",
             f"{first}-{dice.name()} {dice.name()} {dice.name()} {trade}",
         )
@@ -43,8 +46,14 @@ def make_party(dice: Dice, market: Market, *, private: bool = False) -> Party:
     name = person if private else f"{brand}{',' * (dice.odds(0.1) and bool(form))} {form}".strip()
     if form and not private and dice.odds(0.04):
         name += f" {dice.name()}"
+    elif form and not private and dice.odds(0.04):
+        name = f"{form} {brand}"
+    elif private:
+        brand = name
     if dice.odds(0.18):
         name, brand = name.upper(), brand.upper()
+    elif not private and dice.odds(0.04):
+        name, brand = name.replace(first, first.lower()), brand.replace(first, first.lower())
     domain = (first if dice.odds(0.8) else dice.word()).lower()
     return Party(
         name,

@@ -24,11 +24,12 @@ class Receipt:
         self.truth: Truth = dict.fromkeys((*empty, "subtotal", "tax", "amount_due"))
         self.truth |= {"kind": "invoice", "currency": style.currency}
         self.tables: dict[str, list[Truth]] = {"items": []}
+        self._foot: list[str] = []
         head, details = self._head(), self._details()
         body = [self._items(), self._spread(self._totals()), self._tax_summary()]
         body.insert(style.pick("details at", 0, 0, 0, 3), details)
         notes = [style.face.wrapped(line, self._width, CENTRE) for line in self._notes()]
-        parts = [head, *body, *notes]
+        parts = [head, *body, self._card_slip(), style.face.lines(self._foot, CENTRE), *notes]
         page = Panel()
         page.put(stack(parts, CENTRE, style.between("air", 0, 12), self._width), _MARGIN, 25)
         self.printout = Printout(page.width + _MARGIN, page.height + 25, [page])
@@ -54,16 +55,22 @@ class Receipt:
         is_joined = number[:1] == "(" and dice.odds(0.4)
         name = f"{case(shop.name)} {number * is_joined}"
         lines.append(face.wrapped(name, self._width, align, dice.choice((1, 1, 1.2, 1.5))))
+        if dice.odds(0.15):
+            lines.append(face.line(case(dice.words(2, 4))))
         rest = [
             f"{dice.choice(('', style.odd_label('registered', 'number')))} {number}".strip()
         ] * (bool(number) and not is_joined)
         contacts = [
             f"{style.colon(style.label('other_labels.contact'), 'head')} {shop.telephone}"
-        ] * dice.odds(0.75)
+        ] * dice.odds(0.75) or [shop.telephone] * dice.odds(0.5)
         if dice.odds(0.6):
             self.truth["supplier_tax_id"] = shop.tax_id
-            line = f"{style.colon(style.label('labels.supplier_tax_id'), 'head')} {shop.tax_id}"
-            (rest if dice.odds(0.3) else contacts).append(line)
+            key = "labels.supplier_tax_id"
+            if dice.odds(0.25):
+                key = "other_labels.tax_number"
+                self.truth["supplier_tax_id"] = dice.fill("###/###/#####|### ### #####")
+            line = f"{style.colon(style.label(key), 'head')} {self.truth['supplier_tax_id']}"
+            dice.choice((rest, contacts, self._foot, self._foot)).append(line)
         address = [case(line) for line in shop.address]
         if dice.odds(0.3):
             address = [
@@ -97,9 +104,14 @@ class Receipt:
                 style.pick("number", "#####", "@@########", "###-#####")
             )
             pairs.append((style.label("labels.document_number"), number))
-        for at, pattern in enumerate(("##", "@####", dice.name())):
+        if style.has("ordered", 0.15):
+            self.truth["order_number"] = order = dice.fill("######|@@@@@#@@#")
+            pairs.append((style.label("labels.order_number"), order))
+        for at, pattern in enumerate(("##", "@####", dice.name(), "###")):
             if style.has(f"till {at}", 0.5):
-                pairs.append((style.odd_label(f"till {at}"), dice.fill(pattern)))
+                known = style.label("other_labels.other_number", f"till {at}")
+                label = style.pick(f"till label {at}", style.odd_label(f"till {at}"), known)
+                pairs.append((label, "#" * style.has("hash", 0.2) + dice.fill(pattern)))
         pairs.sort(key=lambda pair: style.between(f"order {pair[0]}", 0, 1))
         panel = style.pairs(pairs, "details", self._width, ("inline", "columns", "two"))
         return stack([panel], width=self._width)
@@ -190,17 +202,30 @@ class Receipt:
                 for key in ("columns.tax_rate", "columns.tax_base", "words.tax")
             ]
         ]
+        # Some tills print each rate's gross in place of its net.
+        is_gross = sale.inclusive and style.has("grid of gross", 0.25)
+        if is_gross:
+            rows[0][1] = style.label("labels.total", "grid")
         rows += [
-            [style.percent(rate), style.number(base), style.number(tax)]
+            [style.percent(rate), style.number(base + tax * is_gross), style.number(tax)]
             for rate, base, tax in sale.taxes
         ]
-        if is_summed := style.has("grid sum", 0.4):
+        if is_summed := style.has("grid sum", 0.4) and not is_gross:
             rows.append([style.phrase("words.sum"), style.number(sale.net), style.number(sale.tax)])
         self.truth["tax"] = str(sale.tax)
-        if sale.inclusive and (is_summed or len(sale.taxes) == 1):
+        if sale.inclusive and not is_gross and (is_summed or len(sale.taxes) == 1):
             self.truth["subtotal"] = str(sale.net)
         cells = [[style.face.line(text) for text in row] for row in rows]
         return stack(grid(cells, (LEFT, RIGHT, RIGHT), 10, self._width))
+
+    def _card_slip(self) -> Panel:
+        """The terminal's long numbers, of which none is the receipt's."""
+        style, dice = self._style, self._dice
+        if not style.has("card slip", 0.4):
+            return Panel()
+        shapes = "@#############|########|######|####-#####-#####|@@#@@@|####################"
+        labels = (style.odd_label(f"slip {at}", "number") for at in range(dice.randint(2, 7)))
+        return self._spread([(label * dice.odds(0.7), dice.fill(shapes)) for label in labels])
 
     def _notes(self) -> list[str]:
         style, dice = self._style, self._style.dice("notes")
@@ -211,10 +236,12 @@ class Receipt:
             dice.fill("7|##"),
             style.day(date(2019, 12, 31)),
             f"www.{dice.word()}.com",
+            dice.fill("#.###.###.####|@#@#-@#@#-@@#@"),
+            make_party(dice, style.market).name,
         )
         return [
             style.phrase("words.thanks"),
-            *(style.prose(dice, dice.choice(figures)) for _ in range(dice.randrange(3))),
+            *(style.prose(dice, dice.choice(figures)) for _ in range(dice.choice((0, 1, 2, 3, 7)))),
         ]
 
     def _spread(self, pairs: list[Pair]) -> Panel:

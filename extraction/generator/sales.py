@@ -50,6 +50,12 @@ class Sale:
         if style.has("does not add up", 0.06):
             # A levy or a slip that the page does not explain. The labels must then decide.
             self.total += self.rounded(self.net * Decimal(dice.uniform(-0.05, 0.1)))
+        # What the buyer pays straight to the tax office, and what is left from earlier bills.
+        self.withheld = self.rounded(self.net * 15 / 100) * (
+            style.has("withholds", 0.04) and not is_plain
+        )
+        self.total -= self.withheld
+        self.arrears = self.rounded(self.total * Decimal(dice.uniform(0.3, 1.4)))
         share = dice.choice((1, 1, 0.1, 0.3, 0.5)) * (style.has("payments", 0.22) and not negative)
         self.paid = self.rounded(self.total * Decimal(share))
 

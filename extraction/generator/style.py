@@ -18,7 +18,13 @@ from scoring.parsing.dates import date_order
 Pair = tuple[str, str]
 """A label and its value."""
 
-_PLAINLY_LABELLED = ("labels.due_date", "labels.order_number", "labels.amount_due")
+_PLAINLY_LABELLED = (
+    "labels.due_date",
+    "labels.order_number",
+    "labels.amount_due",
+    "labels.supplier_tax_id",
+    "other_labels.tax_number",
+)
 _DATE_PATTERNS = {
     "DMY": (
         "dd/MM/yyyy",
@@ -93,7 +99,7 @@ class Style(Habits):
         """As `phrase`, but sometimes reworded, padded or given in two languages."""
         dice, text = self.dice(f"label {key} {variant}"), self.phrase(key, variant)
         # A due date that no known word announces cannot be told from any other date.
-        if dice.odds(self._strange * (0.3 if key in _PLAINLY_LABELLED else 1)):
+        if dice.odds(self._strange * (0.25 if key in _PLAINLY_LABELLED else 1)):
             kind = "date" if key.endswith("date") else "number" if key.endswith("number") else ""
             text = dice.words(1, 2)
             if kind and dice.odds(0.6):
@@ -104,6 +110,13 @@ class Style(Habits):
             other = self.phrase(key, language="en") if self.language != "en" else dice.words(1, 2)
             text = f"{text} / {other}"
         return self.cased(text)
+
+    def weaker_label(self, key: str) -> str:
+        """Now and then, a label of the same role that gives way to the sender's own."""
+        weak = phrases("words.weak_labels", self.language)
+        own = [each for each in phrases(key, self.language) if each in weak and len(each) > 8]
+        is_rivalled = own and self.phrase(key) not in weak and self.has(f"rival of {key}", 0.2)
+        return self.cased(self.pick(f"rival {key}", *own)) if is_rivalled else ""
 
     def odd_label(self, variant: str, kind: str = "") -> str:
         """The label of something that has no role, such as a project's number."""
@@ -167,6 +180,7 @@ class Style(Habits):
         face, form = self.face, self.pick(f"form {place}", *forms)
         gap = self.between(f"gap {place}", 1, 5) * face.size
         align = self.pick(f"align {place}", LEFT, LEFT, RIGHT)
+        small = self.pick("captions", 1, 1, 0.85, 0.7)
         if not pairs:
             return Panel()
         if form == "inline":
@@ -179,7 +193,10 @@ class Style(Habits):
                 grid(rows, (align, values), gap, room), gap=self.pick(f"air {place}", 0, 0, 4)
             )
         if form == "stacked":
-            blocks = [face.lines((self.colon(a, place), b), align) for a, b in pairs]
+            labels = [face.line(self.colon(a, place), small) for a, _ in pairs]
+            blocks = [
+                stack([a, face.line(b)], align) for a, (_, b) in zip(labels, pairs, strict=True)
+            ]
             return stack(blocks, align, gap=face.size * 0.7)
         across = int(self.between(f"across {place}", 3, 7)) if form == "grid" else 2
         align = self.pick(f"grid {place}", LEFT, LEFT, CENTRE, RIGHT)
@@ -188,12 +205,15 @@ class Style(Habits):
             own = pairs[start : start + across]
             if form == "grid":
                 table = [
-                    [face.wrapped(a, width / len(own) - 12, align) for a, _ in own],
+                    [face.wrapped(a, width / len(own) - 12, align, small) for a, _ in own],
                     [face.line(b) for _, b in own],
                 ]
             else:
                 table = [[face.line(f"{self.colon(a, place)} {b}") for a, b in own]]
             spread = width * (0.75 if form != "grid" else len(own) / across)
+            if form == "grid" and self.has(f"figures right {place}", 0.15):
+                for at, (caption, value) in enumerate(zip(*table, strict=True)):
+                    table[1][at] = stack([value], RIGHT, width=caption.width + 8)
             bands.append(stack(grid(table, [align] * len(own), 12, spread)))
         return stack(bands, gap=face.size * (form == "grid"))
 

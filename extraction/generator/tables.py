@@ -117,8 +117,8 @@ class Totals:
     def _exclusive(self) -> None:
         style, sale = self._style, self._sale
         net = style.label("labels.subtotal")
-        if style.has("net is called total", 0.1) and sale.tax:
-            net = style.cased(style.phrase("words.sum"))
+        if style.has("net is called total", 0.13) and sale.tax:
+            net = style.cased(style.pick("net word", style.phrase("words.sum"), "Total"))
         elif style.has("net is composed", 0.12):
             net = self._composed("excluding")
         has_extras = bool(sale.discount or sale.shipping)
@@ -142,6 +142,9 @@ class Totals:
             self._add(net, sale.net, "subtotal")
         if sale.is_taxed:
             self._tax_lines("")
+        if sale.withheld:
+            label = f"{style.label('other_labels.discount', 'withheld')} 15%"
+            self._add(label, sale.withheld * style.pick("withheld sign", 1, -1))
         self._settle()
 
     def _inclusive(self) -> None:
@@ -149,7 +152,11 @@ class Totals:
         if style.has("gross subtotal", 0.3):
             self._add(style.phrase("labels.subtotal"), sale.goods)
         self._settle()
-        if sale.is_taxed and not self._has_grid:
+        if len(sale.taxes) == 1 and sale.tax and style.has("tax in a sentence", 0.15):
+            words = style.phrase("words.including"), style.money(sale.tax, "total")
+            self._pairs.append((f"({' '.join(words)} {style.phrase('words.tax')})", ""))
+            self.truth["tax"] = str(sale.tax)
+        elif sale.is_taxed and not self._has_grid:
             self._tax_lines(
                 style.phrase("words.including") if style.has("says included", 0.6) else ""
             )
@@ -208,6 +215,9 @@ class Totals:
             if style.has("gross is composed", 0.08)
             else style.label("labels.total")
         )
+        if not sale.paid and sale.total > 0 and style.has("running account", 0.07):
+            self._carry_over(total)
+            return
         if not sale.paid and style.has("total is due", 0.3):
             self._add(style.label("labels.amount_due"), sale.total, "amount_due")
             return
@@ -224,6 +234,19 @@ class Totals:
             self._pairs.append(
                 (style.odd_label("converted"), f"{other} {style.pick('other', 'USD', 'CHF')}")
             )
+
+    def _carry_over(self, total: str) -> None:
+        """The balance of the last bill, which may have been paid since."""
+        style, sale = self._style, self._sale
+        self._add(total, sale.total, "total")
+        count, is_settled = len(self._pairs), style.has("settled since", 0.6)
+        self._add(style.label("other_labels.earlier_balance"), sale.arrears)
+        if is_settled:
+            self._add(style.label("other_labels.paid"), -sale.arrears)
+        if style.has("balance first", 0.6):
+            self._pairs = self._pairs[count:] + self._pairs[:count]
+        due = sale.total + sale.arrears * (not is_settled)
+        self._add(style.label("labels.amount_due"), due, "amount_due")
 
     def _tax_grid(self, width: float) -> Panel:
         style, sale = self._style, self._sale

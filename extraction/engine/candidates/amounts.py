@@ -27,6 +27,7 @@ _BEFORE = re.compile(rf"(?:(?<![\w-])[(−–-])?(?:(?<![A-Za-z]){CURRENCY}\.? ?
 _AFTER = re.compile(rf"(?:[.,/]-+)?(?: ?{CURRENCY}(?!\w))?(?:\)|-(?![\w-])| ?CR\b)?")
 _CURRENCY = re.compile(CURRENCY)
 _CENTS = re.compile(r"\d([.,]) ?\d\d(?![.,]?\d| ?%)")
+_DECIMALS = re.compile(r"(?<![\d.,])(?:0|\d{4,})[.,]\d{3}(?![.,]?\d)")
 _FIGURE = re.compile(r"\d[.,]\d\d|\d{3}|[$€£]")
 _SPACE_AND_POINT = re.compile(r"\d\s\d{3}\.\d")
 _TIMES = re.compile("[xX×]")
@@ -57,9 +58,17 @@ def decimal_marks(layout: Layout, neighbours: Sequence[Neighbour] = ()) -> dict[
         if knowing:
             votes = zip(knowing, weigh(knowing), strict=True)
             marks[mark] = sum(weight for n, weight in votes if n.summary.decimal_marks[mark]) > 0.5
-        elif cents[other] > cents[mark] or (not cents[mark] and priced[mark]):
+        elif cents[other] > cents[mark] or (
+            not cents[mark] and (priced[mark] or _groups_thousands(layout, mark))
+        ):
             marks[mark] = False
     return marks
+
+
+def _groups_thousands(layout: Layout, mark: str) -> bool:
+    """Whether several numbers have three digits after the mark, and none is like 0.125."""
+    grouped = sum(match[1] == mark for match in AMBIGUOUS.finditer(layout.text))
+    return grouped > 3 and not any(mark in found for found in _DECIMALS.findall(layout.text))
 
 
 def amount_candidates(

@@ -21,6 +21,7 @@ _GROUPS = re.compile(
     r"(?<![\w./-])\+?[A-Z\d][A-Z\d./-]{0,11}(?: (?:[-/] )?[A-Z\d][A-Z\d./-]*(?![\w:]|,\d)){1,8}"
 )
 _IBAN = re.compile(r"(?:(?<![A-Z\d])|(?<=IBAN))[A-Z]{2} ?[\dOI]{2}(?:[ -]?[A-Z\d]){11,30}")
+_WORD_AMONG_FIGURES = re.compile(r"\d{5} (?:- )?[A-Z]{3,} (?:[A-Z]+ )?\d")
 _PREFIXED = re.compile(r"(?<![A-Z\d])(?=([A-Z]{2,3}[ -]{0,2}[A-Z]?\d[A-Z\d .-]{6,20}))")
 _VAT_ID = shape_pattern("vat_id")
 _MONEY = re.compile(r"\d[.,]\d\d(?![.,]?\d)")
@@ -29,6 +30,8 @@ _DATE = re.compile(r"(?<!\S)\d\d?([./-])\d\d?\1(?:20)?\d\d(?!\S)")
 _DIGIT = re.compile(r"\d")
 _LONG_CODE = re.compile(r"\d{4}|[A-Z][A-Z-]+\d\d|\d \d{3}")
 _TELEPHONE = re.compile(r"\+\d|\(\d{2,5}\)|\b\d{3}-\d{3}-\d{4}\b")
+_WEB_ADDRESS = re.compile(r"^www\.|\.com\b")
+_CUT_OFF = re.compile(r"[A-Z]\S*\d-$")
 _YEAR = re.compile(r"(?<!\d)20[0-3]\d")
 _LEAD_WITH_ZERO = re.compile(r"[A-Z]+0[A-Z]*(?=[-/ #])")
 _AS_DIGITS = str.maketrans("OQDIlZSGB", "000112568")
@@ -74,8 +77,16 @@ def code_traits(part: TextSlice, value: str) -> dict[str, float]:
         "whole_cell": end - start == len(cell.text),
         "ends_cell": end == len(cell.text),
         "in_address": len(cell.words) > 1 and is_address(cell.text),
+        "like_address": _WEB_ADDRESS.search(value) is not None,
+        "continues": len(cell.words) == 1 and _is_cut_off(cell.above),
+        "words_inside": _WORD_AMONG_FIGURES.search(value) is not None,
         "in_sentence": len(cell.words) > 8,
     }
+
+
+def _is_cut_off(cell: TextRun | None) -> bool:
+    """Whether it ends in the first half of a code."""
+    return cell is not None and _CUT_OFF.search(cell.text) is not None
 
 
 @lru_cache(maxsize=1 << 12)
@@ -83,6 +94,8 @@ def _identity_traits(value: str) -> dict[str, float]:
     compact = fold(value).upper()
     like_vat = _VAT_ID.fullmatch(compact) is not None
     like_iban = _IBAN.fullmatch(value) is not None and sum(map(str.isdigit, value)) > 9
+    # A direct debit's creditor ID has check digits too.
+    like_iban = like_iban and compact[4:7] != "ZZZ" and not _WORD_AMONG_FIGURES.search(value)
     return {
         "like_vat": like_vat,
         "vat_checks": like_vat and vatin.is_valid(compact),

@@ -16,7 +16,7 @@ from extraction.engine.evidence.vocabulary import RANGE_ENDS, shape_pattern
 from extraction.engine.layout import Layout, TextRun, TextSlice
 from extraction.engine.memory import Neighbour
 from extraction.engine.text import fold, terms
-from scoring.languages import pattern
+from scoring.languages import pattern, phrases
 from scoring.parsing.characters import fold_accents
 from scoring.parsing.dates import date_order, month_names, parse_date
 
@@ -45,11 +45,12 @@ _TWO_NUMBERS = re.compile(r"\d\d.*\d|\d.*\d\d")
 _ENDS_IN_AMOUNT = re.compile(r"(?<![\d.])\d+[.,]\d\d$")
 _TIME = re.compile(r"\d:[0-5]\d")
 _DAY_FIRST = shape_pattern("day_first")
+_EARLY_PAYMENT = frozenset(terms(own)[-1] for own in phrases("other_labels.early_payment"))
 _DAYS = re.compile(r"\d ?[^\W\d]|[^\W\d] ?\d")
 # The log-odds of the chosen order against the other, by what settled it. A locale alone leaves
 # the date unsure.
 _BY_PRINT, _BY_SENDER, _BY_COUNTRY, _BY_LOCALE = 7.0, 7.0, 5.5, 1.0
-_LONGEST_TERM = 180
+_LONGEST_TERM, _FEW_DATES = 180, 6
 
 
 class PaymentTerm(NamedTuple):
@@ -150,7 +151,10 @@ def settle_order(
     habit = max(habits, key=habits.__getitem__, default="")
     if habit == "YMD" or (not habit and date_order(locale) == "YMD"):
         return "YMD", _BY_SENDER if habit else _BY_COUNTRY
-    if shown := _shown_by_dates({part.figures for part in parts}, terms, locale):
+    texts = {part.figures for part in parts}
+    # Among many dates, two are a payment term apart by chance.
+    telling = () if habit or len(texts) > _FEW_DATES else terms
+    if shown := _shown_by_dates(texts, telling, locale):
         return shown, _BY_PRINT
     if habit:
         return habit, _BY_SENDER
@@ -208,8 +212,9 @@ def date_candidates(
         }
         day = parse_date(text, locale, order)
         traits["odd_year"] = not "1995" <= (day or "") < "2045"
-        candidates.append(Candidate(day, (part,), part.text, traits))
         other = parse_date(text, locale, "MDY" if order == "DMY" else "DMY")
+        traits["ambiguous"] = other != day
+        candidates.append(Candidate(day, (part,), part.text, traits))
         if other != day:
             candidates.append(Candidate(other, (part,), part.text, traits | {"other_order": sure}))
     days = sorted({c.value or "" for c in candidates if "other_order" not in c.traits})
@@ -227,10 +232,22 @@ def date_candidates(
             "first": at == 0,
             "only": len(days) == 1,
             "lateness": rank / len(days),
+            "for_a_discount": _is_for_a_discount(candidate, candidates),
             "ends_term": candidate.value in ends,
             "starts_term": any(ends.get(day) == candidate.value for day in days),
         }
     return candidates
+
+
+def _is_for_a_discount(day: Candidate, others: Sequence[Candidate]) -> bool:
+    """The earlier of two dates in terms that offer a discount for paying early."""
+    cell = day.span[0].cell
+    return not _EARLY_PAYMENT.isdisjoint(cell.terms) and any(
+        other.span[0].cell in (cell, cell.above, cell.below)
+        and "other_order" not in other.traits
+        and (other.value or "") > (day.value or "")
+        for other in others
+    )
 
 
 def _is_range(first: TextSlice, second: TextSlice) -> bool:

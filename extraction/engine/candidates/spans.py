@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 from rapidfuzz import fuzz, process
 
-from extraction.engine.evidence.vocabulary import LEGAL_FORMS, NUMBER_WORDS
+from extraction.engine.evidence.vocabulary import HONORIFICS, NUMBER_WORDS, is_legal_form
 from extraction.engine.layout import TOKEN, Layout, Span, TextRun, TextSlice
 from extraction.engine.text import fold
 
@@ -33,8 +33,11 @@ def endings(run: Span, followers: Collection[str], *, every_word: bool) -> Itera
             if first >= start and (breaks or coming in followers or (every_word and at == 0)):
                 yield (*run[:at], TextSlice(cell, start, stop))
         yield run[: at + 1]
-        if end - start > 1 and cell.text[-1] in ",;":
+        if end - start > 1 and cell.text[-1] in ",;:":
             yield (*run[:at], TextSlice(cell, start, end - 1))
+        elif cell.text.endswith(HONORIFICS):
+            name = cell.text.removesuffix(next(filter(cell.text.endswith, HONORIFICS))).rstrip()
+            yield from [(*run[:at], TextSlice(cell, start, len(name)))] * (len(name) > start)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -57,8 +60,8 @@ def _breaks(word: str, coming: str, *, first_line: bool) -> bool:
         return fold(coming) not in NUMBER_WORDS
     if len(coming) > 1 and coming.islower() and not word.islower() and first_line:
         return True
-    if fold(word) in LEGAL_FORMS:
-        return first_line and fold(coming) not in LEGAL_FORMS and fold(coming) not in NUMBER_WORDS
+    if is_legal_form(word):
+        return first_line and not is_legal_form(coming) and fold(coming) not in NUMBER_WORDS
     return first_line and (word[-1] in ",;" or (coming[0].isdigit() and word[0].isalpha()))
 
 

@@ -10,12 +10,18 @@ from rapidfuzz import fuzz, process
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.spans import MAX_LINES, continuations, endings, find_text
 from extraction.engine.evidence.history import FieldHistory
-from extraction.engine.evidence.label_classes import class_of
+from extraction.engine.evidence.label_classes import PHRASES, class_of
 from extraction.engine.evidence.labels import ADDRESS, FieldLabels
 from extraction.engine.evidence.names import has_legal_form, is_address, is_person
 from extraction.engine.evidence.paraphrases import KIND_WORDS
 from extraction.engine.evidence.parties import is_return_address, may_be_name
-from extraction.engine.evidence.vocabulary import LEGAL_FORMS, REGISTRY_WORDS
+from extraction.engine.evidence.places import label_of
+from extraction.engine.evidence.vocabulary import (
+    LEGAL_FORMS,
+    NAME_JOINERS,
+    REGISTRY_WORDS,
+    is_legal_form,
+)
 from extraction.engine.layout import Layout, TextRun, TextSlice, span_text
 from extraction.engine.structure import block_of
 from extraction.engine.text import fold, terms
@@ -54,7 +60,7 @@ def text_candidates(
             : _MAX_STARTS - round(past.trust * _SPARED_STARTS)
         ]
         for run in continuations(cell, start, min(lines, MAX_LINES))
-        for span in endings(run, followers, every_word=bool(own.examples))
+        for span in endings(run, followers, every_word=bool(own.examples or own.shape))
     )
     texts = ((span, span_text(span)) for span in list(spans)[:_MAX_SPANS])
     return [
@@ -103,16 +109,22 @@ def _after_labels(
     for cell in layout.cells:
         if cues.isdisjoint(cell.terms):
             continue
+        # In "Service provider details", no name follows the first words.
+        is_one_label = own.role in _PARTIES and "".join(cell.terms) in PHRASES
         words: list[str] = []
         for at, (start, end) in enumerate(cell.tokens):
             token = terms(cell.text[start:end])
             words += token
             # A reworded label may end in any word, so a colon or a gap must show its end.
             is_closed = cell.text[end - 1] == ":" or end == len(cell.text)
-            is_reworded = bool(own.topics) and is_closed and not cues.isdisjoint(words[-3:])
+            is_reworded = bool(own.topics) and is_closed and not cues.isdisjoint(words[-7:])
+            if is_one_label and not is_closed:
+                continue
             if not token or not (token[-1] in cues or is_reworded):
                 continue
-            if not (score := strength(" ".join(words[-6:]))):
+            if not (
+                score := strength(label_of(tuple(words)) if own.topics else " ".join(words[-6:]))
+            ):
                 continue
             score -= 0.02 * (cell.line.page.number != layout.first_page)
             if own.role in _PARTIES and len(token) > 1 and not is_closed:
@@ -158,6 +170,9 @@ def _like_examples(layout: Layout, own: FieldLabels) -> Iterator[tuple[Start, fl
     for example in own.examples[:5]:
         for _, span in find_text(layout, example, least=90)[:3]:
             yield (span[0].cell, span[0].start), 0.7
+    if shape := own.shape:
+        found = ((cell, shape.search(cell.text)) for cell in layout.cells)
+        yield from (((cell, match.start()), 0.5) for cell, match in found if match)
 
 
 def _by_role(layout: Layout, role: str) -> Iterator[tuple[Start, float]]:
@@ -178,13 +193,19 @@ def _by_role(layout: Layout, role: str) -> Iterator[tuple[Start, float]]:
 
 def _party_starts(cell: TextRun, role: str, early: float) -> Iterator[tuple[Start, float]]:
     if not LEGAL_FORMS.isdisjoint(cell.dotless[1:]) or has_legal_form(cell.text):
-        yield (cell, _name_start(cell)), max(early, 0.3) + 0.25
+        yield from (((cell, start), max(early, 0.3) + 0.25) for start in _name_starts(cell))
         if cell.above and may_be_name(cell.above):
             yield (cell.above, 0), 0.3
     if is_person(cell) and len(cell.tokens) == 1 and cell.below:
         yield (cell.below, 0), 0.5
     elif is_person(cell) and len(cell.tokens) > 1:
         yield (cell, cell.tokens[1][0]), 0.5
+    label, colon, value = cell.text.replace("：", ":").partition(":")
+    if len(cell.terms) < 14 and class_of(label) == "name" and (colon or len(cell.terms) < 4):
+        if value.strip():
+            yield (cell, len(cell.text) - len(value.lstrip())), 0.6
+        elif cell.after:
+            yield (cell.after, _first_word(cell.after)), 0.6
     if is_return_address(cell):
         yield (cell, 0), 0.6
     elif is_address(cell.text) and len(cell.words) < 9:
@@ -204,12 +225,15 @@ def _first_word(cell: TextRun) -> int:
     return next((start for start, end in cell.tokens if fold(cell.text[start:end])), 0)
 
 
-def _name_start(cell: TextRun) -> int:
-    """Where the name begins that a legal form ends, in a cell that may be a whole sentence."""
+def _name_starts(cell: TextRun) -> Iterator[int]:
+    """Where the name may begin that a legal form ends, in a cell that may be a whole sentence."""
     words = [cell.text[start:end] for start, end in cell.tokens]
-    end = next((at for at, word in enumerate(words) if at and fold(word) in LEGAL_FORMS), 0)
+    end = next((at for at, word in enumerate(words) if at and is_legal_form(word)), 0)
     for at in reversed(range(end - 1)):
         word = words[at]
-        if word[-1] in ":," or word in "-|·•©●–" or (word.islower() and len(words) > 8):
-            return cell.tokens[at + 1][0]
-    return 0
+        is_prose = word.islower() and len(words) > 8
+        if word[-1] in ":," or word in "-|·•©●–/" or is_prose or word[-4:].isdigit():
+            yield cell.tokens[at + 1][0]
+            if not (word in NAME_JOINERS and at and words[at - 1].istitle()):
+                return
+    yield 0

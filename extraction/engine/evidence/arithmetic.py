@@ -10,7 +10,7 @@ from itertools import combinations
 from math import log1p
 
 from extraction.engine.candidates.candidate import Candidate
-from extraction.engine.evidence.label_classes import announced
+from extraction.engine.evidence.label_classes import PHRASES, announced
 from extraction.engine.evidence.places import Place, heading_of
 from extraction.engine.layout import TextLine
 
@@ -19,7 +19,7 @@ _MAX_TAX_RATE = 0.28
 _DOUBTFUL = ("percent", "fragment", "other_mark", "glued", "leading_zero")
 _SHARED = (
     "total", "amount_due", "subtotal", "tax", "tendered", "card", "paid", "discount", "shipping",
-    "change",
+    "change", "earlier_balance",
 )  # fmt: skip
 
 Amounts = dict[str, set[int]]
@@ -51,6 +51,9 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
     items = _item_lines(candidates, cents)
     # The tax on each item is a part of the tax too, but says nothing of which sum is meant.
     summary = [at for at in money if candidates[at].span[0].cell.line not in items]
+    has_cents = sum(candidates[at].traits["cents"] for at in money) > len(money) / 2
+    # Among amounts with cents, a whole number after a tax's name is its code, rate or ID.
+    summary = [at for at in summary if not (has_cents and candidates[at].traits["bare"])]
     taxes = [(cents[at], places[at].left) for at in summary if classes[at] == "tax" and cents[at]]
     several, unprinted = _several_rates(values, labelled, rates, taxes)
     sets = _sums(values, labelled, rates) | _payments(values, labelled) | several
@@ -72,7 +75,6 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
         for value in set(cents) - {0}
     }
     zero = {"zero": 1.0, "nothing_added": bool(totals & labelled["subtotal"])}
-    has_cents = sum(candidates[at].traits["cents"] for at in money) > len(money) / 2
     negative = [candidates[at].value or "" for at in money if cents[at] in values[:2]]
     sign = -1 if negative and all(value.startswith("-") for value in negative) else 1
     last_item = max(
@@ -100,6 +102,7 @@ def _item_lines(candidates: Sequence[Candidate], cents: list[int]) -> set[TextLi
         line
         for line, own in lines.items()
         if any(abs(a * b / 100 - c) <= 1 + c / 2000 for a, b, c in combinations(own[-6:], 3))
+        if PHRASES.get("".join(line.terms)) != "total"
     }
 
 
@@ -155,14 +158,21 @@ def _several_rates(
     values: list[int], labelled: Amounts, rates: set[int], taxes: list[tuple[int, str]]
 ) -> tuple[Amounts, dict[int, dict[str, float]]]:
     """Traits of the sums of taxes at several rates: for printed amounts, and for other sums."""
-    present = set(values)
+    # A small figure after a tax's name may be its rate, but only a round one is likely to be.
+    present, plain = set(values), sorted(rate for rate in rates if rate >= 200 and rate % 10 == 0)
     bases = {
         tax: base
-        for rate in sorted(rates)[:12]
+        for rate in plain[:12]
         for base in values
         for tax in (round(base * rate / 10_000) + step for step in (0, 1, -1))
-        if tax in present and (tax > 40 or tax in labelled["tax"]) and tax not in rates
+        if tax in present and (tax > 40 or tax in labelled["tax"]) and tax not in plain
     }
+    # Where prices include tax, a rate's gross may be printed and not its net.
+    for rate in plain[:12]:
+        for gross in values:
+            tax = round(gross * rate / (10_000 + rate))
+            if tax in labelled["tax"] and tax in present and tax not in plain:
+                bases.setdefault(tax, gross - tax)
     # Two taxes may come to the same amount, under labels of their own.
     parts = [tax for tax, _ in sorted(set(taxes))] + sorted(bases.keys() - labelled["tax"])[::-1]
     totals = labelled["total"] | labelled["amount_due"] | set(values[:1])
@@ -230,6 +240,13 @@ def _payments(values: list[int], labelled: Amounts) -> Amounts:
         for payment in few("paid", "card", "tendered")
         if payment and due + payment in values
     ]
+    earlier = set(few("earlier_balance")) - {0}
+    arrears = [
+        (due - old, due)
+        for due in totals
+        for old in earlier | {old - payment for old in earlier for payment in few("paid")}
+        if old > 0 and due - old in values
+    ]
     return {
         "paid_less_change": paid,
         "rounded": rounded,
@@ -237,6 +254,8 @@ def _payments(values: list[int], labelled: Amounts) -> Amounts:
         "cash_rounded": {near for _, near in pairs},
         "before_payment": {total for total, _ in balances},
         "after_payment": {due for _, due in balances},
+        "before_arrears": {total for total, _ in arrears},
+        "with_arrears": {due for _, due in arrears},
         "part_of_total": {
             one for one in totals for other in totals if other and one + other in totals
         },

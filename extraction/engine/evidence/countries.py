@@ -13,6 +13,7 @@ from extraction.engine.layout import Layout
 from scoring.parsing.dates import date_order
 
 _SIGNS = {country: re.compile(sign, re.M) for country, sign in CONVENTIONS["country_signs"].items()}
+_SCRIPTS = {country: re.compile(script) for country, script in CONVENTIONS["scripts"].items()}
 _IBAN = re.compile(r"\b([A-Z]{2}) ?\d\d ?(?:[A-Z\d]{4} ?)(?:\d ?){8,}")
 _PREFIXED = re.compile(r"\b[A-Z]{2,3}[ -]?\d[\dA-Z .]{6,16}")
 _DOMAIN = re.compile(r"(?:@|www\.)[\w.-]+\.([a-z]{2})\b(?!\.\w)")
@@ -32,10 +33,17 @@ def countries_of(layout: Layout) -> Counter[str]:
     ids = (re.sub(r"[ .-]", "", found) for found in _PREFIXED.findall(text))
     votes.update({own[:2]: 2 for own in ids if _VAT_ID.match(own)})
     votes.update(dict.fromkeys(map(str.upper, _DOMAIN.findall(text)), 1))
+    if script := _script_country(text):
+        votes[script] += 1
     for language, count in languages_of(layout.terms).most_common(1):
         if language != _WORLDWIDE and count >= _LEAST_WORDS:
             votes[get_global("likely_subtags").get(language, "").rpartition("_")[2]] += 3
     return Counter({country: weight for country, weight in votes.items() if order_in(country)})
+
+
+def _script_country(text: str) -> str:
+    found = (country for country, script in _SCRIPTS.items() if len(script.findall(text)) > 5)
+    return "" if text.isascii() else next(found, "")
 
 
 @cache
@@ -43,7 +51,7 @@ def order_in(country: str) -> str:
     """How the country orders a date, or nothing if there is no such country."""
     try:
         likely = get_global("likely_subtags").get(f"und_{country}", "en").partition("_")[0]
-        return date_order(str(Locale.parse(f"{likely}_{country}", resolve_likely_subtags=False)))
+        return date_order(str(Locale.parse(f"{likely}_{country}", resolve_likely_subtags=True)))
     except (ValueError, UnknownLocaleError):
         return ""
 

@@ -10,13 +10,14 @@ from rapidfuzz import fuzz
 
 from extraction.engine.candidates.pool import CandidatePool
 from extraction.engine.evidence.columns import Features
-from extraction.engine.evidence.label_classes import CLASSES, CONCEPTS, label_vector
+from extraction.engine.evidence.label_classes import CLASSES, CONCEPTS, announced, label_vector
 from extraction.engine.evidence.labels import FieldLabels
 from extraction.engine.evidence.places import by_attribute, heading_of, label_of
 from extraction.engine.layout import Layout, TextRun, TextSlice, span_confidence
 from extraction.engine.structure import block_of, gap_between, label_beside
 from extraction.engine.text import fold, shape, terms
 from scoring.schema import FieldType
+from scoring.values import NUMERIC
 
 # What a label above is worth, by the number of runs in between.
 _REACH = np.array([1, 0.4, 0.25, 0.2])
@@ -42,6 +43,7 @@ class PageEvidence:
             ],
             "right": [_following(candidate.span[-1]) for candidate in pool.candidates],
         }
+        self._in_totals = np.array([announced(left).name == "total" for left in places["left"]])
         self._opens_cell = np.array([start.start == 0 for start in starts])
         self._shared = pool.traits() | _position(layout, pool, places) | _closeness(starts, places)
         self._shared["repeats"] = np.log(np.clip(_repeats(layout, kind, pool), 1, 6))
@@ -54,9 +56,38 @@ class PageEvidence:
                 table *= _REACH.take(self._places["depth"]) if side == "above" else 1
                 used = np.flatnonzero(table.any(axis=1)).tolist()
                 features |= {f"{side}: {_MEANINGS[at]}": table[at] for at in used}
+        else:
+            features |= self._by_logic(own, features)
         if own.examples:
             features |= _like_examples(own.examples, self._pool)
         return features
+
+    def _by_logic(self, own: FieldLabels, features: Features) -> Features:
+        """What follows from the name of a field that has no role."""
+        if own.type not in NUMERIC:
+            texts = (" ".join(terms(c.text)[:8]) for c in self._pool.candidates)
+            logic = {"own_name": np.array([own.match(text)[0] > 0.85 for text in texts])}
+            if own.shape:
+                fits = np.array([bool(own.shape.fullmatch(c.text)) for c in self._pool.candidates])
+                logic |= {"right_shape": fits, "wrong_shape": ~fits}
+            return logic
+        pairs = list(zip(self._labels["left"], self._labels["heading"], strict=True))
+        crossed = np.array(
+            [own.match(f"{left} {top}")[0] * bool(left and top) for left, top in pairs]
+        )
+        alone = np.maximum(features["label_left"], features["label_heading"])
+        is_sum = np.array([announced(left).name in ("total", "subtotal") for left, _ in pairs])
+        is_row = ~is_sum * (features["label_left"] == 0) * ~features["unlabelled"]
+        percent = features.get("percent", np.zeros(len(pairs)))
+        is_rate = own.is_about("percent", "rate")
+        return {
+            # In a grid, the row's label and the column's heading may each give half of a name.
+            "crossed": np.maximum(crossed - alone, 0),
+            "sums_its_column": is_sum * features["label_heading"] * own.is_about("total"),
+            "part_of_its_total": is_row * own.is_about("total"),
+            "wrong_unit": percent * (not is_rate and own.is_about("amount", "total")),
+            "right_unit": percent * is_rate * (alone > 0),
+        }
 
     def _own_labels(self, own: FieldLabels) -> Features:
         labels = chain.from_iterable(self._labels[side] for side in _SIDES)
@@ -75,6 +106,8 @@ class PageEvidence:
         )
         labelled = np.array(list(map(bool, self._places["left"])))
         skips = np.minimum(self._places["skipped"], 3) * (labelled & (fit <= 0) & ~headed)
+        # In a row of totals, the heading says which of them it is.
+        skips = skips * ~((heading >= 0.9) & self._in_totals)
         best = np.maximum.reduce([left * 0.8**skips, above * reach, beside * 0.8])
         return {
             "label_left": left
@@ -106,8 +139,10 @@ def _beside(start: TextSlice, left: str) -> str:
 
 @lru_cache(maxsize=1 << 10)
 def _block_heading(cell: TextRun) -> str:
-    top = block_of(cell)[0]
-    return label_of(top.terms[:6]) if top is not cell else ""
+    block = block_of(cell)
+    upper = block[: block.index(cell)]
+    top = next((near for near in reversed(upper) if near.text[-1] == ":"), block[0])
+    return label_of(top.terms[:7]) if top is not cell else ""
 
 
 def _following(end: TextSlice) -> str:
@@ -117,12 +152,13 @@ def _following(end: TextSlice) -> str:
 
 def _closeness(starts: list[TextSlice], places: dict[str, Any]) -> Features:
     """How closely each candidate is bound to the print on its left and above it."""
-    leads, gaps, drops, stacked = [], [], [], []
+    leads, gaps, drops, stacked, larger = [], [], [], [], []
     for cell, start, _ in starts:
         before, above = cell.before, cell.above
         leads.append(cell.text[:start].rstrip(" #") if start else before.text if before else "")
         gaps.append(0 if start or not before else cell.left - before.right)
         drops.append(min(max(gap_between(above, cell), 0), 4) / 4 if above else 1)
+        larger.append([cell.size / (near or cell).size for near in (above, cell.below)])
         stacked.append(bool(above and above.text[-1].isdigit()))
     return {
         "left_colon": np.array([lead.endswith((":", "：")) for lead in leads]),
@@ -130,8 +166,17 @@ def _closeness(starts: list[TextSlice], places: dict[str, Any]) -> Features:
         "inside_cell": np.array([start.start > 0 for start in starts]),
         "gap_above": np.array(drops),
         "under_figure": np.array(stacked),
+        # A form's captions are in smaller print than what is filled in under them.
+        "larger_than_above": np.array([own[0] > 1.15 for own in larger]),
+        "smaller_than_below": np.array([own[1] < 0.87 for own in larger]),
+        "opens_words": np.array([_opens_words(start) for start in starts]),
         "left_words": np.array([label.count(" ") for label in places["left"]]) / 5,
     }
+
+
+def _opens_words(part: TextSlice) -> bool:
+    """As the number of a box or a paragraph does."""
+    return part.start == 0 and part.end < 4 and len(part.cell.text) > 9 and part.text[0].isdigit()
 
 
 def _position(layout: Layout, pool: CandidatePool, places: dict[str, Any]) -> Features:

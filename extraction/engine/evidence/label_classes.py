@@ -121,10 +121,15 @@ def announcements(label: str) -> tuple[Announcement, ...]:
         near = book.closest(whole) if label.count(" ") < 3 and len(whole) < 28 else None
         found += [(near, True, 0.9)] if near else []
         found += [(end, False, 0.9) for end in map(_ending_phrase, label.split()) if end]
+    # "Dato / Date" says one thing twice, so either half is as good as the whole.
+    halves = [run for run, _, worth in found if worth == 1]
+    is_twice = any(a + b == whole and PHRASES[a] == PHRASES[b] for a in halves for b in halves)
     listed = [
         Announcement(
             PHRASES[run],
-            phrase_strength(len(run), label, last=last) * worth * (0.8 if run in _WEAK else 1),
+            (1.0 if is_twice else phrase_strength(len(run), label, last=last))
+            * worth
+            * (0.8 if run in _WEAK else 1),
             len(run) - (worth < 1),
         )
         for run, last, worth in found

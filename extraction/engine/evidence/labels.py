@@ -17,6 +17,7 @@ from extraction.engine.evidence.paraphrases import (
     KIND_WORDS,
     Topic,
     paraphrase_strength,
+    topic_of,
     topics_of,
 )
 from extraction.engine.evidence.vocabulary import (
@@ -26,18 +27,38 @@ from extraction.engine.evidence.vocabulary import (
     RANGE_STARTS,
     REFERRING,
     joined,
+    words,
 )
 from extraction.engine.text import is_unspaced, terms
 from scoring.languages import section
 from scoring.schema import Field, FieldRole, FieldType
+from scoring.values import NUMERIC
 
-ADDRESS = "address"
+ADDRESS, TITLE = "address", "title"
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+# The number of a form's box, as in "box5_wages".
+_BOX = re.compile(r"^[^\W\d_]{1,5}[_ ]?\d+[a-z]?[_ ]")
 _EXAMPLES = re.compile(r"(?:\be\.g\.|\bsuch as|\bfor example|\bz\. ?B\.|\bp\. ?ex\.)[,:]? *([^)]*)")
 _QUOTED = re.compile(r"""(?<!\w)['"“„«]([^'"“”«»]{1,80})['"”“»](?!\w)""")
 _BRACKETED = re.compile(r"\(([^()]{2,40})\)")
 # What follows says how to write the value, or what it is not.
 _ASIDE = re.compile(r"[;(]|\. |\b(?:exactly|as printed|in yyyy|if any|do not|including)\b", re.I)
+
+
+_ISSUERS, _ADDRESSEES = words("issuers"), words("addressees")
+_STARTS = RANGE_STARTS.union(topic_of("start").synonyms)
+_ENDS = RANGE_ENDS.union(topic_of("end").synonyms, topic_of("expiry").synonyms)
+_SHAPES = {
+    "email": re.compile(r"[\w.+-]+@[\w.-]+\w"),
+    "phone": re.compile(r"(?!\d+[./-]\d\d?[./-]\d+$)[+(]{0,2}\d[\dX ()./-]{5,18}[\dX]"),
+}
+_DOCUMENTS = words("document") | {"report", "form"}
+_AMOUNTS = ("subtotal", "tax", "total", "amount_due", "paid", "discount", "earlier_balance")
+_KINDRED = (
+    dict.fromkeys(_AMOUNTS, NUMERIC)
+    | dict.fromkeys(("issue_date", "due_date"), (FieldType.DATE, FieldType.TEXT))
+    | dict.fromkeys(("document_number", "order_number"), (FieldType.CODE, FieldType.TEXT))
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +80,10 @@ class FieldLabels:
     examples: tuple[str, ...]
     # The last word of its name, where that says what kind of value it holds: "name", "number".
     ending: str
+    # The class of labels that its name belongs to, where it has no role: see `akin_to`.
+    akin: str
+    # The words of its name.
+    name: tuple[str, ...]
 
     @lru_cache(maxsize=1 << 14)  # noqa: B019 - instances are themselves cached.
     def is_cue(self, word: str) -> bool:
@@ -83,21 +108,26 @@ class FieldLabels:
             ),
             default=(0.0, 0),
         )
-        words = label.split()
+        printed = label.split()
         is_dated = (name, self.role) == (FieldRole.DOCUMENT_NUMBER, FieldRole.ISSUE_DATE)
-        if is_dated and words[-1] in DATE_LEADS:
+        if is_dated and printed[-1] in DATE_LEADS:
             # "Invoice no. 12 of 3 May 2024", unless that is another document's number.
-            return (1.0, 0.0) if REFERRING.isdisjoint(words) else (0.0, 1.0)
+            return (1.0, 0.0) if REFERRING.isdisjoint(printed) else (0.0, 1.0)
         if name and name == self.role and not self.topics:
             return max(own, strength), 0.0
-        if self.topics and any(map(self.is_cue, words)):
+        if self.topics and name == self.akin and name in _KINDRED and strength > 0.8:
+            own, own_length = max(own, 0.7 * strength), length
+        if any(topic.words_in(tuple(printed)) for topic in chain(*self.topics, self.described)):
             reworded = max(paraphrase_strength(t, self.described, label) for t in self.topics)
             # "Carrier no." is no carrier.
-            if self.type is FieldType.TEXT and words[-1] in NUMBER_WORDS and not self.is_numbered:
+            if self.type is FieldType.TEXT and printed[-1] in NUMBER_WORDS and not self.is_numbered:
                 reworded /= 2
             if reworded >= 0.4:
                 return max(own, reworded), 0.0
             own = max(own, reworded)
+        if self.topics and label == self.ending and label in ("name", "id"):
+            # Under a title that says whose it is, or where there is only one.
+            return max(own, 0.6), 0.0
         if own_length >= length:
             return own, 0.0
         if self.topics:
@@ -109,15 +139,29 @@ class FieldLabels:
         return second / 2, strength
 
     @property
+    def shape(self) -> re.Pattern[str] | None:
+        """What an email address or a telephone number looks like, if the field holds one."""
+        is_text = self.type in (FieldType.TEXT, FieldType.CODE)
+        about = [word for word in self.name if word not in KIND_WORDS and word != ADDRESS][-1:]
+        shapes = (own for topic, own in _SHAPES.items() if topic_of(topic).words_in(tuple(about)))
+        return next(shapes, None) if is_text else None
+
+    def is_about(self, *topics: str) -> bool:
+        """Whether a word of its name is one of these, in any language."""
+        return any(topic_of(topic).words_in(self.name) for topic in topics)
+
+    @property
     def is_numbered(self) -> bool:
         return self.ending in NUMBER_WORDS
 
 
 @lru_cache(maxsize=2048)
 def labels_of(field: Field) -> FieldLabels:
-    names = [terms(_CAMEL.sub(" ", name)) for name in (field.name, field.label) if name]
+    spaced = (_CAMEL.sub(" ", name) for name in (field.name, field.label) if name)
+    names = [terms(_BOX.sub("", name)) or terms(name) for name in spaced]
     role = "" if field.role in (None, FieldRole.NONE) else str(field.role)
     is_address = any(PHRASES.get(word) == ADDRESS for name in names for word in name[-1:])
+    is_address = is_address and not any("mail" in word and word != "mailing" for word in names[0])
     if not role and field.type is FieldType.TEXT and is_address:
         role = ADDRESS
     examples, described, quoted = _read_description(field.description)
@@ -132,15 +176,17 @@ def labels_of(field: Field) -> FieldLabels:
     # A hint that the role does not have outweighs the role's own phrases.
     phrases |= {joined(hint): 1.2 if role else 1.0 for hint in field.hints}
     phrases = {p: weight for p, weight in phrases.items() if p and PHRASES.get(p, "?") != role}
-    known = (section("labels") | section("other_labels")).get(role, ())
+    akin = "" if role else akin_to(names[0], field.type)
+    akin = FieldRole.TOTAL if role == FieldRole.AMOUNT_DUE else akin
+    known = (section("labels") | section("other_labels")).get(role or akin * (akin in _KINDRED), ())
     labels = [*names, *map(terms, (*field.hints, *quoted, *known))]
     last_words = {word for label in labels if label for word in (label[-1], "".join(label))}
     last_words |= {word for name in names for word in name[-2:]}
     named = {word for name in names if len(name) > 1 for word in name}
-    side = (field.type is FieldType.DATE) * (bool(named & RANGE_STARTS) - bool(named & RANGE_ENDS))
+    side = (field.type is FieldType.DATE) * (bool(named & _STARTS) - bool(named & _ENDS))
     if side:
         # "Cover: 1 May to 3 June" labels both "cover_from" and "cover_to".
-        periods = [[w for w in name if w not in RANGE_STARTS | RANGE_ENDS] for name in names]
+        periods = [[w for w in name if w not in _STARTS | _ENDS] for name in names]
         periods += [period[:-1] for period in periods if period[1:] and period[-1] in KIND_WORDS]
         phrases = dict.fromkeys(filter(None, map("".join, periods)), 0.7) | phrases
     has_topics = not role or (role == ADDRESS and len(names[0]) > 1)
@@ -154,7 +200,28 @@ def labels_of(field: Field) -> FieldLabels:
         described=topics_of(terms(described)) if has_topics else (),
         examples=examples,
         ending=next((name[-1] for name in names if name and name[-1] in KIND_WORDS), ""),
+        akin=akin,
+        name=names[0],
     )
+
+
+def akin_to(name: tuple[str, ...], kind: FieldType) -> str:
+    """`total_amount_due` and `bank_name` have no role, and yet are printed as those that do."""
+    if kind is FieldType.TEXT and (about := [word for word in name if word not in KIND_WORDS]):
+        if name[-1] not in NUMBER_WORDS and about[-1] in _ADDRESSEES:
+            return FieldRole.BUYER
+        if name[-1] not in NUMBER_WORDS and about[-1] in _ISSUERS:
+            return FieldRole.BUYER if not _ADDRESSEES.isdisjoint(about) else FieldRole.SUPPLIER
+    if (
+        kind is FieldType.TEXT
+        and name[-1:] in (("title",), ("type",))
+        and _DOCUMENTS.issuperset(name[:-1])
+        and name != ("type",)
+    ):
+        return TITLE
+    akin, strength, _ = announced(" ".join(name))
+    fits = kind in _KINDRED.get(akin, ())
+    return akin if fits and strength > 0.85 else ""
 
 
 def _read_description(description: str) -> tuple[tuple[str, ...], str, list[str]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache, partial
-from itertools import islice, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from math import log, log1p
 from operator import is_not
 
@@ -12,21 +12,27 @@ from rapidfuzz import fuzz
 
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.evidence.columns import Features, Traits, columns, pooled
-from extraction.engine.evidence.label_classes import announced
+from extraction.engine.evidence.label_classes import PHRASES, announced
 from extraction.engine.evidence.vocabulary import (
     CONVENTIONS,
     HEADINGS,
+    HONORIFICS,
     JOINERS,
     LEGAL_FORMS,
+    NAME_JOINERS,
+    NUMBER_WORDS,
     PERSON_TITLES,
     REGISTRY_WORDS,
     STREET_ENDINGS,
     STREETS,
     TRADES,
+    is_legal_form,
+    joined,
     shape_pattern,
 )
 from extraction.engine.layout import Layout, Span, TextLine, TextRun
 from extraction.engine.text import fold, is_unspaced, terms
+from scoring.languages import phrases, section
 
 _POSTCODE = shape_pattern("postcode")
 _HOUSE_NUMBER = re.compile(r"(?:no|lot|unit)\b[ .:]*\w?\d|\d+[a-z]?[,&]", re.I)
@@ -44,13 +50,20 @@ _COUNTS = (
 _NO_JOINT: Traits = dict.fromkeys(
     (
         "crosses", "wraps", "skips_cell", "wraps_to_numbers", "gap_inside", "misaligned",
-        "size_change", "leaves_value", "own_label", "runs_on", "cut_line",
+        "size_change", "leaves_value", "own_label", "runs_on", "cut_line", "wraps_label",
     ),
     0,
 )  # fmt: skip
 _PUBLIC_MAIL = frozenset(map(fold, CONVENTIONS["shapes"]["public_domains"].split("|")))
 # These are long enough to be known where OCR has run them onto the name.
 _GLUED_FORMS = tuple(form for form in LEGAL_FORMS if len(form) > 2 and not set(form) & set("aeiou"))
+_SECTION_ENDINGS = frozenset(map(joined, phrases("words.section_endings")))
+_TITLES = frozenset(
+    map(
+        joined,
+        chain(*section("columns").values(), *map(phrases, ("words.titles", "words.receipt"))),
+    )
+)
 _UNSPACED_FORMS = tuple(filter(is_unspaced, LEGAL_FORMS))
 
 
@@ -120,6 +133,7 @@ def _start_traits(layout: Layout, cell: TextRun) -> Traits:
     earlier = list(takewhile(partial(is_not, cell), layout.cells[:40]))
     return {
         "personal": is_person(cell) or (bool(upper) and is_person(upper[0])),
+        "contact_person": is_contact(cell),
         "person_below": bool(lower) and is_person(lower[0]) and len(lower[0].words) > 1,
         "over_address": any(is_address(near.text) for near in lower[:2]),
         "over_contact": any(has_contact(near.text) for near in lower),
@@ -170,19 +184,29 @@ def _is_particulars(text: str) -> bool:
 
 
 def is_person(cell: TextRun) -> bool:
-    return len(cell.terms) > 0 and cell.terms[0] in PERSON_TITLES and not has_legal_form(cell.text)
+    if not cell.terms or has_legal_form(cell.text):
+        return False
+    return cell.terms[0] in PERSON_TITLES or cell.dotless[0] in PERSON_TITLES or is_contact(cell)
+
+
+def is_contact(cell: TextRun) -> bool:
+    """Somebody at a party, as in "Attn: Jo Bloggs"."""
+    openings = ("".join(cell.terms[:count]) for count in range(1, 5))
+    return "attention" in map(PHRASES.get, openings) or cell.text[:4].lower() == "c/o "
 
 
 @lru_cache(maxsize=1 << 12)
 def has_legal_form(text: str) -> bool:
     """Whether the text is a name that ends in a legal form, which OCR may have run together."""
-    words = [word for word in map(fold, text.replace(",", " ").split()) if word]
+    printed = list(filter(fold, text.replace(",", " ").split()))
+    words = list(map(fold, printed))
     if is_unspaced(text):
         return any(form in text for form in _UNSPACED_FORMS)
     if len(words) < 2:
         return False
-    endings = ("".join(words[-count:]) for count in range(1, min(len(words), 4)))
-    return not LEGAL_FORMS.isdisjoint(endings) or words[-1].endswith(_GLUED_FORMS)
+    endings = ("".join(words[-count:]) for count in range(2, min(len(words), 5)))
+    is_spelled_out = not LEGAL_FORMS.isdisjoint(endings) or words[-1].endswith(_GLUED_FORMS)
+    return is_spelled_out or is_legal_form(printed[-1])
 
 
 @lru_cache(maxsize=1 << 12)
@@ -196,9 +220,12 @@ def _piece_traits(text: str) -> Traits:
         "capitals": sum(map(str.isupper, text)),
         "terms": len(own),
         "headings": sum(map(HEADINGS.__contains__, own)),
-        "legal_forms": sum(map(LEGAL_FORMS.__contains__, words)),
+        "legal_forms": sum(map(is_legal_form, printed)),
         "words": len(words),
-        "small_words": sum(map(str.islower, printed)),
+        "small_words": sum(
+            word.islower() and word not in NAME_JOINERS and not is_legal_form(word)
+            for word in printed
+        ),
         "brackets": text.count("(") - text.count(")"),
         "trade": not TRADES.isdisjoint(own),
         "has_colon": ":" in text or "：" in text,
@@ -216,7 +243,7 @@ def _wording_features(candidates: Sequence[Candidate]) -> Features:
         features.pop, _COUNTS
     )
     features |= columns(_opening_traits, [texts[0] for texts in pieces])
-    features |= columns(_closing_traits, [tuple(c.text.rsplit(" ", 3)[-3:]) for c in candidates])
+    features |= columns(_closing_traits, [tuple(c.text.rsplit(" ", 5)[-5:]) for c in candidates])
     is_no_firm = 1 - features["legal_end"]
     return features | {
         "length": np.log1p([len(candidate.text) for candidate in candidates]),
@@ -227,18 +254,31 @@ def _wording_features(candidates: Sequence[Candidate]) -> Features:
         "upper_share": capitals / np.maximum(letters, 1),
         "legal_inside": is_no_firm * (words > 2) * (legal_forms > 0),
         "legal_only": legal_forms == words,
+        "mere_label": np.array([is_no_name(candidate.text) for candidate in candidates]),
         "heading": headings / np.maximum(count, 1) ** 0.5,
         "a_label": is_no_firm * features["a_label"],
         "open_bracket": brackets != 0,
     }
 
 
+@lru_cache(maxsize=1 << 12)
+def is_no_name(text: str) -> bool:
+    """A label or a title, with nothing else. A card's label is also its company's name."""
+    words = terms(text)
+    whole = "".join(words)
+    is_label = PHRASES.get(whole, "card") != "card" or whole in _TITLES or whole in NUMBER_WORDS
+    is_label = is_label or (len(words) < 4 and not _SECTION_ENDINGS.isdisjoint(words[-1:]))
+    return is_label or HEADINGS.issuperset(words) or (len(words) > 2 and _TITLES.issuperset(words))
+
+
 def _lead_traits(lead: str) -> Traits:
     """`lead` is what a span leaves out at the start of its cell."""
     after_title = fold(lead) in PERSON_TITLES
+    label = announced(" ".join(terms(lead)[-3:]))
     return {
         "starts_inside": bool(lead),
         "starts_unannounced": bool(fold(lead)) and ":" not in lead and not after_title,
+        "after_phrase": label.strength > 0.8,
         "after_title": after_title,
     }
 
@@ -264,16 +304,18 @@ def _closing_traits(words: tuple[str, ...]) -> Traits:
 def _end_traits(ending: tuple[TextRun, int]) -> Traits:
     cell, end = ending
     rest, below = cell.text[end:].lstrip(), cell.below
-    under = below.text if below else ""
+    under, dropped = below.text if below else "", rest.split()[:4]
     return {
-        "ends_inside": bool(rest),
+        "ends_inside": bool(rest) and rest not in HONORIFICS,
         "ends_at_mark": bool(rest) and not rest[0].isalnum(),
-        "drops_word": rest[:1].isalpha() and len(rest.split(" ")[0]) > 1,
+        "drops_word": rest[:1].isalpha() and len(dropped[0]) > 1 and rest not in HONORIFICS,
         "drops_small_word": rest[:1].islower(),
+        "drops_joined_name": len(dropped) > 1
+        and dropped[0] in NAME_JOINERS
+        and dropped[1][0].isupper(),
         "drops_bracket": rest[:1] == "(",
         "drops_number": rest[:1] == "(" and sum(map(str.isdigit, rest)) > 2,
-        "drops_legal_form": not LEGAL_FORMS.isdisjoint(map(fold, rest.split()[:4]))
-        and "no" not in terms(rest),
+        "drops_legal_form": any(map(is_legal_form, dropped)) and "no" not in terms(rest),
         "leaves_cell": cell.after is not None and cell.after.left - cell.right < 2 * cell.size,
         "gap_below": min(_gap(cell, below) / cell.size, 3) if below else 3,
         "address_below": is_address(under) and not has_contact(under),
@@ -312,6 +354,7 @@ def _joint_traits(joint: Span) -> Traits:
         "misaligned": min(shift / size, 3),
         "size_change": abs(log(cell.size / size)),
         "leaves_value": after is not None and after.text[0] == ":",
+        "wraps_label": upper == first and is_no_name(upper.text) and after is not None,
         "own_label": labelled and cell.before is not None and bool(cell.before.terms),
         "runs_on": upper.text[-1] in ",&-/"
         or upper.text.count("(") > upper.text.count(")")

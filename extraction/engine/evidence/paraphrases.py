@@ -4,20 +4,36 @@
 name that say what it is about are its topics; the others only say what kind of value it is.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain
 
 from rapidfuzz.distance import Prefix
 
 from extraction.engine.evidence.vocabulary import JOINERS, joined, words
-from scoring.languages import section
+from extraction.engine.text import is_unspaced
+from scoring.languages import phrases, section
 
 KIND_WORDS = words("number", "kinds")
+_PLAIN_WORDS = KIND_WORDS | JOINERS | frozenset(map(joined, phrases("other_labels.address")))
+# Hebrew and Arabic write articles and prepositions onto the front of a word.
+_PREFIXING = re.compile("[\u0590-\u06ff]{4}")
 _SHORTEST_ROOT = 4
 # Some languages write the kind onto the end of the topic, as in "Lieferdatum".
 _KIND_ENDINGS = tuple(sorted((w for w in KIND_WORDS if len(w) > 4 or w == "nr"), key=len))[::-1]
 _SYNONYMS = [tuple(map(joined, group)) for group in section("topics").values()]
+_PAIRS = (("start", "end"), ("gross", "net"), ("debit", "credit"), ("employee", "employer"))
+_OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
+_LISTED = frozenset(chain(*_SYNONYMS))
+# The words of languages that write compounds as one word.
+_COMPOUNDING = frozenset(
+    joined(word)
+    for code in ("de", "nl", "tr")
+    for own in section("topics", code).values()
+    for word in own
+) - frozenset(chain(*section("topics", "en").values()))
 
 
 @dataclass(frozen=True)
@@ -27,17 +43,55 @@ class Topic:
 
     @lru_cache(maxsize=1 << 16)  # noqa: B019 - topics are few, and held by cached labels.
     def is_named_by(self, word: str) -> bool:
-        if word in self.synonyms or _is_form_of(self.word, word):
+        forms = (word, f"{word}s", word[:-1] * (word[-1] in "sen")) if len(word) > 3 else (word,)
+        if any(form in self.synonyms for form in forms):
             return True
-        return any(root in word for root in self.synonyms if len(root) > _SHORTEST_ROOT)
+        # "Insurer" is no form of "insured", since each is listed with a sense of its own.
+        if _is_form_of(self.word, word) and not (self.synonyms and word in _LISTED):
+            return True
+        if _PREFIXING.match(word) and (word[1:] in self.synonyms or word[2:] in self.synonyms):
+            return True
+        return any(_is_part_of(root, word) for root in self._roots)
+
+    @lru_cache(maxsize=1 << 16)  # noqa: B019
+    def words_in(self, label: tuple[str, ...]) -> frozenset[str]:
+        """The label's words that name it, alone or together, as "year to date" does."""
+        runs = (label[at : at + size] for size in (2, 3) for at in range(len(label) - size + 1))
+        named = (run for run in runs if "".join(run) in (self.word, *self.synonyms))
+        return frozenset(chain(filter(self.is_named_by, label), *named))
+
+    def is_opposed_in(self, label: tuple[str, ...]) -> bool:
+        """As "Opening balance" opposes the end, and "Net weight" the gross."""
+        opposite = _OPPOSITES.get(self.synonyms[0]) if self.synonyms else None
+        return bool(opposite and topic_of(opposite).words_in(label) and not self.words_in(label))
+
+    @cached_property
+    def _roots(self) -> list[str]:
+        """The words that are also found inside others."""
+        return [
+            root
+            for root in (*self.synonyms, self.word)
+            if (
+                len(root) > 1
+                if is_unspaced(root)
+                else len(root) > _SHORTEST_ROOT and root in _COMPOUNDING
+            )
+        ]
 
 
 def topics_of(name: Sequence[str]) -> tuple[Topic, ...]:
     telling = [_without_kind(word) for word in name if word not in KIND_WORDS | JOINERS]
-    return tuple(
-        Topic(word, next((group for group in _SYNONYMS if _is_among(word, group)), ()))
-        for word in telling or name[-1:]
-    )
+    return tuple(map(topic_of, telling or name[-1:]))
+
+
+@lru_cache(maxsize=1 << 12)
+def topic_of(word: str) -> Topic:
+    """A word that heads a group has that group's sense, and any other has all of its senses."""
+    forms = word, word.removesuffix("s")
+    listed = [group for group in _SYNONYMS if group[0] in forms]
+    listed = listed or [group for group in _SYNONYMS if any(form in group for form in forms)]
+    inflected = (group for group in _SYNONYMS if len(word) > 5 and _is_form_of(group[0], word))
+    return Topic(word, tuple(chain(*listed)) or next(inflected, ()))
 
 
 def paraphrase_strength(topics: Sequence[Topic], described: Sequence[Topic], label: str) -> float:
@@ -46,13 +100,15 @@ def paraphrase_strength(topics: Sequence[Topic], described: Sequence[Topic], lab
     It is under 0.4 where the label has only some of the topics and a word that neither they nor
     the field's description explain: "Net weight" is no `gross_weight`.
     """
-    printed = label.split()
-    naming = [{word for word in printed if topic.is_named_by(word)} for topic in topics]
-    describing = [{word for word in printed if topic.is_named_by(word)} for topic in described]
+    every = tuple(label.split())
+    naming = [topic.words_in(every) for topic in topics]
+    describing = [topic.words_in(every) for topic in described]
     told = set().union(*naming, *describing)
-    if not told:
+    if not told or any(topic.is_opposed_in(every) for topic in topics):
         return 0.0
-    explained = [word in told or word in KIND_WORDS or word in JOINERS for word in printed]
+    # A lone letter is a possessive's ending or a box's mark.
+    printed = [word for word in every if len(word) > 1 or not word.isascii() or word in told]
+    explained = [word in told or word in _PLAIN_WORDS for word in printed]
     share = sum(explained) / len(printed)
     if topics and all(naming):
         return 0.4 + 0.35 * share + 0.15 * explained[-1]
@@ -64,14 +120,18 @@ def paraphrase_strength(topics: Sequence[Topic], described: Sequence[Topic], lab
     return covered * share * (0.75 if covered > 0.6 else 0.55)
 
 
-def _is_among(word: str, group: tuple[str, ...]) -> bool:
-    return word in group or word.removesuffix("s") in group or _is_form_of(group[0], word)
-
-
 @lru_cache(maxsize=1 << 14)
 def _without_kind(word: str) -> str:
     ending = next((ending for ending in _KIND_ENDINGS if word.endswith(ending)), "")
     return word.removesuffix(ending) if len(word) >= len(ending) + 4 else word
+
+
+def _is_part_of(root: str, word: str) -> bool:
+    """What is left must be a word or an ending: "market" is not made of "Marke"."""
+    rest = word.replace(root, "", 1)
+    return rest != word and (
+        len(rest) > 3 or rest in ("en", "er", "es", "ung", "nr") or is_unspaced(root)
+    )
 
 
 def _is_form_of(word: str, other: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from extraction.engine.evidence.label_classes import announced
+from extraction.engine.evidence.label_classes import PHRASES, announced
 from extraction.engine.evidence.vocabulary import FILLERS, RANGE_ENDS
 from extraction.engine.layout import Layout, Span, TextRun, TextSlice
 from extraction.engine.structure import column_above, gap_between
@@ -184,7 +184,11 @@ def _overhead(upper: TextRun, cell: TextRun, left: float, right: float) -> tuple
 @lru_cache(maxsize=1 << 14)
 def label_of(words: Iterable[str]) -> str:
     kept = [word for word in words if word not in FILLERS]
-    return " ".join(kept[-LABEL_TERMS:]) if any(len(word) > 1 for word in kept) else ""
+    if len(kept) > LABEL_TERMS:
+        kept = [word for word in kept if word != "s"]
+    # Single letters are no label, unless they spell one, as "N.I.F." does.
+    is_worded = any(len(word) > 1 for word in kept) or (len(kept) > 1 and "".join(kept) in PHRASES)
+    return " ".join(kept[-LABEL_TERMS:]) if is_worded else ""
 
 
 @lru_cache(maxsize=1 << 10)

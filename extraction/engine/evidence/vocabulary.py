@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 
 from extraction.engine.text import fold, terms
@@ -35,3 +36,12 @@ DATE_LEADS, REFERRING = words("date_leads"), words("referring")
 REGISTRY_WORDS, HEADINGS = words("registry"), words("headings")
 LEGAL_FORMS, TRADES, PERSON_TITLES = words("legal_forms"), words("trades"), words("person_titles")
 STREETS, STREET_ENDINGS = words("streets"), tuple(words("street_endings"))
+NAME_JOINERS, HONORIFICS = words("name_joiners"), phrases("words.honorifics")
+
+
+@lru_cache(maxsize=1 << 13)
+def is_legal_form(word: str) -> bool:
+    """In lower case, "as", "is" and "company" are plain words, though "bv" and "s.a." are not."""
+    letters = fold(word)
+    is_plain = word.rstrip(".,").isalpha() and word.islower() and not 2 < len(letters) < 6
+    return letters in LEGAL_FORMS and not (is_plain and set(letters) & set("aeiou"))

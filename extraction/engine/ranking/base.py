@@ -40,8 +40,14 @@ _FIXED = {
     "certain": 30.0, "encoded": 10.0, "caption": 6.0, "barcode": -3.0, "proposed": 5.0,
     "proposed_own_field": 3.5, "proposed_unprinted": -1.0, "agreed": 1.5,
     "required": -3.0, "own_company": 6.0, "other_order": -1.0, "from_terms": 3.0,
-    "only_match": 6.0, "in_passing": -4.0, "summed_to_total": 4.0, "called_yours": -5.0,
-    "mended_by_sum": 0.5, "other_party": -3.0, "unannounced": -4.0,
+    "only_match": 6.0, "in_passing": -6.0, "summed_to_total": 4.0, "called_yours": -5.0,
+    "mended_by_sum": 0.5, "other_party": -3.0, "unannounced": -4.0, "no_name": -4.0,
+    "short_for_a_firm": -2.5, "odd_year": -4.0, "like_address": -4.0,
+    "unexplained": -3.5, "beside_a_firm": -2.5, "wraps_label": -3.0, "continues": -4.0,
+    "contact_person": -3.0, "own_name": -4.0, "crossed": 10.0, "sums_its_column": 7.0,
+    "wrong_unit": -7.0, "right_unit": 2.5, "right_shape": 2.0, "wrong_shape": -5.0,
+    "part_of_its_total": -2.0, "for_a_discount": -5.0, "beside_a_vat_id": -2.0,
+    "words_inside": -3.0,
 }  # fmt: skip
 _FIXED_FOR_TEXT = _FIXED | {
     "known": 2.0,

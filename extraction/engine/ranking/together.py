@@ -18,8 +18,11 @@ from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.document import DocumentIndex
 from extraction.engine.candidates.search import FieldSearch
 from extraction.engine.candidates.shortlist import Shortlist, shortlist_for
+from extraction.engine.evidence.labels import ADDRESS, labels_of
+from extraction.engine.ranking.kin import prefer_legal_name, with_kin
 from extraction.engine.sources import Source
 from extraction.engine.structure import block_of
+from extraction.engine.text import fold
 from scoring.parties import company_key
 from scoring.schema import Field, FieldRole, FieldType
 
@@ -32,14 +35,19 @@ _MAY_SHARE = (FieldRole.SUBTOTAL, FieldRole.TOTAL, FieldRole.AMOUNT_DUE, FieldRo
 def shortlists_for(document: DocumentIndex, sources: Sequence[Source]) -> dict[Field, Shortlist]:
     """Each field's shortlist, with priors that take the other fields into account."""
     asked = [field for field in document.schema.scalars if not field.formula]
-    fields = sorted(asked, key=lambda field: field.role is FieldRole.DUE_DATE)
+    # These follow from other fields.
+    fields = sorted(asked, key=lambda field: labels_of(field).role in (FieldRole.DUE_DATE, ADDRESS))
     shortlists: dict[Field, Shortlist] = {}
     for field in fields:
         issued = next(
-            (own for f, own in shortlists.items() if f.role is FieldRole.ISSUE_DATE), None
+            (found for f, found in shortlists.items() if f.role is FieldRole.ISSUE_DATE), None
         )
         terms = [_TermSource(issued)] if issued and field.role is FieldRole.DUE_DATE else []
-        shortlists[field] = shortlist_for(FieldSearch(document, field), [*sources, *terms])
+        search = FieldSearch(document, field)
+        shortlists[field] = shortlist_for(search, [*sources, *terms])
+        if search.history.trust < 0.5:
+            shortlists[field] = with_kin(search, sources, shortlists)
+            prefer_legal_name(field, shortlists[field])
     chances = {field: _chances(shortlist.prior) for field, shortlist in shortlists.items()}
     gains = _exclusions(shortlists, chances)
     for roles, describe, fit in _CONSTRAINTS:
@@ -154,8 +162,18 @@ def _balance_fits(total: float | None, due: float | None) -> float:
     return 0.25 if total is not None and due is not None and due > total + 0.5 else 1.0
 
 
-def _dates_fit(issued: str | None, due: str | None) -> float:
-    return 0.1 if issued and due and due < issued else 1.0
+def _day(candidate: Candidate) -> tuple[str, bool | None]:
+    """The date, and whether it is read against the document's order, if it has two readings."""
+    traits = candidate.traits
+    return candidate.value or "", "other_order" in traits if traits.get("ambiguous") else None
+
+
+def _dates_fit(
+    issued: tuple[str, bool | None] | None, due: tuple[str, bool | None] | None
+) -> float:
+    if not issued or not due:
+        return 1.0
+    return 0.02 if {issued[1], due[1]} == {True, False} else 0.1 if due[0] < issued[0] else 1.0
 
 
 def _parties_fit(supplier: str | None, buyer: str | None) -> float:
@@ -167,6 +185,27 @@ def _block(candidate: Candidate) -> Hashable:
     return block_of(candidate.span[0].cell)[0] if candidate.span else None
 
 
+def _surroundings(candidate: Candidate) -> tuple[str, str] | None:
+    """The value as a company's key, and the print that leads up to it in its block."""
+    if not candidate.span:
+        return None
+    cell, start, _ = candidate.span[0]
+    block = block_of(cell)
+    upper = block[: block.index(cell)][-7:]
+    lead = "".join(near.folded for near in upper) + fold(cell.text[:start])
+    return company_key(candidate.value or ""), lead
+
+
+def _owner_fits(*described: tuple[str, str] | None) -> float:
+    """A tax ID belongs to the party that is named last before it."""
+    supplier, buyer, tax_id = described
+    own, other = (
+        tax_id[1].rfind(party[0]) if party and tax_id and len(party[0]) > 2 else -1
+        for party in (supplier, buyer)
+    )
+    return 1.6 if own > other else 0.08 if other > own else 1.0
+
+
 def _differ(one: Hashable, other: Hashable) -> float:
     return 0.15 if one and one == other else 1.0
 
@@ -176,9 +215,9 @@ _CONSTRAINTS: tuple[
 ] = (
     ((FieldRole.SUBTOTAL, FieldRole.TAX, FieldRole.TOTAL), _amount, _amounts_fit),
     ((FieldRole.TOTAL, FieldRole.AMOUNT_DUE), _amount, _balance_fits),
-    ((FieldRole.ISSUE_DATE, FieldRole.DUE_DATE), lambda c: c.value, _dates_fit),
+    ((FieldRole.ISSUE_DATE, FieldRole.DUE_DATE), _day, _dates_fit),
     ((FieldRole.SUPPLIER, FieldRole.BUYER), lambda c: company_key(c.value or ""), _parties_fit),
     ((FieldRole.SUPPLIER, FieldRole.BUYER), _block, _differ),
-    ((FieldRole.SUPPLIER_TAX_ID, FieldRole.BUYER), _block, _differ),
+    ((FieldRole.SUPPLIER, FieldRole.BUYER, FieldRole.SUPPLIER_TAX_ID), _surroundings, _owner_fits),
     ((FieldRole.DOCUMENT_NUMBER, FieldRole.ORDER_NUMBER), lambda c: c.value, _differ),
 )

@@ -56,6 +56,8 @@ class TableCandidate:
     """`later` holds the amounts printed after the last row.
 
     `adjustments` is the sum of the discounts among the rows that are no rows themselves.
+    `fits` says how well each column of a user's own table is named in print, from 0 to 4, and
+    `title_fit` how well the table is, by its first heading or the title of its section.
     """
 
     method: Method
@@ -64,6 +66,8 @@ class TableCandidate:
     later: set[Decimal] = field(default_factory=set)
     adjustments: Decimal = Decimal(0)
     indented: bool = False
+    fits: dict[str, float] = field(default_factory=dict)
+    title_fit: float = 0.0
 
     @property
     def columns(self) -> tuple[PrintedColumn, ...]:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from extraction.engine.table_layout import Meaning, TableLayout
 from extraction.engine.tables.arithmetic import multiplies
-from extraction.engine.tables.candidates import FoundCell, FoundRow
+from extraction.engine.tables.candidates import FoundCell, FoundRow, TableCandidate
 from extraction.engine.tables.completion import (
     Spellings,
     count_in_name,
@@ -14,21 +14,20 @@ from extraction.engine.tables.completion import (
     fill_gaps,
     tidy_name,
 )
-from extraction.engine.tables.grids.own_columns import heading_fit
 from extraction.engine.tables.learning.coding import code_rows
 from extraction.engine.tables.model import Features, TableModel, base_weights, chance
 from extraction.engine.tables.ranking import RankedTable, ranked_candidates
 from extraction.engine.tables.taxes import read_taxes
 from extraction.engine.tables.tokens import read_lines
-from extraction.engine.tables.vocabulary import FIGURES, column_meanings
+from extraction.engine.tables.vocabulary import FIGURES, column_meanings, is_priced
 from reading.pages import Page
 from scoring.records import Row, Value
 from scoring.schema import Field, FieldRole, FieldType
 from scoring.values import NUMERIC
 
-# A table of the user's own is only taken where something speaks for it.
-_LEAST_MERIT_OF_OWN_TABLE = 5.0
 _RIVALS = 3
+# The columns that generated invoices have, and so those whose confidence they can teach.
+_PRICED = (FieldRole.DESCRIPTION, FieldRole.QUANTITY, FieldRole.UNIT_PRICE, FieldRole.LINE_AMOUNT)
 
 
 @dataclass(frozen=True)
@@ -73,8 +72,8 @@ def finish(
 ) -> ExtractedTable:
     """The best candidate as rows. The next best lend alternatives."""
     rows_weights = model.rows_weights or base_weights().rows
-    is_own = table.role is not FieldRole.LINE_ITEMS
-    if not ranked or (is_own and ranked[0].merit < _LEAST_MERIT_OF_OWN_TABLE):
+    is_own = not is_priced(table)
+    if not ranked or (is_own and ranked[0].merit < _least_merit(ranked[0].candidate)):
         emptied = sum(bool(layout.no_rows_under) for layout in layouts[:2])
         features = {"bias": 1.0, "no rows": 1.0, "no rows before": emptied**0.5}
         return ExtractedTable([], chance(features, rows_weights), features)
@@ -91,7 +90,6 @@ def finish(
     # One name may end in a number. Where all do, it is a column.
     counted = sum(count_in_name(table, row) is not None for row in best.rows)
     rivals = [{row.line: row for row in other.candidate.rows} for other in ranked[1 : _RIVALS + 1]]
-    headings = {printed.column: printed.words for printed in best.columns}
     priced = any(Meaning.AMOUNT in row.figures for row in best.rows)
     cell_weights = model.cell_weights or base_weights().cells
     rows, cell_features = [], []
@@ -114,14 +112,20 @@ def finish(
                 "readings agree": rival is not None and rival.text == cell.text,
                 "count in name": (is_text and holds_count) * counted / max(len(best.rows), 2),
                 "no amount": priced and Meaning.AMOUNT not in row.figures,
-                "own table": is_own,
-                "own heading": is_own * heading_fit(headings.get(column.name, ()), column) / 4,
+                "own table": is_own or (column.role not in _PRICED and best.method != "memory"),
+                "own headings": is_own * features.get("own headings", 0),
+                "own heading": is_own * min(best.fits.get(column.name, 0), 4) / 4,
             }
             values[column.name] = _value(cell, chance(described[column.name], cell_weights), rival)
         rows.append(Row(values))
         cell_features.append(described)
     features = features | {"bias": 1, "own table": is_own}
     return ExtractedTable(rows, chance(features, rows_weights), features, cell_features)
+
+
+def _least_merit(candidate: TableCandidate) -> float:
+    """A user's own table is only taken where something speaks for it. Any grid has some merit."""
+    return 7.5 if candidate.method in ("header", "alignment") else 5.0
 
 
 def _cell_features(table: Field, column: Field, row: FoundRow, of_table: Features) -> Features:

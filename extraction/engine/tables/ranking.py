@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
+from math import log1p
 from statistics import median
 from typing import NamedTuple
 
+from extraction.engine.layout import layout_of
 from extraction.engine.table_layout import Meaning, TableLayout
 from extraction.engine.tables.arithmetic import adds_up, adds_up_to, multiplies, reconciled
 from extraction.engine.tables.candidates import Method, TableCandidate
@@ -17,6 +19,8 @@ from extraction.engine.tables.grids.rows import ReadingHabits, read_grid
 from extraction.engine.tables.learning.layouts import is_known_to_have_no_rows, read_remembered
 from extraction.engine.tables.lists import read_lists
 from extraction.engine.tables.model import Features, TableModel, base_weights, odds
+from extraction.engine.tables.own.cells import CellReader
+from extraction.engine.tables.own.reading import read_own_table
 from extraction.engine.tables.receipts import read_receipt
 from extraction.engine.tables.skew import relined
 from extraction.engine.tables.tokens import TokenLine, letters, read_lines
@@ -26,12 +30,13 @@ from extraction.engine.tables.vocabulary import (
     column_meanings,
     hashed,
     heading_meanings,
+    is_priced,
     opens_with,
 )
 from reading.pages import Page
-from scoring.schema import Field, FieldRole
+from scoring.schema import Field
 
-_MOST_GRIDS, _MOST_GRIDS_OF_ITEMS = 40, 5
+_MOST_GRIDS = 5
 # A till has no room for columns, so it sets figures among and under its names.
 _WIDEST_ROLL = 29  # In heights of print.
 
@@ -54,29 +59,36 @@ def ranked_candidates(
     lines = read_lines(pages, locale)
     if is_known_to_have_no_rows(lines, layouts):
         return []
-    ranked = list(_ranked(table, lines, locale, layouts, totals, model))
+    ranked = list(_ranked(table, pages, locale, layouts, totals, model))
     best = max(ranked, key=lambda each: each.merit, default=None)
     is_beyond_doubt = best and best.features["adds up"] and best.features["multiplies"] == 1
     if not is_beyond_doubt and (straightened := relined(pages, lines)):
-        again = _ranked(table, read_lines(straightened, locale), locale, layouts, totals, model)
+        again = _ranked(table, straightened, locale, layouts, totals, model)
         ranked += [each._replace(merit=each.merit - 0.1) for each in again]
     return sorted(ranked, key=lambda each: -each.merit)
 
 
 def _ranked(
     table: Field,
-    lines: list[TokenLine],
+    pages: Sequence[Page],
     locale: str,
     layouts: Sequence[TableLayout],
     totals: Collection[Decimal],
     model: TableModel,
 ) -> Iterator[RankedTable]:
+    lines = read_lines(pages, locale)
     habits = ReadingHabits(locale, left_out=_left_out(layouts, model))
     # Under a header, what other senders' reviewers left out is no reason to drop a row.
     headed_habits = ReadingHabits(locale, left_out=_left_out(layouts, TableModel()))
+    cells = CellReader(layout_of(pages), locale)
+    if is_priced(table):
+        grids = list(_read_grids(table, lines, habits, headed_habits, totals, model))
+        cells.settle_dates(table, (row for grid in grids for row in grid.rows))
+    else:
+        grids = list(read_own_table(table, lines, cells, model.headings))
     found = (
         *filter(None, (read_remembered(table, lines, layout, locale) for layout in layouts)),
-        *_read_grids(table, lines, habits, headed_habits, totals, model),
+        *grids,
         *read_receipt(table, lines, locale, habits.left_out),
         *read_lists(table, lines),
     )
@@ -115,14 +127,15 @@ def _read_grids(
         "header": list(grids_by_headings(lines, own)),
         "alignment": list(grids_by_alignment(lines, own)),
     }
-    most = _MOST_GRIDS_OF_ITEMS if table.role is FieldRole.LINE_ITEMS else _MOST_GRIDS
     for method, found in grids.items():
         repeats: dict[object, list[Grid]] = {}
         for grid in found:
             heading = "".join(line.label for line in lines[grid.first : grid.last + 1])
             repeats.setdefault(heading or grid.first, []).append(grid)
         # A dense page has dozens of small grids, and reading them all would be slow.
-        for same in sorted(repeats.values(), key=lambda same: -sum(g.size for g in same))[:most]:
+        for same in sorted(repeats.values(), key=lambda same: -sum(g.size for g in same))[
+            :_MOST_GRIDS
+        ]:
             for at, grid in enumerate(same):
                 if header := interpret(table, grid, lines, totals, model.headings):
                     later = (each for each in same[at:] if each.first != grid.first)
@@ -170,7 +183,7 @@ def _is_mere_numbers(table: Field, candidate: TableCandidate, features: Features
     """Labelled numbers, such as a card's and a terminal's, line up as well as items do."""
     has_cents = any(str(amount)[-3:-2] == "." for amount in candidate.later)
     is_suspect = candidate.method == "alignment" or (candidate.method == "till" and has_cents)
-    if table.role is not FieldRole.LINE_ITEMS or not is_suspect:
+    if not is_priced(table) or not is_suspect:
         return False
     figures = (t for row in candidate.rows for t in row.line.tokens if t.number is not None)
     is_supported = features["adds up"] or features["multiplies"] or _is_well_headed(candidate)
@@ -204,7 +217,7 @@ def _features(
         "rows": min(len(rows), 6) / 6,
         "uneven rows": len({frozenset(row.cells) for row in rows}) > 1,
     }
-    if table.role is FieldRole.LINE_ITEMS:
+    if is_priced(table):
         return features | {
             "adds up to a total": adds_up_to(candidate, totals),
             "several add up": features["adds up"] and len(rows) > 1,
@@ -217,16 +230,24 @@ def _features(
             "no amounts": sum(Meaning.AMOUNT not in row.figures for row in rows) / len(rows),
         }
     fields = {column.name: column for column in table.columns}
-    fits = [heading_fit(c.words, fields[c.column]) for c in headed if c.column in fields]
+    fits = {c.column: heading_fit(c.words, fields[c.column]) for c in headed if c.column in fields}
+    fits |= candidate.fits
     counts = Counter(word for line in lines for word in line.source.terms)
-    start = lines.index(rows[0].line)
+    is_grid = candidate.method in ("header", "alignment")
+    header = candidate.header
+    start = header.last + 1 if header and header.last > 0 else lines.index(rows[0].line)
     cells = [cell.text for row in rows for cell in row.cells.values()]
     return (
         features
         | relevance(table, counts, lines[:start], cells)
         | {
-            "own table as a receipt": candidate.method == "till",
-            "own headings": sum(min(fit, 3) for fit in fits) / 3 / len(table.columns),
+            "aligned without a header": is_grid and max(fits.values(), default=0) < 1.5,
+            "nameless": 0 if is_grid else features["nameless"],
+            "named with a number": 0 if is_grid else features["named with a number"],
+            "own table as a receipt": (candidate.method == "till") * (3 - 2 * _is_till_roll(lines)),
+            "own headings": sum(min(fits.get(name, 0), 3) for name in fields) / 3 / len(fields),
+            "own section": min(candidate.title_fit, 3) / 2,
+            "many rows": log1p(len(rows)),
         }
     )
 

@@ -156,6 +156,13 @@ def column_meanings(table: Field) -> dict[Meaning, Field]:
     return meanings
 
 
+def is_priced(table: Field) -> bool:
+    """Line items with a price or an amount. Any other table is read as a user's own."""
+    roles = {column.role for column in table.columns}
+    has_money = not roles.isdisjoint((FieldRole.UNIT_PRICE, FieldRole.LINE_AMOUNT))
+    return table.role is FieldRole.LINE_ITEMS and has_money
+
+
 def is_unit(token: TableToken) -> bool:
     return token.letters in known("units")
 

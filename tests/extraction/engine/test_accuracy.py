@@ -10,7 +10,8 @@ from benchmarks.corrections import generated, other_senders, same_sender
 from benchmarks.judging import judge
 from extraction.engine.extract import extract
 from extraction.engine.memory import Memory
-from extraction.generator import draw_pdf, generate
+from extraction.generator import generate
+from extraction.generator.pdf import pdf_of
 from reading.limits import Limits
 from reading.media import identify
 from reading.read import read_pages
@@ -43,7 +44,7 @@ def test_a_correction_helps_its_sender_and_hardly_ever_breaks_a_right_value():
 
 def test_a_seed_always_gives_the_same_document_and_its_pdf_shows_the_same_words():
     made = generate(3, scanned=False)
-    content = draw_pdf(made)
+    content = pdf_of(made.printout)
 
     pages = read_pages(content, identify(content), Limits())
 

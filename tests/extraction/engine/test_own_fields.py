@@ -123,3 +123,52 @@ def test_a_vendor_number_is_not_the_invoice_number():
 
     assert desk.values(bill()) == {}
     assert desk.values(bill(extra="Vendor no: V-2210")) == {"vendor_no": "V-2210"}
+
+
+def test_parties_with_no_label_are_found_by_where_they_stand():
+    statement = schema_of(bank_name="text", account_holder="text", account_holder_address="text")
+    text = """First Harbor Bank Inc.                          Statement
+1000 Walnut Street
+Kansas City, MO 64106
+
+
+
+
+    Mr James Morrison
+    1765 Sheridan Drive
+    Tampa, FL 33602"""
+
+    record = Desk(statement).record(text)
+
+    assert {name: value.value for name, value in record.fields.items()} == {
+        "bank_name": "First Harbor Bank Inc.",
+        "account_holder": "James Morrison",
+        "account_holder_address": "1765 Sheridan Drive Tampa, FL 33602",
+    }
+    assert all(value.box and value.confidence < 0.9 for value in record.fields.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "text", "value"),
+    [
+        ("meter_number", "code", "Compteur n° 041876\nContrat n° 77120", "041876"),
+        ("expiry_date", "date", "Made: 2023-09-14\nBest before: 2026-09-13", "2026-09-13"),
+        ("employer_name", "text", "Employee: Priya Raman\nEmployer: Northwind", "Northwind"),
+        ("deductible_amount", "number", "Deductible      2%      $3,200", "3200"),
+        (
+            "box5_wages",
+            "number",
+            "5 Wages          6 Tax withheld\n  48736.35         706.68",
+            "48736.35",
+        ),
+        (
+            "total_cartons",
+            "number",
+            "Item     Cartons\nNails        100\nTape          60\nTotal        160",
+            "160",
+        ),
+        ("email", "text", "Ana Kovac\nana@example.org      +385 91 555 0100", "ana@example.org"),
+    ],
+)
+def test_a_name_says_what_its_value_is_like(name, kind, text, value):
+    assert Desk(schema_of(**{name: kind})).values(text).get(name) == value

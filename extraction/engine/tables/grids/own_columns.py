@@ -4,9 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
+from statistics import mean
 
 from rapidfuzz import fuzz
 
+from extraction.engine.evidence.paraphrases import KIND_WORDS, Topic, topic_of
+from extraction.engine.evidence.vocabulary import JOINERS
 from extraction.engine.table_layout import Meaning
 from extraction.engine.tables.tokens import TokenLine, letters
 from extraction.engine.tables.vocabulary import column_meanings, hashed, heading_meanings
@@ -19,7 +23,8 @@ PrintedAs = tuple[tuple[str, ...], Sequence[str], bool, Meaning | None]
 
 _LEAST_FIT, _CLEAR_FIT = 1.0, 3.0
 _BY_ARITHMETIC = (FieldRole.QUANTITY, FieldRole.UNIT_PRICE, FieldRole.LINE_AMOUNT)
-_TITLE_LINES = 4
+_TITLE_LINES, _LONGEST_GIST = 4, 120
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # What a description puts in brackets or quotation marks is usually print.
 _QUOTED = re.compile(r"\(([^()]+)\)|(?<!\w)['\"“„«]([^'\"”“»]+)['\"”“»]")
 # Proper names, numbers and other scripts are print too, and not the description's own prose.
@@ -62,17 +67,30 @@ def _is_among(word: str, words: frozenset[str]) -> bool:
     )
 
 
-def heading_fit(heading: Sequence[str], column: Field) -> float:
+@lru_cache(maxsize=1 << 14)
+def heading_fit(heading: tuple[str, ...], column: Field) -> float:
     """From 0 to 4, for a heading that is one of the column's own labels."""
     if names_column(heading, column):
         return 4.0
-    words = [word for word in heading if len(word) > 2 or word > "\u024f"]
-    if not words:
+    names, described = _topics(column)
+    naming = [(topic.words_in(heading), weight) for topic, weight in names]
+    told = set(chain(*(own for own, _ in naming), *(t.words_in(heading) for t in described)))
+    told.update(word for word in heading if len(word) > 3 and _is_among(word, _name_words(column)))
+    words = [word for word in heading if word in told or (len(word) > 2 and word not in JOINERS)]
+    if not told:
         return 0.0
-    named = sum(_is_among(word, _name_words(column)) for word in words)
-    described = sum(_is_among(word, _described_words(column)) for word in words)
-    by_name = 6 * named / (len(words) + len(_name_words(column)))
-    return min(by_name + 1.5 * described / len(words), 3.8)
+    named = sum(weight for own, weight in naming if own) / sum(weight for _, weight in naming)
+    explained = sum(word in told for word in words) / len(words)
+    return min(named * (1.6 + 0.8 * explained) + 1.4 * explained, 3.8)
+
+
+@lru_cache(maxsize=1024)
+def _topics(field: Field) -> tuple[list[tuple[Topic, float]], list[Topic]]:
+    """Those of its name, where a word such as "amount" says less, and of its description."""
+    words = [word for word in terms(_CAMEL.sub(" ", field.name)) if word not in JOINERS]
+    names = [(topic_of(word), 0.4 if word in KIND_WORDS else 1.0) for word in words or ("?",)]
+    gist = terms(" ".join((field.label, *field.hints, field.description[:_LONGEST_GIST])))
+    return names, [topic_of(w) for w in gist if w not in JOINERS and (len(w) > 2 or w > "\u024f")]
 
 
 def _fit(column: Field, printed: PrintedAs, taught: Mapping[str, str]) -> float:
@@ -90,7 +108,7 @@ def _fit(column: Field, printed: PrintedAs, taught: Mapping[str, str]) -> float:
         fit += 3
     content = fold(" ".join(texts))
     fit += 1.5 * any(fold(example) in content for example in _SPECIFIC.findall(column.description))
-    fit += 0.8 * (column.type is FieldType.DATE) + 1.5 * any(
+    fit += _LEAST_FIT * (column.type is FieldType.DATE) + 1.5 * any(
         fold(c) in content for c in column.options
     )
     return fit - 0.8 * (is_numeric and column.type is FieldType.TEXT)
@@ -146,7 +164,8 @@ def relevance(
     content = "".join([*map(fold, texts), *(line.label for line in title[-_TITLE_LINES:])])
 
     def share(words: frozenset[str], among: frozenset[str]) -> float:
-        return sum(_is_among(word, among) for word in words) / max(len(words), 1)
+        found = (any(map(topic_of(word).is_named_by, among)) for word in words)
+        return sum(found) / max(len(words), 1)
 
     return {
         "named in title": share(_name_words(table), over),
@@ -157,7 +176,9 @@ def relevance(
         / max(len(texts), 1)
         * len(table.columns),
         "rare words near": _nearness(table, counts, titles | inside),
-        "named inside": share(_name_words(table), inside),
+        "named inside": min(
+            4 * mean(share(_name_words(table), frozenset(terms(t))) for t in texts[:60]), 1
+        ),
         "described in title": share(_described_words(table), over),
         "examples found": min(sum(text in content for text in specific) / 3, 1),
     }

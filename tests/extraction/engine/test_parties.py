@@ -1,0 +1,102 @@
+"""Who sent an invoice and who is to pay it, with nothing taught."""
+
+import pytest
+
+from tests.extraction.engine.desk import Desk
+
+BODY = """
+
+Invoice number: 4471
+Invoice date: 14/03/2024
+
+Description                 Amount
+Mooring                     120.00
+
+Total                       120.00
+
+
+"""
+
+
+def parties(head, foot=""):
+    values = Desk().values(head + BODY + foot)
+    return tuple(values.get(name) for name in ("supplier", "buyer", "supplier_tax_id"))
+
+
+def test_a_brand_gives_way_to_the_legal_name_in_the_small_print():
+    foot = "Northern Spark is a trading name of Northern Spark Energy Ltd, registered in England"
+
+    assert parties("Northern Spark", foot)[0] == "Northern Spark Energy Ltd"
+
+
+@pytest.mark.parametrize("person", ["Ms Elena Marsh", "Attn: Elena Marsh"])
+def test_the_buyer_is_the_firm_and_not_its_contact(person):
+    head = f"""Harlan Pryce LLP
+500 Capitol Mall
+Sacramento, CA 95814
+
+
+
+{person}
+Vantage Orchards Inc.
+1200 County Road
+Woodland, CA 95695"""
+
+    assert parties(head)[:2] == ("Harlan Pryce LLP", "Vantage Orchards Inc.")
+
+
+def test_parties_may_be_set_out_as_a_form_under_their_titles():
+    head = """                    TOMADOR DE SERVIÇOS
+Razão Social: MERCADO BOA VISTA S/A
+CNPJ: 45.997.418/0001-53
+
+                    PRESTADOR DE SERVIÇOS
+Razão Social: PIXEL NORTE LTDA
+CNPJ: 12.345.678/0001-95"""
+
+    assert parties(head) == ("PIXEL NORTE LTDA", "MERCADO BOA VISTA S/A", "12.345.678/0001-95")
+
+
+def test_a_label_may_be_spelled_with_stops():
+    assert parties("Almadraba S.L.\nCalle Sueca 21\nC.I.F.: B86420975")[2] == "B86420975"
+
+
+def test_a_number_with_no_label_and_no_country_is_no_tax_id():
+    assert parties("Caltrain Ltd", "Information: 1.800.660.4287\nA0000000041010")[2] is None
+
+
+def test_an_honorific_marks_the_buyer():
+    head = """山田商事株式会社 御中
+東京都千代田区丸の内1-2-3
+
+                              株式会社みなと企画
+                              〒231-0023"""
+
+    assert parties(head)[:2] == ("株式会社みなと企画", "山田商事株式会社")
+
+
+def test_an_iban_needs_no_label():
+    foot = "From abroad please use GB29 NWBK 6016 1331 9268 19 and quote the number."
+
+    assert Desk().values("Lindgren Ltd" + BODY + foot)["iban"] == "GB29 NWBK 6016 1331 9268 19"
+
+
+@pytest.mark.parametrize(
+    ("place", "sign", "code"),
+    [("Wan Chai, Hong Kong", "$", "HKD"), ("发票号码 订单 电话 时间", "¥", "CNY")],
+)
+def test_a_shared_sign_is_the_currency_of_the_place(place, sign, code):
+    assert Desk().values(f"Corner Cafe\n{place}\nTotal   {sign}91.00")["currency"] == code
+
+
+def test_what_is_left_from_an_earlier_bill_is_due_but_is_not_the_total():
+    values = Desk().values("""Harlan Pryce LLP
+Invoice no: 55120
+
+Fees                       2,700.00
+
+Total this invoice         2,700.00
+Previous balance           1,200.00
+Total now due              3,900.00""")
+
+    assert (values["total"], values["amount_due"]) == ("2700.00", "3900.00")
