@@ -260,7 +260,7 @@ class Letterhead:
         """The supplier's name, by itself or in a sentence."""
         dice, name, brand = self._style.dice("notice"), self.supplier.name, self.supplier.brand
         prose, more = dice.words(2, 5).lower(), dice.words(2, 4).lower()
-        sentences = (
+        sentences: tuple[str, ...] = (
             f"{name} {prose} {dice.fill('## ###')}",
             f"{name}, {prose} {dice.name()}",
             f"© {dice.fill('20##')} {name}",

@@ -36,7 +36,7 @@ _COMPOUNDING = frozenset(
 ) - frozenset(chain(*section("topics", "en").values()))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Topic:
     word: str
     synonyms: tuple[str, ...]
@@ -56,14 +56,17 @@ class Topic:
     @lru_cache(maxsize=1 << 16)  # noqa: B019
     def words_in(self, label: tuple[str, ...]) -> frozenset[str]:
         """The label's words that name it, alone or together, as "year to date" does."""
-        runs = (label[at : at + size] for size in (2, 3) for at in range(len(label) - size + 1))
-        named = (run for run in runs if "".join(run) in (self.word, *self.synonyms))
+        named = (run for written, run in _short_runs(label) if written in self._names)
         return frozenset(chain(filter(self.is_named_by, label), *named))
 
     def is_opposed_in(self, label: tuple[str, ...]) -> bool:
         """As "Opening balance" opposes the end, and "Net weight" the gross."""
         opposite = _OPPOSITES.get(self.synonyms[0]) if self.synonyms else None
         return bool(opposite and topic_of(opposite).words_in(label) and not self.words_in(label))
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return frozenset((self.word, *self.synonyms))
 
     @cached_property
     def _roots(self) -> list[str]:
@@ -77,6 +80,12 @@ class Topic:
                 else len(root) > _SHORTEST_ROOT and root in _COMPOUNDING
             )
         ]
+
+
+@lru_cache(maxsize=1 << 12)
+def _short_runs(label: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+    runs = (label[at : at + size] for size in (2, 3) for at in range(len(label) - size + 1))
+    return [("".join(run), run) for run in runs]
 
 
 def topics_of(name: Sequence[str]) -> tuple[Topic, ...]:

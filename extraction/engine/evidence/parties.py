@@ -75,12 +75,14 @@ class PartyEvidence:
         keys = [(company_key(c.text), c.span[0].cell) for c in candidates]
         firms = {brand_of(c.text) for c in candidates if is_a_firm(c)} - {""}
         shortened = [brand_of(c.text) in firms and not has_legal_form(c.text) for c in candidates]
-        branded = [self._logos.get(brand_of(c.text), c.span[0].cell) for c in candidates]
+        branded = [
+            self._logos.get(brand_of(c.text)) not in (None, c.span[0].cell) for c in candidates
+        ]
         elsewhere = np.array([self._mentions(*key) for key in keys])
         return (
             features
             | {"short_for_a_firm": np.array(shortened)}
-            | {"named_by_logo": np.not_equal(branded, [cell for _, cell in keys])}
+            | {"named_by_logo": np.array(branded)}
             | {"no_name": np.array([_cannot_be_a_name(c.text) for c in candidates])}
             | {"beside_a_firm": np.array(list(map(_is_beside_a_firm, candidates)))}
             | {f"elsewhere {name}": row for name, row in zip(features, elsewhere.T, strict=True)}
@@ -244,7 +246,7 @@ def party_of(cell: TextRun) -> tuple[str, int]:
     if top.above and gap_between(top.above, top) < 3.5:
         upwards.append(top.above)
     for distance, near in enumerate(upwards):
-        if name := _leading_party(near) or (distance and _party_titled(near)):
+        if name := _leading_party(near) or (_party_titled(near) if distance else ""):
             return name, max(distance - 1, 0)
         label, colon, _ = near.text.partition(":")
         is_heading = len(near.terms) < 6 and not has_legal_form(near.text)

@@ -57,16 +57,15 @@ def with_kin(
     if labels.role == ADDRESS:
         value = _address_under(_party_of(search, shortlists))
     elif labels.shape:
-        shaped = {
-            c.value
-            for c, fits in zip(own.candidates, own.feature("right_shape"), strict=True)
-            if fits
-        }
-        value = max(shaped, key=len) if len(labels.topics[0]) == 1 and shaped else None
+        fitting = zip(own.candidates, own.feature("right_shape"), strict=True)
+        shaped = [c.value for c, fits in fitting if fits and c.value]
+        longest = max(shaped, key=len, default="")
+        value = longest if len(labels.topics[0]) == 1 else None
     elif labels.akin == TITLE:
         value = _title(search.document.layout)
     else:
-        value = (found := _as_role(search, labels.akin)) and found.value
+        found = _as_role(search, labels.akin)
+        value = found.value if found else None
     if not value:
         return own
     kin = Candidate(value, text=value)

@@ -173,8 +173,8 @@ def _candidate(
         for field, (c, _) in matches.items()
     )
     fits = {field.name: match.fit for field, match in matches.items()}
-    method = "header" if last >= first else "alignment"
-    return TableCandidate(method, found, TableHeader(first, last, columns), fits=fits)
+    header = TableHeader(first, last, columns)
+    return TableCandidate("header" if last >= first else "alignment", found, header, fits=fits)
 
 
 def _fill(row: FoundRow, field: Field, tokens: Tokens, cells: CellReader) -> None:
@@ -278,7 +278,7 @@ def _derive(
     rows = [own for own, _ in pairs]
     if is_about(field, "unit"):
         figures = next((m.column for m in matches.values() if m.column.has_figures), None)
-        return bool(figures) and part_units(
+        return figures is not None and part_units(
             rows, field, {own: row.cells.get(figures, ()) for own, row in pairs}
         )
     if is_about(field, "number"):

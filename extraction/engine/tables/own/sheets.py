@@ -34,6 +34,7 @@ class Column:
     right: float
     cells: dict[int, Tokens] = field(default_factory=dict)
     heading: list[TableToken] = field(default_factory=list)
+    _figures: tuple[int, int] = field(default=(0, 0), init=False)
 
     @cached_property
     def title(self) -> str:
@@ -49,7 +50,10 @@ class Column:
 
     @property
     def has_figures(self) -> bool:
-        return 2 * sum(map(is_figure, self.cells.values())) >= max(len(self.cells), 1)
+        """Counted again when it has gained cells."""
+        if self._figures[0] != len(self.cells):
+            self._figures = len(self.cells), sum(map(is_figure, self.cells.values()))
+        return 2 * self._figures[1] >= max(len(self.cells), 1)
 
     @cached_property
     def has_dates(self) -> bool:
@@ -212,7 +216,7 @@ def _columns(lines: Sequence[TokenLine], rows: list[int], header: Sequence[int])
     columns.sort(key=lambda column: column.left)
     # Indented names, and amounts that are set off from their sums, are still one column.
     for before, column in list(pairwise(columns))[::-1]:
-        is_alike = before.cells and column.cells and before.has_figures == column.has_figures
+        is_alike = bool(before.cells and column.cells) and before.has_figures == column.has_figures
         if (
             is_alike
             and not (before.heading and column.heading)
