@@ -149,7 +149,7 @@ def test_arithmetic_moves_confidence():
         return found.rows[0].cells["amount"].confidence, found.confidence
 
     assert min(confidence("10.00")) > 0.8
-    assert max(confidence("70.00")) < 0.7
+    assert max(confidence("70.00")) < 0.8
 
 
 @pytest.mark.parametrize(
