@@ -126,8 +126,6 @@ def _evidence(search: FieldSearch, pool: CandidatePool) -> Features:
         features["called_yours"] = np.array(["yours" in concepts(at.left) for at in pool.places])
     elif search.kind is FieldType.DATE and search.labels.topics and not past.summaries:
         features["only_match"] = _only_match(search, pool)
-    if search.kind is FieldType.DATE and past.summaries:
-        features["remote_year"] = past.remoteness([c.value for c in pool.candidates])
     is_unknown = search.labels.topics and not (past.summaries or search.labels.examples)
     if search.kind is FieldType.CODE and is_unknown:
         features["unannounced"] = np.maximum(features["label_best"], features["label_heading"]) == 0

@@ -13,7 +13,6 @@ from extraction.engine.memory import PEER_SHARE, Neighbour
 from extraction.engine.summaries import FieldSummary
 from extraction.engine.text import fold
 from scoring.schema import Field
-from scoring.values import is_day
 
 # Each older document counts this much of the next. One review cannot outvote several, and two in
 # a row change a habit.
@@ -77,14 +76,6 @@ class FieldHistory:
         """From 0 to 1: how far the neighbours' values were not those that print alone suggests."""
         missed = [min(2.5 * (1 - summary.foreseen), 1) for summary in self.summaries]
         return float(self.weights @ missed) if missed else 0.0
-
-    def remoteness(self, days: Sequence[str | None]) -> np.ndarray:
-        """From 0 to 1: how far each day is from any confirmed one, as after a misread year."""
-        known = {int(s.value[:4]) for s in self.summaries if s.value and is_day(s.value)}
-        years = np.array([int(day[:4]) if day else 0 for day in days])
-        if not known:
-            return np.zeros(len(days))
-        return np.clip(np.abs(years[:, None] - list(known)).min(axis=1) - 1, 0, 2) / 2
 
     def agreement(self, places: Sequence[Place]) -> Features:
         """Features that say how far each place is where the neighbours had the field."""

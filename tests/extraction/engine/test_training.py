@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
+from extraction.engine.memory import Memory
 from extraction.engine.model import UnreadableModel, dump_model, is_stale, load_model
 from extraction.engine.ranking.boosting import forest_of
 from extraction.engine.training import train, train_in_stages
@@ -215,3 +216,19 @@ def test_a_doubted_letter_is_mended_from_words_of_other_senders(
 def test_a_lexicon_holds_no_words(spelling):
     assert spelling.model.fields["supplier"].lexicon.entries
     assert b"igging" not in dump_model(spelling.model).lower()
+
+
+def test_a_misread_text_still_teaches_where_such_texts_end():
+    def note(seed):
+        text, _ = voucher(seed)
+        first, second = ("".join(random.Random(seed + n).choices("kmptaou", k=12)) for n in (0, 99))
+        return f"Site: {first.title()}, {second.title()}\n\n\n{text}", first.title()
+
+    desk = Desk(schema_of(site="text"))
+    for text, site in map(note, range(20)):
+        desk.confirm(typed(text, confidence=0.9), site=site[:5] + "x" + site[6:])
+    desk.train()
+    desk.memory = Memory()
+
+    text, site = note(50)
+    assert desk.values(typed(text, confidence=0.9)) == {"site": site}
