@@ -14,7 +14,7 @@ INVOICE = BUILTIN_TYPES["invoice"]
 
 def run_example(page, **names):
     text = (Path(__file__).parents[2] / "docs" / page).read_text()
-    (code,) = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    code, *_ = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     exec(code, names)
     return names
 

@@ -285,7 +285,7 @@ def test_a_senders_key_cannot_be_worked_out_without_the_secret(installation, set
 
 
 def test_the_manuals_query_lists_the_fields_that_took_touches(manager):
-    page = (Path(__file__).parents[2] / "docs" / "reports-reference.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/reports.md").read_text("utf-8")
     approve(arrive(batch()))
     catch_up()
 
