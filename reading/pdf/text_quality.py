@@ -15,6 +15,8 @@ FEW_LINES = 6
 # Shares of the page: pictures that make it a scan, and a picture that may hold a document.
 SCAN_AREA = 0.5
 PICTURE_AREA = 0.15
+# A letterhead or a footer is at least so wide and high, and lies within this much of an edge.
+BAND_WIDTH, BAND_HEIGHT, BAND_MARGIN = 0.5, 0.03, 0.2
 # Text that was turned into outlines takes a path or more for each letter or word.
 MANY_PATHS = 40
 
@@ -57,8 +59,19 @@ def misses_print(page: Page, kept: Sequence[Word], pictures: Sequence[Box], path
         return True
     if len(kept) < FEW_WORDS and (is_scan(pictures) or paths > MANY_PATHS + 2 * len(kept)):
         return True
+    # Later pages only repeat a letterhead.
+    letterheads = filter(_is_letterhead, pictures if page.number == 1 else ())
+    if any(not _lines_over(box, kept) for box in letterheads):
+        return True
     least = PICTURE_AREA if len(kept) >= FEW_WORDS else PICTURE_AREA / 3
     return any(_area(box) > least and _lines_over(box, kept) < FEW_LINES for box in pictures)
+
+
+def _is_letterhead(box: Box) -> bool:
+    """Such a picture is small, and yet may be all that gives the sender's tax ID and account."""
+    left, top, right, bottom = box
+    is_at_edge = bottom < BAND_MARGIN or top > 1 - BAND_MARGIN
+    return is_at_edge and right - left > BAND_WIDTH and bottom - top > BAND_HEIGHT
 
 
 def _lines_over(box: Box, words: Sequence[Word]) -> int:

@@ -199,6 +199,20 @@ def test_text_printed_on_a_letterhead_picture_is_taken_as_it_is():
     assert {word.confidence for word in page.words} == {1}
 
 
+def test_a_footer_that_is_a_picture_is_read_on_the_first_page():
+    rows = [f"Line {number} of a letter that has text of its own" for number in range(10)]
+    footer = drawn_pdf(lambda canvas: canvas.drawString(20, 15, LINES[0]), size=(400, 40))
+
+    def draw(canvas):
+        canvas.drawImage(ImageReader(picture(footer)), 60, 30, 400, 40)
+        for number, row in enumerate(rows):
+            canvas.drawString(60, 700 - 20 * number, row)
+
+    first, second = read(drawn_pdf(draw, draw))
+
+    assert (lines(first), lines(second)) == ([*rows, LINES[0]], rows)
+
+
 def test_a_negative_font_size_in_a_turned_matrix_is_upright():
     def draw(canvas):
         canvas.rotate(180)
