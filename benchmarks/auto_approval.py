@@ -7,6 +7,9 @@ It runs the product's own statistics over a simulated extractor and simulated re
 
 import argparse
 import statistics
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +47,7 @@ WORLDS = {
     "overconfident": World(hidden=0.009),
     "careless reviewers": World(hidden=0.009, overlooked=0.6, overlooked_when_sure=0.6),
     "trusting reviewers": World(hidden=0.009, overlooked_when_sure=0.5),
+    "blindly trusting reviewers": World(hidden=0.009, overlooked_when_sure=1),
     "bad versions": World(bad_versions=0.3),
 }
 
@@ -53,6 +57,7 @@ class SimulatedRun(NamedTuple):
     right: float | None
     first_passed: int | None
     switched_off: bool
+    audits: int
 
 
 def simulate(seed: int, world: World, reweigh_after: int = 25) -> SimulatedRun:
@@ -63,7 +68,7 @@ def simulate(seed: int, world: World, reweigh_after: int = 25) -> SimulatedRun:
     arrives[arrives.argmin()] = 0
     settled = world.settled * np.where(random.random(SENDERS) < 0.2, 5, 1)
     layout_reviews, is_confirmed = np.zeros(SENDERS), np.zeros(SENDERS, bool)
-    evidence, passed, audits, first_passed, reviewer_checks = [], [], [], None, 0
+    evidence, passed, audits, first_passed, drawn = [], [], [], None, Counter()
     version, quality, hidden, reviews, trains_at, due, is_on = 0, 1.0, world.hidden, 0, 5, 0, True
 
     for number in range(INVOICES):
@@ -98,8 +103,9 @@ def simulate(seed: int, world: World, reweigh_after: int = 25) -> SimulatedRun:
         else:
             overlooked = world.overlooked_when_sure if confidence > 0.9 else world.overlooked
             missed = int(random.binomial(errors, overlooked))
-            chance = audit_chance(AUDIT_RATE, confidence, reviewer_checks)
-            is_audited, reviewer_checks = draw < chance, reviewer_checks + (chance == 1)
+            chance = audit_chance(AUDIT_RATE, confidence, drawn)
+            is_audited = draw < chance
+            drawn[chance] += is_audited
             by_review = document._replace(errors=errors - missed, by_review=True)
             document = document._replace(missed=missed) if is_audited else by_review
             reviews, is_confirmed[sender] = reviews + 1, True
@@ -109,7 +115,9 @@ def simulate(seed: int, world: World, reweigh_after: int = 25) -> SimulatedRun:
 
     values = sum(each.values for each in passed)
     right = 1 - sum(each.errors for each in passed) / values if passed else None
-    return SimulatedRun(len(passed) / INVOICES, right, first_passed, not is_on)
+    return SimulatedRun(
+        len(passed) / INVOICES, right, first_passed, not is_on, len(audits) + drawn.total()
+    )
 
 
 def _extract(random, chance: float, quality: float, hidden: float) -> tuple[int, int, float]:
@@ -129,12 +137,14 @@ def main() -> None:
     parser.add_argument("worlds", nargs="*", default=list(WORLDS), metavar="WORLD")
     arguments = parser.parse_args()
     for name in arguments.worlds:
-        runs = [simulate(seed, WORLDS[name]) for seed in range(arguments.runs)]
+        with ProcessPoolExecutor() as pool:
+            runs = list(pool.map(simulate, range(arguments.runs), repeat(WORLDS[name])))
         shares = [run.straight_through for run in runs]
         on = [run for run in runs if run.first_passed]
         print(
             f"{name}: straight through {statistics.mean(shares):.1%} on average, "
             f"median {statistics.median(shares):.1%}, least {min(shares):.1%}; "
+            f"{statistics.mean(run.audits for run in runs):.0f} audits; "
             f"turned on in {len(on)} of {len(runs)}, "
             f"switched off in {sum(run.switched_off for run in runs)}, "
             f"missed the target in {sum(run.right < TARGET for run in on)}"

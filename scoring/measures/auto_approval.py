@@ -5,8 +5,9 @@ The document is the unit throughout. docs/auto-approval.md explains the method.
 
 import random
 from bisect import bisect_right, insort
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from math import ceil, log
 from typing import Any, NamedTuple
 
@@ -17,11 +18,15 @@ from scoring.records import Record, filled_values
 from scoring.schema import Schema
 
 CONFIDENCE_LEVEL = 0.95
+# Audits of sure reviews are few, and a lucky run among them would soon be met by asking again.
+SLIPS_LEVEL = 0.99
 MOST_THRESHOLDS = 100
 # Sure documents of its own that a model version needs before earlier versions' evidence counts.
 PROBATION = 20
 # The first so many reviewed documents that are less sure than this are all audited.
 REVIEWER_CHECKS, DOUBTFUL = 50, 0.5
+# The other reviewed documents are audited at this rate, until so many have been.
+SURE_CHECKS, SURE_CHECK_RATE = 100, 0.15
 # A replay weighs its evidence again after this many documents, or this share of them if more.
 REWEIGH_AFTER, REWEIGH_SHARE = 10, 0.02
 
@@ -72,8 +77,9 @@ class CheckedDocument(NamedTuple):
 class ThresholdChoice(NamedTuple):
     """`threshold` is None where nothing may pass. The rest then describes the nearest miss.
 
-    `more_needed` is None where more evidence of the same kind would not help. `catch_rate` is
-    the share of errors that reviewers are shown to find, or None where reviews do not count.
+    `more_needed` is None where more evidence of the same kind would not help. It counts audits of
+    sure reviews if `needs_audits`. `catch_rate` is the share of errors that reviewers are shown
+    to find, or None where reviews do not count.
     """
 
     threshold: float | None
@@ -84,6 +90,7 @@ class ThresholdChoice(NamedTuple):
     catch_rate: float | None = None
     more_needed: int | None = 0
     on_probation: bool = False
+    needs_audits: bool = False
 
 
 class ReplayedAutoApproval(NamedTuple):
@@ -204,16 +211,21 @@ def choose_threshold(evidence: Sequence[CheckedDocument], target: float) -> Thre
         share=(ladder.documents[at] / ladder.documents[-1]).item(),
         catch_rate=ladder.catch_rate,
         more_needed=0 if passing else ladder.more_needed(at, target),
+        needs_audits=ladder.needs_audits(at, target),
     )
 
 
-def audit_chance(rate: float, confidence: float | None, reviewer_checks: int) -> float:
-    """Only audits that meet an error show whether reviewers catch errors, so those are sought.
+def audit_chance(rate: float, confidence: float | None, drawn: Counter[float]) -> float:
+    """For a reviewed document. `drawn` counts the audits so far, by the chance that each had.
 
-    `reviewer_checks` counts the documents that have been drawn with certainty so far.
+    Doubtful documents soon show what share of errors reviewers catch. Only sure ones can show
+    that reviewers do not wave such documents through.
     """
-    is_doubtful = confidence is not None and confidence < DOUBTFUL
-    return 1.0 if is_doubtful and reviewer_checks < REVIEWER_CHECKS else rate
+    if confidence is None:
+        return rate
+    is_doubtful = confidence < DOUBTFUL
+    chance, wanted = (1.0, REVIEWER_CHECKS) if is_doubtful else (SURE_CHECK_RATE, SURE_CHECKS)
+    return max(chance, rate) if drawn[chance] < wanted else rate
 
 
 def documents_needed(target: float) -> int:
@@ -237,18 +249,17 @@ def replay_auto_approval(
     draw = random.Random(0)
     evidence: list[CheckedDocument] = []
     passed: dict[int, CheckedDocument] = {}
-    due, version, reviewer_checks = 0, None, 0
+    drawn: Counter[float] = Counter()
+    due, version = 0, None
     for number, each in enumerate(documents, 1):
         if number > due or each.version != version:
             version, due = each.version, number + max(REWEIGH_AFTER, int(number * REWEIGH_SHARE))
             choice, records = weigh(evidence, target.share, version)
         confidence = records.credited(each.sender, each.confidence)
         passes = choice.threshold is not None and confidence >= choice.threshold
-        chance = (
-            audit_rate if passes else audit_chance(audit_rate, each.confidence, reviewer_checks)
-        )
+        chance = audit_rate if passes else audit_chance(audit_rate, each.confidence, drawn)
         by_review = draw.random() >= chance
-        reviewer_checks += chance == 1
+        drawn[chance] += not by_review
         if passes:
             passed[number] = each
         if not (passes and by_review):
@@ -267,8 +278,9 @@ class _Ladder:
         catch_rate: float | None = None,
         least_catch_rate: float = 1.0,
     ) -> None:
-        rows = np.array([each[:4] for each in evidence], float)
-        values, errors, confidence, by_review = rows[np.argsort(-rows[:, 2], kind="stable")].T
+        rows = np.array([(*each[:4], each.missed) for each in evidence], float)
+        ranked = rows[np.argsort(-rows[:, 2], kind="stable")]
+        values, errors, confidence, by_review, missed = ranked.T
         last_of_each = np.flatnonzero(np.append(confidence[1:] != confidence[:-1], True))
         # Evenly spread, and always ending with the lowest.
         last_of_each = last_of_each[:: -ceil(len(last_of_each) / MOST_THRESHOLDS)][::-1]
@@ -292,6 +304,15 @@ class _Ladder:
         self.errors = np.maximum(overall[last_of_each] / found, audited[last_of_each])
         self.bounds = np.maximum(bounds(errors), audited[last_of_each])
         self._at_best = bounds(np.zeros(len(values)))
+        self._values = np.cumsum(values)[last_of_each] / self.documents
+        # Doubtful documents are audited far more often, and must not stand in for the usual ones.
+        missed[confidence < min(DOUBTFUL, np.median(confidence))] = np.nan
+        self._audits = np.cumsum(~np.isnan(missed))[last_of_each]
+        self._by_catch_rate = self.bounds
+        if catch_rate:
+            by_audits = partial(_with_slips, values, last_of_each, reviewed)
+            self.bounds = np.maximum(self.bounds, by_audits(errors, missed))
+            self._at_best = np.maximum(self._at_best, by_audits(0 * errors, 0 * missed))
         # A document's errors lie between its least sure value's and that for all its values.
         self._expected = bounds((1 - confidence) * np.sqrt(values))
 
@@ -300,15 +321,39 @@ class _Ladder:
         ranks = self._expected + (self._at_best > allowed)
         return ranks.min().item(), int(ranks.argmin())
 
+    def needs_audits(self, at: int, target: float) -> bool:
+        return bool(self._by_catch_rate[at] <= 1 - target < self.bounds[at])
+
     def more_needed(self, at: int, target: float) -> int | None:
         room = 1 - target - self.errors[at]
         if room <= 0:
             return None
+        if self.needs_audits(at, target):
+            shrink = (self.bounds[at] - self.errors[at]) / room
+            least = -log(1 - SLIPS_LEVEL) / room / self._values[at]
+            return max(1, ceil(max(least, self._audits[at] * shrink) - self._audits[at]))
         # Without errors the margin shrinks in step with the evidence; with many, as its root.
-        shrink = (self.bounds[at] - self.errors[at]) / room
+        shrink = (self._by_catch_rate[at] - self.errors[at]) / room
         growth = shrink ** (1 + self.errors[at] / (1 - target))
         enough = max(self.documents[at] * growth, documents_needed(target))
         return max(1, ceil(self.documents[-1] * (enough / self.documents[at] - 1)))
+
+
+def _with_slips(values: Any, ends: Any, reviewed: Any, errors: Any, missed: Any) -> Any:
+    """A bound that takes no catch rate on trust: the errors found, and those that got past.
+
+    The second part comes from the audits of reviews at each threshold. Wholly wrong documents are
+    left to the other bound, so the document that is added here has one error.
+    """
+    estimate = partial(_estimate, added_errors=1, level=SLIPS_LEVEL)
+    found, most_found = estimate(values, errors, ends)
+    is_audited = ~np.isnan(missed)
+    audits = np.cumsum(is_audited)[ends]
+    if not is_audited.any():
+        return np.where(reviewed > 0, 1.0, 0.0)
+    slips, most_slips = estimate(values[is_audited], missed[is_audited], audits - 1)
+    margin = np.hypot(most_found - found, reviewed * (most_slips - slips))
+    return np.where(audits > 0, found + reviewed * slips + margin, reviewed > 0)
 
 
 def _catch_rate(independent: Sequence[CheckedDocument]) -> tuple[float, float] | None:
@@ -329,27 +374,34 @@ def _share_wrong(documents: Sequence[CheckedDocument], catch_rate: float | None)
     return sum(each.errors for each in documents) / found if found else 0.0
 
 
-def _estimate(values: Any, counts: Any, ends: Any = -1) -> tuple[Any, Any]:
+def _estimate(
+    values: Any,
+    counts: Any,
+    ends: Any = -1,
+    added_errors: float = np.inf,
+    level: float = CONFIDENCE_LEVEL,
+) -> tuple[Any, Any]:
     """The share counts / values and its one-sided upper bound, up to each of `ends`.
 
     One document that counts in full is added, since a sample cannot rule such documents out.
-    The ratio's mean and its variance between documents then fix a beta distribution. For
-    documents of one value each this is the Clopper-Pearson bound.
+    It counts for no more than `added_errors`. The ratio's mean and its variance between documents
+    then fix a beta distribution. For documents of one value each this is Clopper-Pearson's bound.
     """
     # SciPy takes most of a second to load, and the web process starts without it.
     from scipy.special import betaincinv
 
     added = np.cumsum(values**2) / np.cumsum(values)
     total = np.cumsum(values) + added
-    mean = (np.cumsum(counts) + added) / total
+    wrong = np.minimum(added, added_errors)
+    mean = (np.cumsum(counts) + wrong) / total
     squares = (
         np.cumsum(counts**2)
         - 2 * mean * np.cumsum(counts * values)
         + mean**2 * np.cumsum(values**2)
     )
     documents = np.arange(len(values)) + 2
-    variance = (squares + (added * (1 - mean)) ** 2) / total**2 * documents / (documents + 1)
+    variance = (squares + (wrong - added * mean) ** 2) / total**2 * documents / (documents + 1)
     with np.errstate(divide="ignore", invalid="ignore"):
         size = np.maximum(mean * (1 - mean) / variance - 1, 1)
-        bounds = betaincinv((mean * size)[ends], ((1 - mean) * size)[ends], CONFIDENCE_LEVEL)
+        bounds = betaincinv((mean * size)[ends], ((1 - mean) * size)[ends], level)
     return mean[ends], np.nan_to_num(bounds, nan=1.0)

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from scipy.stats import beta
@@ -7,6 +9,7 @@ from scoring.measures.auto_approval import (
     CheckedDocument,
     SenderRecords,
     Target,
+    audit_chance,
     choose_threshold,
     replay_auto_approval,
     shows_target_missed,
@@ -48,7 +51,7 @@ def test_the_threshold_stops_above_the_documents_that_are_wrong():
 
 
 def test_reviews_count_only_as_far_as_audits_show_reviewers_to_catch_errors():
-    reviews = perfect(600, by_review=True)
+    reviews = perfect(420, by_review=True) + perfect(80, missed=0)
 
     def audits(missed):
         return [CheckedDocument(8, 2, 0.5, missed=missed)] * 20
@@ -169,7 +172,45 @@ def test_with_default_settings_it_turns_on_while_models_senders_and_layouts_chan
 def test_reviews_that_found_nothing_do_not_outweigh_audits_that_did():
     doubtful = [CheckedDocument(20, 4, 0.3, missed=0)] * 50
     reviewed = [CheckedDocument(20, 0, 0.99, by_review=True)] * 2000
-    audited = [CheckedDocument(20, errors, 0.99) for errors in (1, 1, 1, 0, 0, 0, 0, 0)]
+    reviewed += [CheckedDocument(20, 0, 0.99, missed=0)] * 30
+    audited = [CheckedDocument(20, errors, 0.99) for errors in (2, 2, 2, 2, 1, 0, 0, 0)]
 
     assert choose_threshold([*doubtful, *reviewed], 0.99).threshold is not None
     assert choose_threshold([*doubtful, *reviewed, *audited], 0.99).threshold is None
+
+
+def test_care_with_doubtful_documents_does_not_vouch_for_the_reviews_of_sure_ones():
+    doubtful = [CheckedDocument(20, 4, 0.3, missed=0)] * 50
+    reviewed = [CheckedDocument(20, errors, 0.99, by_review=True) for errors in (1, *[0] * 9)] * 300
+
+    def choice(*missed):
+        audits = [CheckedDocument(20, each, 0.99, missed=each) for each in missed]
+        return choose_threshold([*doubtful, *reviewed, *audits], 0.99)
+
+    # Reviewers found 0.5% wrong, and it takes 4.6 / 0.5% values to rule out as many again.
+    assert (choice().threshold, choice().needs_audits, choice().more_needed) == (None, True, 47)
+    assert choice(*[0] * 52).threshold == 0.99
+    assert choice(*[0] * 49, 1, 1, 1).threshold is None
+
+
+def test_reviews_without_audits_take_nothing_from_gold():
+    doubtful = [CheckedDocument(8, 4, 0.3, missed=0)] * 50
+
+    assert choose_threshold(
+        [*doubtful, *perfect(299), *perfect(900, by_review=True)], 0.99
+    ).threshold
+
+
+def test_early_audits_go_to_doubtful_documents_and_more_often_to_the_others():
+    def chances(rate, drawn):
+        return [audit_chance(rate, confidence, Counter(drawn)) for confidence in (0.4, 0.9, None)]
+
+    assert chances(0.05, {}) == [1, 0.15, 0.05]
+    assert chances(0.3, {1.0: 50}) == [0.3, 0.3, 0.3]
+    assert chances(0.05, {1.0: 49, 0.15: 100}) == [1, 0.05, 0.05]
+
+
+def test_it_stays_off_when_reviewers_wave_sure_documents_through():
+    runs = [simulate(seed, WORLDS["trusting reviewers"], reweigh_after=100) for seed in range(3)]
+
+    assert [run.first_passed for run in runs] == [None] * 3

@@ -6,6 +6,7 @@ from accounts.models import Change
 from documents.jobs import schedule
 from documents.models import Batch, Document, State
 from tests.samples import invoice_pdf
+from verification.audits import sampling
 from verification.auto_approval import evidence
 from verification.models import Audit, Evidence
 
@@ -285,11 +286,13 @@ def test_a_sender_with_a_clean_record_passes_before_a_new_one(manager, send):
     assert send(confidence=0.8).state == State.REVIEW
 
 
-def test_doubtful_documents_are_audited_to_show_what_reviewers_catch(manager, send):
+def test_early_reviews_are_audited_to_show_what_reviewers_catch(manager, send, monkeypatch):
+    monkeypatch.setattr(sampling.random, "random", lambda: 0.1)
+    monkeypatch.setattr("scoring.measures.auto_approval.SURE_CHECKS", 1)
     turn_on(manager, audit_rate=0.0001)
-    doubtful, _sure = send(confidence=0.3), send()
-    for _ in range(2):
+    doubtful, sure, _later = send(confidence=0.3), send(), send()
+    for _ in range(3):
         review = manager.post("/api/v1/reviews/next/").json()
         manager.post(f"/api/v1/reviews/{review['id']}/submit/", {"version": review["version"]})
 
-    assert list(Audit.objects.values_list("pk", "rate")) == [(doubtful.pk, 1)]
+    assert dict(Audit.objects.values_list("pk", "rate")) == {doubtful.pk: 1, sure.pk: 0.15}

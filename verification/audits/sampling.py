@@ -1,6 +1,7 @@
 """Which finished documents are audited."""
 
 import random
+from collections import Counter
 
 from documents.models import Document, ValueSet
 from documents.values import RevisionSource
@@ -19,8 +20,8 @@ def draw_for_audit(document: Document, final: ValueSet) -> None:
     rate, is_reviewed = policy.audit_rate, final.source == RevisionSource.REVIEW
     if policy.auto_approval == AutoApproval.TARGET and is_reviewed and document.machine:
         confidence = policy.goal.lowest(confidences_by_path(document.machine.record))
-        if audit_chance(rate, confidence, 0) > rate:
-            sought = Audit.objects.filter(definition__document_type=policy.pk, rate=1)
-            rate = audit_chance(rate, confidence, sought.count())
+        if (raised := audit_chance(rate, confidence, Counter())) > rate:
+            sought = Audit.objects.filter(definition__document_type=policy.pk, rate=raised)
+            rate = audit_chance(rate, confidence, Counter({raised: sought.count()}))
     if random.random() < rate:
         Audit.objects.create(document=document, definition=final.definition, rate=rate)

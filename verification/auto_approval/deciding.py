@@ -85,6 +85,8 @@ def describe_shortfall(assessment: Assessment, policy: TypePolicy) -> str:
             f"and the target is {target}."
         )
     checks = "reviewed documents" if choice.catch_rate else "documents with gold or an audit"
+    if choice.needs_audits:
+        checks = "audits of sure documents that people have reviewed"
     return (
         f"There is too little evidence for {target}. "
         f"It needs about {choice.more_needed:,} more {checks}."
