@@ -4,12 +4,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.waits import commands, delivery, history, intake, queue, scans, starting
+from benchmarks.waits import commands, delivery, history, intake, large, queue, scans, starting
 from benchmarks.waits.bench import HEADING, Bench
 
 PARTS = {
     module.__name__.rpartition(".")[2]: module.run
-    for module in (starting, commands, intake, scans, queue, delivery, history)
+    for module in (starting, commands, intake, scans, queue, delivery, large, history)
 }
 
 

@@ -10,6 +10,8 @@ from playwright.sync_api import Page
 
 from benchmarks.waits.bench import Bench, Installation, as_lines, show
 from benchmarks.waits.meter import Figure
+from tests.reading.builders import docx
+from tests.samples import invoice_pdf
 
 PDFS = "ad-invoices"
 
@@ -33,6 +35,7 @@ def run(bench: Bench) -> None:
         with bench.installation("emails") as service:
             figure = upload(service, bench.files("emails", count))
             show("Emails, sorted into types", "API", f"{count}", figure)
+    _other_files(bench)
 
 
 def send(service: Installation, files: dict[str, bytes], **options: object) -> int:
@@ -66,6 +69,28 @@ def _pdfs(bench: Bench, count: int, kind: str) -> None:
         service.settle()
         figure = upload(service, files, document_type=kind, mode="machine_only")
         show("The same PDFs, once taught", "API", f"{count}", figure)
+
+
+def _other_files(bench: Bench) -> None:
+    for count in bench.sizes(7):
+        line = "<w:p><w:r><w:t>{}</w:t></w:r></w:p>".format
+        letters = (line(f"Invoice no. {n}") + line(f"Total {n}.50") for n in range(count))
+        kinds = {
+            "E-invoices": bench.files("e-invoices", count),
+            "Word files": {f"{n}.docx": docx(body) for n, body in enumerate(letters)},
+            "Invoices in one file, cut apart": {"stack.pdf": _stack(count)},
+        }
+        for work, files in kinds.items():
+            with bench.installation() as service:
+                show(work, "API", f"{count}", upload(service, files, document_type="invoice"))
+
+
+def _stack(count: int) -> bytes:
+    stack, file = pypdfium2.PdfDocument.new(), io.BytesIO()
+    for number in range(count):
+        stack.import_pages(pypdfium2.PdfDocument(invoice_pdf(number=f"INV-{1000 + number}")))
+    stack.save(file)
+    return file.getvalue()
 
 
 def _press_upload(page: Page) -> None:
