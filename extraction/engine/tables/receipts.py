@@ -68,11 +68,16 @@ def _tells_the_time(parts: ReceiptLine) -> bool:
 
 
 def _is_header(parts: ReceiptLine) -> bool:
-    words = [token.letters for token in parts.line.tokens]
-    return (
-        not (parts.priced or parts.is_own_row or _is_rate(parts))
-        and sum(len(word) > 2 and bool(heading_meanings((word,))) for word in words) >= 2
-    )
+    """In one language or another, a word or two of an item's name may well be a heading."""
+    if parts.priced or parts.is_own_row or _is_rate(parts):
+        return False
+    words = [token for token in parts.line.tokens if len(token.letters) > 2]
+    headings = {
+        word.letters
+        for word in words
+        if heading_meanings((word.letters,)) and not any(map(str.isdigit, word.text))
+    }
+    return len(headings) >= max(2, len(words) / 3)
 
 
 def _has_text(parts: ReceiptLine) -> bool:

@@ -179,3 +179,11 @@ def test_a_line_whose_amount_is_only_a_guess_is_no_wrapped_name():
         ("Tea", "11.50"),
         ("Paper bag 25", None),
     ]
+
+
+def test_a_name_with_units_in_it_is_no_header():
+    page = (
+        "Flat white\n  2 x 3.50               7.00\nTimer 3pcs 24hrs\n  3 x 1.50               4.50"
+    )
+
+    assert [row[0] for row in read(page + BOTTOM)] == ["Flat white", "Timer 3pcs 24hrs"]
