@@ -1,6 +1,6 @@
 """How sure a document must be to go unchecked, if a target is still to be met.
 
-The document is the unit throughout. docs/auto-approval.md explains the method.
+The document is the unit throughout. docs/reference/auto-approval.md explains the method.
 """
 
 import random
