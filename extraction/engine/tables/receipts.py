@@ -72,12 +72,11 @@ def _is_header(parts: ReceiptLine) -> bool:
     if parts.priced or parts.is_own_row or _is_rate(parts):
         return False
     words = [token for token in parts.line.tokens if len(token.letters) > 2]
-    headings = {
-        word.letters
+    headings = sum(
+        bool(heading_meanings((word.letters,))) and not any(map(str.isdigit, word.text))
         for word in words
-        if heading_meanings((word.letters,)) and not any(map(str.isdigit, word.text))
-    }
-    return len(headings) >= max(2, len(words) / 3)
+    )
+    return headings >= max(2, len(words) / 3)
 
 
 def _has_text(parts: ReceiptLine) -> bool:
