@@ -116,6 +116,10 @@ class TextRun:
                 top = best.top
                 yield best
 
+    def confidence_of(self, word: Word) -> float:
+        """Only exact print has 1, however sure OCR was."""
+        return min(word.confidence, 0.999 if self.line.page.source == "ocr" else 1.0)
+
     def words_in(self, start: int, end: int) -> list[Word]:
         return self.words[self._word_at(start) : self._word_at(end - 1) + 1]
 

@@ -14,7 +14,6 @@ from extraction.engine.text import fold
 
 # OCR is wrong about one word in four hundred above the first, and one in six below the second.
 SURE, UNSURE = 0.98, 0.8
-_SUREST = 0.999
 _LOOK_ALIKES = str.maketrans("0dq1lj582694", "oooiiisbzgga")
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+")
@@ -29,10 +28,9 @@ def is_scanned(span: Span) -> bool:
 
 
 def read_words(span: Span) -> list[tuple[str, float]]:
-    """The span's words, each with the confidence of its reading. Only exact print has 1."""
-    most = _SUREST if is_scanned(span) else 1.0
+    """The span's words, each with the confidence of its reading."""
     return [
-        (text, min(word.confidence, most))
+        (text, part.cell.confidence_of(word))
         for part in span
         for text, word in zip(
             part.text.split(" "), part.cell.words_in(part.start, part.end), strict=False

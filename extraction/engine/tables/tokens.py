@@ -195,7 +195,7 @@ def _words(line: TextLine, tallest: float) -> Iterator[TableToken]:
     for run in line.cells:
         for word, figures in zip(run.words, run.figures.split(" "), strict=False):
             if word.box[3] - word.box[1] <= tallest:
-                token = TableToken(word.text, figures, word.box, run, word.confidence)
+                token = TableToken(word.text, figures, word.box, run, run.confidence_of(word))
                 match = _RUN_TOGETHER.fullmatch(figures) if len(figures) < 64 else None
                 yield from _cut(token, match.start(match.lastindex or 0)) if match else (token,)
 

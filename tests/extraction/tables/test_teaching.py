@@ -2,6 +2,7 @@ import random
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from extraction.engine.tables import (
     TableExample,
@@ -140,6 +141,16 @@ def test_a_misread_name_takes_the_confirmed_spelling_but_no_digit_changes(printe
     cell = extract_table(ITEMS, pages, "en_US", [layout]).rows[0].cells["description"]
 
     assert (cell.value, cell.text, cell.source) == (value, printed, source)
+
+
+def test_a_scans_surest_word_is_not_taken_for_exact_print():
+    figures = (2, "50.00", "100.00", "120.00")
+    layout = taught(NET_AND_GROSS("Cable reel", *figures), ("Cable reel", "2", None, None))
+    scan = [replace(page, source="ocr") for page in typed(NET_AND_GROSS("Cab1e reel", *figures))]
+
+    (row,) = extract_table(ITEMS, scan, "en_US", [layout]).rows
+
+    assert row.cells["description"].value == "Cable reel"
 
 
 def receipts(count, confirmed_amount="9.00"):
