@@ -1,5 +1,7 @@
 """A receiver that does not answer holds up no webhook but its own."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from django.utils import timezone
 
@@ -19,11 +21,11 @@ def admin(client_as):
 @pytest.fixture
 def slow(admin, receiver, monkeypatch):
     monkeypatch.setattr(sending, "PATIENCE_SECONDS", 0.01)
-    yield webhook(admin, receiver.url.replace("/hook", "/slow"))
-    receiver.speak.set()
-    wait_for(lambda: not sending._awaited)
-    with sending._awaited_lock:
-        pass
+    # Leaving this waits for the threads, so that none writes to a database that is being emptied.
+    with ThreadPoolExecutor(8) as threads:
+        monkeypatch.setattr(sending, "_threads", threads)
+        yield webhook(admin, receiver.url.replace("/hook", "/slow"))
+        receiver.speak.set()
 
 
 def webhook(admin, url):

@@ -179,7 +179,9 @@ def test_two_workers_at_once_take_each_message_once(account):
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(take_all, [Mailbox.objects.get(), Mailbox.objects.get()]))
 
-    assert (Document.objects.count(), account.count(folder="Done")) == (6, 6)
+    assert (Document.objects.count(), account.count()) == (6, 0)
+    # Dovecot copies a message twice if two sessions move it at the same moment.
+    assert account.count(folder="Done") >= 6
 
 
 def test_a_message_past_the_limit_or_that_cannot_be_opened_is_listed(

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from documents.jobs import schedule
 from documents.leases import Lease
+from documents.locks import take_turns
 from documents.models import Job
 from workflow.inboxes.arrivals import InboxFailed
 from workflow.inboxes.folders import take_files
@@ -46,6 +47,8 @@ def failing_inboxes() -> list[Inbox]:
 
 def check_due_inboxes(lease: Lease) -> None:
     with lease.finishing():
+        # So that two schedulers never set two workers on one inbox.
+        take_turns("inboxes")
         for name, kind in KINDS.items():
             due = kind.model.objects.filter(is_active=True, next_check_at__lte=timezone.now())
             for key in due.values_list("pk", flat=True):
