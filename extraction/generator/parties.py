@@ -42,6 +42,7 @@ def make_party(dice: Dice, market: Market, *, private: bool = False) -> Party:
             f"{first}-{dice.name()} {dice.name()} {dice.name()} {trade}",
         )
     ).strip()
+    brand = dice.fill("# |## |#@ ") * dice.odds(0.03) + brand
     form = dice.choice(market.forms.split("|")) if dice.odds(0.72) else ""
     name = person if private else f"{brand}{',' * (dice.odds(0.1) and bool(form))} {form}".strip()
     if form and not private and dice.odds(0.04):
@@ -78,10 +79,12 @@ def _address(dice: Dice, market: Market) -> tuple[str, ...]:
     lines = [dice.fill(pattern).format(**parts) for pattern in (market.street, market.town)]
     if dice.odds(0.15):
         lines = [f"{dice.words(1, 3).title()} {dice.fill('|##')}".strip(), dice.name()]
-    if dice.odds(0.2):
-        lines.insert(
-            dice.randrange(2), f"{dice.name()} {dice.choice((dice.name(), dice.fill('#|##@')))}"
-        )
+    # Buildings, estates and districts.
+    for _ in range(dice.choice((0, 0, 0, 0, 0, 0, 1, 1, 1, 2))):
+        place = f"{dice.name()} {dice.choice((dice.name(), dice.name(), dice.fill('#|##@')))}"
+        lines.insert(dice.choice((0, 1, 1)), place)
+    if dice.odds(0.15):
+        lines = [*(f"{line.rstrip(',')}," for line in lines[:-1]), lines[-1]]
     return (*lines, dice.name()) if dice.odds(0.25) else tuple(lines)
 
 

@@ -154,8 +154,13 @@ class Receipt:
         if sale.is_taxed and not sale.inclusive:
             add("labels.tax", sale.tax, ending=rate)
             self.truth["tax"] = str(sale.tax)
+        if len(sale.taxes) > 1 and style.has("totals by rate", 0.5):
+            with_tax = f" {style.phrase('words.including')} {style.phrase('words.tax')}"
+            for percent, base, tax in sale.taxes:
+                ending = f" {style.percent(percent)}{with_tax * style.has('says so', 0.5)}"
+                add("labels.total", base + tax, ending=ending)
         total = sale.total
-        add("labels.total", total)
+        add("labels.amount_due" if style.has("total is due", 0.15) else "labels.total", total)
         if style.has("rounds", 0.3):
             step = Decimal(100 if style.market.whole else "0.05")
             total = round(sale.total / step) * step

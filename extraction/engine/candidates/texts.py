@@ -232,7 +232,9 @@ def _name_starts(cell: TextRun) -> Iterator[int]:
     for at in reversed(range(end - 1)):
         word = words[at]
         is_prose = word.islower() and len(words) > 8
-        if word[-1] in ":," or word in "-|·•©●–/" or is_prose or word[-4:].isdigit():
+        # A year or a postcode ends what came before, but a short number may begin a name.
+        is_number = len(word) > 3 and word[-4:].isdigit()
+        if word[-1] in ":," or word in "-|·•©●–/" or is_prose or is_number:
             yield cell.tokens[at + 1][0]
             if not (word in NAME_JOINERS and at and words[at - 1].istitle()):
                 return

@@ -6,7 +6,7 @@ Amounts are handled as whole hundredths, without their sign.
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import combinations
+from itertools import chain, combinations
 from math import log1p
 
 from extraction.engine.candidates.candidate import Candidate
@@ -64,6 +64,15 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
     sets |= {f"also_{name}": labelled[name] for name in _SHARED}
     for name in ("total", "subtotal", "amount_due"):
         sets[f"last_{name}"] = {cents[at] for at in [a for a in money if classes[a] == name][-1:]}
+    # Each tax rate may have a total of its own, and those add up to the whole.
+    rated = {c.span[0].cell.line for c in candidates if c.traits["percent"]}
+    own = {
+        cents[a]
+        for a in money
+        if classes[a] == "total" and candidates[a].span[0].cell.line in rated
+    }
+    pairs = [pair for pair in combinations(sorted(own - {0})[-8:], 2) if sum(pair) in totals]
+    sets |= {"total_of_a_rate": set(chain(*pairs)), "total_of_rates": set(map(sum, pairs))}
     sets["largest_total"] = set(sorted(totals)[-1:])
     ranks = {value: rank for rank, value in enumerate(values)}
     by_value = {

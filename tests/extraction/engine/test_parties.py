@@ -100,3 +100,19 @@ Previous balance           1,200.00
 Total now due              3,900.00""")
 
     assert (values["total"], values["amount_due"]) == ("2700.00", "3900.00")
+
+
+def test_a_name_may_begin_with_a_number():
+    assert parties("24 Seven Couriers Ltd\n3 Mill Lane\nLeeds")[0] == "24 Seven Couriers Ltd"
+
+
+def test_the_totals_of_two_rates_are_not_the_total():
+    values = Desk().values("""Corner Bakery Ltd
+Rye loaf                      12.40
+Cola                          24.00
+
+Total 0%                      12.40
+Total 20%                     24.00
+Total payable                 36.40""")
+
+    assert values["total"] == "36.40"
