@@ -1,29 +1,23 @@
-"""What taking documents in and learning from them cost and give, through the service's own steps.
+"""What learning from documents costs and gives, through the service's own steps.
 
     python -m benchmarks.models CORPUS MEASURE [--first N]
 
-`intake` uploads the files and works them to review. `gold` attaches gold to 5,000 documents.
 `teach` keeps every fifth document as a test set and teaches the rest. `review` approves each
-document with its gold, with no training. The last two take their pages from the words cache.
+document with its gold, with no training. Both take their pages from the words cache.
 All times are CPU time in this one process.
 """
 
 import argparse
-import json
 import os
 import statistics
 import tempfile
 import time
 from collections.abc import Sequence
-from functools import partial
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from benchmarks.corpora import CACHE, Corpus, Document, load_corpus
 from scoring.records import dump_fields
-
-GOLD_FILES = 5000
 
 
 def enter(corpus: Corpus, documents: Sequence[Document], mode: str) -> Any:
@@ -73,62 +67,6 @@ def work() -> float:
     while run_next_job():
         pass
     return time.process_time() - started
-
-
-def intake(corpus: Corpus, client: Any) -> None:
-    from django.core.files.uploadedfile import SimpleUploadedFile
-    from django.db import connection
-
-    def send(documents: Sequence[Document]) -> None:
-        files = [SimpleUploadedFile(each.path.name, each.path.read_bytes()) for each in documents]
-        client.post(
-            "/api/v1/batches/", {"files": files, "document_type": corpus.schema.name}, "multipart"
-        )
-        work()
-
-    # The first few load the libraries.
-    send(corpus.documents[:5])
-    queries: list[str] = []
-    timed, started = corpus.documents[5:], time.process_time()
-    with connection.execute_wrapper(partial(_counting, queries)):
-        send(timed)
-    each = (time.process_time() - started) / len(timed)
-    print(
-        f"{len(timed)} files: {each * 1000:.0f} ms and {len(queries) / len(timed):.0f} queries each"
-    )
-
-
-def gold(corpus: Corpus, client: Any) -> None:
-    from django.core.files.uploadedfile import SimpleUploadedFile
-    from django.db import connection
-
-    batch, names = enter(corpus, [], "review"), [f"{number}.pdf" for number in range(GOLD_FILES)]
-    batch.documents.bulk_create(batch.documents.model(batch=batch, name=name) for name in names)
-    records = zip(names, cycle(dump_fields(each.gold) for each in corpus.documents))
-    lines = "\n".join(json.dumps({"file": name, "fields": fields}) for name, fields in records)
-    queries: list[str] = []
-    locked: list[float] = []
-
-    def timing_locks(execute: Any, sql: str, *others: Any) -> Any:
-        if sql.startswith("BEGIN"):
-            began = time.process_time()
-            hooks: Any = connection.run_on_commit
-            hooks.append((set(), lambda: locked.append(time.process_time() - began), False))
-        return _counting(queries, execute, sql, *others)
-
-    form, started = {"gold": SimpleUploadedFile("gold.jsonl", lines.encode())}, time.process_time()
-    with connection.execute_wrapper(timing_locks):
-        client.post(f"/api/v1/batches/{batch.pk}/gold/", form, "multipart")
-    print(
-        f"Gold for {batch.documents.exclude(truth=None).count():,} files: "
-        f"{time.process_time() - started:.2f} s, {len(queries)} queries, "
-        f"and the longest transaction {max(locked) * 1000:.0f} ms"
-    )
-
-
-def _counting(queries: list[str], execute: Any, sql: str, *others: Any) -> Any:
-    queries.append(sql)
-    return execute(sql, *others)
 
 
 def teach(corpus: Corpus, client: Any) -> None:
@@ -194,7 +132,7 @@ def set_up(corpus: Corpus) -> Any:
     return client
 
 
-MEASURES = {"intake": intake, "gold": gold, "teach": teach, "review": review}
+MEASURES = {"teach": teach, "review": review}
 
 
 def main() -> None:
