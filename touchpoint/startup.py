@@ -14,8 +14,8 @@ from touchpoint.commands import CommandError
 from touchpoint.data_folder import data_folder
 
 MIGRATION_LOCK = 0x70C4_9017
-# Reading a document makes tens of thousands of small objects, and hardly any cycles. At Python's
-# default of 700, looking for those took 7% of a worker's time.
+# Reading a document makes tens of thousands of small objects. At Python's default of 700,
+# looking for cycles among them took 7% of a worker's time.
 OBJECTS_BETWEEN_COLLECTIONS = 30_000
 
 

@@ -46,7 +46,9 @@ def run(bench: Bench) -> None:
             _fill(bench, service, count)
             export = service.api.get("export.jsonl?stage=machine")
             records = [json.loads(line) for line in export.iter_lines()]
-            assert len(records) == count
+            # A file that is cut has a record for each part.
+            assert len(records) >= count
+            print(f"{count:,} files gave {len(records):,} documents.", flush=True)
             ours = _touchpoint(bench, service, count)
             pictures = [
                 service.api.get(f"documents/{n + 1}/pages/1/image/").content
@@ -78,7 +80,7 @@ def _touchpoint(bench: Bench, service: Installation, count: int) -> dict[Wait, F
 
     def review(*, corrects: bool = False) -> None:
         form = api.post("reviews/next/").json()
-        fields = gold[form["file"].partition("-")[2]] if corrects else {}
+        fields = gold.get(form["file"].partition("-")[2], {}) if corrects else {}
         answer = {"version": form["version"], "fields": fields}
         api.post(f"reviews/{form['id']}/submit/", json=answer).raise_for_status()
 

@@ -1,9 +1,9 @@
 """What a run of print belongs to: its block, its column of a grid, and a label set beside it."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 
+from extraction.engine.caching import cached_on_first
 from extraction.engine.layout import TextRun
 
 # In heights of the print.
@@ -15,7 +15,7 @@ _GRID_ROWS = 12
 Block = tuple[TextRun, ...]
 
 
-@lru_cache(maxsize=1 << 10)
+@cached_on_first
 def block_of(cell: TextRun) -> Block:
     """The runs that are set close under one another with this one, as an address is."""
     return (*reversed(list(_chained(cell, -1))), cell, *_chained(cell, 1))

@@ -1,13 +1,13 @@
 """Evidence from the page itself: a candidate's labels, its position and how often it occurs."""
 
 from collections import Counter
-from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from rapidfuzz import fuzz
 
+from extraction.engine.caching import cached_on_first
 from extraction.engine.candidates.pool import CandidatePool
 from extraction.engine.evidence.columns import Features
 from extraction.engine.evidence.label_classes import CLASSES, CONCEPTS, announced, label_vector
@@ -137,7 +137,7 @@ def _beside(start: TextSlice, left: str) -> str:
     return label_of(label.terms) if is_open and (label := label_beside(cell)) else ""
 
 
-@lru_cache(maxsize=1 << 10)
+@cached_on_first
 def _block_heading(cell: TextRun) -> str:
     block = block_of(cell)
     upper = block[: block.index(cell)]

@@ -6,12 +6,13 @@ gives the print size, the foot the bank account, and the envelope window the buy
 
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import islice
 from operator import itemgetter
 
 import numpy as np
 
+from extraction.engine.caching import cached_on_first
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.evidence.columns import Features, Traits, columns
 from extraction.engine.evidence.label_classes import (
@@ -201,7 +202,7 @@ def _is_beside_a_firm(name: Candidate) -> bool:
     return not has_legal_form(name.text) and _has_firm_near(name.span[0].cell)
 
 
-@lru_cache(maxsize=1 << 10)
+@cached_on_first
 def _has_firm_near(cell: TextRun) -> bool:
     block = block_of(cell)
     at = block.index(cell)
@@ -226,7 +227,7 @@ def is_a_firm(candidate: Candidate) -> bool:
     return is_plain and candidate.text.count(" ") < 7 and has_legal_form(candidate.text)
 
 
-@lru_cache(maxsize=1 << 10)
+@cached_on_first
 def _party_titled(cell: TextRun) -> str:
     """In "Buyer / Käufer" and "Buyer (bill to)", the first label will do."""
     label, _, value = cell.text.partition(":")
@@ -282,7 +283,7 @@ def _leading_party(cell: TextRun) -> str:
     return next((name for name in names if name in PARTIES), "")
 
 
-@lru_cache(maxsize=1 << 10)
+@cached_on_first
 def is_return_address(cell: TextRun) -> bool:
     """A name, a street and a town on one line, as is printed over an envelope's window."""
     text = cell.text
@@ -303,7 +304,7 @@ def _has_value(cell: TextRun) -> bool:
     return cell.after is not None and cell.after.text[0] == ":"
 
 
-@lru_cache(maxsize=1 << 10)
+@cached_on_first
 def may_be_name(cell: TextRun) -> bool:
     if len("".join(cell.terms)) < 3 or any(map(str.isdigit, cell.text)) or cell.text[-1] == ":":
         return False

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from extraction.engine.caching import cached_on_first
 from extraction.engine.evidence.label_classes import PHRASES, announced
 from extraction.engine.evidence.vocabulary import FILLERS, RANGE_ENDS
 from extraction.engine.layout import Layout, Span, TextRun, TextSlice
@@ -191,11 +192,14 @@ def label_of(words: Iterable[str]) -> str:
     return " ".join(kept[-LABEL_TERMS:]) if is_worded else ""
 
 
-@lru_cache(maxsize=1 << 10)
 def heading_of(part: TextSlice) -> str:
     """The label that heads the slice's column of figures, with both its lines."""
-    cell = part.cell
-    left, right = cell.x_at(part.start), cell.x_at(part.end)
+    return _heading_of(*part)
+
+
+@cached_on_first
+def _heading_of(cell: TextRun, start: int, end: int) -> str:
+    left, right = cell.x_at(start), cell.x_at(end)
     if len(cell.words) > 4 or not (column := list(column_above(cell, left, right))):
         return ""
     head = column[-1]

@@ -1,7 +1,10 @@
 """Who sent an invoice and who is to pay it, with nothing taught."""
 
+import gc
+
 import pytest
 
+from extraction.engine.layout import TextRun
 from tests.extraction.engine.desk import Desk
 
 BODY = """
@@ -116,3 +119,17 @@ Total 20%                     24.00
 Total payable                 36.40""")
 
     assert values["total"] == "36.40"
+
+
+def test_an_earlier_documents_pages_are_let_go():
+    def runs_naming(firm):
+        gc.collect()
+        return [each for each in gc.get_objects() if type(each) is TextRun and firm in each.text]
+
+    parties("Quillfeather Ltd\n3 Mill Lane\nLeeds")
+    assert runs_naming("Quillfeather")
+
+    for number in range(8):
+        parties(f"Alder Freight Ltd\n{number} Mill Lane\nLeeds")
+
+    assert not runs_naming("Quillfeather")

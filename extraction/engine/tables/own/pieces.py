@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from extraction.engine.caching import cached_on_first
 from extraction.engine.tables.tokens import TableToken, TokenKind, TokenLine, in_reading_order
 from extraction.engine.tables.vocabulary import is_unit
 from extraction.engine.text import terms
@@ -36,7 +36,7 @@ def piece_of(tokens: Iterable[TableToken]) -> Piece:
     return Piece(1 - right, 1 - left, own) if is_mirrored else Piece(left, right, own)
 
 
-@lru_cache(maxsize=1 << 12)
+@cached_on_first
 def pieces_of(line: TokenLine) -> list[Piece]:
     """Its phrases, parted between two numbers and after a date. Lone signs are left out."""
     parts: list[list[TableToken]] = []
@@ -76,7 +76,7 @@ def is_date(tokens: Tokens) -> bool:
     return is_worded and any(map(str.isdigit, text))
 
 
-@lru_cache(maxsize=1 << 12)
+@cached_on_first
 def may_head(line: TokenLine) -> bool:
     """Headings are short, and hold no figure but a year."""
     pieces = pieces_of(line)
