@@ -15,7 +15,7 @@ PARTS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("corpora", type=Path, help="holds receipts/, ad-invoices/ and emails/")
+    parser.add_argument("corpora", type=Path, help="holds a folder for each corpus")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument(
         "--scales", nargs="+", type=float, default=[1, 10], help="of the usual size"

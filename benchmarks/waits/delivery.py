@@ -40,6 +40,8 @@ def invented(field: Field, chance: random.Random) -> Value:
         text = " ".join(chance.sample(WORDS, 3))
     elif field.type is FieldType.CODE:
         text = f"A{chance.randrange(10**9):09}"
+    elif field.choices:
+        text = chance.choice(field.choices)
     else:
         text = f"{chance.uniform(-50, 5000):.2f}"
     left, top = round(chance.random() * 0.8, 4), round(chance.random() * 0.9, 4)
