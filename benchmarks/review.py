@@ -35,7 +35,12 @@ def fill(service: Service, api: Api, corpora: Path) -> None:
     schema = json.loads((corpus / "schema.json").read_text())
     api.post("document-types/", json=schema)
     paths = [corpus / "documents" / name for name in list(_gold(corpus))[:UPLOADED]]
-    api.upload({path.name: path.read_bytes() for path in paths}, document_type=schema["name"])
+    # An unsure cut would make the screen ask a question before it approves.
+    api.upload(
+        {path.name: path.read_bytes() for path in paths},
+        split="false",
+        document_type=schema["name"],
+    )
     service.stop()
     os.environ.update(service.environment, DJANGO_SETTINGS_MODULE="touchpoint.settings")
     _copy_documents()
