@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from PIL import ImageFont
 
 from extraction.generator.chance import Dice
+from reading.fonts import NOTO_SANS
 from reading.lines import LooseWord, Phrase, arrange
 from reading.pages import Page
 
-FONT = files("fontpkg_noto_sans") / "files" / "NotoSans[wdth,wght].ttf"
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 # Most invoices are set narrower than this font.
 SQUEEZE = 0.92
@@ -119,7 +118,7 @@ def _advance(character: str) -> float:
 
 @cache
 def _font() -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(str(FONT), 100)
+    return ImageFont.truetype(NOTO_SANS, 100)
 
 
 def read(printout: Printout, dice: Dice, noise: float | None) -> list[Page]:

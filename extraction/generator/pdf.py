@@ -2,18 +2,20 @@
 
 import ctypes
 import io
+from pathlib import Path
 
 import pypdfium2
 from pypdfium2 import raw
 
-from extraction.generator.canvas import FONT, SQUEEZE, Printout
+from extraction.generator.canvas import SQUEEZE, Printout
+from reading.fonts import NOTO_SANS
 
 # The share of a line's height that lies above its baseline.
 _ASCENT = 0.85
 
 
 def pdf_of(printout: Printout) -> bytes:
-    document, data = pypdfium2.PdfDocument.new(), FONT.read_bytes()
+    document, data = pypdfium2.PdfDocument.new(), Path(NOTO_SANS).read_bytes()
     buffer = (ctypes.c_uint8 * len(data)).from_buffer_copy(data)
     font = raw.FPDFText_LoadFont(document, buffer, len(data), raw.FPDF_FONT_TRUETYPE, True)
     for panel in printout.pages:
