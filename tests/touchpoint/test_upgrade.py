@@ -120,8 +120,9 @@ def assert_opens(service, token, before, receiver):
     assert api.post("exports/").status_code == 204
     service.manage("rebuild_outcomes", "--check")
     assert api.get("documents/1/pages/1/image/").ok
-    api.upload({"other.pdf": invoice(40, OTHER_ACCOUNT)}, document_type="invoice")
+    # Claimed first, since the queue prefers a new document to one that a worker has yet to refresh.
     waiting, sent = api.post("reviews/next/").json(), len(receiver.bodies)
+    api.upload({"other.pdf": invoice(40, OTHER_ACCOUNT)}, document_type="invoice")
     assert (waiting["file"], waiting["fields"]["total"]["value"]) == ("33.pdf", "33.00")
     # Its account was confirmed under the released commit, and the next one's was not.
     assert api.post(f"reviews/{waiting['id']}/submit/", json={"version": waiting["version"]}).ok
