@@ -13,6 +13,7 @@ CENT = Decimal("0.01")
 CASH_ROUNDING = Decimal("0.05")
 HIGHEST_TAX_RATE = Decimal("0.35")
 _MOST_ADJUSTMENTS = 12
+_TOTALS = FieldRole.SUBTOTAL, FieldRole.TAX, FieldRole.TOTAL
 
 
 def check_sums(schema: Schema, record: Record, printed: Iterable[str] = ()) -> list[Notice]:
@@ -29,9 +30,7 @@ class _Invoice:
 
     def __init__(self, schema: Schema, record: Record, printed: Iterable[str]) -> None:
         self.schema, self.record, self.words = schema, record, printed
-        self.net, self.tax, self.total = map(
-            self._header, (FieldRole.SUBTOTAL, FieldRole.TAX, FieldRole.TOTAL)
-        )
+        self.net, self.tax, self.total = map(self._header, _TOTALS)
         self.items = self._column(FieldRole.LINE_ITEMS, FieldRole.LINE_AMOUNT)
         self.taxes = self._column(FieldRole.TAX_LINES, FieldRole.TAX_AMOUNT)
         self.bases = self._column(FieldRole.TAX_LINES, FieldRole.TAX_BASE)
@@ -41,11 +40,10 @@ class _Invoice:
 
     def notices(self) -> Iterator[Notice]:
         net, tax, total = self.net, self.tax, self.total
-        if total is not None and not self._header_holds(total):
+        if total is not None and not self._has_einvoice_totals() and not self._header_holds(total):
             parts = {"net": net, "tax": tax}
             given = " and ".join(f"{k} {v}" for k, v in parts.items() if v is not None)
-            roles = FieldRole.SUBTOTAL, FieldRole.TAX, FieldRole.TOTAL
-            yield self._notice(f"The amounts do not add up: {given}, but total {total}.", *roles)
+            yield self._notice(f"The amounts do not add up: {given}, but total {total}.", *_TOTALS)
         if self.taxes and tax is not None:
             # A tax that the buyer withholds is listed with the others, and not counted with them.
             sums = _size(self.taxes), _size(each for each in self.taxes if each > 0)
@@ -73,6 +71,12 @@ class _Invoice:
             # The tax lines show what was taxed after charges and discounts.
             return abs(total - tax - net) <= net or self._is_explained(total - tax - net, net)
         return self._is_explained(total - tax - net, net) or self._is_explained(total - net, net)
+
+    def _has_einvoice_totals(self) -> bool:
+        """Reading has then checked them, and more strictly."""
+        fields = map(self.schema.field_with, _TOTALS)
+        values = (self.record.fields.get(field.name) if field else None for field in fields)
+        return all(value and value.source == E_INVOICE for value in values)
 
     def _is_einvoice(self) -> bool:
         """Reading has then checked the lines, with the charges that only the XML holds."""

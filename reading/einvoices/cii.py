@@ -3,6 +3,7 @@
 Where two paths are given, the second is usually ZUGFeRD 1's name for the same thing.
 """
 
+from datetime import date
 from decimal import Decimal
 
 from reading.einvoices.elements import Element
@@ -14,6 +15,7 @@ from reading.einvoices.invoice import (
     address,
     adjustment,
     column_total,
+    tax_id,
     unit_price,
 )
 from scoring.schema import FieldRole
@@ -55,7 +57,7 @@ def read_cii(root: Element) -> EInvoice:
             FieldRole.BUYER: buyer.text("Name"),
             FieldRole.DOCUMENT_NUMBER: head.text("ID"),
             FieldRole.ISSUE_DATE: head.day("IssueDateTime/*", "IssueDateTime"),
-            FieldRole.DUE_DATE: settlement.day("SpecifiedTradePaymentTerms/DueDateDateTime/*"),
+            FieldRole.DUE_DATE: _due_date(settlement),
             FieldRole.ORDER_NUMBER: _reference(agreement, "BuyerOrder"),
             FieldRole.BANK_ACCOUNT: next(iter(accounts), None),
             FieldRole.PAYMENT_REFERENCE: settlement.text("PaymentReference"),
@@ -71,6 +73,8 @@ def read_cii(root: Element) -> EInvoice:
         _address(buyer),
         adjustments=_adjustments(settlement),
         paid=amount("TotalPrepaidAmount"),
+        extras=[amount("RoundingAmount")],
+        type_code=head.text("TypeCode"),
         details={
             "Trading name": seller.text("SpecifiedLegalOrganization/TradingBusinessName"),
             "Buyer tax ID": _tax_id(buyer),
@@ -99,10 +103,17 @@ def _reference(part: Element, kind: str) -> str:
     return part.first(f"{kind}ReferencedDocument").text("IssuerAssignedID", "ID")
 
 
+def _due_date(settlement: Element) -> date | None:
+    """Terms with a discount give the last day for that, and not the day on which it is due."""
+    terms = settlement.all("SpecifiedTradePaymentTerms")
+    terms.sort(key=lambda each: bool(each.all("ApplicableTradePaymentDiscountTerms")))
+    return next(filter(None, (each.day("DueDateDateTime/*") for each in terms)), None)
+
+
 def _tax_id(party: Element) -> str:
     numbers = party.all("SpecifiedTaxRegistration/ID")
     numbers.sort(key=lambda number: number.attribute("schemeID") != "VA")
-    return next(filter(None, (number.text() for number in numbers)), "")
+    return tax_id(number.text() for number in numbers)
 
 
 def _address(party: Element) -> list[str]:

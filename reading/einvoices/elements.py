@@ -18,6 +18,8 @@ MAX_TAGS = 2_000_000
 MAX_TEXT = 5_000
 
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]{1,18}(?:\.[0-9]{0,18})?|\.[0-9]{1,18})")
+# What .NET declares when it writes XML to a string. Real UTF-16 could not be read as these bytes.
+_FALSE_UTF_16 = re.compile(rb"\A(<\?xml[^>]{,40}encoding=.)utf-16", re.IGNORECASE)
 
 
 def parse_xml(content: bytes, limits: Limits) -> etree._Element:
@@ -34,7 +36,8 @@ def parse_xml(content: bytes, limits: Limits) -> etree._Element:
     )
     try:
         # Mail programs and portals put empty lines before the declaration.
-        root = etree.fromstring(content.removeprefix(BOM_UTF8).lstrip(b" \t\r\n"), parser)
+        content = content.removeprefix(BOM_UTF8).lstrip(b" \t\r\n")
+        root = etree.fromstring(_FALSE_UTF_16.sub(rb"\1UTF-8", content, count=1), parser)
     except etree.XMLSyntaxError as error:
         raise UnreadableFile(f"The XML is broken: {error.msg}.") from error
     if root.getroottree().docinfo.internalDTD is not None:

@@ -1,5 +1,6 @@
 """FatturaPA, ordinary and simplified. A file has one header, and a body for each invoice."""
 
+from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
 from reading.einvoices.elements import Element, total_of
@@ -9,6 +10,10 @@ from scoring.schema import FieldRole
 ROOTS = ("FatturaElettronica", "FatturaElettronicaSemplificata")
 BODY = "FatturaElettronicaBody"
 _CREDIT_NOTES = ("TD04", "TD08")
+_ADJUSTMENTS = {
+    "Pension fund": "DatiGenerali/*/DatiCassaPrevidenziale/ImportoContributoCassa",
+    "Rounding": "DatiBeniServizi/DatiRiepilogo/Arrotondamento",
+}
 
 
 def read_fatturapa(root: Element) -> EInvoice:
@@ -35,6 +40,8 @@ def read_fatturapa(root: Element) -> EInvoice:
         ]
     net, tax = (column_total(taxes, role) for role in (FieldRole.TAX_BASE, FieldRole.TAX_AMOUNT))
     total = head.number("ImportoTotaleDocumento")
+    stamp_duty = head.number("DatiBollo/ImportoBollo")
+    withheld = total_of(each.number() for each in head.all("*/ImportoRitenuta"))
     return EInvoice(
         "FatturaPA",
         head.text("TipoDocumento") in _CREDIT_NOTES,
@@ -44,7 +51,7 @@ def read_fatturapa(root: Element) -> EInvoice:
             FieldRole.BUYER: _name(buyer),
             FieldRole.DOCUMENT_NUMBER: head.text("Numero"),
             FieldRole.ISSUE_DATE: head.day("Data"),
-            FieldRole.DUE_DATE: body.day("DatiPagamento/*/DataScadenzaPagamento"),
+            FieldRole.DUE_DATE: next(filter(None, map(_due_date, payments)), None),
             FieldRole.ORDER_NUMBER: general.text("DatiOrdineAcquisto/IdDocumento"),
             FieldRole.BANK_ACCOUNT: body.text("DatiPagamento/*/IBAN"),
             FieldRole.PAYMENT_REFERENCE: body.text("DatiPagamento/*/CodicePagamento"),
@@ -59,23 +66,42 @@ def read_fatturapa(root: Element) -> EInvoice:
         _address(seller),
         _address(buyer),
         adjustments=[
-            ("Pension fund", each.number("ImportoContributoCassa"))
-            for each in head.all("DatiCassaPrevidenziale")
+            (reason, each.number())
+            for reason, path in _ADJUSTMENTS.items()
+            for each in body.all(path)
         ],
+        extras=[stamp_duty, withheld and -withheld, head.number("Arrotondamento"), _discount(head)],
         details={
             "Buyer tax ID": _tax_id(buyer),
             "Contract": general.text("DatiContratto/IdDocumento"),
             "Delivery note": general.text("DatiDDT/NumeroDDT"),
             "Earlier invoice": general.text("DatiFattureCollegate/IdDocumento", "*/NumeroFR"),
             "Payee": body.text("DatiPagamento/*/Beneficiario"),
-            "Stamp duty": head.number("DatiBollo/ImportoBollo"),
-            "Tax withheld": total_of(each.number() for each in head.all("*/ImportoRitenuta")),
+            "Stamp duty": stamp_duty,
+            "Tax withheld": withheld,
         },
         notes=head.texts("Causale"),
         attachments=[
             EmbeddedFile(each.text("NomeAttachment"), each.first("Attachment").decoded())
             for each in body.all("Allegati")
         ],
+    )
+
+
+def _due_date(payment: Element) -> date | None:
+    """It is given as a date, or as a number of days from one."""
+    start = payment.day("DataRiferimentoTerminiPagamento")
+    days = payment.number("GiorniTerminiPagamento")
+    counted = start + timedelta(int(days)) if start and days is not None else None
+    return payment.day("DataScadenzaPagamento") or counted
+
+
+def _discount(head: Element) -> Decimal | None:
+    """On the total, after tax. A surcharge is positive."""
+    return total_of(
+        abs(amount) if each.text("Tipo") == "MG" else -abs(amount)
+        for each in head.all("ScontoMaggiorazione")
+        if (amount := each.number("Importo"))
     )
 
 

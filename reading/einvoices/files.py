@@ -1,19 +1,29 @@
 """An e-invoice as a file of its own, or inside the PDF that prints it."""
 
+import io
 import re
+import sys
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Generator, Iterator, Sequence
 from copy import deepcopy
 from decimal import Decimal
+from itertools import product
 from typing import TYPE_CHECKING
 
 from lxml import etree
 from msgspec.structs import replace
 from PIL.Image import Image
 
+from reading.containers import archives
 from reading.einvoices import cii, fatturapa, ubl
 from reading.einvoices.elements import Element, local_name, parse_xml, total_of
-from reading.einvoices.invoice import EInvoice, EmbeddedFile, canonical, column_total
+from reading.einvoices.invoice import (
+    PRO_FORMA_CODE,
+    EInvoice,
+    EmbeddedFile,
+    canonical,
+    column_total,
+)
 from reading.einvoices.printout import facts_of, printed_pages
 from reading.limits import Limits
 from reading.pages import Page, UnreadableFile
@@ -26,6 +36,7 @@ if TYPE_CHECKING:
     from reading.media import FileFormat
 
 MAX_ATTACHMENTS = 50
+_CENT = Decimal("0.01")
 
 _READERS: dict[str, Callable[[Element], EInvoice]] = {
     **dict.fromkeys(ubl.ROOTS, ubl.read_ubl),
@@ -85,7 +96,9 @@ def draw_einvoice_page(content: bytes, page: Page, longest_side: int) -> Image:
     if page.attachment is None or page.source == "typeset":
         return draw_page(content, page, longest_side)
     index, number = page.attachment
-    attachment = _read(content, Limits(file_bytes=len(content)))[0].attachments[index]
+    # It was within the limits when it was read, whatever they are now.
+    limits = Limits(file_bytes=sys.maxsize)
+    attachment = _unzipped(_read(content, limits)[0].attachments[index], limits)
     inside = replace(page, number=number, attachment=None)
     return _format_of(attachment).draw(attachment.content, inside, longest_side)
 
@@ -167,11 +180,19 @@ def _read(content: bytes, limits: Limits) -> tuple[EInvoice, tuple[Notice, ...]]
     number, total = (invoice.values[role] for role in (FieldRole.DOCUMENT_NUMBER, FieldRole.TOTAL))
     if not number and total is None:
         raise UnreadableFile(f"The {invoice.syntax} e-invoice has neither a number nor a total.")
-    invoice.is_credit_note |= isinstance(total, Decimal) and total < 0
     remarks = [f"The e-invoice is faulty. {fault}" for fault in dict.fromkeys(root.faults)][:5]
+    is_negative = isinstance(total, Decimal) and total < 0
+    if is_negative and invoice.is_credit_note and invoice.type_code:
+        remarks.append(
+            "The e-invoice is a credit note with a negative total, which by its standard is a "
+            "charge. Some senders mean a credit, and it is exported as one unless you change it."
+        )
+    invoice.is_credit_note |= is_negative
+    if invoice.type_code == PRO_FORMA_CODE:
+        remarks.append("The e-invoice says that it is a pro forma invoice, which is not booked.")
     if others or len(root.all(fatturapa.BODY)) > 1:
         remarks.append("The XML holds several invoices, and only the first was read.")
-    remarks += _failed_sum(invoice)
+    remarks += [*_failed_lines(invoice), *_failed_totals(invoice)]
     if len(invoice.lines) > limits.table_rows:
         remarks.append(
             f"Only the first {limits.table_rows:,} of the e-invoice's {len(invoice.lines):,} lines "
@@ -183,7 +204,7 @@ def _read(content: bytes, limits: Limits) -> tuple[EInvoice, tuple[Notice, ...]]
     return invoice, tuple(map(_notice, remarks))
 
 
-def _failed_sum(invoice: EInvoice) -> Iterator[str]:
+def _failed_lines(invoice: EInvoice) -> Iterator[str]:
     """Checked here, since a document type has no fields for the charges and discounts."""
     lines, net = (
         column_total(invoice.lines, FieldRole.LINE_AMOUNT),
@@ -191,11 +212,40 @@ def _failed_sum(invoice: EInvoice) -> Iterator[str]:
     )
     if lines is not None and isinstance(net, Decimal):
         added = lines + (total_of(amount for _, amount in invoice.adjustments) or 0)
-        if abs(added - net) > Decimal("0.01") * (len(invoice.lines) + 1):
+        if abs(added - net) > _CENT * (len(invoice.lines) + 1):
             yield (
                 f"The e-invoice's lines, charges and discounts add up to {added:f}, "
                 f"but its net amount is {net:f}."
             )
+
+
+def _failed_totals(invoice: EInvoice) -> Iterator[str]:
+    """Data names all its amounts, so no other figure explains a gap, as one in print may."""
+    roles = FieldRole.SUBTOTAL, FieldRole.TAX, FieldRole.TOTAL, FieldRole.AMOUNT_DUE
+    net, tax, total, due = (column_total([invoice.values], role) for role in roles)
+    if total is None:
+        return
+    gaps = [sum(each, Decimal(0)) for each in product(*({0, it or 0} for it in invoice.extras))]
+    rounding = _CENT * (len(invoice.taxes) + 1)
+    added = total if net is None or tax is None else net + tax
+    if all(abs(added + gap - total) > rounding for gap in gaps):
+        yield f"The e-invoice's net {net:f} and tax {tax:f} are not its total of {total:f}."
+    # Less may be due, since not every profile can say what was paid.
+    if due is not None and due > max(total + max(gaps) - min(invoice.paid or 0, 0), 0) + rounding:
+        yield f"The e-invoice asks for {due:f}, which is more than its total of {total:f}."
+
+
+def _unzipped(attachment: EmbeddedFile, limits: Limits) -> EmbeddedFile:
+    """FatturaPA lets each attachment be packed."""
+    from reading.media import ZIP, identify  # Its table of formats imports this module.
+
+    if attachment.content.startswith(b"PK") and identify(attachment.content) == ZIP:
+        archive = archives.open_archive(io.BytesIO(attachment.content), limits)
+        if len(members := archives.members(archive)) == 1:
+            name, entry = members[0]
+            limits.check_size(entry.file_size)
+            return EmbeddedFile(name, archives.read_member(archive, entry))
+    return attachment
 
 
 def _attached_pages(
@@ -203,7 +253,8 @@ def _attached_pages(
 ) -> Iterator[tuple[Page, Image | None]]:
     """A file that cannot be read takes a page that says so. The invoice holds without it."""
     try:
-        yield from _format_of(attachment).read(attachment.content, limits)
+        file = _unzipped(attachment, limits)
+        yield from _format_of(file).read(file.content, limits)
     except UnreadableFile as error:
         message = f"The e-invoice's attachment {attachment.name!r} cannot be shown. {error}"
         yield typeset([message, _notice(message)], limits).pages[0], None

@@ -1,5 +1,6 @@
 """What an e-invoice says, whichever syntax it came in."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -15,6 +16,7 @@ Values = dict[FieldRole, Datum]
 CREDIT_NOTE_CODES = frozenset(
     {"81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "532"}
 )
+PRO_FORMA_CODE = "325"
 
 
 class EmbeddedFile(NamedTuple):
@@ -34,6 +36,10 @@ class EInvoice:
     adjustments: list[tuple[str, Decimal | None]] = field(default_factory=list)
     """Charges, and discounts as negative amounts, between the lines and the net amount."""
     paid: Decimal | None = None
+    extras: list[Decimal | None] = field(default_factory=list)
+    """Such as rounding and stamp duty, which some count in the total and others after it."""
+    type_code: str = ""
+    """From UNTDID 1001, which FatturaPA does not use."""
     details: dict[str, Datum] = field(default_factory=dict)
     """Values that have no role, by the label to print beside them."""
     notes: list[str] = field(default_factory=list)
@@ -61,6 +67,11 @@ def adjustment(reason: str, amount: Decimal | None, indicator: str) -> tuple[str
     if indicator.lower() in ("true", "1"):
         return reason or "Charge", amount
     return reason or "Discount", amount and -amount
+
+
+def tax_id(texts: Iterable[str]) -> str:
+    """Sweden and Norway have a remark such as "Foretaksregisteret" stand in a number's place."""
+    return next((text for text in texts if any(map(str.isdigit, text))), "")
 
 
 def address(*lines: str) -> list[str]:

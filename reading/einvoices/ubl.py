@@ -10,6 +10,7 @@ from reading.einvoices.invoice import (
     Values,
     address,
     adjustment,
+    tax_id,
     unit_price,
 )
 from scoring.schema import FieldRole
@@ -31,7 +32,13 @@ def read_ubl(root: Element) -> EInvoice:
     ]
     taxes = [each for each in taxes if each.all("TaxSubtotal")] or taxes[:1]
     accounts = root.texts("PaymentMeans/PayeeFinancialAccount/ID")
-    code = root.text("InvoiceTypeCode")
+    code = root.text("InvoiceTypeCode", "CreditNoteTypeCode")
+    tax = total_of(each.number("TaxAmount") for each in taxes)
+    total = sums.number("TaxInclusiveAmount", "PayableAmount")
+    net = sums.number("TaxExclusiveAmount", "LineExtensionAmount")
+    if root.text("CustomizationID").startswith("OIOUBL-2") and net == tax:
+        # Denmark's profile gives the tax where the others give the net amount.
+        net = total_of((total, tax and -tax))
     return EInvoice(
         "UBL",
         root.name.endswith("CreditNote") or code in CREDIT_NOTE_CODES,
@@ -48,9 +55,9 @@ def read_ubl(root: Element) -> EInvoice:
             FieldRole.BANK_ACCOUNT: next(iter(accounts), None),
             FieldRole.PAYMENT_REFERENCE: root.text("PaymentMeans/PaymentID"),
             FieldRole.CURRENCY: currency,
-            FieldRole.SUBTOTAL: sums.number("TaxExclusiveAmount", "LineExtensionAmount"),
-            FieldRole.TAX: total_of(each.number("TaxAmount") for each in taxes),
-            FieldRole.TOTAL: sums.number("TaxInclusiveAmount", "PayableAmount"),
+            FieldRole.SUBTOTAL: net,
+            FieldRole.TAX: tax,
+            FieldRole.TOTAL: total,
             FieldRole.AMOUNT_DUE: sums.number("PayableAmount"),
         },
         [_line(line) for line in root.all("InvoiceLine", "CreditNoteLine")],
@@ -59,6 +66,8 @@ def read_ubl(root: Element) -> EInvoice:
         _address(buyer),
         adjustments=[_adjustment(each) for each in root.all("AllowanceCharge")],
         paid=sums.number("PrepaidAmount"),
+        extras=[sums.number("PayableRoundingAmount")],
+        type_code=code,
         details={
             "Trading name": seller.text("PartyName/Name"),
             "Buyer tax ID": _tax_id(buyer),
@@ -90,7 +99,7 @@ def _tax_id(party: Element) -> str:
     schemes = sorted(
         party.all("PartyTaxScheme"), key=lambda each: each.text("TaxScheme/ID") != "VAT"
     )
-    return next(filter(None, (each.text("CompanyID") for each in schemes)), "")
+    return tax_id(each.text("CompanyID") for each in schemes)
 
 
 def _order(root: Element) -> str:

@@ -1,5 +1,7 @@
+import io
 import random
 import re
+import zipfile
 from contextlib import suppress
 
 import pytest
@@ -42,6 +44,24 @@ EACH = {
     "FatturaPA": fatturapa(),
     "in an envelope": b"<StandardBusinessDocument><Header/>%s</StandardBusinessDocument>" % ubl(),
     "UTF-16": ubl().decode().encode("utf-16"),
+    "UTF-8 that says it is UTF-16": b'<?xml version="1.0" encoding="utf-16"?>' + ubl(),
+    "OIOUBL": ubl()
+    .replace(b"<b:IssueDate>", b"<b:CustomizationID>OIOUBL-2.02</b:CustomizationID><b:IssueDate>")
+    .replace(b"ExclusiveAmount>90.00", b"ExclusiveAmount>18.00"),
+    "a discount's last day first": cii().replace(
+        b"<SpecifiedTradePaymentTerms>",
+        b"<SpecifiedTradePaymentTerms><DueDateDateTime><D>20240308</D></DueDateDateTime>"
+        b"<ApplicableTradePaymentDiscountTerms/></SpecifiedTradePaymentTerms>"
+        b"<SpecifiedTradePaymentTerms>",
+    ),
+    "terms in days": fatturapa().replace(
+        b"<DataScadenzaPagamento>2024-03-31</DataScadenzaPagamento>",
+        b"<DataRiferimentoTerminiPagamento>2024-03-01</DataRiferimentoTerminiPagamento>"
+        b"<GiorniTerminiPagamento>30</GiorniTerminiPagamento>",
+    ),
+    "a rounded net amount": fatturapa()
+    .replace(b">-10.00<", b">-9.50<")
+    .replace(b"<Imposta>", b"<Arrotondamento>-0.50</Arrotondamento><Imposta>"),
     "after empty lines": b"\xef\xbb\xbf\r\n\r\n" + b'<?xml version="1.0"?>' + ubl(),
 }
 BLANK = [Page(1, 595, 842, ())]
@@ -122,11 +142,47 @@ def test_attachments_follow_the_invoice_and_a_broken_one_is_named():
         (ubl(total="1,08"), "TaxInclusiveAmount holds '1,08', which is not a number"),
         (cii().replace(b"20240331", b"20240231"), "'20240231', which is not a date"),
         (cii().replace(b">10.00<", b">15.00<"), "add up to 85.00, but its net amount is 90.00"),
+        (ubl(total="208.00"), "net 90.00 and tax 18.00 are not its total of 208.00"),
+        (cii().replace(b"PayableAmount>100.00", b"PayableAmount>1000"), "asks for 1000, which"),
+        (cii("325"), "it is a pro forma invoice"),
+        (cii("381").replace(b">108.00<", b">-108.00<"), "credit note with a negative total"),
     ],
-    ids=range(3),
+    ids=range(7),
 )
 def test_a_fault_in_the_data_is_a_notice(content, remark):
     assert remark in messages(read(content))
+
+
+@pytest.mark.parametrize(
+    ("extra", "total"),
+    [
+        ("<DatiBollo><ImportoBollo>2.00</ImportoBollo></DatiBollo>", "110.00"),
+        ("<DatiBollo><ImportoBollo>2.00</ImportoBollo></DatiBollo>", "108.00"),
+        ("<DatiRitenuta><ImportoRitenuta>8.00</ImportoRitenuta></DatiRitenuta>", "100.00"),
+        ("<ScontoMaggiorazione><Tipo>SC</Tipo><Importo>8</Importo></ScontoMaggiorazione>", "100"),
+    ],
+)
+def test_an_amount_that_the_data_names_may_be_part_of_the_total(extra, total):
+    head = f"{extra}<ImportoTotaleDocumento>{total}</ImportoTotaleDocumento><Numero>"
+
+    assert messages(read(fatturapa().replace(b"<Numero>", head.encode()))) == ""
+
+
+def test_a_remark_in_the_place_of_a_tax_number_is_none():
+    content = ubl().replace(b"IT00000000001", b"").replace(b"11/22", b"Foretaksregisteret")
+
+    assert "supplier_tax_id" not in header(read(content))
+
+
+def test_an_attachment_that_is_zipped_is_shown():
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.pdf", invoice_pdf())
+    content = ubl(attachments=[("a.zip", packed.getvalue())])
+
+    pages = read(content)
+
+    assert ([page.source for page in pages], messages(pages)) == (["typeset", "text"], "")
+    assert files.draw_einvoice_page(content, pages[1], 400).convert("L").getextrema()[0] < 128
 
 
 def test_lines_past_the_limit_are_a_notice():
