@@ -5561,6 +5561,18 @@ components:
       description: Takes no key but its fields and `passed_over`, and from a form
         only one value for each.
       properties:
+        name_column:
+          type: string
+          description: 'The column of the name, or empty for none. Left out: as before,
+            or by heading.'
+        tax_id_column:
+          type: string
+          description: 'The column of the tax ID, or empty for none. Left out: as
+            before, or by heading.'
+        account_column:
+          type: string
+          description: 'The column of the bank account, or empty for none. Left out:
+            as before, or by heading.'
         file:
           type: string
           format: binary
@@ -5585,6 +5597,18 @@ components:
       description: Takes no key but its fields and `passed_over`, and from a form
         only one value for each.
       properties:
+        name_column:
+          type: string
+          description: 'The column of the name, or empty for none. Left out: as before,
+            or by heading.'
+        tax_id_column:
+          type: string
+          description: 'The column of the tax ID, or empty for none. Left out: as
+            before, or by heading.'
+        account_column:
+          type: string
+          description: 'The column of the bank account, or empty for none. Left out:
+            as before, or by heading.'
         entries:
           type: array
           items:
@@ -6487,6 +6511,7 @@ components:
           maxLength: 64
         columns: {}
         key_columns: {}
+        party_columns: {}
         size:
           type: integer
           maximum: 9223372036854775807

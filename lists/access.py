@@ -27,6 +27,14 @@ def types_by_list() -> dict[str, list[str]]:
     return using
 
 
+def locale_of(name: str) -> str:
+    """That of the first type that uses the list, or of the first type of all."""
+    using = types_by_list().get(name)
+    types = DocumentType.objects.filter(name__in=using) if using else DocumentType.objects.all()
+    first = types.select_related("current").order_by("pk").first()
+    return first.schema.locale if first else "en"
+
+
 def visible_lists(user: User) -> QuerySet[ReferenceList]:
     ReferenceList.objects.get_or_create(name=SUPPLIERS, defaults=_SUPPLIER_COLUMNS)
     lists = ReferenceList.objects.order_by("name")

@@ -13,7 +13,7 @@ from accounts.access import MANAGERS, REVIEWERS, caller
 from documents.api.strict import StrictSerializer
 from documents.errors import Refused
 from lists import entries
-from lists.access import visible_lists
+from lists.access import locale_of, visible_lists
 from lists.models import ListEntry, ReferenceList
 from lists.reading import MOST_COLUMNS, ListRow, read_list
 from lists.searching import search
@@ -24,7 +24,7 @@ MOST_AT_ONCE = 10_000
 class ReferenceListSerializer(serializers.ModelSerializer):
     class Meta:
         model = ReferenceList
-        fields = ("name", "columns", "key_columns", "size", "changed_at")
+        fields = ("name", "columns", "key_columns", "party_columns", "size", "changed_at")
 
 
 class ListEntrySerializer(serializers.ModelSerializer):
@@ -33,14 +33,25 @@ class ListEntrySerializer(serializers.ModelSerializer):
         fields = ("key", "label", "cells")
 
 
-class ListImportSerializer(StrictSerializer):
+def _column_option(holding: str) -> serializers.CharField:
+    text = f"The column of the {holding}, or empty for none. Left out: as before, or by heading."
+    return serializers.CharField(required=False, allow_blank=True, help_text=text)
+
+
+class ListColumnsSerializer(StrictSerializer):
+    name_column = _column_option("name")
+    tax_id_column = _column_option("tax ID")
+    account_column = _column_option("bank account")
+
+
+class ListImportSerializer(ListColumnsSerializer):
     file = serializers.FileField(help_text="CSV or Excel, with a row of headings.")
     key = serializers.CharField(default="", help_text="The key's columns, separated by commas.")
     keep_missing = serializers.BooleanField(default=False, help_text="Retire nothing.")
     dry_run = serializers.BooleanField(default=False, help_text="Only say what it would do.")
 
 
-class ListUpdateSerializer(StrictSerializer):
+class ListUpdateSerializer(ListColumnsSerializer):
     entries = serializers.ListField(
         child=serializers.DictField(child=serializers.CharField(allow_blank=True, allow_null=True)),
         default=list,
@@ -100,8 +111,9 @@ class ImportList(APIView):
         given = _checked(ListImportSerializer(data=request.data))
         changes = entries.plan_import(
             target,
-            *read_list(given["file"].read(), given["file"].name),
+            *read_list(given["file"].read(), given["file"].name, locale_of(name)),
             key=given["key"],
+            chosen=given,
             retire_missing=not given["keep_missing"],
         )
         if not given["dry_run"]:
@@ -136,7 +148,9 @@ class ListEntries(generics.GenericAPIView):
         if len({*columns, *target.columns}) > MOST_COLUMNS or not (columns or target.columns):
             raise Refused(f"A list has from 1 to {MOST_COLUMNS} columns.")
         rows = [ListRow(f"Entry {at}", cells) for at, cells in enumerate(given["entries"], 1)]
-        changes = entries.plan_import(target, columns, rows, key=given["key"], retire_missing=False)
+        changes = entries.plan_import(
+            target, columns, rows, key=given["key"], chosen=given, retire_missing=False
+        )
         entries.plan_retiring(changes, given["retire"])
         entries.apply_changes(changes, caller(request))
         return Response(changes.counts)

@@ -1,6 +1,6 @@
 """Changing a list's entries: what an import or a program would do to it, and doing that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -24,6 +24,12 @@ PROBLEMS_NAMED = 100
 # Between transactions of this size, other writes get their turn.
 WRITTEN_AT_ONCE = 1000
 KEY_SEPARATOR = "/"
+ROWS_SAMPLED = 1000
+PARTY_OPTIONS = {
+    "name_column": FieldRole.SUPPLIER,
+    "tax_id_column": FieldRole.SUPPLIER_TAX_ID,
+    "account_column": FieldRole.BANK_ACCOUNT,
+}
 _CODE_ROLES = (FieldRole.SUPPLIER_TAX_ID, FieldRole.BANK_ACCOUNT)
 
 Cells = dict[str, str]
@@ -70,14 +76,25 @@ def plan_import(
     rows: Sequence[ListRow],
     *,
     key: str = "",
+    chosen: Mapping[str, str] = {},
     retire_missing: bool = True,
 ) -> ListChanges:
-    """Nothing is stored. With `retire_missing` the rows are the whole list, columns and all."""
+    """Nothing is stored. With `retire_missing` the rows are the whole list, columns and all.
+
+    `chosen` names columns by the keys of PARTY_OPTIONS, with "" for none.
+    """
     if retire_missing and not rows:
         raise Refused("There are no rows under the headings.")
     stored_columns = (target.key_columns, target.party_columns)
-    key_columns = [column.strip() for column in key.split(",") if column.strip()]
-    spelled = _set_columns(target, columns, key_columns, keep=not retire_missing)
+    old = target.columns if target.size else []
+    spelled = _set_columns(target, columns, keep=not retire_missing)
+    samples = {
+        column: [str(row.cells.get(heading) or "").strip() for row in rows[:ROWS_SAMPLED]]
+        for heading, column in spelled.items()
+    }
+    _set_key(target, key, samples)
+    new = [column for column in target.columns if column not in old]
+    _set_party_columns(target, chosen, new, [it for it in samples if any(samples[it])])
     is_rekeyed = target.size and stored_columns != (target.key_columns, target.party_columns)
     if is_rekeyed and not retire_missing:
         raise Refused("To change a list's key, name, tax ID or account column, import it whole.")
@@ -142,36 +159,62 @@ def delete_list(target: ReferenceList, author: User) -> None:
     target.delete()
 
 
-def _set_columns(
-    target: ReferenceList, columns: Sequence[str], key_columns: Sequence[str], *, keep: bool
-) -> dict[str, str]:
+def _set_columns(target: ReferenceList, columns: Sequence[str], *, keep: bool) -> dict[str, str]:
     """A column that the list has keeps its spelling. Returns that of each one given."""
     known = {name_key(column): column for column in target.columns}
     spelled = {column: known.get(name_key(column), column) for column in columns}
     target.columns = list(dict.fromkeys([*(target.columns if keep else ()), *spelled.values()]))
-    by_key = {name_key(column): column for column in target.columns}
-    for column in key_columns:
-        if name_key(column) not in by_key:
-            raise Refused(f"There is no column {column!r}. There are: {', '.join(target.columns)}.")
-    if key_columns:
-        target.key_columns = [by_key[name_key(column)] for column in key_columns]
+    return spelled
+
+
+def _column_named(target: ReferenceList, name: str) -> str:
+    for column in target.columns:
+        if name_key(column) == name_key(name):
+            return column
+    raise Refused(f"There is no column {name!r}. There are: {', '.join(target.columns)}.")
+
+
+def _set_key(target: ReferenceList, key: str, samples: dict[str, list[str]]) -> None:
+    if named := [column.strip() for column in key.split(",") if column.strip()]:
+        target.key_columns = [_column_named(target, column) for column in named]
     elif not target.key_columns or set(target.key_columns) - set(target.columns):
-        guessed = column_for(FieldRole.SUPPLIER_ID, target.columns)
-        if target.size or (target.key_columns and not guessed):
+        if target.size:
             raise Refused(
                 f"The list is keyed by {' and '.join(target.key_columns)}, which this lacks. "
                 "Add that column, or name the new key."
             )
-        target.key_columns = [guessed] if guessed else target.columns[:1]
-    others = [column for column in target.columns if column not in target.key_columns]
-    found = {
-        FieldRole.SUPPLIER.value: column_for(FieldRole.SUPPLIER, others)
-        or column_for(FieldRole.DESCRIPTION, others),
-        FieldRole.SUPPLIER_TAX_ID.value: column_for(FieldRole.SUPPLIER_TAX_ID, target.columns),
-        FieldRole.BANK_ACCOUNT.value: column_for(FieldRole.BANK_ACCOUNT, target.columns),
-    }
-    target.party_columns = {role: column for role, column in found.items() if column}
-    return spelled
+        # Of "Vendor no" and "Account no", the one further left names the entry.
+        ids = [it for it in samples if any(samples[it]) and column_for(FieldRole.SUPPLIER_ID, [it])]
+        # An export may begin with a column that never differs, such as a company code.
+        varied = [it for it in samples if len(set(samples[it])) > 1]
+        target.key_columns = (ids or varied or target.columns)[:1]
+
+
+def _set_party_columns(
+    target: ReferenceList, chosen: Mapping[str, str], new: Sequence[str], filled: Collection[str]
+) -> None:
+    """What a person chose, or else what the list had, or else a new column by its heading."""
+    columns = {}
+    for option, role in PARTY_OPTIONS.items():
+        stored = target.party_columns.get(role) if target.size else None
+        if option in chosen:
+            column = _column_named(target, chosen[option]) if chosen[option] else None
+        else:
+            column = stored if stored in target.columns else _guessed(target, role, new, filled)
+        if column:
+            columns[role.value] = column
+    target.party_columns = columns
+
+
+def _guessed(
+    target: ReferenceList, role: FieldRole, columns: Sequence[str], filled: Collection[str]
+) -> str | None:
+    """A column that holds something is better than an empty one, and another than the key."""
+    others = [column for column in columns if column not in target.key_columns]
+    roles = (role, FieldRole.DESCRIPTION) if role is FieldRole.SUPPLIER else (role,)
+    tiers = [[it for it in others if it in filled], others]
+    found = (column_for(each, tier) for tier in tiers for each in roles)
+    return next(filter(None, found), None) or column_for(role, columns)
 
 
 def _checked(

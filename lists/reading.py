@@ -1,5 +1,6 @@
 """A list as people save it: CSV in any dialect or an Excel sheet, under a title or not."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -10,19 +11,15 @@ from scoring.formats.common import check_size, decode_text, name_key
 from scoring.formats.grids import HEADER_WITHIN, csv_grid
 from scoring.formats.sheets import TOTAL_WORDS
 from scoring.formats.workbooks import read_workbook
-from scoring.languages import phrases
+from scoring.languages import phrases, section
 from scoring.records import RecordError
 from scoring.schema import Field, FieldRole, FieldType
 
 MOST_COLUMNS = 100
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_PLAIN_HEADINGS = {
-    FieldRole.SUPPLIER_ID: ("ID", "Key", "Code", "No", "Number", "Account no"),
-    FieldRole.SUPPLIER: ("Name", "Name 1", "Supplier name", "Vendor name", "Company", "Firma"),
-    FieldRole.SUPPLIER_TAX_ID: ("VAT",),
-    FieldRole.BANK_ACCOUNT: ("Bank account",),
-    FieldRole.DESCRIPTION: ("Description",),
-}
+_ROLES = tuple(map(FieldRole, section("list_headings")))
+# As in "IBAN 1" and "Name (company)".
+_QUALIFIER = re.compile(r"\(.*\)|\d\s*$")
 
 
 class ListRow(NamedTuple):
@@ -32,8 +29,11 @@ class ListRow(NamedTuple):
     cells: dict[str, Any]
 
 
-def read_list(content: bytes, file_name: str) -> tuple[list[str], list[ListRow]]:
-    """The headings, and the rows that hold anything. Of a workbook, the fullest sheet."""
+def read_list(content: bytes, file_name: str, locale: str) -> tuple[list[str], list[ListRow]]:
+    """The headings, and the rows that hold anything. Of a workbook, the fullest sheet.
+
+    The locale tells the code page of a CSV file that is not in Unicode.
+    """
     try:
         check_size(len(content), file_name)
         if content.startswith(_WORKBOOKS):
@@ -41,7 +41,7 @@ def read_list(content: bytes, file_name: str) -> tuple[list[str], list[ListRow]]
         elif content.startswith(b"%PDF"):
             raise RecordError(f"{file_name}: This is a PDF, not CSV or Excel.")
         else:
-            grids = [csv_grid(decode_text(content, file_name, "en"), file_name, _heading_score)]
+            grids = [csv_grid(decode_text(content, file_name, locale), file_name, _heading_score)]
     except RecordError as error:
         raise Refused(str(error)) from error
     rows: list[list[Any]] = max((grid.rows for grid in grids), key=len, default=[])
@@ -53,8 +53,11 @@ def read_list(content: bytes, file_name: str) -> tuple[list[str], list[ListRow]]
     named = list(filter(None, headings))
     if len(named) > MOST_COLUMNS:
         raise Refused(f"{file_name}: This has over {MOST_COLUMNS} columns, the limit.")
-    if len(set(map(name_key, named))) < len(named):
-        raise Refused(f"{file_name}, row {at + 1}: Two columns have the same heading.")
+    keys = list(map(name_key, named))
+    if twice := next((it for it in named if keys.count(name_key(it)) > 1), None):
+        raise Refused(
+            f"{file_name}, row {at + 1}: Two columns have the same heading, {twice}. Rename one."
+        )
     body = [(number, row) for number, row in enumerate(rows[at + 1 :], at + 2) if _filled(row)]
     if body and _is_total(body[-1][1]):
         body.pop()
@@ -72,6 +75,8 @@ def text_of(cell: Any, *, is_code: bool) -> str:
 
 def column_for(role: FieldRole, columns: Iterable[str]) -> str | None:
     by_key = {name_key(column): column for column in columns}
+    for column in list(by_key.values()):
+        by_key.setdefault(name_key(_QUALIFIER.sub("", column)), column)
     return next((by_key[key] for key in _headings(role) if key in by_key), None)
 
 
@@ -81,13 +86,13 @@ _CODE, _TEXT = Field("code", FieldType.CODE), Field("text", FieldType.TEXT)
 @cache
 def _headings(role: FieldRole) -> dict[str, None]:
     printed = () if role is FieldRole.DESCRIPTION else phrases(f"labels.{role}")
-    return dict.fromkeys(map(name_key, (*_PLAIN_HEADINGS[role], *printed)))
+    return dict.fromkeys(map(name_key, (*phrases(f"list_headings.{role}"), *printed)))
 
 
 def _heading_score(row: Sequence[Any]) -> int:
     """A known heading counts for more than any number of other cells."""
     cells = [cell for cell in row if isinstance(cell, str) and cell.strip()]
-    known = sum(column_for(role, cells) is not None for role in _PLAIN_HEADINGS)
+    known = sum(column_for(role, cells) is not None for role in _ROLES)
     return known * 1000 + min(len(cells), 999)
 
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import MANAGERS, SignedInRequest, allow
 from documents.errors import Refused
 from lists import entries
-from lists.access import types_by_list, visible_lists
+from lists.access import locale_of, types_by_list, visible_lists
 from lists.models import PendingImport
 from lists.reading import read_list
 from lists.searching import search
@@ -53,11 +53,18 @@ def import_list(request: SignedInRequest) -> HttpResponse:
     """Shows what a file would change. Sent again with `apply`, it makes those changes."""
     person, given = request.user, request.POST
     context: dict[str, Any] = {name: given.get(name, "").strip() for name in _CARRIED}
+    chosen = {name: given.get(name, "") for name in entries.PARTY_OPTIONS if name in given}
     try:
         target = entries.open_for_change(context["name"], person)
-        columns, rows = read_list(_content(request, context), context["file_name"])
+        content = _content(request, context)
+        columns, rows = read_list(content, context["file_name"], locale_of(target.name))
         changes = entries.plan_import(
-            target, columns, rows, key=context["key"], retire_missing=not context["keep_missing"]
+            target,
+            columns,
+            rows,
+            key=context["key"],
+            chosen=chosen,
+            retire_missing=not context["keep_missing"],
         )
     except Refused as refusal:
         context |= {"error": str(refusal), "problems": refusal.details.get("problems", [])}
@@ -71,6 +78,7 @@ def import_list(request: SignedInRequest) -> HttpResponse:
 
 
 _CARRIED = ("name", "key", "keep_missing", "file_name", "sha256")
+_LABELS = ("Name column", "Tax ID column", "Bank account column")
 
 
 def _content(request: SignedInRequest, context: dict[str, Any]) -> bytes:
@@ -98,5 +106,9 @@ def _preview(changes: entries.ListChanges) -> dict[str, Any]:
     groups = {"To change": changes.changed, "To retire": changes.retired, "To add": changes.added}
     return {
         "changes": changes,
+        "matched_by": [
+            (option, label, changes.list.party_columns.get(role))
+            for (option, role), label in zip(entries.PARTY_OPTIONS.items(), _LABELS, strict=True)
+        ],
         "groups": [(title, len(each), shown(each)) for title, each in groups.items() if each],
     }

@@ -5,6 +5,7 @@ import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import Change
+from lists.models import ReferenceList
 
 HEAD = "ID,Name,Tax ID,IBAN\n"
 TWO = HEAD + "007,Müller GmbH,DE136695976,\n008,Acme,,GB82WEST12345698765432\n"
@@ -40,6 +41,48 @@ def workbook(rows):
 def test_a_list_reads_the_same_however_it_was_saved(load, manager, content):
     assert load(content).json()["added"] == 2
     assert names(manager) == {"007": "Müller GmbH", "008": "Acme"}
+
+
+def columns_used():
+    stored = ReferenceList.objects.get(name="suppliers")
+    return [*stored.key_columns, *stored.party_columns.values()]
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "used"),
+    [
+        ("MANDT|LIFNR|NAME1|STCEG|IBAN", "100|{}|Acme {}|DE{}|DE02", [1, 2, 3, 4]),
+        ("Company Code|Supplier|Name of Supplier|VAT Registration No.", "1|{}|A{}|{}", [1, 2, 3]),
+        ("Vendor no|Name|Account no|Bank account|IBAN 1|IBAN 2", "{}|A{}|{}|1|DE02|", [0, 1, 4]),
+        ("Konto|Name (Unternehmen)|EU-UStID|IBAN-Nr. 1", "{}|A{}|{}|DE02", [0, 1, 2, 3]),
+        ("Compte|Raison sociale|VAT|N° TVA", "{}|A{}||FR{}", [0, 1, 3]),
+        ("*ContactName|Number|TaxNumber", "A{}||{}", [0, 0, 2]),
+    ],
+)
+def test_an_accounting_systems_export_is_known_by_its_headings(load, headings, cells, used):
+    rows = [cells.replace("{}", number) for number in "12"]
+
+    assert load("\n".join(["EXTF|700|16|Kreditoren|5", headings, *rows])).json()["added"] == 2
+    assert sorted(columns_used()) == sorted(headings.split("|")[at] for at in used)
+
+
+def test_columns_that_were_chosen_hold_for_later_imports(load):
+    text = "ID,Who,Name,Fiscal,IBAN\n1,Acme,Jo,DE136695976,DE02\n"
+
+    assert "no column 'Tax'" in load(text, tax_id_column="Tax").json()["detail"]
+    load(text, name_column="who", tax_id_column="Fiscal", account_column="")
+
+    assert load(text).json()["unchanged"] == 1
+    assert sorted(columns_used()) == ["Fiscal", "ID", "Who"]
+
+
+def test_a_csv_file_is_in_the_code_page_of_the_types_region(load, manager):
+    address = "/api/v1/document-types/invoice/"
+    manager.put(address, manager.get(address).json() | {"locale": "pl_PL"})
+
+    load("Kod;Name\n1;Łódzka Spółka Węglowa\n".encode("cp1250"))
+
+    assert names(manager) == {"1": "Łódzka Spółka Węglowa"}
 
 
 def test_an_import_says_what_it_adds_changes_and_retires(load, manager):
@@ -137,7 +180,10 @@ def test_the_page_shows_the_changes_before_it_makes_them(load, manager):
         "Choose the file"
         in manager.post("/import-list/", form | {"sha256": "x"}, format="multipart").text
     )
+    assert '<option selected value="IBAN">' in preview.text
+    form |= {"account_column": ""}
     assert "1 retired" in manager.post("/import-list/", form, format="multipart", follow=True).text
+    assert "IBAN" not in columns_used()
     assert names(manager) == {"007": "Müller AG"}
 
 

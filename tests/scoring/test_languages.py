@@ -21,7 +21,7 @@ def test_a_language_can_name_the_parts_of_an_invoice(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_file_has_a_known_code_and_no_empty_phrase(language):
     assert Locale.parse(language).language == language
-    for name in SECTIONS:
+    for name in (*SECTIONS, "list_headings"):
         assert all(all(each) for each in section(name, language).values())
 
 
