@@ -8,15 +8,19 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
+from reading.bidi import glyphs_of
+
 NOTO_SANS = str(files("fontpkg_noto_sans") / "files" / "NotoSans[wdth,wght].ttf")
-# It has no Chinese, Japanese or Korean. Pillow looks for these among the computer's own fonts.
+HEBREW = str(files("fontpkg_rubik") / "files" / "Rubik[wght].ttf")
+ARABIC = str(files("fontpkg_noto_sans_arabic") / "files" / "NotoSansArabic[wdth,wght].ttf")
+# They have no Chinese, Japanese or Korean. Pillow looks for these among the computer's own fonts.
 EAST_ASIAN_FONTS = ("NotoSansCJK-Regular.ttc", "Arial Unicode.ttf", "DroidSansFallbackFull.ttf")
 _MEASURED_AT = 1000
 
 
 def text_width(text: str, size: float) -> float:
     """The same on every computer, whatever fonts it has."""
-    return sum(map(_character_width, text)) * size
+    return sum(map(_character_width, glyphs_of(text))) * size
 
 
 @lru_cache(maxsize=2_000)
@@ -32,7 +36,7 @@ def glyph_of(character: str, size: float) -> tuple[Image.Image, int]:
         if character != "☐":
             pen.line((left, top, right, bottom, left, bottom, right, top), 255)
     else:
-        font = _font(_east_asian_font() if _is_east_asian(character) else NOTO_SANS, size)
+        font = _font(_font_with(character), size)
         baseline, _ = _font(NOTO_SANS, size).getmetrics()
         pen.text((margin, baseline), character, fill=255, font=font, anchor="ls")
     return glyph, margin
@@ -42,7 +46,14 @@ def glyph_of(character: str, size: float) -> tuple[Image.Image, int]:
 def _character_width(character: str) -> float:
     if _is_east_asian(character):
         return 0.5 if unicodedata.east_asian_width(character) == "H" else 1
-    return max(0.1, _font(NOTO_SANS, _MEASURED_AT).getlength(character) / _MEASURED_AT)
+    return max(0.1, _font(_font_with(character), _MEASURED_AT).getlength(character) / _MEASURED_AT)
+
+
+def _font_with(character: str) -> str:
+    if _is_east_asian(character):
+        return _east_asian_font()
+    name = unicodedata.name(character, "")
+    return HEBREW if name.startswith("HEBREW") else ARABIC if "ARABIC" in name else NOTO_SANS
 
 
 def _is_east_asian(character: str) -> bool:
@@ -59,4 +70,7 @@ def _east_asian_font() -> str:
 
 @lru_cache(maxsize=16)
 def _font(path: str, size: float) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
+    font = ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
+    if path == HEBREW:
+        font.set_variation_by_axes([400])  # Its default weight is light.
+    return font

@@ -5,12 +5,13 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, chain, zip_longest
+from itertools import accumulate, chain, pairwise, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
+from reading.bidi import LETTER, glyphs_of, spans_to_mirror
 from reading.fonts import glyph_of, text_width
 from reading.limits import Limits
 from reading.lines import fractions
@@ -142,7 +143,7 @@ def draw_page(content: bytes, page: Page, longest_side: int) -> Image.Image:
         size = max(1, round((word.box[3] - word.box[1]) * page.height / PRINT_HEIGHT))
         left, top = word.box[0] * image.width, round(word.box[1] * image.height)
         # The font rounds each letter's width to whole pixels, so a word would outgrow its box.
-        for character in word.text:
+        for character in glyphs_of(word.text):
             glyph, margin = glyph_of(character, max(1, size * scale))
             image.paste(0, (round(left) - margin, top), glyph)
             left += text_width(character, size) * scale
@@ -202,7 +203,22 @@ def _lines(block: Block, left: float, room: float) -> Iterator[_Line]:
         for text in _text_lines(paragraph):
             for words in _wrap(text, paragraph, room):
                 shift = left + (room - words[-1].right if paragraph.align_right and words else 0)
-                yield _Line([_Placed(t, a + shift, b + shift, p) for t, a, b, p in words])
+                placed = _as_printed(words) if LETTER.search(text) else words
+                yield _Line([_Placed(t, a + shift, b + shift, p) for t, a, b, p in placed])
+
+
+def _as_printed(words: list[_Placed]) -> list[_Placed]:
+    """Hebrew and Arabic keep their order and change places, within each column of the line."""
+    placed = list(words)
+    gaps = (at for at in range(1, len(words)) if words[at].left - words[at - 1].right > FONT_SIZE)
+    for first, last in pairwise((0, *gaps, len(words))):
+        for start, stop in spans_to_mirror([word.text for word in words[first:last]]):
+            run = placed[first + start : first + stop]
+            both = min(word.left for word in run) + max(word.right for word in run)
+            placed[first + start : first + stop] = [
+                word._replace(left=both - word.right, right=both - word.left) for word in run
+            ]
+    return placed
 
 
 def _text_lines(paragraph: Paragraph) -> list[str]:
@@ -231,7 +247,8 @@ def _wrap(text: str, paragraph: Paragraph, room: float) -> Iterator[list[_Placed
 def _pieces(word: str, size: int, room: float) -> Iterator[str]:
     """The word, or as much of it at a time as fits on a line."""
     start, width = 0, 0.0
-    if len(word) * size > room:
+    # Arabic letters are narrower joined than one by one.
+    if len(word) * size > room and text_width(word, size) > room + 1e-6:
         for index, character in enumerate(word):
             width += text_width(character, size)
             if width > room + 1e-6 and index > start:

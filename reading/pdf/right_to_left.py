@@ -11,19 +11,14 @@ from itertools import groupby
 
 import numpy as np
 
+from reading.bidi import LETTER, MIRRORED, direction, turned
 from reading.lines import LooseWord
 
-_RIGHT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
-LETTER = re.compile(f"[{_RIGHT}]")
-_LEFT = rf"[^\W{_RIGHT}]"
-# Figures and Latin letters, with the signs inside them, run left to right in any language.
-_LEFT_RUN = re.compile(rf"%?{_LEFT}(?:[^{_RIGHT}]*{_LEFT})?")
 # As a share of the height of the print.
 LEAST_SPACE = 0.1
 # Where a file gives this ligature its own code, PDFium spells it out without turning it round.
 _LAM_ALEF = re.compile("\u0644[\u0622\u0623\u0625\u0627]")
 _MISCODED = re.compile("(?<=[א-ת])[à-ú]+(?![a-zà-ú])|(?<![A-Za-zà-ú])[à-ú]+(?=[א-ת])")
-_MIRRORED = str.maketrans("()[]{}", ")(][}{")
 
 
 def as_printed(
@@ -68,7 +63,7 @@ def with_hebrew_mended(text: str) -> str:
 
 def as_read(words: Sequence[LooseWord]) -> Sequence[LooseWord]:
     """The words of one phrase, given as they stand from left to right."""
-    pattern = "".join(_direction(word.text) for word in words)
+    pattern = "".join(direction(word.text) for word in words)
     if "R" not in pattern:
         return words
     # A phrase runs left to right only if it both starts and ends with Latin words.
@@ -84,18 +79,12 @@ def as_read(words: Sequence[LooseWord]) -> Sequence[LooseWord]:
     return [words[i]._replace(text=t) for i, t in zip(order, _paired(texts), strict=True)]
 
 
-def _direction(word: str) -> str:
-    """Right to left, left to right, or neither."""
-    return "R" if LETTER.search(word) else "L" if any(map(str.isalpha, word)) else "N"
-
-
 def _turned(word: str) -> str:
     if not LETTER.search(word):
         # A figure or a Latin word is as it stands, but for the sentence's own signs on its left.
         signs = re.match(r"[:;,]|\.(?!\d)", word)
         return word[1:] + word[0] if signs else word
-    turned = _LEFT_RUN.sub(lambda run: run[0][::-1], word[::-1])
-    return unicodedata.normalize("NFKC", turned)
+    return unicodedata.normalize("NFKC", turned(word))
 
 
 def _paired(texts: list[str]) -> list[str]:
@@ -103,4 +92,4 @@ def _paired(texts: list[str]) -> list[str]:
     first = re.search(r"[()\[\]{}]", "".join(texts))
     if not first or first[0] in "([{":
         return texts
-    return [text.translate(_MIRRORED) if LETTER.search(text) else text for text in texts]
+    return [text.translate(MIRRORED) if LETTER.search(text) else text for text in texts]

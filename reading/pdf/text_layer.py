@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pypdfium2 as pdfium
 
+from reading import bidi
 from reading.lines import LooseWord, Phrase, arrange
 from reading.pages import Page
 from reading.pdf import right_to_left
@@ -33,7 +34,7 @@ def read_text_layer(page: pdfium.PdfPage, characters: Characters, number: int) -
     boxes, width, height = as_shown(characters.boxes, page, turn)
     text, level = characters.text, quarters == main
     spaced = np.diff(characters.spaces_before, prepend=-1) > 0
-    has_right_to_left = bool(right_to_left.LETTER.search(text))
+    has_right_to_left = bool(bidi.LETTER.search(text))
     if has_right_to_left:
         order, spaced = right_to_left.as_printed(text, boxes, spaced, level)
         text, boxes, level = "".join(map(text.__getitem__, order)), boxes[order], level[order]
@@ -82,7 +83,7 @@ def _tokens(
         if not word.isascii():
             word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             word = word.replace("\xad", "-")
-            if not right_to_left.LETTER.search(word):
+            if not bidi.LETTER.search(word):
                 word = unicodedata.normalize("NFC", word)
         if twins := seen.setdefault(word, []):
             near = min(bottom - top, right - left) * 0.3

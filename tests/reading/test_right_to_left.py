@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.reading.checks import lines, read
+from reading.bidi import glyphs_of
+from reading.fonts import glyph_of
+from tests.reading.checks import assert_boxes_hold_the_ink, lines, read
 from tests.samples import drawn_pdf
 
 
@@ -48,3 +50,33 @@ CASES = {
 @pytest.mark.parametrize("text", CASES)
 def test_text_comes_whole_and_in_the_order_of_reading(text, backwards):
     assert lines(read(printed(CASES[text], backwards=backwards))[0]) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "from_the_left"),
+    [
+        ("סכום: 1,240.72 שקל", "שקל 1,240.72 סכום:"),
+        ("מנוי GOLD PLAN שנתי", "שנתי GOLD PLAN מנוי"),
+        ("From شركة النور Ltd", "From النور شركة Ltd"),
+        ("رقم الفاتورة        سلام عليكم", "الفاتورة رقم عليكم سلام"),
+    ],
+)
+def test_typeset_text_is_drawn_from_right_to_left(text, from_the_left):
+    [page] = read(text.encode())
+
+    assert lines(page) == [" ".join(text.split())]
+    assert [it.text for it in sorted(page.words, key=lambda it: it.box)] == from_the_left.split()
+    assert_boxes_hold_the_ink(text.encode(), page)
+
+
+def test_letters_are_joined_and_each_has_a_glyph_of_its_own():
+    assert glyphs_of("(مبلغ)") == "(\ufece\ufee0\ufe92\ufee3)"
+    assert glyphs_of("ב-15/03") == "15/03-ב"
+    glyphs = glyphs_of("مبلغאב₪") + "١٢\uffff"
+    assert len({glyph_of(each, 20)[0].tobytes() for each in glyphs}) == len(glyphs)
+
+
+def test_a_word_that_fills_its_column_stays_whole():
+    [page] = read("<html><table><tr><td>المبلغ<td>الكمية</table></html>".encode())
+
+    assert lines(page) == ["المبلغ الكمية"]
