@@ -93,8 +93,8 @@ def plan_import(
         for heading, column in spelled.items()
     }
     _set_key(target, key, samples)
-    new = [column for column in target.columns if column not in old]
-    _set_party_columns(target, chosen, new, [it for it in samples if any(samples[it])])
+    gained = [column for column in target.columns if column not in old]
+    _set_party_columns(target, chosen, gained, [it for it in samples if any(samples[it])])
     is_rekeyed = target.size and stored_columns != (target.key_columns, target.party_columns)
     if is_rekeyed and not retire_missing:
         raise Refused("To change a list's key, name, tax ID or account column, import it whole.")

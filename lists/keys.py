@@ -11,6 +11,7 @@ ACCOUNT_SEPARATOR = "; "
 # The widths of ERPs' name columns. A name may end a character short, where it was cut at a space.
 _CUT_LENGTHS = {width - short for width in (30, 35, 40, 50) for short in (0, 1)}
 SHORTEST_CUT_KEY = 18
+SHORTEST_ACCOUNT = 6
 _LONGEST = 200
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 
@@ -31,6 +32,16 @@ def index_keys(target: ReferenceList, cells: dict[str, str]) -> dict[str, str]:
 
 def accounts_of(cell: str) -> list[str]:
     return list(filter(None, map(account_key, re.split("[;,\n]", cell))))
+
+
+def has_account(cell: str, account: str) -> bool:
+    """Either side may have the domestic number with which the other's IBAN ends."""
+    pairs = (sorted((each, account_key(account)), key=len) for each in accounts_of(cell))
+    return any(
+        short == long
+        or (len(short) >= SHORTEST_ACCOUNT and long[:2].isalpha() and long.endswith(short))
+        for short, long in pairs
+    )
 
 
 def spellings(name: str) -> set[str]:

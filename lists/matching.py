@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from lists.keys import accounts_of, cut_keys, is_cut_from, spellings
+from lists.keys import cut_keys, has_account, is_cut_from, spellings
 from lists.models import ChosenEntry, ListEntry, ReferenceList
 from lists.senders import digest
 from scoring.formats.common import name_key
@@ -74,7 +74,7 @@ class ListQuery:
         name, tax_id, account = (self.party.get(role, "") for role in (NAME, TAX_ID, ACCOUNT))
         agrees = {
             TAX_ID: same_tax_id(tax_id, entry.party(TAX_ID)),
-            ACCOUNT: account_key(account) in accounts_of(entry.party(ACCOUNT)),
+            ACCOUNT: has_account(entry.party(ACCOUNT), account),
             NAME: has_name(entry, name),
         }
         return [role for role, is_same in agrees.items() if is_same]

@@ -1,6 +1,7 @@
 """A list as people save it: CSV in any dialect or an Excel sheet, under a title or not."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -50,6 +51,8 @@ def read_list(content: bytes, file_name: str, locale: str) -> tuple[list[str], l
         raise Refused(f"{file_name}: This has no row of headings.")
     at = _heading_row(rows, scores)
     headings = [cell_text(cell) if cell is not None else "" for cell in rows[at]]
+    body = [(number, row) for number, row in enumerate(rows[at + 1 :], at + 2) if _filled(row)]
+    headings = _without_padding(headings, [row for _, row in body])
     named = list(filter(None, headings))
     if len(named) > MOST_COLUMNS:
         raise Refused(f"{file_name}: This has over {MOST_COLUMNS} columns, the limit.")
@@ -58,7 +61,6 @@ def read_list(content: bytes, file_name: str, locale: str) -> tuple[list[str], l
         raise Refused(
             f"{file_name}, row {at + 1}: Two columns have the same heading, {twice}. Rename one."
         )
-    body = [(number, row) for number, row in enumerate(rows[at + 1 :], at + 2) if _filled(row)]
     if body and _is_total(body[-1][1]):
         body.pop()
     return named, [ListRow(f"Row {number}", _by_heading(headings, row)) for number, row in body]
@@ -102,6 +104,17 @@ def _heading_row(rows: Sequence[Sequence[Any]], scores: Sequence[int]) -> int:
     first_wide = next(at for at, row in enumerate(rows) if len(_filled(row)) * 2 > widest)
     best = scores.index(max(scores))
     return best if scores[best] >= 2000 else first_wide
+
+
+def _without_padding(headings: list[str], rows: Sequence[Sequence[Any]]) -> list[str]:
+    """An export may have hundreds of columns that nobody fills, some under one heading."""
+    counts = Counter(name_key(heading) for heading in headings if heading)
+
+    def is_padding(at: int, heading: str) -> bool:
+        is_in_the_way = counts.total() > MOST_COLUMNS or counts[name_key(heading)] > 1
+        return is_in_the_way and not any(_filled(row[at : at + 1]) for row in rows)
+
+    return ["" if is_padding(at, heading) else heading for at, heading in enumerate(headings)]
 
 
 def _is_total(row: Sequence[Any]) -> bool:

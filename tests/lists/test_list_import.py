@@ -35,8 +35,10 @@ def workbook(rows):
         TWO.replace(",", "\t").encode("utf-16"),
         ("Suppliers on 1 March\n\n" + TWO.replace("ID,Name", " id , NAME") + ",,,\n").encode(),
         workbook([["Suppliers"], *(line.split(",") for line in TWO.splitlines())]),
+        TWO.replace("IBAN", "IBAN" + ",Spare" * 2).encode(),
+        TWO.replace("IBAN", "IBAN" + "".join(f",Extra {n}" for n in range(240))).encode(),
     ],
-    ids=["bom", "semicolons", "utf-16", "title", "excel"],
+    ids=["bom", "semicolons", "utf-16", "title", "excel", "unused twins", "unused columns"],
 )
 def test_a_list_reads_the_same_however_it_was_saved(load, manager, content):
     assert load(content).json()["added"] == 2

@@ -1,6 +1,7 @@
 import pytest
 
 from lists.filling import fill_from_lists
+from lists.keys import has_account
 from reading.read import read_pages
 from scoring.builtin_types import BUILTIN_TYPES
 from scoring.records import Record, Row, Value
@@ -171,3 +172,17 @@ def test_a_rule_counts_earlier_invoices_against_an_order(load, manager, upload):
     assert desk.edit({"field": "centre", "value": "x"}).status_code == 400
     desk.edit({"field": "total", "value": "40"})
     assert desk.concerns() == []
+
+
+@pytest.mark.parametrize(
+    ("listed", "printed", "is_same"),
+    [
+        ("12-34-56 98765432", "GB82 WEST 1234 5698 7654 32", True),
+        ("DE02; GB82WEST12345698765432", "98765432", True),
+        ("5432", "GB82WEST12345698765432", False),
+        ("98765432", "1198765432", False),
+        ("GB82WEST12345698765432", "", False),
+    ],
+)
+def test_a_domestic_account_number_is_the_iban_that_ends_in_it(listed, printed, is_same):
+    assert has_account(listed, printed) is is_same

@@ -11,6 +11,7 @@ from scoring.parties import account_key, same_company, same_tax_id, tax_id_key
         ("The Acme Company Ltd.", "Acme Co"),
         ("Müller GmbH & Co. KG", "MULLER"),
         ("Smith & Sons", "Smith and Sons Pty Ltd"),
+        ("Huber & Söhne KG", "Huber u. Söhne"),
         ("Smith and Co", "Smith & Company"),
         ("Rossi S.r.l.", "Rossi SRL"),
         ("Łoś Sp. z o.o.", "LOS"),
