@@ -139,6 +139,9 @@ def _header(message: Message, name: str) -> str:
 
 def _attachments(message: Message) -> Iterator[Attachment]:
     numbers = count(1)
+    # A picture that the text shows may be marked as attached all the same.
+    related = (each for each in message.walk() if each.get_content_type() == "multipart/related")
+    shown = {id(part) for each in related for part in each.walk() if "Content-ID" in part}
     for part in message.walk():
         declared, name = part.get_content_type(), _file_name(part)
         is_attached = part.get_content_disposition() == "attachment"
@@ -146,7 +149,7 @@ def _attachments(message: Message) -> Iterator[Attachment]:
         if part.is_multipart() or (is_body and not name and not is_attached):
             continue
         declared = EMAIL if declared == FORWARDED else declared
-        embedded = not is_attached and ("Content-ID" in part or not name)
+        embedded = id(part) in shown or (not is_attached and ("Content-ID" in part or not name))
         name = name or f"attachment-{next(numbers)}{guess_extension(declared) or ''}"
         yield Attachment(name, _content(part), declared, embedded)
 

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 MAX_ATTACHMENTS = 50
 _CENT = Decimal("0.01")
+_ZERO = Decimal(0)
 
 _READERS: dict[str, Callable[[Element], EInvoice]] = {
     **dict.fromkeys(ubl.ROOTS, ubl.read_ubl),
@@ -225,13 +226,14 @@ def _failed_totals(invoice: EInvoice) -> Iterator[str]:
     net, tax, total, due = (column_total([invoice.values], role) for role in roles)
     if total is None:
         return
-    gaps = [sum(each, Decimal(0)) for each in product(*({0, it or 0} for it in invoice.extras))]
+    gaps = [sum(each, _ZERO) for each in product(*({0, it or 0} for it in invoice.extras))]
     rounding = _CENT * (len(invoice.taxes) + 1)
     added = total if net is None or tax is None else net + tax
     if all(abs(added + gap - total) > rounding for gap in gaps):
         yield f"The e-invoice's net {net:f} and tax {tax:f} are not its total of {total:f}."
     # Less may be due, since not every profile can say what was paid.
-    if due is not None and due > max(total + max(gaps) - min(invoice.paid or 0, 0), 0) + rounding:
+    most = max(total + max(gaps) - min(invoice.paid or _ZERO, _ZERO), _ZERO)
+    if due is not None and due > most + rounding:
         yield f"The e-invoice asks for {due:f}, which is more than its total of {total:f}."
 
 

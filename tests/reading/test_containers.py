@@ -1,5 +1,6 @@
 import base64
 import quopri
+from email.message import EmailMessage
 
 import pytest
 from cryptography.hazmat.primitives.serialization.pkcs7 import PKCS7Options
@@ -116,6 +117,17 @@ def test_a_receipt_in_the_text_stays_a_document_beside_what_is_attached():
         ["terms.pdf"],
         "pass.bin",
     )
+
+
+def test_a_banner_in_the_text_is_no_document_though_it_is_marked_as_attached():
+    message = EmailMessage()
+    message["From"], message["To"], message["Subject"] = "a@example.org", "b@example.org", "Invoice"
+    message.set_content('<img src="cid:1">', subtype="html")
+    banner = encode(Image.new("L", (600, 200)))
+    message.add_related(banner, "image", "png", cid="<1>", filename="image001.png")
+    message.add_attachment(PDF, "application", "pdf", filename="a.pdf")
+
+    assert names(opened(bytes(message))) == ["a.pdf"]
 
 
 def test_terms_letters_and_logos_travel_with_each_invoice():

@@ -212,7 +212,7 @@ def test_an_e_invoice_from_a_confirmed_sender_passes_once_a_manager_allows_it(ma
 
     assert stops(send("E-3")) == []
     assert stops(send("E-3", ubl() + b" ")) == ["duplicate"]
-    assert "sums" in stops(send("E-4", ubl(total="5000.00")))
+    assert stops(send("E-4", ubl(total="5000.00"))) == ["e-invoice"]
     other_account = ubl().replace(IBAN.encode(), NEW_IBAN.encode())
     assert stops(send("E-5", other_account)) == ["changed_iban"]
     upload({"plain.pdf": invoice_pdf()}, document_type="invoice")

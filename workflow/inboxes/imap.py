@@ -25,9 +25,10 @@ class MailFolder:
     """The library's own `flag` and `move` expunge, which would purge what others marked deleted."""
 
     def __init__(self, box: BaseMailBox, mailbox: Mailbox) -> None:
-        self._box, self._move_to = box, mailbox.move_to
+        folder, move_to = (_on_server(box, each) for each in (mailbox.folder, mailbox.move_to))
+        self._box, self._move_to = box, move_to if move_to != folder else ""
         try:
-            box.folder.set(mailbox.folder)
+            box.folder.set(folder)
         except MailboxFolderSelectError as error:
             raise InboxFailed(f"The mailbox has no folder named “{mailbox.folder}”.") from error
         self.uid_validity = int(box.client.response("UIDVALIDITY")[1][-1])
@@ -97,6 +98,14 @@ def open_folder(mailbox: Mailbox) -> Iterator[MailFolder]:
         if box:
             with suppress(OSError, imaplib.IMAP4.error):
                 box.client.logout()
+
+
+def _on_server(box: BaseMailBox, folder: str) -> str:
+    """People put a slash before a subfolder, where many servers want a full stop."""
+    if "/" not in folder:
+        return folder
+    marks = (each.delim for each in box.folder.list(search_args="INBOX") if len(each.delim) == 1)
+    return folder.replace("/", next(marks, "/"))
 
 
 def _connect(host: str, port: int | None, security: str) -> BaseMailBox:
