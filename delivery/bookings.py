@@ -33,7 +33,10 @@ def record_booking(
     message: str = "",
     author: User | None = None,
 ) -> Booking:
-    """Saying the same again changes nothing. A refused document goes back to a person."""
+    """Saying the same again changes nothing. A refused document goes back to a person.
+
+    It can still be booked, as when the cause was mended in the accounting system.
+    """
     lock_family(document)
     final = document.final
     if final and revision not in (None, final.revision):
@@ -43,8 +46,6 @@ def record_booking(
     earlier = Booking.objects.filter(value_set=final).first() if final else None
     if earlier and earlier.status == status == BookingStatus.REFUSED:
         return earlier
-    if earlier and earlier.status == BookingStatus.REFUSED:
-        raise Conflict(f"{document} was refused and has gone back to a person. It will come again.")
     if not final or document.state not in DELIVERED or not document.batch.is_real_work:
         raise Conflict(f"{document} is not delivered, so it cannot be {status}.")
     booking = earlier or Booking(document=document, value_set=final)

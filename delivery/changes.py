@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Exists, OuterRef, QuerySet, When
+from django.db.models import Exists, OuterRef, QuerySet
 
 from delivery.models import Booking, BookingStatus, FeedEntry
 from delivery.stored import load_entries
@@ -35,10 +35,14 @@ class Shipment(NamedTuple):
 
 
 def standing(entries: QuerySet[FeedEntry]) -> QuerySet[Any]:
-    """The values that each entry left in the books, latest first: none, if they were refused."""
-    refused = Booking.objects.filter(value_set=OuterRef("value_set"), status=BookingStatus.REFUSED)
-    left = Case(When(~Exists(refused), then="value_set"))
-    return entries.order_by("-pk").annotate(left=left).values_list("left", flat=True)
+    """The values that each entry left in the books, latest first. A refused one changed nothing.
+
+    A receiver's 422, which has no author, speaks only of that webhook's own message.
+    """
+    refused = Booking.objects.filter(
+        value_set=OuterRef("value_set"), status=BookingStatus.REFUSED, author__isnull=False
+    )
+    return entries.exclude(Exists(refused)).order_by("-pk").values_list("value_set", flat=True)
 
 
 def marked_entries(shipments: Sequence[Shipment]) -> Iterator[Entry]:

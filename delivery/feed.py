@@ -1,11 +1,11 @@
 """The record of what there is to deliver, which pollers, exports and webhooks all draw on."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, Max, Min, OuterRef, QuerySet, prefetch_related_objects
+from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet, prefetch_related_objects
 
 from accounts.models import User
 from delivery import outbox
@@ -13,8 +13,10 @@ from delivery.models import Event, FeedEntry, FeedGap
 from delivery.stored import load_entries
 from documents.errors import Conflict
 from documents.locks import take_turns
-from documents.models import Document, State
+from documents.models import Document, State, ValueSet
 from documents.visibility import visible_documents
+
+RETYPED = "It was corrected to another type."
 
 
 def publish(document: Document) -> None:
@@ -67,9 +69,33 @@ def check_cursor(cursor: int) -> None:
         raise Conflict("The cursor is past the end of the feed. Start again from 0.", cursor=0)
 
 
-def payloads(entries: Sequence[FeedEntry]) -> list[dict[str, Any]]:
-    """Each entry as the feed lists it and a webhook sends it."""
-    loaded = dict(load_entries([entry.value_set_id for entry in entries if entry.value_set_id]))
+def about_type(entries: QuerySet[FeedEntry], name: str) -> QuerySet[FeedEntry]:
+    """With those of documents that were delivered as this type, and have another now."""
+    once = FeedEntry.objects.filter(
+        document=OuterRef("document"),
+        pk__lte=OuterRef("pk"),
+        value_set__definition__document_type__name=name,
+    )
+    return entries.filter(Q(document__document_type__name=name, value_set=None) | Exists(once))
+
+
+def of_types(value_sets: Iterable[int | None], types: Collection[str]) -> list[int]:
+    """The ids of those that are of one of these types. No types means all."""
+    ids = list(filter(None, value_sets))
+    if not types:
+        return ids
+    found = ValueSet.objects.filter(pk__in=ids, definition__document_type__name__in=types)
+    return list(found.values_list("pk", flat=True))
+
+
+def payloads(entries: Sequence[FeedEntry], types: Collection[str] = ()) -> list[dict[str, Any]]:
+    """Each entry as the feed lists it and a webhook sends it.
+
+    To someone who takes only these `types`, a document that becomes another is withdrawn.
+    """
+    wanted = of_types((entry.value_set_id for entry in entries), types)
+    retyped = {entry.value_set_id for entry in entries} - {*wanted, None}
+    loaded = dict(load_entries(wanted))
     without_values = [entry for entry in entries if entry.value_set_id not in loaded]
     prefetch_related_objects(without_values, "document")
 
@@ -83,11 +109,15 @@ def payloads(entries: Sequence[FeedEntry]) -> list[dict[str, Any]]:
             "document": document.pk,
             "batch": document.batch_id,
             "reference": document.reference,
-            "reason": document.problem,
+            "reason": RETYPED if entry.value_set_id in retyped else document.problem,
         }
 
     return [
-        {"type": entry.event, "timestamp": entry.created_at.isoformat(), "data": data(entry)}
+        {
+            "type": Event.REJECTED.value if entry.value_set_id in retyped else entry.event,
+            "timestamp": entry.created_at.isoformat(),
+            "data": data(entry),
+        }
         for entry in entries
     ]
 

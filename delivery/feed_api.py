@@ -52,14 +52,16 @@ class Feed(APIView):
         feed.check_cursor(cursor)
         entries = feed.visible_entries(caller(request))
         if name := wanted.get("document_type"):
-            entries = entries.filter(document__document_type__name__iexact=name)
+            entries = feed.about_type(entries, name)
         found = feed.entries_after(cursor, entries, limit + 1)
         page = found[:limit]
-        results = [
-            {"cursor": entry.position} | payload
-            for entry, payload in zip(page, feed.payloads(page), strict=True)
+        sent = list(zip(page, feed.payloads(page, [name] if name else []), strict=True))
+        results = [{"cursor": entry.position} | payload for entry, payload in sent]
+        given = [
+            (entry.document_id, entry.value_set_id if "fields" in payload["data"] else None)
+            for entry, payload in sent
+            if entry.document_id
         ]
-        given = [(entry.document_id, entry.value_set_id) for entry in page if entry.document_id]
         record_download(caller(request), given, is_whole=True)
         last = page[-1].position if page else cursor
         answer = {"results": results, "cursor": last, "more": len(found) > limit}

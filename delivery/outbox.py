@@ -19,8 +19,21 @@ STEP = "send_webhook"
 def enqueue(entry: FeedEntry, document: Document) -> None:
     """A paused webhook gets its messages too. They go when it is resumed."""
     for webhook in Webhook.objects.all():
-        if not webhook.document_types or str(document.document_type) in webhook.document_types:
+        if (
+            not webhook.document_types
+            or str(document.document_type) in webhook.document_types
+            # It must hear that what it was sent has become another type.
+            or has_had(webhook, document.pk)
+        ):
             send_later(Message(webhook=webhook, entry=entry))
+
+
+def has_had(webhook: Webhook, document: int) -> bool:
+    """Whether it has a message of this document as one of the types that it names."""
+    return webhook.messages.filter(
+        entry__document=document,
+        entry__value_set__definition__document_type__name__in=webhook.document_types,
+    ).exists()
 
 
 def send_later(message: Message, delay: timedelta = timedelta(0)) -> None:

@@ -20,7 +20,15 @@ from delivery.bookings import record_booking
 from delivery.changes import Shipment, standing
 from delivery.layouts.editing import spec_of
 from delivery.layouts.rendering import named_rows, postings
-from delivery.models import AnswerText, BookingStatus, FeedEntry, Message, MessageStatus, Webhook
+from delivery.models import (
+    AnswerText,
+    Attempt,
+    BookingStatus,
+    FeedEntry,
+    Message,
+    MessageStatus,
+    Webhook,
+)
 from delivery.posting import Tried, post_message
 from delivery.webhooks import MOST_WEBHOOKS
 from documents.errors import Conflict, Refused
@@ -33,6 +41,7 @@ GONE, UNPROCESSABLE = 410, 422
 PATIENCE_SECONDS = 0.25
 # Longer than any try. After it, a message whose worker died while awaiting the answer goes again.
 LONGEST_TRY = timedelta(seconds=60)
+WAIT_FOR_EARLIER = timedelta(seconds=10)
 
 _threads = ThreadPoolExecutor(2 * MOST_WEBHOOKS, "webhook")
 _awaited: set[int] = set()
@@ -50,6 +59,12 @@ def send_message(lease: Lease) -> None:
             with lease.finishing():
                 outbox.hold_back(message, LONGEST_TRY)
             return
+    if _follows_another(message):
+        with lease.finishing():
+            if waiting.update(next_try_at=None):
+                outbox.send_later(message, WAIT_FOR_EARLIER)
+            outbox.release_next(message.webhook_id)
+        return
     try:
         body = _body(message)
     except Refused as refusal:
@@ -143,16 +158,30 @@ def _body(message: Message) -> bytes | None:
     entry = feed.deliverable().filter(pk=message.entry_id).first()
     if entry is None:
         return None
-    (payload,) = feed.payloads([entry])
-    if layout := message.webhook.layout:
-        got = FeedEntry.objects.filter(document=entry.document_id, pk__lt=entry.pk)
-        # What is still on its way counts as got: it is tried until it arrives.
-        sent = message.webhook.messages.filter(entry=OuterRef("pk")).exclude(
-            status=MessageStatus.FAILED
+    webhook, document = message.webhook, entry.document_id or 0
+    # Narrowing a webhook's types withdraws nothing.
+    types = webhook.document_types if outbox.has_had(webhook, document) else ()
+    (payload,) = feed.payloads([entry], types)
+    if webhook.layout:
+        accepted = Attempt.objects.filter(
+            message__webhook=webhook, message__entry=OuterRef("pk"), problem=""
         )
-        shipment = Shipment(
-            entry.document_id or 0, entry.value_set_id, standing(got.filter(Exists(sent))).first()
-        )
+        got = FeedEntry.objects.filter(Exists(accepted), document=document)
+        if got.filter(pk__gt=entry.pk).exists() and not got.filter(pk=entry.pk).exists():
+            return None  # A later message has made up for this one.
+        both = [entry.value_set_id, standing(got.filter(pk__lt=entry.pk)).first()]
+        wanted = feed.of_types(both, types)
+        shipment = Shipment(document, *(pk if pk in wanted else None for pk in both))
         payload["data"].pop("fields", None)
-        payload["data"]["rows"] = named_rows(spec_of(layout), postings([shipment]))
+        payload["data"]["rows"] = named_rows(spec_of(webhook.layout), postings([shipment]))
     return msgspec.json.encode(payload)
+
+
+def _follows_another(message: Message) -> bool:
+    """A layout reverses what the receiver has accepted, so the earlier answer must come first."""
+    if not (message.webhook.layout_id and message.entry):
+        return False
+    earlier = message.webhook.messages.filter(
+        entry__document=message.entry.document_id, entry__lt=message.entry.pk
+    )
+    return earlier.filter(status=MessageStatus.WAITING).exists()

@@ -1,5 +1,6 @@
 """Making, changing and deleting document types."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -38,7 +39,7 @@ def create_type(schema: Schema, *, author: User | None) -> DocumentType:
         author.only_types.append(schema.name)
         author.save(update_fields=["only_types"])
     document_type = DocumentType.objects.create(name=schema.name)
-    _define(document_type, schema, version=1)
+    _define(document_type, schema, version=1, author=author)
     if author:
         log_change(author, f"Created the document type {schema.name}")
     return document_type
@@ -55,7 +56,7 @@ def change_type(document_type: DocumentType, schema: Schema, *, author: User) ->
     document_type.refresh_from_db()
     if schema != document_type.schema:
         version = document_type.definition.version + 1
-        _define(document_type, schema, version=version)
+        _define(document_type, schema, version=version, author=author)
         log_change(author, f"Changed the document type {schema.name} to version {version}")
 
 
@@ -64,17 +65,21 @@ def save_type(document_type: DocumentType, data: Any, *, author: User) -> None:
     """Change a type to what was sent. Changes made since the `version` in it are kept too."""
     take_turns("types")
     document_type.refresh_from_db()
-    current = base = document_type.definition
+    current = document_type.definition
     version = data.get("version") if isinstance(data, dict) else None
-    if version is not None and version != current.version:
+    if version is None:
+        # First read without the others' fields, or a new one could pass for one of them, renamed.
+        sent = checked_schema(data, _as_known_to(author, document_type, Schema("")))
+        base = _as_known_to(author, document_type, sent)
+    else:
         known = {each.version: each for each in document_type.definitions.all()}
         if type(version) is not int or version not in known:
             raise Refused(f"The type {document_type} has no version {version!r}.")
-        base = known[version]
-    schema = checked_schema(data, base.schema)
-    if base != current:
+        base = known[version].schema
+    schema = checked_schema(data, base)
+    if base != current.schema:
         try:
-            merged = merged_changes(base.schema, current.schema, schema)
+            merged = merged_changes(base, current.schema, schema)
             schema = checked_schema(merged, current.schema)
         except (MergeConflict, Refused) as error:
             cause = f"you both changed {error}." if isinstance(error, MergeConflict) else error
@@ -84,6 +89,32 @@ def save_type(document_type: DocumentType, data: Any, *, author: User) -> None:
                 version=current.version,
             ) from error
     change_type(document_type, schema, author=author)
+
+
+def _as_known_to(author: User, document_type: DocumentType, sent: Schema) -> Schema:
+    """The type less the fields that others added and `sent` lacks: the caller may not know them."""
+    versions = list(document_type.definitions.order_by("version"))
+
+    def known(fields: tuple[Field, ...], starts: list[str]) -> Iterator[Field]:
+        for field in fields:
+            paths = {start + name for start in starts for name in names_of(field)}
+            first = next(each for each in versions if paths & each.schema.paths.keys())
+            if paths & named or first.version == 1 or first.author_id in (None, author.pk):
+                columns = known(field.columns, [f"{path}." for path in paths])
+                yield replace(field, columns=tuple(columns))
+
+    named = {name for field in sent.fields for name in names_of(field)} | {
+        f"{table}.{name}"
+        for field in sent.tables
+        for table in names_of(field)
+        for column in field.columns
+        for name in names_of(column)
+    }
+    return replace(document_type.schema, fields=tuple(known(document_type.schema.fields, [""])))
+
+
+def names_of(field: Field) -> tuple[str, ...]:
+    return (field.name, *(field.formerly or ()))
 
 
 def new_fields(document_type: DocumentType) -> list[Field]:
@@ -145,8 +176,13 @@ def install_builtin_types(**signal_arguments: Any) -> None:
                 create_type(schema, author=None)
 
 
-def _define(document_type: DocumentType, schema: Schema, *, version: int) -> None:
+def _define(
+    document_type: DocumentType, schema: Schema, *, version: int, author: User | None
+) -> None:
     document_type.current = Definition.objects.create(
-        document_type=document_type, version=version, json=msgspec.json.encode(schema).decode()
+        document_type=document_type,
+        version=version,
+        json=msgspec.json.encode(schema).decode(),
+        author=author,
     )
     document_type.save(update_fields=["current"])

@@ -17,6 +17,7 @@ _REVISIONS = {
     RevisionSource.REPAIR.value: "Repaired",
     RevisionSource.CORRECTION.value: "Corrected",
 }
+_FROM_AN_INBOX = {"mailbox": "Received by email", "watchedfolder": "Taken from a watched folder"}
 _NOT_FIELDS = {TouchPoint.TYPE_FIELD: "Type", "_cut": "Cut before page"}
 
 
@@ -36,10 +37,7 @@ class HistoryEntry(NamedTuple):
 
 def history_of(document: Document) -> list[HistoryEntry]:
     """Oldest first."""
-    uploaded = HistoryEntry(
-        document.created_at, document.batch.created_by.username, "uploaded", "Uploaded"
-    )
-    entries = [uploaded, *_edits(document), *_steps(document), *_audit(document)]
+    entries = [_arrival(document), *_edits(document), *_steps(document), *_audit(document)]
     for values in revisions_of(document).filter(source__in=_REVISIONS).defer("fields"):
         author = values.author.username if values.author else None
         title = f"{_REVISIONS[values.source]}, as revision {values.revision}"
@@ -50,6 +48,15 @@ def history_of(document: Document) -> list[HistoryEntry]:
 def revisions_of(document: Document) -> QuerySet[ValueSet]:
     final = document.value_sets.filter(stage=Stage.FINAL)
     return final.select_related("definition", "author").order_by("revision")
+
+
+def _arrival(document: Document) -> HistoryEntry:
+    at, batch = document.created_at, document.batch
+    if document.split_from_id:
+        return HistoryEntry(at, None, "uploaded", "Split from a longer file")
+    if title := _FROM_AN_INBOX.get(batch.inbox_kind):
+        return HistoryEntry(at, None, "uploaded", title)
+    return HistoryEntry(at, batch.created_by.username, "uploaded", "Uploaded")
 
 
 def _edits(document: Document) -> Iterator[HistoryEntry]:

@@ -5,20 +5,24 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from typing import Any
 
 from anyascii import anyascii
 from babel.dates import format_datetime
 from django.utils import timezone
+from msgspec.structs import replace
 
 from delivery.changes import Shipment
 from delivery.layouts.spec import PLACEHOLDER, LayoutColumn, LayoutSpec, Sign, is_constant
 from delivery.stored import CHUNK, load_entries
 from documents.errors import Refused
+from documents.models import DocumentType
+from documents.types import names_of
 from scoring.formats import xlsx
 from scoring.formats.cells import quote_text
 from scoring.formats.writers import Entry
-from scoring.schema import Field, FieldRole, FieldType
+from scoring.schema import Field, FieldRole, FieldType, Schema
 from scoring.values import is_day, is_decimal
 
 REVERSAL = "reversal"
@@ -41,13 +45,28 @@ class EmptyCell(Exception):
 
 def postings(shipments: Sequence[Shipment]) -> Iterator[Entry]:
     """What the books already hold is reversed before it is replaced, so they stay right."""
+    present = {kind.name: kind.schema for kind in DocumentType.objects.select_related("current")}
     for start in range(0, len(shipments), CHUNK):
         chunk = shipments[start : start + CHUNK]
         loaded = dict(load_entries([pk for each in chunk for pk in each[1:] if pk]))
         for each in chunk:
             for pk, change in ((each.undoes, REVERSAL), (each.values, each.effect.value)):
                 if entry := loaded.get(pk or 0):
-                    yield entry._replace(about=entry.about | {"change": change})
+                    schema = _with_later_names(entry.schema, present[entry.schema.name])
+                    yield entry._replace(schema=schema, about=entry.about | {"change": change})
+
+
+@lru_cache(maxsize=512)
+def _with_later_names(stored: Schema, present: Schema) -> Schema:
+    """`formerly` gains the names given since, so that a layout may use a renamed field's any."""
+
+    def named(fields: tuple[Field, ...], later: tuple[Field, ...]) -> Iterator[Field]:
+        for field in fields:
+            now = next((each for each in later if field.name in names_of(each)), field)
+            columns = tuple(named(field.columns, now.columns))
+            yield replace(field, formerly=names_of(now), columns=columns)
+
+    return replace(stored, fields=tuple(named(stored.fields, present.fields)))
 
 
 def layout_rows(spec: LayoutSpec, entries: Iterable[Entry]) -> list[list[str]]:
@@ -80,9 +99,11 @@ def _rows_of(spec: LayoutSpec, entry: Entry) -> list[list[str]]:
     about = entry.about | {"file": entry.file, "change_suffix": suffix}
     document: Named = {name: (FieldType.TEXT, str(value)) for name, value in about.items()}
     document |= _named(schema.scalars, entry.fields)
-    table = next((each for each in schema.tables if spec.rows in (each.name, each.role)), None)
+    table = next(
+        (each for each in schema.tables if spec.rows in (*names_of(each), each.role)), None
+    )
     rows = (
-        [_named(table.columns, row, f"{table.name}.") for row in entry.fields.get(table.name) or ()]
+        [_named(table.columns, row, names_of(table)) for row in entry.fields.get(table.name) or ()]
         if table
         else []
     )
@@ -130,18 +151,25 @@ def _row_totals(document: Named, rows: Sequence[Named], rates: list[Decimal]) ->
 
 
 def _row_nets(document: Named, rows: Sequence[Named], rates: list[Decimal]) -> list[Decimal]:
-    """Each row's amount without tax, whether the document prints its lines with tax or not."""
+    """Each row's share of the amount without tax, with any charge or discount outside the rows."""
     total, given = _figure(document, FieldRole.TOTAL), _amounts(rows)
     net, tax = _figure(document, FieldRole.SUBTOTAL), _figure(document, FieldRole.TAX)
-    if total is not None:
-        net = total - tax.copy_sign(total) if tax else total if net is None else net
+    is_known = tax is not None or net is not None
+    if total is not None and tax is not None:
+        net = total - tax.copy_sign(total)
+    elif total is not None:
+        net = total if net is None else net.copy_sign(total)
     if all(amount is None for amount in given):
         return [net] if net is not None and len(rows) == 1 else []
     amounts = [amount or Decimal(0) for amount in given]
-    lines, rounding = abs(sum(amounts, Decimal(0))), _CENT * len(rows)
-    if total is None or net is None or not abs(lines - abs(total)) <= rounding < abs(total - net):
+    lines, rounding = sum(amounts, Decimal(0)), _CENT * len(rows)
+    if total is None or net is None:
         return amounts
-    return _shared_out(net, [a / (100 + abs(r)) for a, r in zip(amounts, rates, strict=False)])
+    if abs(abs(lines) - abs(total)) <= rounding < abs(total - net):
+        return _shared_out(net, [a / (100 + abs(r)) for a, r in zip(amounts, rates, strict=False)])
+    # A credit note may print a minus sign on its total alone.
+    target = net if is_known else lines.copy_sign(total)
+    return amounts if abs(lines - target) <= rounding else _shared_out(target, amounts)
 
 
 def _amounts(rows: Sequence[Named]) -> list[Decimal | None]:
@@ -237,15 +265,19 @@ def _first_line(spec: LayoutSpec, first: str, last: str) -> list[str]:
     return [cell(column) for column in spec.first_line]
 
 
-def _named(fields: Sequence[Field], stored: dict[str, Any], prefix: str = "") -> Named:
+def _named(fields: Sequence[Field], stored: dict[str, Any], tables: Sequence[str] = ()) -> Named:
     filled = [
         (field, cell["value"])
         for field in fields
         if (cell := stored.get(field.name)) and cell["value"]
     ]
     by_role: Named = {field.role: (field.type, value) for field, value in filled if field.role}
+    starts = ("", *(f"{table}." for table in tables))
     return by_role | {
-        start + field.name: (field.type, value) for field, value in filled for start in ("", prefix)
+        start + name: (field.type, value)
+        for field, value in filled
+        for name in names_of(field)
+        for start in starts
     }
 
 

@@ -43,6 +43,8 @@ class Batch(models.Model):
     # What was passed over in its gold and predictions, as {"file", "reason"}.
     notes = models.JSONField(default=list)
     is_simulated = models.BooleanField(default=False)
+    # "mailbox" or "watchedfolder", and empty for an upload.
+    inbox_kind = models.CharField(max_length=32, blank=True)
     idempotency_key = models.CharField(max_length=255, blank=True)
     request_digest = models.CharField(max_length=64, blank=True)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="batches")

@@ -1,6 +1,7 @@
 from functools import cached_property, lru_cache
 
 import msgspec
+from django.conf import settings
 from django.db import models
 
 from scoring.schema import Schema
@@ -29,6 +30,9 @@ class Definition(models.Model):
     document_type = models.ForeignKey(DocumentType, models.PROTECT, related_name="definitions")
     version = models.PositiveIntegerField()
     json = models.TextField()
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

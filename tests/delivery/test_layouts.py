@@ -25,8 +25,8 @@ CREDIT = {"kind": "credit_note", "invoice_number": "G-1", "items": []}
 
 @pytest.fixture
 def invoice(upload, manager):
-    def approve(name, **fields):
-        predictions = [{"file": name, "fields": INVOICE | fields}]
+    def approve(name, base=INVOICE, **fields):
+        predictions = [{"file": name, "fields": base | fields}]
         upload({name: text_pdf([name])}, document_type="invoice", predictions=predictions)
         review = manager.post("/api/v1/reviews/next/").json()
         answer = {"version": review["version"], "fields": {}, "reason": "Checked"}
@@ -76,6 +76,15 @@ def test_xero_gets_a_row_for_each_line_and_credit_notes_negative(invoice, add_la
         ({"items": [{"description": "Week 9"}, {"amount": "100.00"}]}, ["0.00", "100.00"]),
         ({"items": [], "subtotal": None}, ["100.00"]),
         ({"items": [], "subtotal": None, "tax": None}, ["119.00"]),
+        ({"subtotal": None, "tax": None}, ["80.00", "20.00"]),
+        # Shipping, and a discount, that are no rows
+        ({"tax": "20.90", "total": "130.90"}, ["88.00", "22.00"]),
+        ({"tax": "17.10", "total": "107.10"}, ["72.00", "18.00"]),
+        ({"tax": "0.00", "total": "110.00"}, ["88.00", "22.00"]),
+        # A credit note whose total alone has a minus sign
+        ({"total": "-119.00"}, ["-80.00", "-20.00"]),
+        ({"total": "-119.00", "tax": None}, ["-80.00", "-20.00"]),
+        ({"total": "-100.00", "tax": None, "subtotal": None}, ["-80.00", "-20.00"]),
     ],
 )
 def test_xero_gets_every_line_without_tax(invoice, add_layout, export_new, fields, nets):
@@ -269,3 +278,23 @@ def test_a_second_person_is_told_what_a_colleague_has_exported(invoice, manager,
 
     assert "manager has already exported 1 of" in client_as("manager", "mia").get("/exports/").text
     assert "already exported" not in manager.get("/exports/").text
+
+
+@pytest.mark.parametrize(("table", "number"), [("items", "invoice_number"), ("lines", "number")])
+def test_a_layout_follows_a_renamed_field(invoice, add_layout, manager, export_new, table, number):
+    def rename():
+        kind = manager.get("/api/v1/document-types/invoice/").json()
+        for field in kind["fields"]:
+            if new := {"items": "lines", "invoice_number": "number"}.get(field["name"]):
+                field |= {"name": new, "formerly": [field["name"]]}
+        assert manager.put("/api/v1/document-types/invoice/", kind).status_code == 200
+
+    columns = [{"name": "A", "value": f"{{{number}}}:{{{table}.amount}}"}]
+    spec = {"rows": table, "header": False, "encoding": "utf-8", "columns": columns}
+    invoice("a.pdf", invoice_number="A")
+    # Saved before the renaming or after it, whichever has the names.
+    add_layout(spec), rename(), add_layout(spec)
+    invoice("b.pdf", {"number": "B", "lines": INVOICE["items"]})
+
+    rows = export_new("csv", layout="Books").decode().split()
+    assert rows == ["A:80.00", "A:20.00", "B:80.00", "B:20.00"]

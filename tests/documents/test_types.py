@@ -127,6 +127,23 @@ def test_two_managers_who_save_one_type_both_keep_their_changes(manager):
     assert (saved["label"], saved["rules"], saved["version"]) == ("Memo", ["total > 0"], 3)
 
 
+def test_a_save_with_no_version_keeps_the_fields_that_others_have_added(manager, client_as):
+    program, url = client_as("manager", "program"), f"{URL}invoice/"
+    own = program.get(url).json()
+    del own["version"]
+    theirs = with_field(manager.get(url).json(), "desk")
+    items = next(field for field in theirs["fields"] if field["name"] == "items")
+    items["columns"].append({"name": "account", "type": "code"})
+    manager.put(url, theirs)
+
+    assert names(program.put(url, with_field(own, "room")).json())[-2:] == ["desk", "room"]
+    saved = program.put(url, own | {"fields": own["fields"][1:]}).json()
+
+    assert names(saved) == [*names(own)[1:], "desk"]
+    assert "items.account" in DocumentType.objects.get(name="invoice").schema.paths
+    assert names(program.put(url, own | {"version": saved["version"]}).json()) == names(own)
+
+
 @pytest.mark.parametrize(
     ("first", "second", "cause"),
     [

@@ -23,6 +23,7 @@ from tests.browser import serious_violations
 from tests.samples import email, invoice_pdf
 from tests.servers import free_port
 from tests.workflow.dovecot import PASSWORD, Dovecot
+from verification.history import history_of
 from workflow.inboxes import mail, oauth
 from workflow.inboxes.checking import failing_inboxes
 from workflow.inboxes.imap import MailFolder
@@ -90,6 +91,7 @@ def test_messages_are_taken_once_and_marked_and_old_ones_are_left(account):
 
     document = Document.objects.get()
     assert (document.state, document.subject) == ("review", "März")
+    assert history_of(document)[0].title == "Received by email"
     assert (account.count(), account.count("SEEN")) == (3, 1)
     account.receive("dragged in", days_ago=3)
     assert account.check() == ["A-1.pdf", "dragged in.pdf"]
@@ -99,11 +101,11 @@ def test_messages_are_taken_once_and_marked_and_old_ones_are_left(account):
 def test_messages_are_moved_and_nothing_is_expunged(account):
     account.receive("A-1")
     account.receive("binned", flags=r"(\Deleted)")
-    account.save(move_to="Erledigt März", security="starttls", port=account.server.port)
+    account.save(move_to="Erledigt/März", security="starttls", port=account.server.port)
 
     assert account.check() == ["A-1.pdf"]
 
-    assert (account.count("DELETED"), account.count(folder='"Erledigt M&AOQ-rz"')) == (1, 1)
+    assert (account.count("DELETED"), account.count(folder='"Erledigt.M&AOQ-rz"')) == (1, 1)
 
 
 def test_rules_sort_and_ignore_and_a_mended_rule_takes_what_it_had_ignored(account):

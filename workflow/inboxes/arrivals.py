@@ -57,12 +57,13 @@ def _enter_once(inbox: Inbox, key: str, arrivals: list[Arrival]) -> None:
 
 def _todays_batch(inbox: Inbox) -> Batch:
     today = timezone.localdate()
-    options = {name: getattr(inbox, name) for name in ("document_type_id", "priority", "split")}
+    name = f"{inbox}, {today.day} {today:%b %Y}"
+    options = {key: getattr(inbox, key) for key in ("document_type_id", "priority", "split")}
     for number in count(1):
         batch, _ = Batch.objects.get_or_create(
             created_by_id=inbox.created_by_id,
             idempotency_key=f"{inbox.kind} {inbox.pk} {today} {list(options.values())} {number}",
-            defaults={"name": f"{inbox}, {today.day} {today:%b %Y}", **options},
+            defaults={"name": name, "inbox_kind": inbox.kind, **options},
         )
         if batch.documents.count() < FULL_BATCH:
             break
