@@ -11,7 +11,7 @@ from delivery.models import BookingStatus
 from documents.errors import Conflict, Refused
 from documents.lifecycle import DELIVERED, Move, complete_move, refusal_of
 from documents.locks import lock_family
-from documents.models import Document
+from documents.models import Document, State
 from extraction.learning import forget
 from lists.filling import forget_choices
 from lists.lookups import forget_totals
@@ -154,7 +154,8 @@ def _last_author(document: Document, *actions: ReviewAction) -> int | None:
 
 
 def _reject(document: Document, person: User, reason: str) -> None:
-    if asked := SecondApproval.objects.filter(document=document, document__final=None).first():
+    if document.state == State.SECOND_APPROVAL:
+        asked = SecondApproval.objects.get(document=document)
         Review.objects.filter(pk=document.pk).update(fields=asked.fields)
     queue.take_out(document, keep_draft=document.state not in DELIVERED)
     seconds = Review.objects.filter(pk=document.pk).values_list("seconds", flat=True).first()

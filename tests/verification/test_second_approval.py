@@ -60,6 +60,28 @@ def test_a_later_change_asks_again_and_of_someone_else(waiting, boss, client_as)
     assert fresh(waiting).final.record.fields["total"].value == "25000"
 
 
+@pytest.mark.parametrize("kind", ["invoice", "receipt"])
+def test_a_lower_total_or_another_type_does_not_undo_the_approval(waiting, ann, boss, kind):
+    boss.move(waiting, "second-approve")
+    ann.reopen(waiting.pk)
+    ann.post("type", type=kind)
+
+    assert ann.submit({"total": "2000"}).json()["state"] == "second_approval"
+    assert fresh(waiting).final.revision == 1
+
+
+def test_a_rejection_keeps_the_pending_values_of_a_document_that_was_once_delivered(
+    waiting, ann, boss
+):
+    boss.move(waiting, "second-approve")
+    boss.move(waiting, "withdraw", reason="No order"), boss.move(waiting, "return")
+    ann.claim(waiting.pk), ann.submit({"order_number": "PO-9"})
+
+    boss.move(waiting, "reject", reason="A slip"), boss.move(waiting, "return")
+
+    assert (ann.claim(waiting.pk), ann.value("order_number")) == (waiting.name, "PO-9")
+
+
 def test_it_comes_back_with_the_comment_and_a_stale_page_approves_nothing(waiting, ann, boss):
     (shown,) = boss.client.get("/api/v1/approvals/").json()["results"]
     boss.move(waiting, "send-back", reason="Check the total")

@@ -22,7 +22,7 @@ from scoring.rules import RuleCell, condition_holds, failed_rules
 from scoring.schema import Field, FieldRole, FieldType, Schema, SchemaError
 from scoring.sums import check_sums
 from scoring.values import record_reader, record_value
-from verification.models import TypePolicy
+from verification.models import ReviewAction, TypePolicy
 from verification.policies import policy_of
 
 _EXPECTED = {
@@ -112,7 +112,8 @@ def concerns_about(
         concerns += _against_lists(schema, record, accounts)
         concerns += [*_copies(document, schema, record), *accounts]
         policy = policy or policy_of(document.document_type_id)
-        if because := _why_second_approval(policy, lookups, has_new_account=bool(accounts)):
+        because = _why_second_approval(policy, lookups, has_new_account=bool(accounts))
+        if because := because or _why_approval_again(document):
             concerns.append(Concern(ConcernKind.SECOND_APPROVAL, because))
     return concerns
 
@@ -241,6 +242,17 @@ def _why_second_approval(
     if holds is None:
         return f"{asked}: it cannot be told whether {condition}."
     return f"{asked}: {condition}." if holds else None
+
+
+def _why_approval_again(document: Document) -> str | None:
+    """Otherwise a lower total, or another type, would undo what the manager approved."""
+    approvals = document.review_events.filter(action=ReviewAction.SECOND_APPROVED)
+    if not (document.final_id and approvals.exists() and document.final):
+        return None
+    policy = policy_of(document.final.definition.document_type_id)
+    if policy.second_approval or policy.second_approval_for_new_accounts:
+        return "A manager must approve it as well: it had a second approval before."
+    return None
 
 
 def _unusable(schema: Schema, record: Record) -> Iterator[Concern]:
