@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.conf import settings
+
 from delivery import sending
 from documents import reservations
 from documents.leases import Lease
@@ -19,6 +21,7 @@ from metrics import jobs as reports
 from verification import routing
 from verification.approvals import reminders
 from verification.auto_approval import rechecking
+from verification.models import Retention
 from verification.reviewing import reopening
 from workflow import pipeline, refreshing, reruns, upgrades
 from workflow.erasure import borrowed_values, leftovers, retention
@@ -71,13 +74,25 @@ STEPS: dict[str, Step] = {
     "compare": Step(comparing.run_comparison, comparing.give_up_comparison),
 }
 
-# Steps that the sweep schedules by itself, and how often.
-PERIODIC: dict[str, timedelta] = {
-    "apply_retention": timedelta(hours=1),
-    "renew_versions": timedelta(hours=1),
-    "remind_approvers": timedelta(hours=1),
-    "check_due_inboxes": timedelta(seconds=10),
-    "update_reports": timedelta(minutes=1),
-    "send_overviews": timedelta(hours=1),
-    "recheck_models": timedelta(minutes=1),
+
+@dataclass(frozen=True)
+class Periodic:
+    """A step that the sweep schedules by itself. One that is not wanted starts no worker."""
+
+    interval: timedelta
+    is_wanted: Callable[[], object] = lambda: True
+
+
+def _has_inboxes() -> bool:
+    return any(kind.model.objects.exists() for kind in checking.KINDS.values())
+
+
+PERIODIC: dict[str, Periodic] = {
+    "apply_retention": Periodic(timedelta(hours=1), Retention.objects.exists),
+    "renew_versions": Periodic(timedelta(hours=1)),
+    "remind_approvers": Periodic(timedelta(hours=1), lambda: settings.SENDS_EMAIL),
+    "check_due_inboxes": Periodic(timedelta(seconds=10), _has_inboxes),
+    "update_reports": Periodic(timedelta(minutes=1)),
+    "send_overviews": Periodic(timedelta(hours=1), lambda: settings.SENDS_EMAIL),
+    "recheck_models": Periodic(timedelta(minutes=1)),
 }

@@ -124,23 +124,36 @@ def test_separate_processes_outlive_a_killed_web_server(either):
     assert_whole(either, api, batch, approved)
 
 
+def teach(api):
+    gold = "\n".join(
+        f'{{"file": "{n}.pdf", "fields": {{"invoice_number": "INV-{n}"}}}}' for n in range(20)
+    )
+    files = invoices(count=20)
+    return api.upload(files, gold=gold, document_type="invoice", mode="teach", wait=False)
+
+
+def statuses(api):
+    return [version["status"] for version in api.get("models/invoice/versions/").json()["results"]]
+
+
+def test_the_training_worker_ends_after_a_training_and_comes_back_for_the_next(laptop):
+    serve = laptop.start()
+    api = laptop.add_user("mia", "manager")
+    api.ready(teach(api)["id"])
+
+    wait_for(lambda: not workers_of(serve, "training"))
+
+    api.post("models/invoice/versions/")
+    wait_for(lambda: statuses(api) == ["complete", "published"])
+
+
 @pytest.mark.parametrize("victim", ["worker", "everything"])
 def test_training_that_is_killed_ends_in_one_published_version(either, victim):
     serve = either.start()
     api = either.add_user("mia", "manager")
-    gold = "\n".join(
-        f'{{"file": "{n}.pdf", "fields": {{"invoice_number": "INV-{n}"}}}}' for n in range(20)
-    )
-    batch = api.upload(
-        invoices(count=20), gold=gold, document_type="invoice", mode="teach", wait=False
-    )
+    batch = teach(api)
 
-    def statuses():
-        return [
-            version["status"] for version in api.get("models/invoice/versions/").json()["results"]
-        ]
-
-    wait_for(lambda: "training" in statuses())
+    wait_for(lambda: "training" in statuses(api))
     if victim == "worker":
         os.kill(workers_of(serve, "training")[0], signal.SIGKILL)
     else:
@@ -148,7 +161,7 @@ def test_training_that_is_killed_ends_in_one_published_version(either, victim):
         either.start()
 
     assert api.ready(batch["id"])["counts"] == {"taught": 20}
-    assert statuses() == ["published"]
+    assert statuses(api) == ["published"]
 
 
 def test_uploads_and_reviews_go_on_while_redis_is_down(company, redis):

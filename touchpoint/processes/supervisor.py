@@ -1,6 +1,7 @@
 """Keeps worker processes running."""
 
 import logging
+import math
 import os
 import signal
 import subprocess
@@ -24,6 +25,9 @@ logger = logging.getLogger(__name__)
 PULSE_SECONDS = 3
 # Their workers start with their first job, which leaves the cores to the first page and upload.
 ON_DEMAND = set(Queue) - {Queue.READING}
+# These leave a worker with hundreds of megabytes, which only its end gives back to the system.
+HEAVY_STEPS = ("train", "judge", "compare")
+IDLE_SECONDS = 10
 WORKER_ENVIRONMENT = {
     # A core each: threads inside the numerical libraries would only compete with other workers.
     "OMP_NUM_THREADS": "1",
@@ -43,8 +47,10 @@ class Supervisor:
         self.workers = {_start(queue): queue for queue in queues if queue not in ON_DEMAND}
         self._unstarted = [queue for queue in queues if queue in ON_DEMAND]
         self._next_pulse = 0.0
+        self._last_heavy = math.inf
 
     def check(self) -> None:
+        self._end_idle_training()
         for queue in list(self._unstarted):
             if Job.objects.filter(queue=queue).exists():
                 self._unstarted.remove(queue)
@@ -68,10 +74,24 @@ class Supervisor:
             self._next_pulse = time.monotonic() + PULSE_SECONDS
 
     def stop(self) -> None:
+        self._end(list(self.workers))
+
+    def _end_idle_training(self) -> None:
+        jobs = Job.objects.filter(queue=Queue.TRAINING)
+        if jobs.filter(step__in=HEAVY_STEPS).exists():
+            self._last_heavy = time.monotonic()
+        elif time.monotonic() > self._last_heavy + IDLE_SECONDS and not jobs.exists():
+            trainers = [each for each, queue in self.workers.items() if queue == Queue.TRAINING]
+            self._unstarted += [Queue.TRAINING] * len(trainers)
+            self._last_heavy = math.inf
+            self._end(trainers)
+
+    def _end(self, processes: Sequence[subprocess.Popen[bytes]]) -> None:
         # A job's result commits whole or not at all, so there is nothing to wait for.
-        for process in self.workers:
+        for process in processes:
             process.kill()
-        for process in self.workers:
+            del self.workers[process]
+        for process in processes:
             process.wait()
             with suppress(DatabaseError, InterfaceError):
                 release_jobs(worker_name(process.pid))

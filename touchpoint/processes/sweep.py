@@ -18,10 +18,11 @@ class Sweep:
         self._due = dict.fromkeys(PERIODIC, time.monotonic() + FIRST_ROUND_SECONDS)
 
     def run(self) -> None:
-        for step, interval in PERIODIC.items():
+        for step, periodic in PERIODIC.items():
             if time.monotonic() >= self._due[step]:
-                schedule_once(step, subject="")
-                self._due[step] = time.monotonic() + interval.total_seconds()
+                if periodic.is_wanted():
+                    schedule_once(step, subject="")
+                self._due[step] = time.monotonic() + periodic.interval.total_seconds()
         for queue in Queue:
             waiting = Job.objects.filter(queue=queue, free_at__lte=timezone.now())
             # A message still in the broker means that no worker is idle.
