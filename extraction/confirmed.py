@@ -69,7 +69,7 @@ def last_confirmed() -> int:
 
 
 def summaries_of(keys: Iterable[int]) -> dict[int, bytes]:
-    """Stored summaries, and fresh ones for the documents that no worker has indexed yet."""
+    """Stored summaries. Those that no worker has made yet are made and stored now."""
     entries = ConfirmedDocument.objects.filter(pk__in=keys, document__isnull=False)
     stored = dict(entries.values_list("pk", "summary"))
     summaries = {key: bytes(summary) for key, summary in stored.items() if summary is not None}
@@ -84,6 +84,7 @@ def summaries_of(keys: Iterable[int]) -> dict[int, bytes]:
                 # It then teaches nothing, instead of failing every document that resembles it.
                 logger.exception("Document %s could not be indexed.", entry.document_id)
                 summaries[entry.pk] = b""
+            entries.filter(pk=entry.pk, summary=None).update(summary=summaries[entry.pk])
     return summaries
 
 

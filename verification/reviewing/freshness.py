@@ -1,7 +1,7 @@
 """Letting a correction reach the documents that wait, without extracting in the web process."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from django.db import transaction
@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from documents.jobs import Queue, schedule
 from documents.models import Job, State, WorkerPulse
-from extraction.refresh import is_stale
+from extraction.refresh import stale_among
 from verification.models import Review
 
 MOST_WAIT_SECONDS = 0.5
@@ -20,7 +20,7 @@ _PULSE = timedelta(minutes=1)
 def ask_for_refresh(review: Review) -> bool:
     """Ask a worker to bring its values up to date. False if they are, or there is no worker."""
     alive = WorkerPulse.objects.filter(queue=Queue.READING, seen_at__gt=timezone.now() - _PULSE)
-    if _is_fresh(review) or not alive.exists():
+    if not _stale([review]) or not alive.exists():
         return False
     if not Job.objects.filter(step="refresh", document=review.pk).exists():
         with transaction.atomic():
@@ -33,15 +33,16 @@ def freshest(heads: Sequence[Review]) -> Review:
     first, *following = heads
     if not ask_for_refresh(first):
         return first
-    for other in following:
-        if other.priority == first.priority and _is_fresh(other):
-            return other
+    others = [other for other in following if other.priority == first.priority]
+    stale = _stale(others)
+    if fresh := next((other for other in others if other.pk not in stale), None):
+        return fresh
     _await_refresh(first)
     return first
 
 
-def _is_fresh(review: Review) -> bool:
-    return bool(review.document.machine_fixed_at) or not is_stale(review.pk)
+def _stale(reviews: Sequence[Review]) -> Collection[int]:
+    return stale_among([review.pk for review in reviews if not review.document.machine_fixed_at])
 
 
 def _await_refresh(review: Review) -> None:

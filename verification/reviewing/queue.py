@@ -22,8 +22,8 @@ from verification.reviewing import drafts, freshness
 from verification.reviewing.listed import match_again
 
 SKIPPED_FOR = timedelta(hours=8)
-# How far down the queue a claim looks for a document that no correction has yet to reach.
-LOOK_AHEAD = 4
+# How far down the queue workers keep values up to date, and a claim looks for such a document.
+LOOK_AHEAD = 12
 # Above any batch's priority, so that what was passed on or came back is met first.
 URGENT = 1000
 UNCLAIMED: dict[str, Any] = {"holder": None, "held_until": None}
