@@ -12,3 +12,7 @@ def script_of(character: str) -> str:
     if unicodedata.east_asian_width(character) in ("W", "F", "H"):
         return "EAST ASIAN"
     return unicodedata.name(character, "?").split()[0] if character.isalpha() else ""
+
+
+def has_greek(text: str) -> bool:
+    return "GREEK" in map(script_of, text)

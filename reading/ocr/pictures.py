@@ -18,6 +18,7 @@ from reading.ocr.orientation import aim, correction, orient
 from reading.ocr.recognition import quick_look, recognise, recognise_all
 from reading.ocr.spelling import scripts_in_use, spell
 from reading.pages import Page, Word
+from reading.scripts import has_greek
 from reading.upright import Uprighting
 from scoring.records import Box
 
@@ -82,12 +83,16 @@ def agreement(image: Image.Image, words: Sequence[Word]) -> float:
     checkable = [w for w in checkable if re.search(r"\w{2}", w.text)] or checkable
     sample = checkable[:: math.ceil(len(checkable) / CHECK_SAMPLE)]
     picture = _pixels(image)
-    likeness = []
-    for word in sample:
-        read = "".join(
-            span.text for span in quick_look(picture, aim(_strip_over(word.box, image), 0))[0]
-        )
-        likeness.append(ratio(word.text.casefold(), read.casefold()))
+    looks = (quick_look(picture, aim(_strip_over(word.box, image), 0))[0] for word in sample)
+    readings = ["".join(span.text for span in spans) for spans in looks]
+    # The recogniser tells Greek from other print, but reads it too poorly to judge a word.
+    shows_greek = any(map(has_greek, readings))
+    likeness = (
+        100
+        if shows_greek and has_greek(word.text)
+        else ratio(word.text.casefold(), read.casefold())
+        for word, read in zip(sample, readings, strict=True)
+    )
     return fmean(likeness) / 100
 
 

@@ -15,9 +15,14 @@ from reading.scripts import script_of
 UNUSED_SCRIPT = 0.1
 COMMA = 3
 LIKE_NEIGHBOURS = 8
+ABBREVIATED = 50
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _RUN = re.compile(r"[^\W_]{4,}")
+# As in "S.r.l.", "d.o.o." and "Sp. z o.o.".
+_IN_ABBREVIATION = re.compile(
+    r"(?<=\b[a-z]\.)(?:I\b|0(?=\.[0o]\b|\.$))|^0(?=\.[0o]\.$)|(?<=\b0\.)(?<!\d\.0\.)0(?=\.$)"
+)
 
 
 def scripts_in_use(spans: Iterable[RecognisedWord]) -> frozenset[str]:
@@ -45,6 +50,11 @@ def spell(span: RecognisedWord, scripts: frozenset[str]) -> tuple[str, float]:
                 index = odd[0]
                 kin = filter(kind, span.letters[index])
                 chosen[index] = _favour(span.letters[index], chosen[index], kin, LIKE_NEIGHBOURS)
+    for odd_letter in _IN_ABBREVIATION.finditer("".join(chosen)):
+        letter, index = span.letters[odd_letter.start()], odd_letter.start()
+        chosen[index] = _favour(
+            letter, chosen[index], filter("lo".__contains__, letter), ABBREVIATED
+        )
     for index, character in enumerate(chosen):
         in_number = "".join(chosen[index + 1 : index + 2]).isdigit() and chosen[index - 1].isdigit()
         if character == "." and not in_number:

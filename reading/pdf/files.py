@@ -80,6 +80,8 @@ class Contents:
         self.paths = 0
         self.texts: list[int] = []
         """The address of each text object."""
+        self.forms: dict[int, pdfium.PdfMatrix] = {}
+        """For each of those that a form moves, the matrix that puts it on the page."""
         count = raw.FPDFPage_CountObjects(page)
         handles = map(_page_object, repeat(address(page.raw)), range(count))
         self._add(list(handles), pdfium.PdfMatrix())
@@ -91,9 +93,12 @@ class Contents:
     def _add(self, handles: list[int], to_page: pdfium.PdfMatrix) -> None:
         kinds = list(map(_kind_of, handles))
         self.paths += kinds.count(raw.FPDF_PAGEOBJ_PATH)
+        is_moved = to_page != pdfium.PdfMatrix()
         for handle, kind in zip(handles, kinds, strict=True):
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 self.texts.append(handle)
+                if is_moved:
+                    self.forms[handle] = to_page
             if kind not in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
                 continue
             pointer, matrix = ctypes.cast(handle, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()

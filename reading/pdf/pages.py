@@ -14,6 +14,7 @@ from reading.lines import fractions
 from reading.marks.scans import with_scanned_marks
 from reading.pages import Page, UnreadableFile
 from reading.pdf import text_quality
+from reading.pdf.actual_text import mend_boxes
 from reading.pdf.annotations import Annotations, read_annotations, with_typing_printed
 from reading.pdf.attachments import attached_files, check_is_no_placeholder
 from reading.pdf.characters import Characters, read_characters
@@ -63,6 +64,7 @@ def _read_page(
         limits.check_pixels(width, height)
     with closing(page.get_textpage()) as text:
         characters = read_characters(page, text)
+        mend_boxes(characters, text, contents.forms)
     if len(characters):
         sight = look_at(page, contents, characters)
         read, picture = _read_words(page, number, contents, characters, sight)

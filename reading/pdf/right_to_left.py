@@ -92,4 +92,4 @@ def _paired(texts: list[str]) -> list[str]:
     first = re.search(r"[()\[\]{}]", "".join(texts))
     if not first or first[0] in "([{":
         return texts
-    return [text.translate(MIRRORED) if LETTER.search(text) else text for text in texts]
+    return [text if direction(text) == "L" else text.translate(MIRRORED) for text in texts]

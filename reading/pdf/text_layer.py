@@ -21,6 +21,9 @@ from reading.upright import Uprighting
 # Gaps, as shares of the height of the print: one that parts words, and one that parts phrases.
 WORD_GAP = 0.2
 PHRASE_GAP = 0.8
+# The gap between letters that are set apart, and how much wider that between their words is.
+LEAST_LETTER_SPACING, LEAST_WORD_SPACING = 0.04, 0.1
+_WORD = re.compile(r"[^\W\d]{3}")
 # Lone characters that make a word, a number or a line of text, and no sum such as "2 x 3 = 6".
 _SPACED_OUT = re.compile(r"[^\W\d]{3,}\W?|\W?\d[\d.,/-]{4,}\D?|(?=.*[^\W\d]{3}).{6,}")
 
@@ -28,6 +31,7 @@ _SPACED_OUT = re.compile(r"[^\W\d]{3,}\W?|\W?\d[\d.,/-]{4,}\D?|(?=.*[^\W\d]{3}).
 def read_text_layer(page: pdfium.PdfPage, characters: Characters, number: int) -> Page:
     if not len(characters):
         return Page(number, page.get_width(), page.get_height(), ())
+    characters = _without_doubles(characters)
     quarters = np.rint(characters.quarters).astype(int) % 4
     main = int(np.bincount(quarters).argmax())
     turn = -main % 4 * 90
@@ -40,6 +44,8 @@ def read_text_layer(page: pdfium.PdfPage, characters: Characters, number: int) -
         text, boxes, level = "".join(map(text.__getitem__, order)), boxes[order], level[order]
         text = right_to_left.with_hebrew_mended(text)
     starts = _word_starts(boxes, spaced, level)
+    if not has_right_to_left:
+        starts = _without_letter_spacing(text, boxes, starts)
     phrases = _phrases(_tokens(text, boxes, starts, width, height))
     if has_right_to_left:
         phrases = (p._replace(tokens=right_to_left.as_read(p.tokens)) for p in phrases)
@@ -54,6 +60,32 @@ def as_shown(boxes: np.ndarray, page: pdfium.PdfPage, turn: int) -> tuple[Any, f
     x0, y0, x1, y1 = np.nan_to_num(boxes.T.astype(float, order="C"), copy=False)
     first, second = upright.move(x0 - left, top - y0), upright.move(x1 - left, top - y1)
     return np.vstack([np.minimum(first, second), np.maximum(first, second)]).T, *upright.size
+
+
+def _without_doubles(characters: Characters) -> Characters:
+    """An outline or a shadow draws each character a second time."""
+    codes, objects, boxes = characters.codes, characters.objects, characters.boxes
+    again = np.flatnonzero((codes[1:] == codes[:-1]) & (objects[1:] != objects[:-1])) + 1
+    sizes = np.abs(boxes[again, 2:] - boxes[again, :2])
+    over = again[(np.abs(boxes[again, :2] - boxes[again - 1, :2]) < sizes / 2).all(axis=1)]
+    # One alone is where a column runs into the next.
+    over = over[np.isin(over - 2, over) | np.isin(over + 2, over)] if len(over) else over
+    return characters[np.delete(np.arange(len(codes)), over)] if len(over) else characters
+
+
+def _without_letter_spacing(text: str, boxes: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """In a phrase whose letters are all set apart, only a wider gap starts a word."""
+    left, top, right, bottom = boxes.T
+    gaps = np.append(np.inf, left[1:] - right[:-1]) / np.maximum(bottom - top, 1e-6)
+    firsts = np.flatnonzero((gaps > PHRASE_GAP) | (gaps < -WORD_GAP))
+    counts = np.diff(firsts, append=len(text))
+    is_apart = np.add.reduceat(gaps > LEAST_LETTER_SPACING, firsts, dtype=int) > 0.75 * counts
+    is_plain = np.zeros(len(text), bool)
+    for first, count in zip(firsts[is_apart].tolist(), counts[is_apart].tolist(), strict=True):
+        if count > 3 and _WORD.search(text, first, first + count):
+            own = gaps[first + 1 : first + count]
+            is_plain[first + 1 : first + count] = own < np.median(own) + LEAST_WORD_SPACING
+    return starts[~is_plain[starts]]
 
 
 def _word_starts(boxes: np.ndarray, spaced: np.ndarray, level: np.ndarray) -> np.ndarray:

@@ -18,6 +18,9 @@ def span(before, doubt, after=""):
         (span("Road", {".": 0.6, ",": 0.4}), ("Road,", 0.4)),
         (span("9", {".": 0.6, ",": 0.4}, "50"), ("9.50", 0.6)),
         (span("CAF", {"É": 0.7, "E": 0.3}), ("CAFE", 0.3)),
+        (span("S.r.", {"I": 0.9, "l": 0.1}, "."), ("S.r.l.", 0.1)),
+        (span("d.", {"0": 0.9, "o": 0.1}, ".o."), ("d.o.o.", 0.1)),
+        (span("10.", {"0": 0.9, "o": 0.1}, "."), ("10.0.", 0.9)),
     ],
 )
 def test_context_settles_only_what_the_recogniser_doubted(word, expected):
