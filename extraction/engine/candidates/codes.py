@@ -7,6 +7,7 @@ from functools import lru_cache
 from stdnum import iban, vatin
 
 from extraction.engine.candidates.candidate import Candidate
+from extraction.engine.evidence.label_classes import PHRASES
 from extraction.engine.evidence.names import is_address
 from extraction.engine.evidence.vocabulary import NUMBER_WORDS, shape_pattern
 from extraction.engine.layout import Layout, TextRun, TextSlice
@@ -59,7 +60,7 @@ def code_candidates(layout: Layout, dates: Sequence[TextSlice]) -> list[Candidat
 def code_traits(part: TextSlice, value: str) -> dict[str, float]:
     cell, start, end = part
     around = cell.text[max(start - 2, 0) : end + 2]
-    digits = sum(map(str.isdigit, value))
+    digits, lead = sum(map(str.isdigit, value)), fold(value.split()[0]) if " " in value else ""
     return _identity_traits(value) | {
         "like_money": _MONEY.search(around) is not None and not any(map(str.isalpha, value)),
         "short": len(value) < 4,
@@ -73,7 +74,9 @@ def code_traits(part: TextSlice, value: str) -> dict[str, float]:
         "like_telephone": _TELEPHONE.search(cell.text, max(start - 8, 0), end) is not None,
         "percent": cell.text[end : end + 2].strip()[:1] == "%",
         "after_hash": "#" in cell.text[max(start - 2, 0) : start],
-        "leads_with_label": fold(value.split()[0]) in NUMBER_WORDS and " " in value,
+        "leads_with_label": lead in NUMBER_WORDS,
+        # A short one, such as "INV", may be a part of the code.
+        "leads_with_title": len(lead) > 4 and lead in PHRASES,
         "whole_cell": end - start == len(cell.text),
         "ends_cell": end == len(cell.text),
         "in_address": len(cell.words) > 1 and is_address(cell.text),

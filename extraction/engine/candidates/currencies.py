@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache, lru_cache
+from statistics import mode
 
 from babel.numbers import list_currencies
 
@@ -18,6 +19,7 @@ _MARK = re.compile(rf"(?<![A-Za-zÀ-ž])(?:{CURRENCY}|[A-Z]{{3}})(?![A-Za-zÀ-ž
 _MONEY = r"(?:\d[.,]\d\d|\d[., ]\d{3}|\d[.,]-)"
 _MONEY_BEFORE = re.compile(rf"{_MONEY}\)? ?$")
 _MONEY_AFTER = re.compile(rf"[.:)]? ?[(-]?\d*{_MONEY}")
+_YEAR = re.compile(r"(?<=\d[./ -])20[1-9]\d\b(?![.,]\d)")
 _TOTALS = ("total", "amount_due")
 
 
@@ -38,7 +40,8 @@ def currency_marks(layout: Layout) -> list[tuple[TextSlice, list[str]]]:
 def currency_candidates(layout: Layout, locale: str) -> list[Candidate]:
     """One for each currency that is named or shown by its sign, and one for the country's own."""
     marks = currency_marks(layout)
-    local = [currency_in(country) for country, _ in countries_of(layout).most_common()]
+    year = mode(_YEAR.findall(layout.text) or [""])
+    local = [currency_in(country, year) for country, _ in countries_of(layout).most_common()]
     named = [codes[0] for _, codes in marks if len(codes) == 1]
     likely = [*named, *local, currency_in(locale.rpartition("_")[2])]
     parts: dict[str, list[TextSlice]] = defaultdict(list)

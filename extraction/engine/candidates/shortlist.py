@@ -10,8 +10,9 @@ from extraction.engine.candidates.pool import CandidatePool
 from extraction.engine.candidates.printed import MemorySource, PrintSource
 from extraction.engine.candidates.search import FieldSearch
 from extraction.engine.evidence.columns import Features, columns
-from extraction.engine.evidence.label_classes import announced, concepts
+from extraction.engine.evidence.label_classes import announced
 from extraction.engine.evidence.names import towns_in
+from extraction.engine.evidence.parties import is_debited
 from extraction.engine.evidence.places import Place
 from extraction.engine.ranking.base import base_scores, fixed_scores, scorer_name
 from extraction.engine.sources import Source
@@ -123,7 +124,8 @@ def _evidence(search: FieldSearch, pool: CandidatePool) -> Features:
         features["other_party"] = features[f"in {other} block"]
     elif role in _OF_A_PARTY:
         features |= document.party_evidence.of_codes(pool.candidates)
-        features["called_yours"] = np.array(["yours" in concepts(at.left) for at in pool.places])
+        if role is FieldRole.BANK_ACCOUNT:
+            features["debited"] = np.array(list(map(is_debited, pool.candidates)))
     elif search.kind is FieldType.DATE and search.labels.topics and not past.summaries:
         features["only_match"] = _only_match(search, pool)
     is_unknown = search.labels.topics and not (past.summaries or search.labels.examples)

@@ -33,6 +33,7 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
     """
     cents = [abs(round(float(candidate.value or 0) * 100)) for candidate in candidates]
     rates = {value for c, value in zip(candidates, cents, strict=True) if c.traits["percent"]}
+    rated = {c.span[0].cell.line for c in candidates if c.traits["percent"]}
     labelled: Amounts = defaultdict(set)
     money, classes = [], {}
     for at, (candidate, place) in enumerate(zip(candidates, places, strict=True)):
@@ -42,7 +43,8 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
         labelled[name].add(cents[at])
         if not candidate.traits["bare"] or name in _SHARED[:5]:
             money.append(at)
-        if cents[at] <= 100 * 100 * _MAX_TAX_RATE and "tax" in (name, announced(place.above).name):
+        is_of_tax = "tax" in (name, announced(place.above).name)
+        if is_of_tax and candidate.span[0].cell.line not in rated:
             rates.add(cents[at])
     values = sorted({cents[at] for at in money} - {0}, reverse=True)
     if len(values) > _MAX_VALUES:
@@ -54,7 +56,11 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
     has_cents = sum(candidates[at].traits["cents"] for at in money) > len(money) / 2
     # Among amounts with cents, a whole number after a tax's name is its code, rate or ID.
     summary = [at for at in summary if not (has_cents and candidates[at].traits["bare"])]
-    taxes = [(cents[at], places[at].left) for at in summary if classes[at] == "tax" and cents[at]]
+    taxes = [
+        (cents[at], _tax_name(candidates[at], places[at]))
+        for at in summary
+        if classes[at] == "tax" and cents[at]
+    ]
     several, unprinted = _several_rates(values, labelled, rates, taxes)
     sets = _sums(values, labelled, rates) | _payments(values, labelled) | several
     sets["sum_of_rows"] = _column_sums([(places[at], cents[at]) for at in money])
@@ -65,7 +71,6 @@ def add_arithmetic(candidates: Sequence[Candidate], places: Sequence[Place]) -> 
     for name in ("total", "subtotal", "amount_due"):
         sets[f"last_{name}"] = {cents[at] for at in [a for a in money if classes[a] == name][-1:]}
     # Each tax rate may have a total of its own, and those add up to the whole.
-    rated = {c.span[0].cell.line for c in candidates if c.traits["percent"]}
     own = {
         cents[a]
         for a in money
@@ -124,6 +129,11 @@ def _class_of(candidate: Candidate, place: Place) -> str:
     is_in_grid = heading in ("subtotal", "tax") or not place.left
     is_in_grid = is_in_grid or place.skipped > 1
     return heading if heading and is_in_grid and left in ("", "total", "tax") else left
+
+
+def _tax_name(candidate: Candidate, place: Place) -> str:
+    """Two taxes may have a row each, or a column each."""
+    return place.left if announced(place.left).name == "tax" else heading_of(candidate.span[0])
 
 
 def _sums(values: list[int], labelled: Amounts, rates: set[int]) -> Amounts:

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from datetime import date
 from functools import cache, lru_cache
 
 from babel import Locale, UnknownLocaleError
 from babel.core import get_global
+from babel.numbers import get_territory_currencies
 
 from extraction.engine.evidence.label_classes import languages_of
 from extraction.engine.evidence.vocabulary import CONVENTIONS, shape_pattern
@@ -57,13 +59,10 @@ def order_in(country: str) -> str:
 
 
 @cache
-def currency_in(country: str) -> str:
-    current = [
-        own[0]
-        for own in get_global("territory_currencies").get(country, ())
-        if own[2] is None and own[3]
-    ]
-    return current[0] if current else ""
+def currency_in(country: str, year: str = "") -> str:
+    """Its money today, or in the middle of that year."""
+    day = date(int(year), 7, 1) if year else date.today()
+    return next(iter(get_territory_currencies(country, day)), "")
 
 
 @cache

@@ -39,10 +39,11 @@ from extraction.engine.evidence.vocabulary import (
     REGISTRY_WORDS,
     TRADES,
     is_legal_form,
+    words,
 )
 from extraction.engine.layout import Layout, TextRun
 from extraction.engine.structure import block_of, gap_between
-from extraction.engine.text import terms
+from extraction.engine.text import fold, is_unspaced, terms
 from scoring.parties import company_key
 
 PARTIES = ("supplier", "buyer", "ship_to", "account_holder")
@@ -52,6 +53,8 @@ _NOT_IN_A_NAME = re.compile(r"[:@|·•]|\d{3}")
 _COMMON_IN_NAMES = TRADES | HEADINGS | LEGAL_FORMS | NAME_JOINERS | PERSON_TITLES
 _OF_CODES = ("supplier_tax_id", "tax_number", "bank_account")
 _MOST_MENTIONS = 8
+_YOUR_ACCOUNT, _LONGEST_LEAD = words("your_account"), 70
+_FIGURES = re.compile(r"\d{10}")
 
 
 class PartyEvidence:
@@ -64,8 +67,10 @@ class PartyEvidence:
 
     def of_codes(self, candidates: Sequence[Candidate]) -> Features:
         has_vat_id = any(code.traits.get("like_vat") for code in candidates)
+        lefts = (code.place.left if code.place else "" for code in candidates)
         return self._of_blocks(candidates) | {
             "unexplained": np.array(list(map(_is_unexplained, candidates))),
+            "called_yours": np.array(["yours" in concepts(left) for left in lefts]),
             "beside_a_vat_id": np.array([has_vat_id and _is_national(c) for c in candidates]),
         }
 
@@ -131,7 +136,7 @@ class PartyEvidence:
         at = block.index(cell)
         party, distance = party_of(cell)
         upper, lower = block[:at], block[at + 1 :]
-        words = " ".join(term for near in block for term in near.terms)
+        wording = " ".join(term for near in block for term in near.terms)
         sender = next(
             (
                 near
@@ -153,10 +158,10 @@ class PartyEvidence:
             "address_follows": any(is_address(near.text) for near in lower[:3]),
             "address_precedes": any(is_address(near.text) for near in upper),
             "block_has_contact": any(has_contact(near.text) for near in block),
-            "block_has_registry": not REGISTRY_WORDS.isdisjoint(words.split()),
-            "block_has_bank": "bank" in concepts(words) or "iban" in words,
+            "block_has_registry": not REGISTRY_WORDS.isdisjoint(wording.split()),
+            "block_has_bank": "bank" in concepts(wording) or "iban" in wording,
             "block_has_person": any(map(is_person, block[: at + 3])),
-            "block_has_customer": "customer" in concepts(words),
+            "block_has_customer": "customer" in concepts(wording),
             "block_has_yours": "yours" in concepts(" ".join(block[0].terms[:1])),
             "block_has_invoice": any(
                 "invoice" in concepts(" ".join(near.terms)) for near in (*upper, cell)
@@ -185,6 +190,15 @@ def _is_unexplained(code: Candidate) -> bool:
     label = place.left or ("" if place.depth else place.above)
     is_listed = any(one.name in _OF_CODES for one in announcements(label))
     return not is_listed and concepts(label).isdisjoint(("tax", "bank"))
+
+
+def is_debited(code: Candidate) -> bool:
+    """The buyer's own account, which a direct debit is taken from or a refund goes to."""
+    cell, start, _ = code.span[0]
+    lead = "".join(near.folded for near in (cell.above, cell.before) if near)
+    lead = (lead + fold(cell.text[:start]))[-_LONGEST_LEAD:]
+    # What led to an earlier account does not lead to this one.
+    return any(phrase in _FIGURES.split(lead)[-1] for phrase in _YOUR_ACCOUNT)
 
 
 def _is_national(code: Candidate) -> bool:
@@ -257,6 +271,8 @@ def party_of(cell: TextRun) -> tuple[str, int]:
             if name in PARTIES and is_plain and "@" not in label:
                 return name, max(distance - 1, 0)
         before = near.before
+        if before and len(before.text) == 1 and (name := _party_written_down(before)):
+            return name, 0
         if (
             before
             and not _has_own_value(before)
@@ -271,6 +287,13 @@ def party_of(cell: TextRun) -> tuple[str, int]:
             ):
                 return name, distance
     return "", 0
+
+
+def _party_written_down(character: TextRun) -> str:
+    """A Chinese form has each party's title beside its box, from the top downwards."""
+    title = "".join(each.folded for each in block_of(character) if len(each.text) == 1)
+    name = PHRASES.get(title, "") if is_unspaced(title) else ""
+    return name if name in PARTIES else ""
 
 
 def _has_own_value(title: TextRun) -> bool:

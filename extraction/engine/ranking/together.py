@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from extraction.engine.candidates.document import DocumentIndex
 from extraction.engine.candidates.search import FieldSearch
 from extraction.engine.candidates.shortlist import Shortlist, shortlist_for
 from extraction.engine.evidence.labels import ADDRESS, labels_of
+from extraction.engine.layout import TextRun
 from extraction.engine.ranking.kin import prefer_legal_name, with_kin
 from extraction.engine.sources import Source
 from extraction.engine.structure import block_of
@@ -29,6 +30,8 @@ from scoring.schema import Field, FieldRole, FieldType
 _CONSIDERED = 4
 # How much less likely a value is whose print another field has a better claim to.
 _SHARED_PRINT = 0.08
+# A real document shows its buyer less plainly than the generated ones that the scorer knows.
+_NO_BUYER = 0.35
 _MAY_SHARE = (FieldRole.SUBTOTAL, FieldRole.TOTAL, FieldRole.AMOUNT_DUE, FieldRole.CURRENCY)
 
 
@@ -38,6 +41,7 @@ def shortlists_for(document: DocumentIndex, sources: Sequence[Source]) -> dict[F
     # These follow from other fields.
     fields = sorted(asked, key=lambda field: labels_of(field).role in (FieldRole.DUE_DATE, ADDRESS))
     shortlists: dict[Field, Shortlist] = {}
+    of_new_sender = set()
     for field in fields:
         issued = next(
             (found for f, found in shortlists.items() if f.role is FieldRole.ISSUE_DATE), None
@@ -47,15 +51,21 @@ def shortlists_for(document: DocumentIndex, sources: Sequence[Source]) -> dict[F
         shortlists[field] = shortlist_for(search, [*sources, *terms])
         if search.history.trust < 0.5:
             shortlists[field] = with_kin(search, sources, shortlists)
-            prefer_legal_name(field, shortlists[field])
+            of_new_sender.add(field)
     chances = {field: _chances(shortlist.prior) for field, shortlist in shortlists.items()}
-    gains = _exclusions(shortlists, chances)
+    gains = {field: np.zeros(len(own)) for field, own in chances.items()}
     for roles, describe, fit in _CONSTRAINTS:
         members = [document.schema.field_with(role) for role in roles]
         for field, gain in _messages(members, shortlists, chances, describe, fit).items():
             gains[field] += gain
+    # A field has no claim to print that the constraints have turned it from.
+    chances = {field: _chances(own.prior + gains[field]) for field, own in shortlists.items()}
+    for field, loss in _exclusions(shortlists, chances).items():
+        gains[field] += loss
     for field, shortlist in shortlists.items():
         shortlist.prior = shortlist.prior + gains[field]
+        if field in of_new_sender:
+            prefer_legal_name(field, shortlist)
         shortlist.add({"together": gains[field]})
     return {field: shortlists[field] for field in asked}
 
@@ -176,34 +186,40 @@ def _dates_fit(
     return 0.02 if {issued[1], due[1]} == {True, False} else 0.1 if due[0] < issued[0] else 1.0
 
 
-def _parties_fit(supplier: str | None, buyer: str | None) -> float:
-    is_same = supplier and buyer and (supplier.startswith(buyer) or buyer.startswith(supplier))
-    return 0.03 if is_same else 1.0
+class _Mention(NamedTuple):
+    """A value as a company's key, its block, and the print that leads up to it there."""
+
+    key: str
+    block: TextRun | None = None
+    lead: str = ""
 
 
-def _block(candidate: Candidate) -> Hashable:
-    return block_of(candidate.span[0].cell)[0] if candidate.span else None
-
-
-def _surroundings(candidate: Candidate) -> tuple[str, str] | None:
-    """The value as a company's key, and the print that leads up to it in its block."""
+def _mention(candidate: Candidate) -> _Mention:
+    key = company_key(candidate.value or "")
     if not candidate.span:
-        return None
+        return _Mention(key)
     cell, start, _ = candidate.span[0]
     block = block_of(cell)
     upper = block[: block.index(cell)][-7:]
-    lead = "".join(near.folded for near in upper) + fold(cell.text[:start])
-    return company_key(candidate.value or ""), lead
+    return _Mention(key, block[0], "".join(near.folded for near in upper) + fold(cell.text[:start]))
 
 
-def _owner_fits(*described: tuple[str, str] | None) -> float:
-    """A tax ID belongs to the party that is named last before it."""
-    supplier, buyer, tax_id = described
+def _parties_fit(
+    supplier: _Mention | None, buyer: _Mention | None, tax_id: _Mention | None
+) -> float:
+    """The parties differ, and a tax ID belongs to the one that is named last before it."""
     own, other = (
-        tax_id[1].rfind(party[0]) if party and tax_id and len(party[0]) > 2 else -1
+        tax_id.lead.rfind(party.key) if party and tax_id and len(party.key) > 2 else -1
         for party in (supplier, buyer)
     )
-    return 1.6 if own > other else 0.08 if other > own else 1.0
+    fit = 1.6 if own > other else 0.08 if other > own else 1.0
+    if not buyer:
+        return fit * _NO_BUYER
+    if supplier:
+        shorter, longer = sorted((supplier.key, buyer.key), key=len)
+        is_same = shorter and longer.startswith(shorter)
+        fit *= (0.03 if is_same else 1) * _differ(supplier.block, buyer.block)
+    return fit
 
 
 def _differ(one: Hashable, other: Hashable) -> float:
@@ -216,8 +232,6 @@ _CONSTRAINTS: tuple[
     ((FieldRole.SUBTOTAL, FieldRole.TAX, FieldRole.TOTAL), _amount, _amounts_fit),
     ((FieldRole.TOTAL, FieldRole.AMOUNT_DUE), _amount, _balance_fits),
     ((FieldRole.ISSUE_DATE, FieldRole.DUE_DATE), _day, _dates_fit),
-    ((FieldRole.SUPPLIER, FieldRole.BUYER), lambda c: company_key(c.value or ""), _parties_fit),
-    ((FieldRole.SUPPLIER, FieldRole.BUYER), _block, _differ),
-    ((FieldRole.SUPPLIER, FieldRole.BUYER, FieldRole.SUPPLIER_TAX_ID), _surroundings, _owner_fits),
+    ((FieldRole.SUPPLIER, FieldRole.BUYER, FieldRole.SUPPLIER_TAX_ID), _mention, _parties_fit),
     ((FieldRole.DOCUMENT_NUMBER, FieldRole.ORDER_NUMBER), lambda c: c.value, _differ),
 )

@@ -197,7 +197,8 @@ def _label(line: TokenLine, left_out: tuple[str, ...]) -> LineLabel:
             return LineLabel.LEFT_OUT
     words = {token.letters for token in line.tokens if len(token.letters) > 2}
     words -= known("including", "excluding")
-    if line.label in _lookup("tax") or (words and words <= known("tax")):
+    is_tax = line.label in _lookup("tax") or line.label in known("labels.tax")
+    if is_tax or (words and words <= known("tax")):
         return LineLabel.TAX
     paying = known("not_items", "other_labels.tendered", "other_labels.card")
     is_payment = line.label in _lookup("not_items") or (len(words) > 1 and words <= paying)

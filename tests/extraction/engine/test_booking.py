@@ -144,3 +144,29 @@ def test_arithmetic_mends_a_doubtful_digit_and_leaves_a_sure_one(confidence, tot
     words = (replace(w, confidence=confidence) if w.text == "76.30" else w for w in page.words)
 
     assert Desk().values([replace(page, words=tuple(words))])["total"] == total
+
+
+def test_two_equal_taxes_in_columns_of_their_own_add_up():
+    values = Desk().values(
+        invoice(
+            "Title        Qty    Taxable value      CGST      SGST       Total",
+            "Keyboard       1          2118.64    190.68    190.68     2500.00",
+            "Total          1          2118.64    190.68    190.68     2500.00",
+            "",
+            "Grand total                                               2500.00",
+        )
+    )
+
+    assert (values["tax"], values["total"]) == ("381.36", "2500.00")
+
+
+def test_a_currency_s_letter_may_touch_its_amount():
+    text = invoice("Subtotal   10,800.00", "VAT         1,620.00", "Total     R12,420.00")
+
+    assert Desk().values(text)["total"] == "12420.00"
+
+
+def test_a_title_in_two_languages_is_no_part_of_the_number():
+    text = "Hotel Seeblick GmbH\n\nRECHNUNG / INVOICE 418822\n\nTotal   326.00"
+
+    assert Desk().values(text)["invoice_number"] == "418822"

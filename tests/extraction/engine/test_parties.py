@@ -133,3 +133,38 @@ def test_an_earlier_documents_pages_are_let_go():
         parties(f"Alder Freight Ltd\n{number} Mill Lane\nLeeds")
 
     assert not runs_naming("Quillfeather")
+
+
+@pytest.mark.parametrize(
+    "debit",
+    [
+        "We will take the amount from your account GB29 NWBK 6016 1331 9268 19.",
+        "Der Betrag wird von Ihrem Konto\nIBAN GB29 NWBK 6016 1331 9268 19 abgebucht.",
+    ],
+)
+@pytest.mark.parametrize("own", [None, "DE89 3704 0044 0532 0130 00"])
+def test_the_account_that_a_direct_debit_is_taken_from_is_not_the_supplier_s(debit, own):
+    foot = f"{debit}\n\n\nLindgren Ltd" + (f"      IBAN {own}" if own else "")
+
+    assert Desk().values("Lindgren Ltd" + BODY + foot).get("iban") == own
+
+
+def test_a_chinese_form_names_its_parties_from_the_top_downwards():
+    head = """购    名称: 北京华信贸易有限公司
+买    纳税人识别号: 91110108551385082Q
+方    地址:
+
+
+
+销    名称: 上海云帆科技有限公司
+售    纳税人识别号: 91310115MA1K3XYZ7B
+方    地址:"""
+
+    assert parties(head)[:2] == ("上海云帆科技有限公司", "北京华信贸易有限公司")
+
+
+@pytest.mark.parametrize(("year", "code"), [(2021, "HRK"), (2024, "EUR")])
+def test_the_country_s_currency_is_that_of_the_document_s_year(year, code):
+    text = f"Jadran d.o.o.\nIBAN: HR1210010051863000160\nDatum: 28.08.{year}\nUkupno   7.500,00"
+
+    assert Desk().values(text)["currency"] == code

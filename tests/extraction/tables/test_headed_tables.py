@@ -302,3 +302,19 @@ def test_right_to_left_text_keeps_the_order_in_which_it_is_read():
     found = extract_table(ITEMS, [replace(page, words=(*others, first, second, count))], "he_IL")
 
     assert plain(found.rows) == [("מדף אלון", "2", "30.00", "60.00")]
+
+
+def test_the_amount_is_the_one_that_goes_with_the_price():
+    page = """Description       Qty     Price     Before levy     VAT %       Total
+Cleaning            2    240.00          480.00        24      595.20
+Windows             4     40.00          160.00        24      198.40"""
+
+    assert [row[3] for row in read(page)] == ["480.00", "160.00"]
+
+
+def test_a_column_of_words_may_be_headed_charge():
+    page = """Charge                 Qty     Cur        Rate        Amount
+Ocean freight            1     USD    1,850.00      1,850.00
+Documentation fee        3     USD       65.00        195.00"""
+
+    assert [row[0] for row in read(page)] == ["Ocean freight", "Documentation fee"]

@@ -245,8 +245,12 @@ def _multiplying(count: _Sample, price: _Sample, amount: _Sample, others: list[_
         if a is None or b is None or not whole:
             continue
         extras = [abs(extra) for other in others if (extra := other.numbers[at])]
+        nets = (other.numbers[at] for other in others if other.column.left > price.column.left)
         if is_product(a, b, whole):
             merits.append(2.8 if 1 in (abs(a), abs(b)) else 4.0)
+        elif abs(whole) > abs(a * b) and any(is_product(a, b, net) for net in nets):
+            # This is the amount with tax, and the one that goes with the price is printed too.
+            merits.append(-0.7)
         elif any(
             is_product(a, b * (1 + sign * extra / 100), whole)
             or is_product(a, b, abs(whole) + sign * extra)
@@ -307,7 +311,9 @@ def _description_fit(sample: _Sample) -> float:
     wordy = [sum(len(w) for w in text.split() if w.strip(",.:()").isalpha()) for text in texts]
     length = min(sum(wordy) / max(len(wordy), 1), 24) / 8
     is_dated = sample.share([_DATE.search(text) and len(text) < 13 for text in texts])
-    fit = max(sample.heading_fit(Meaning.DESCRIPTION), -1.5)
+    # Over words, "Charge" or "Fee" says what the row is for.
+    is_misnamed = not sample.is_numeric and sample.named.keys() <= {Meaning.AMOUNT}
+    fit = 0 if is_misnamed else max(sample.heading_fit(Meaning.DESCRIPTION), -1.5)
     return (
         fit + length - 2 * (is_dated + sample.is_numeric) + 0.3 * (sample.column.holds == "prose")
     )
