@@ -14,11 +14,11 @@ from reading.lines import fractions
 from reading.marks.scans import with_scanned_marks
 from reading.pages import Page, UnreadableFile
 from reading.pdf import text_quality
-from reading.pdf.actual_text import mend_boxes
 from reading.pdf.annotations import Annotations, read_annotations, with_typing_printed
 from reading.pdf.attachments import attached_files, check_is_no_placeholder
 from reading.pdf.characters import Characters, read_characters
 from reading.pdf.files import Contents, draw, open_pdf
+from reading.pdf.ink_boxes import mend_boxes
 from reading.pdf.marks import with_drawn_marks
 from reading.pdf.text_layer import as_shown, read_text_layer
 from reading.pdf.visibility import Sight, look_at, words_over_ink

@@ -84,6 +84,9 @@ def look_at(page: pdfium.PdfPage, contents: Contents, characters: Characters) ->
         legible[here] = _holds(change >= LEGIBLE, glyphs.cores[here])
         if (doubted := here & ~legible).any():
             traced[doubted] = _holds(change >= TRACE, glyphs.cores[doubted])
+            # In a box that is no higher than its ink, all of an "L" lies at the edges.
+            edged = doubted & glyphs.is_letter & glyphs.with_any(legible)
+            legible[edged] = _holds(change >= LEGIBLE, glyphs.inset((CORE[0], 0))[edged])
     _switch(images + glyphs.objects[turns < last].tolist(), on=True)
 
     # A full stop is faint beside its figures, so it takes its legibility from them.

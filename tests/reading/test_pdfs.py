@@ -1,10 +1,13 @@
 import io
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pypdfium2 as pdfium
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 
 from reading.pages import UnreadableFile
 from reading.render import render_page
@@ -222,3 +225,24 @@ def test_a_negative_font_size_in_a_turned_matrix_is_upright():
     (page,) = read(drawn_pdf(draw))
 
     assert (page.turn, lines(page)) == (0, LINES[:1])
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_font_that_states_no_height_loses_no_letter(turn):
+    """As PDFium measures the fonts that LibreOffice 7.4 writes."""
+    rows = ["ALLIED MILLS LTD", "VAT LV40003245752", "a sum, once"] * 6
+    registerFont(TTFont("Vera", "Vera.ttf"))
+
+    def draw(canvas):
+        canvas.translate(300, 300)
+        canvas.rotate(turn)
+        for at, row in enumerate(rows):
+            canvas.setFont("Vera", 7 + at / 7)
+            canvas.drawString(at / 9, -13.3 * at, row)
+
+    content = drawn_pdf(draw)
+    for stated, wrong in ((rb"/Ascent [\d.]+", b"/Ascent 667"), (rb"/Descent \S+", b"/Descent 0")):
+        found = re.search(stated, content)[0]
+        content = content.replace(found, wrong.ljust(len(found)))
+
+    assert lines(read(content)[0]) == rows
