@@ -289,7 +289,11 @@ class Invoice:
             pairs.append((style.label("labels.currency"), style.currency))
         if self._is_credit and style.has("names original", 0.7):
             label = " ".join(style.phrase(f"words.{k}") for k in ("referring", "invoice", "number"))
-            pairs.append((style.cased(label), self._code("number", _NUMBERS)))
+            number = self._code("number", _NUMBERS)
+            if style.has("dates original", 0.5):
+                day = style.day(self._issued - timedelta(self._dice.randrange(5, 60)))
+                number += f" {style.phrase('words.date_leads')} {day}"
+            pairs.append((style.cased(label), number))
         return pairs
 
     def _remarks(self) -> list[str]:

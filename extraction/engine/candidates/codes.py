@@ -7,6 +7,7 @@ from functools import lru_cache
 from stdnum import iban, vatin
 
 from extraction.engine.candidates.candidate import Candidate
+from extraction.engine.evidence.countries import order_in
 from extraction.engine.evidence.label_classes import PHRASES
 from extraction.engine.evidence.names import is_address
 from extraction.engine.evidence.vocabulary import NUMBER_WORDS, shape_pattern
@@ -74,7 +75,7 @@ def code_traits(part: TextSlice, value: str) -> dict[str, float]:
         "like_telephone": _TELEPHONE.search(cell.text, max(start - 8, 0), end) is not None,
         "percent": cell.text[end : end + 2].strip()[:1] == "%",
         "after_hash": "#" in cell.text[max(start - 2, 0) : start],
-        "leads_with_label": lead in NUMBER_WORDS,
+        "leads_with_label": lead in NUMBER_WORDS and not _identity_traits(value)["like_vat"],
         # A short one, such as "INV", may be a part of the code.
         "leads_with_title": len(lead) > 4 and lead in PHRASES,
         "whole_cell": end - start == len(cell.text),
@@ -99,6 +100,7 @@ def _identity_traits(value: str) -> dict[str, float]:
     like_iban = _IBAN.fullmatch(value) is not None and sum(map(str.isdigit, value)) > 9
     # A direct debit's creditor ID has check digits too.
     like_iban = like_iban and compact[4:7] != "ZZZ" and not _WORD_AMONG_FIGURES.search(value)
+    like_iban = like_iban and bool(order_in(compact[:2]))
     return {
         "like_vat": like_vat,
         "vat_checks": like_vat and vatin.is_valid(compact),

@@ -21,6 +21,8 @@ LABEL_TERMS = 6
 _NUMBERS = re.compile(r"\d\S*")
 _LONG_NUMBER = re.compile(r"\d{3}\S*|\d[.,]\d\d\b(?! ?%)")
 _CLAUSE_END = re.compile(r"[:：|·•●]|(?<=[\d€]) [-–—I] ")
+# A label that has had its value, in a line of several.
+_CLOSED_CLAUSE = re.compile(r"\d{3}\S* ?[|·•●] ?$")
 _DATE_WORDS = re.compile(r"(?:(?<=\d )|(?<=\d\. ))[^\W\d]+\b(?!:)")
 
 
@@ -144,6 +146,8 @@ def _trailing_label(text: str) -> tuple[str, int]:
         if any(len(term) > 1 and term not in FILLERS for term in terms(word)):
             break
         skipped += "%" not in word and _NUMBERS.search(word) is not None
+    if _CLOSED_CLAUSE.search(text):
+        return "", skipped
     clause = next((own for own in reversed(_CLAUSE_END.split(text)) if label_of(terms(own))), "")
     # What precedes an earlier value is that value's label.
     whole, tail = label_of(terms(clause)), label_of(terms(_LONG_NUMBER.split(clause)[-1]))
