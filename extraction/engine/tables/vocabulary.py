@@ -188,7 +188,8 @@ def _label(line: TokenLine, left_out: tuple[str, ...]) -> LineLabel:
     openings = list(_openings(line))
     if not known("carried").isdisjoint(openings[-2:]) and len(openings) < 4:
         return LineLabel.CARRIED
-    if any(opening in _lookup("totals") for opening in openings):
+    is_of_a_sum = line.label in known("labels.subtotal", "labels.total", "labels.amount_due")
+    if is_of_a_sum or any(opening in _lookup("totals") for opening in openings):
         return LineLabel.OPENS_LIKE_TOTAL
     if left_out:
         is_deduction = DEDUCTIONS in left_out and any(number < 0 for number in line.numbers[-1:])
