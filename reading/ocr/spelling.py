@@ -1,6 +1,6 @@
 """Chooses between look-alike characters that the recogniser hesitated over, by their context.
 
-Only characters that the recogniser itself proposed are chosen, and no dictionary is used.
+Outside dotted abbreviations, only characters that it proposed are chosen. No dictionary is used.
 """
 
 import re
@@ -15,7 +15,6 @@ from reading.scripts import script_of
 UNUSED_SCRIPT = 0.1
 COMMA = 3
 LIKE_NEIGHBOURS = 8
-ABBREVIATED = 50
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _RUN = re.compile(r"[^\W_]{4,}")
@@ -50,11 +49,6 @@ def spell(span: RecognisedWord, scripts: frozenset[str]) -> tuple[str, float]:
                 index = odd[0]
                 kin = filter(kind, span.letters[index])
                 chosen[index] = _favour(span.letters[index], chosen[index], kin, LIKE_NEIGHBOURS)
-    for odd_letter in _IN_ABBREVIATION.finditer("".join(chosen)):
-        letter, index = span.letters[odd_letter.start()], odd_letter.start()
-        chosen[index] = _favour(
-            letter, chosen[index], filter("lo".__contains__, letter), ABBREVIATED
-        )
     for index, character in enumerate(chosen):
         in_number = "".join(chosen[index + 1 : index + 2]).isdigit() and chosen[index - 1].isdigit()
         if character == "." and not in_number:
@@ -62,7 +56,8 @@ def spell(span: RecognisedWord, scripts: frozenset[str]) -> tuple[str, float]:
         elif character == "~":
             chosen[index] = _favour(span.letters[index], "~", "-", LIKE_NEIGHBOURS)
     confidence = min(letter[c] for letter, c in zip(span.letters, chosen, strict=True))
-    return "".join(chosen).translate(_NARROW), round(confidence, 3)
+    word = _IN_ABBREVIATION.sub(lambda odd: "l" if odd[0] == "I" else "o", "".join(chosen))
+    return word.translate(_NARROW), round(confidence, 3)
 
 
 def _favour(letter: Letter, current: str, rivals: Iterable[str], weight: float) -> str:

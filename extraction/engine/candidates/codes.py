@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from stdnum import iban, vatin
+from stdnum.eu import at_02
 
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.evidence.countries import order_in
@@ -27,6 +28,8 @@ _WORD_AMONG_FIGURES = re.compile(r"\d{5} (?:- )?[A-Z]{3,} (?:[A-Z]+ )?\d")
 _PREFIXED = re.compile(r"(?<![A-Z\d])(?=([A-Z]{2,3}[ -]{0,2}[A-Z]?\d[A-Z\d .-]{6,20}))")
 _VAT_ID = shape_pattern("vat_id")
 _MONEY = re.compile(r"\d[.,]\d\d(?![.,]?\d)")
+# A lone letter after an amount is its tax class.
+_LETTERED = re.compile(r"(?<! )[^\W\d]|[^\W\d](?!$)")
 _PRICE = re.compile(r"[(-]?(?:[$€£] ?\d[\d.,]*|\d[\d.,]* ?€|\d{1,3}(?:,\d{3})+\.\d\d)\)?")
 _DATE = re.compile(r"(?<!\S)\d\d?([./-])\d\d?\1(?:20)?\d\d(?!\S)")
 _DIGIT = re.compile(r"\d")
@@ -41,6 +44,12 @@ _AS_DIGITS = str.maketrans("OQDIlZSGB", "000112568")
 
 def code_candidates(layout: Layout, dates: Sequence[TextSlice]) -> list[Candidate]:
     days = {date.text for date in dates if not date.text.isdigit()}
+    worded = {
+        (date.cell, at)
+        for date in dates
+        if any(map(str.isalpha, date.text))
+        for at in range(date.start, date.end)
+    }
     candidates = []
     for cell in layout.cells:
         wanted = _LONG_CODE if layout.is_dense and cell.line.is_row else _DIGIT
@@ -51,7 +60,8 @@ def code_candidates(layout: Layout, dates: Sequence[TextSlice]) -> list[Candidat
         for (start, end), traits in dict(_in_cell(cell)).items():
             part = TextSlice(cell, start, end)
             text = part.text
-            if wanted.search(text) and text not in days and len(text) <= 64:
+            is_of_a_date = text in days or {(cell, start), (cell, end - 1)} <= worded
+            if wanted.search(text) and not is_of_a_date and len(text) <= 64:
                 value = _mended(text, layout) if cell.line.page.source == "ocr" else text
                 candidate = Candidate(value, (part,), text, traits | code_traits(part, value))
                 candidates += [candidate, *_wrapped(candidate)]
@@ -63,7 +73,7 @@ def code_traits(part: TextSlice, value: str) -> dict[str, float]:
     around = cell.text[max(start - 2, 0) : end + 2]
     digits, lead = sum(map(str.isdigit, value)), fold(value.split()[0]) if " " in value else ""
     return _identity_traits(value) | {
-        "like_money": _MONEY.search(around) is not None and not any(map(str.isalpha, value)),
+        "like_money": _MONEY.search(around) is not None and not _LETTERED.search(value),
         "short": len(value) < 4,
         "brief": len(value) < 8,
         "no_digit": not digits,
@@ -98,14 +108,17 @@ def _identity_traits(value: str) -> dict[str, float]:
     compact = fold(value).upper()
     like_vat = _VAT_ID.fullmatch(compact) is not None
     like_iban = _IBAN.fullmatch(value) is not None and sum(map(str.isdigit, value)) > 9
-    # A direct debit's creditor ID has check digits too.
-    like_iban = like_iban and compact[4:7] != "ZZZ" and not _WORD_AMONG_FIGURES.search(value)
+    checks = like_iban and iban.is_valid(compact, check_country=False)
+    # A direct debit's creditor ID has the same shape, and check digits of its own.
+    is_lettered = like_iban and not checks and not compact[4:7].isdigit()
+    is_creditor = compact[4:7] == "ZZZ" or (is_lettered and at_02.is_valid(compact))
+    like_iban = like_iban and not is_creditor and not _WORD_AMONG_FIGURES.search(value)
     like_iban = like_iban and bool(order_in(compact[:2]))
     return {
         "like_vat": like_vat,
         "vat_checks": like_vat and vatin.is_valid(compact),
         "like_iban": like_iban and not like_vat,
-        "iban": like_iban and iban.is_valid(compact, check_country=False),
+        "iban": like_iban and checks,
     }
 
 

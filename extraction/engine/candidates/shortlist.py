@@ -131,6 +131,8 @@ def _evidence(search: FieldSearch, pool: CandidatePool) -> Features:
     is_unknown = search.labels.topics and not (past.summaries or search.labels.examples)
     if search.kind is FieldType.CODE and is_unknown:
         features["unannounced"] = np.maximum(features["label_best"], features["label_heading"]) == 0
+    if search.kind is FieldType.CODE and "like_money" in features:
+        features["labelled_money"] = features["like_money"] * (features["rival_left"] > 0)
     if role is FieldRole.BUYER and document.own_company.names:
         own = [document.own_company.has(role, c.value or "") for c in pool.candidates]
         features["own_company"] = np.array(own)

@@ -19,6 +19,8 @@ _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W_]+")
 _INNER_CAPITAL_I = re.compile(r"(?<=[a-z])I(?=[a-z])|(?<=\b[A-Z])I(?=[a-z]+\b)")
+_L_AFTER_CAPITALS = re.compile(r"(?<=[A-Z]{2})l")
+_ONE_IN_A_NAME = re.compile(r"[A-Z][a-z]+1+[a-z]+")
 _STOP_BEFORE_POSTCODE = re.compile(r"(?<=[^\W\d_]{5})\.(?=\d{5})")
 _STOP_FOR_COMMA = re.compile(r"(?:^[^.a-z]{4,}|[^\W\d_]{5}|\d[A-Za-z]?|[/-][A-Z])\.$")
 
@@ -111,7 +113,9 @@ def tidied(span: Span, *, accents: bool, address: bool) -> str:
                     c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c)
                 )
         if confidence < SURE:
-            text = _INNER_CAPITAL_I.sub("l", text)
+            text = _L_AFTER_CAPITALS.sub("I", _INNER_CAPITAL_I.sub("l", text))
+        if _ONE_IN_A_NAME.fullmatch(text):
+            text = text.replace("1", "l")
         # A faint comma is read as a stop, but "Hauptstr." has its own.
         if address and confidence < 0.995 and not fold(text).endswith(STREET_ENDINGS):
             text = _STOP_BEFORE_POSTCODE.sub(",", text)

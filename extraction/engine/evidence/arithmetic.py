@@ -127,7 +127,9 @@ def _class_of(candidate: Candidate, place: Place) -> str:
         return left
     heading = announced(heading_of(candidate.span[0])).name
     is_in_grid = heading in ("subtotal", "tax") or not place.left
-    is_in_grid = is_in_grid or place.skipped > 1
+    after = candidate.span[0].cell.after
+    is_inside_tax_row = left == "tax" and after is not None and after.text[:1].isdigit()
+    is_in_grid = is_in_grid or place.skipped > 1 or is_inside_tax_row
     return heading if heading and is_in_grid and left in ("", "total", "tax") else left
 
 
@@ -190,8 +192,9 @@ def _several_rates(
     for rate in plain[:12]:
         for gross in values:
             tax = round(gross * rate / (10_000 + rate))
-            if tax in labelled["tax"] and tax in present and tax not in plain:
-                bases.setdefault(tax, gross - tax)
+            is_open = tax not in bases or gross in labelled["total"]
+            if is_open and tax in labelled["tax"] and tax in present and tax not in plain:
+                bases[tax] = gross - tax
     # Two taxes may come to the same amount, under labels of their own.
     parts = [tax for tax, _ in sorted(set(taxes))] + sorted(bases.keys() - labelled["tax"])[::-1]
     totals = labelled["total"] | labelled["amount_due"] | set(values[:1])

@@ -42,6 +42,8 @@ _SEPARATOR = re.compile(r"[·•●|]| [-–−—I*] ")
 _NUMBERED = re.compile(r"\d{3}|:")
 _FILLED = re.compile(r"[\d:]")
 _BRACKETS = re.compile(r"\([^)]*\)?|^[^(]*\)")
+# The state may look like a legal form: NV, CO.
+_STATE_AND_POSTCODE = re.compile(r", [A-Z]{2} \d{5}\b")
 _MONEY = re.compile(r"\d[.,]\d\d$")
 _COUNTS = (
     "letters", "digits", "capitals", "terms", "headings", "legal_forms", "words", "small_words",
@@ -209,6 +211,13 @@ def has_legal_form(text: str) -> bool:
     return is_spelled_out or is_legal_form(printed[-1])
 
 
+def is_legal_name(text: str) -> bool:
+    """Its place may follow the legal form, as in "Stadtwerke AG Kiel"."""
+    name, _, last = text.rpartition(" ")
+    is_placed = last.isalpha() and last.istitle() and name[-1:] != "," and has_legal_form(name)
+    return is_placed or has_legal_form(text)
+
+
 @lru_cache(maxsize=1 << 12)
 def _piece_traits(text: str) -> Traits:
     """What one part of a span holds. Many spans share a part, so each is counted once."""
@@ -313,6 +322,7 @@ def _end_traits(ending: tuple[TextRun, int]) -> Traits:
         "drops_joined_name": len(dropped) > 1
         and dropped[0] in NAME_JOINERS
         and dropped[1][0].isupper(),
+        "cuts_address": _STATE_AND_POSTCODE.match(cell.text, max(end - 4, 0)) is not None,
         "drops_bracket": rest[:1] == "(",
         "drops_number": rest[:1] == "(" and sum(map(str.isdigit, rest)) > 2,
         "drops_legal_form": any(map(is_legal_form, dropped)) and "no" not in terms(rest),

@@ -27,6 +27,7 @@ from extraction.engine.evidence.names import (
     has_legal_form,
     is_address,
     is_contact,
+    is_legal_name,
     is_no_name,
     is_person,
 )
@@ -80,7 +81,7 @@ class PartyEvidence:
             return {}
         keys = [(company_key(c.text), c.span[0].cell) for c in candidates]
         firms = {brand_of(c.text) for c in candidates if is_a_firm(c)} - {""}
-        shortened = [brand_of(c.text) in firms and not has_legal_form(c.text) for c in candidates]
+        shortened = [brand_of(c.text) in firms and not is_legal_name(c.text) for c in candidates]
         branded = [
             self._logos.get(brand_of(c.text)) not in (None, c.span[0].cell) for c in candidates
         ]
@@ -208,7 +209,8 @@ def _is_national(code: Candidate) -> bool:
 
 
 def _cannot_be_a_name(text: str) -> bool:
-    return is_no_name(text) or is_legal_form(text) or text.endswith(HONORIFICS)
+    is_only_form = all(map(is_legal_form, text.split(" & ")))
+    return is_no_name(text) or is_only_form or text.endswith(HONORIFICS)
 
 
 def _is_beside_a_firm(name: Candidate) -> bool:

@@ -47,7 +47,8 @@ _FIXED = {
     "contact_person": -3.0, "own_name": -4.0, "crossed": 10.0, "sums_its_column": 7.0,
     "wrong_unit": -7.0, "right_unit": 2.5, "right_shape": 2.0, "wrong_shape": -5.0,
     "part_of_its_total": -2.0, "for_a_discount": -5.0, "beside_a_vat_id": -2.0,
-    "words_inside": -3.0, "debited": -10.0, "leads_with_title": -3.0,
+    "words_inside": -3.0, "debited": -10.0, "leads_with_title": -3.0, "cuts_address": -5.0,
+    "labelled_money": -5.0,
 }  # fmt: skip
 _FIXED_FOR_TEXT = _FIXED | {
     "known": 2.0,

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 import numpy as np
+from rapidfuzz.distance.Levenshtein import distance
 
 from extraction.engine.candidates.candidate import Candidate
 from extraction.engine.candidates.search import FieldSearch
 from extraction.engine.candidates.shortlist import Shortlist, shortlist_for
 from extraction.engine.evidence.labels import ADDRESS, TITLE, akin_to, labels_of
-from extraction.engine.evidence.names import has_contact, has_legal_form, is_address
+from extraction.engine.evidence.names import has_contact, has_legal_form, is_address, is_legal_name
 from extraction.engine.evidence.parties import brand_of, is_a_firm
 from extraction.engine.evidence.vocabulary import words
 from extraction.engine.layout import Layout, TextRun
@@ -25,6 +26,8 @@ from scoring.schema import Field, FieldRole, FieldType
 
 # In log-odds: how far such a value is put ahead, which leaves it unsure.
 _LEAD = 0.8
+# What the name that a supplier would have loses as a buyer's.
+_OTHER_PARTY = 2.0
 _PLAINLY_LABELLED = 0.7
 _TITLES = words("titles")
 
@@ -78,11 +81,16 @@ def prefer_legal_name(field: Field, shortlist: Shortlist) -> None:
     """What speaks for "Acme" in the logo speaks for "Acme Tools Ltd" in the small print."""
     best, prior = int(shortlist.prior.argmax()), shortlist.prior
     name = shortlist.candidates[best].text
-    if field.role is FieldRole.SUPPLIER and (brand := brand_of(name)) and not has_legal_form(name):
+    if field.role is FieldRole.SUPPLIER and (brand := brand_of(name)) and not is_legal_name(name):
         # A logo of one word may be any word of the name.
         reach = None if len(terms(name)) == 1 else 1
         firms = (c if c.span and is_a_firm(c) else None for c in shortlist.candidates)
-        is_its_firm = [bool(firm and brand in terms(firm.text)[:reach]) for firm in firms]
+        # A logo's letters are often misread.
+        slips = len(brand) // 7
+        is_its_firm = [
+            bool(firm and any(distance(brand, word) <= slips for word in terms(firm.text)[:reach]))
+            for firm in firms
+        ]
         if any(is_its_firm):
             prior[np.where(is_its_firm, prior, -np.inf).argmax()] = prior[best] + _LEAD
 
@@ -100,8 +108,16 @@ def _as_role(search: FieldSearch, akin: str) -> Candidate | None:
     first = next((field for field in schema.scalars if labels_of(field).akin == akin), search.field)
     if search.labels.role != ADDRESS and first is not search.field:
         return None
-    stand_in = Field(akin, search.field.type, role=FieldRole(akin))
-    return _best(shortlist_for(FieldSearch(search.document, stand_in)))
+
+    def listed(role: FieldRole) -> Shortlist:
+        return shortlist_for(
+            FieldSearch(search.document, Field(role, search.field.type, role=role))
+        )
+
+    found = listed(FieldRole(akin))
+    if akin == FieldRole.BUYER and (sender := _best(listed(FieldRole.SUPPLIER))):
+        found.prior[[each.text == sender.text for each in found.candidates]] -= _OTHER_PARTY
+    return _best(found)
 
 
 def _title(layout: Layout) -> str | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from extraction.engine.layout import layout_of
 from extraction.engine.table_layout import Meaning, TableLayout
-from extraction.engine.tables.arithmetic import adds_up, adds_up_to, multiplies, reconciled
+from extraction.engine.tables.arithmetic import adds_up, adds_up_to, multiplies, reconciled, sum_of
 from extraction.engine.tables.candidates import Method, TableCandidate
 from extraction.engine.tables.grids.columns import TableHeader
 from extraction.engine.tables.grids.finding import Grid, grids_by_alignment, grids_by_headings
@@ -218,6 +218,9 @@ def _features(
         "uneven rows": len({frozenset(row.cells) for row in rows}) > 1,
     }
     if is_priced(table):
+        is_aside = candidate.header and abs(sum_of(rows)) < max(map(abs, totals), default=0) / 5
+        # A grid of charges and discounts has a sum of its own, which is no sign of the items.
+        features["adds up"] = features["adds up"] and not is_aside
         return features | {
             "adds up to a total": adds_up_to(candidate, totals),
             "several add up": features["adds up"] and len(rows) > 1,

@@ -170,3 +170,20 @@ def test_a_title_in_two_languages_is_no_part_of_the_number():
     text = "Hotel Seeblick GmbH\n\nRECHNUNG / INVOICE 418822\n\nTotal   326.00"
 
     assert Desk().values(text)["invoice_number"] == "418822"
+
+
+def test_the_taxes_add_up_where_each_rate_shows_only_its_gross():
+    text = invoice(
+        "Total                        8.29",
+        "Rate                 Gross    VAT",
+        "Incl. VAT   5.00%     6.35   0.30",
+        "Incl. VAT  16.00%     1.94   0.27",
+    )
+
+    assert Desk().values(text)["tax"] == "0.57"
+
+
+def test_a_date_beside_the_title_is_no_number():
+    assert "invoice_number" not in Desk().values(
+        "Acme Ltd\n\nInvoice      24 January 2024\nTotal  9.50"
+    )

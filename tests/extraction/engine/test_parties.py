@@ -6,6 +6,7 @@ import pytest
 
 from extraction.engine.layout import TextRun
 from tests.extraction.engine.desk import Desk
+from tests.extraction.tables.printing import typed
 
 BODY = """
 
@@ -168,3 +169,14 @@ def test_the_country_s_currency_is_that_of_the_document_s_year(year, code):
     text = f"Jadran d.o.o.\nIBAN: HR1210010051863000160\nDatum: 28.08.{year}\nUkupno   7.500,00"
 
     assert Desk().values(text)["currency"] == code
+
+
+def test_a_state_is_no_legal_form():
+    assert parties("Desert Rose\n3355 Canyon Blvd.\nLas Vegas, NV 89109")[0] == "Desert Rose"
+
+
+@pytest.mark.parametrize(
+    ("read", "name"), [("Noe1s Diner Ltd", "Noels Diner Ltd"), ("DELlGHT Ltd", "DELIGHT Ltd")]
+)
+def test_a_scanned_name_has_no_digit_for_a_letter(read, name):
+    assert Desk().values(typed(read + BODY, confidence=0.9))["supplier"] == name
