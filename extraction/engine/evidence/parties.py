@@ -196,7 +196,8 @@ def _is_unexplained(code: Candidate) -> bool:
 def is_debited(code: Candidate) -> bool:
     """The buyer's own account, which a direct debit is taken from or a refund goes to."""
     cell, start, _ = code.span[0]
-    lead = "".join(near.folded for near in (cell.above, cell.before) if near)
+    earlier = (near for near in (cell.above, cell.before) if near and near.text[-1] != ".")
+    lead = "".join(near.folded for near in earlier)
     lead = (lead + fold(cell.text[:start]))[-_LONGEST_LEAD:]
     # What led to an earlier account does not lead to this one.
     return any(phrase in _FIGURES.split(lead)[-1] for phrase in _YOUR_ACCOUNT)

@@ -150,6 +150,12 @@ def test_the_account_that_a_direct_debit_is_taken_from_is_not_the_supplier_s(deb
     assert Desk().values("Lindgren Ltd" + BODY + foot).get("iban") == own
 
 
+def test_a_finished_sentence_about_the_buyer_s_account_leads_to_nothing():
+    foot = "Nothing is taken from your account.\nIBAN GB29 NWBK 6016 1331 9268 19"
+
+    assert Desk().values("Lindgren Ltd" + BODY + foot)["iban"] == "GB29 NWBK 6016 1331 9268 19"
+
+
 def test_a_chinese_form_names_its_parties_from_the_top_downwards():
     head = """购    名称: 北京华信贸易有限公司
 买    纳税人识别号: 91110108551385082Q
