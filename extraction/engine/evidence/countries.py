@@ -20,8 +20,8 @@ _IBAN = re.compile(r"\b([A-Z]{2}) ?\d\d ?(?:[A-Z\d]{4} ?)(?:\d ?){8,}")
 _PREFIXED = re.compile(r"\b[A-Z]{2,3}[ -]?\d[\dA-Z .]{6,16}")
 _DOMAIN = re.compile(r"(?:@|www\.)[\w.-]+\.([a-z]{2})\b(?!\.\w)")
 _VAT_ID = shape_pattern("vat_id")
-# Many countries write in English, and many companies elsewhere do too.
-_WORLDWIDE = "en"
+# Many countries write in these, each with its own money.
+_WORLDWIDE = ("en", "ar")
 _LEAST_WORDS = 2
 
 
@@ -38,7 +38,7 @@ def countries_of(layout: Layout) -> Counter[str]:
     if script := _script_country(text):
         votes[script] += 1
     for language, count in languages_of(layout.terms).most_common(1):
-        if language != _WORLDWIDE and count >= _LEAST_WORDS:
+        if language not in _WORLDWIDE and count >= _LEAST_WORDS:
             votes[get_global("likely_subtags").get(language, "").rpartition("_")[2]] += 3
     return Counter({country: weight for country, weight in votes.items() if order_in(country)})
 

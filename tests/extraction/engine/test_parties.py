@@ -156,6 +156,13 @@ def test_a_finished_sentence_about_the_buyer_s_account_leads_to_nothing():
     assert Desk().values("Lindgren Ltd" + BODY + foot)["iban"] == "GB29 NWBK 6016 1331 9268 19"
 
 
+@pytest.mark.parametrize(("place", "code"), [("", None), ("المملكة العربية السعودية", "SAR")])
+def test_arabic_alone_implies_no_currency(place, code):
+    text = f"فاتورة ضريبية\n{place}\nرقم الفاتورة: 4471\nتاريخ الفاتورة\nالإجمالي 1,150.00"
+
+    assert Desk().values(text).get("currency") == code
+
+
 def test_a_chinese_form_names_its_parties_from_the_top_downwards():
     head = """购    名称: 北京华信贸易有限公司
 买    纳税人识别号: 91110108551385082Q
