@@ -49,11 +49,16 @@ class RecordSource:
         if given and value is None:
             return []
         layout, locale = search.document.layout, search.document.locale
+        is_printed = bool(value and locate(layout, search.field, value, locale))
+        # Until a field is taught, a model chooses among its print better than labels do. The
+        # order of day and month, though, is settled better by the whole document.
+        is_untaught = bool(search.labels.topics) and not search.history.summaries
         traits = {
             "proposed": 1.0,
             PROPOSED_BY + self.name: 1.0,
             "proposed_own_field": bool(search.labels.topics),
-            "proposed_unprinted": bool(value and not locate(layout, search.field, value, locale)),
+            "proposed_unprinted": bool(value) and not is_printed,
+            "proposed_untaught": is_printed and is_untaught and search.kind is not FieldType.DATE,
         }
         return [Candidate(value, traits=traits, source=self.name)]
 

@@ -38,7 +38,7 @@ _OF_OTHER_LAYOUTS = {
 _FIXED = {
     "refused": -8.0, "was_empty": 2.0, "unprinted": -3.0, "was_unprinted": 16.0,
     "certain": 30.0, "encoded": 10.0, "caption": 6.0, "barcode": -3.0, "proposed": 5.0,
-    "proposed_own_field": 3.5, "proposed_unprinted": -1.0, "agreed": 1.5,
+    "proposed_own_field": 3.5, "proposed_unprinted": -0.2, "agreed": 1.5,
     "required": -3.0, "own_company": 6.0, "other_order": -1.0, "from_terms": 3.0,
     "only_match": 6.0, "in_passing": -6.0, "summed_to_total": 4.0, "called_yours": -5.0,
     "mended_by_sum": 0.5, "other_party": -3.0, "unannounced": -4.0, "no_name": -4.0,
@@ -48,7 +48,7 @@ _FIXED = {
     "wrong_unit": -7.0, "right_unit": 2.5, "right_shape": 2.0, "wrong_shape": -5.0,
     "part_of_its_total": -2.0, "for_a_discount": -5.0, "beside_a_vat_id": -2.0,
     "words_inside": -3.0, "debited": -10.0, "leads_with_title": -3.0, "cuts_address": -5.0,
-    "labelled_money": -5.0,
+    "labelled_money": -5.0, "proposed_untaught": 8.0,
 }  # fmt: skip
 _FIXED_FOR_TEXT = _FIXED | {
     "known": 2.0,

@@ -120,3 +120,18 @@ def test_values_without_boxes_get_them_where_they_are_in_print():
     assert [value.text for value in record.fields.values()] == ["03/04/2024", "$1,890.00", None]
     lines = [{round(c.box[1] * HIGH) for c in row.cells.values()} for row in record.tables["items"]]
     assert lines == [{13}, {12}]
+
+
+def test_an_outside_answer_chooses_among_the_print_of_an_untaught_field():
+    desk = Desk(schema_of(total_receipts="amount"))
+    text = """Item                Receipts      Payments
+Rates               2,000.00      1,500.00
+Grants              1,000.00        900.00
+Total               3,000.00      2,400.00
+
+Carried to the reserve      600.00"""
+
+    chosen = desk.record(text, sources=answer(total_receipts="600.00")).fields["total_receipts"]
+
+    assert desk.values(text) == {"total_receipts": "3000.00"}
+    assert (chosen.value, chosen.confidence <= 0.6) == ("600.00", True)
