@@ -97,24 +97,20 @@ def _as_known_to(author: User, document_type: DocumentType, sent: Schema) -> Sch
 
     def known(fields: tuple[Field, ...], starts: list[str]) -> Iterator[Field]:
         for field in fields:
-            paths = {start + name for start in starts for name in names_of(field)}
+            paths = {start + name for start in starts for name in field.names}
             first = next(each for each in versions if paths & each.schema.paths.keys())
             if paths & named or first.version == 1 or first.author_id in (None, author.pk):
                 columns = known(field.columns, [f"{path}." for path in paths])
                 yield replace(field, columns=tuple(columns))
 
-    named = {name for field in sent.fields for name in names_of(field)} | {
+    named = {name for field in sent.fields for name in field.names} | {
         f"{table}.{name}"
         for field in sent.tables
-        for table in names_of(field)
+        for table in field.names
         for column in field.columns
-        for name in names_of(column)
+        for name in column.names
     }
     return replace(document_type.schema, fields=tuple(known(document_type.schema.fields, [""])))
-
-
-def names_of(field: Field) -> tuple[str, ...]:
-    return (field.name, *(field.formerly or ()))
 
 
 def new_fields(document_type: DocumentType) -> list[Field]:

@@ -109,9 +109,10 @@ def _heading_row(rows: Sequence[Sequence[Any]], scores: Sequence[int]) -> int:
 def _without_padding(headings: list[str], rows: Sequence[Sequence[Any]]) -> list[str]:
     """An export may have hundreds of columns that nobody fills, some under one heading."""
     counts = Counter(name_key(heading) for heading in headings if heading)
+    is_too_wide = counts.total() > MOST_COLUMNS
 
     def is_padding(at: int, heading: str) -> bool:
-        is_in_the_way = counts.total() > MOST_COLUMNS or counts[name_key(heading)] > 1
+        is_in_the_way = is_too_wide or counts[name_key(heading)] > 1
         return is_in_the_way and not any(_filled(row[at : at + 1]) for row in rows)
 
     return ["" if is_padding(at, heading) else heading for at, heading in enumerate(headings)]

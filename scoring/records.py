@@ -166,7 +166,7 @@ def load_fields(data: dict[str, Any] | None, schema: Schema) -> Record:
 
 def _column_names(table: Field) -> dict[str, str]:
     """Each column's present name, by each name that it has had."""
-    return {key: each.name for each in table.columns for key in (each.name, *(each.formerly or ()))}
+    return {key: each.name for each in table.columns for key in each.names}
 
 
 def _load_row(stored: dict[str, Any], columns: dict[str, str]) -> Row:

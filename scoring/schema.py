@@ -93,6 +93,11 @@ class Field(
         return self.label or _title(self.name)
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Its present name, and then each that it has had."""
+        return (self.name, *(self.formerly or ()))
+
+    @property
     def options(self) -> tuple[str, ...]:
         """The only values that it can hold, if it is a choice or a flag."""
         return ("true", "false") if self.type is FieldType.FLAG else self.choices

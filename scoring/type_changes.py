@@ -19,10 +19,10 @@ def with_former_names(schema: Schema, earlier: Schema) -> Schema:
     fields = _with_former_names(schema.fields, earlier.fields)
     present = {}
     for field in fields:
-        for name in (field.name, *(field.formerly or ())):
+        for name in field.names:
             present[name] = field.name
             for column in field.columns:
-                for own in (column.name, *(column.formerly or ())):
+                for own in column.names:
                     present[f"{name}.{own}"] = f"{field.name}.{column.name}"
 
     def following(field: Field) -> Field:
@@ -57,7 +57,7 @@ def _with_former_names(fields: tuple[Field, ...], earlier: tuple[Field, ...]) ->
             old = _renamed_from(field, earlier[at : at + 1], list(gone.values()))
         if old:
             gone.pop(old.name, None)
-        former = dict.fromkeys((old.name, *(old.formerly or ()), *stated) if old else stated)
+        former = dict.fromkeys((*old.names, *stated) if old else stated)
         columns = _with_former_names(field.columns, old.columns if old else ())
         formerly = tuple(name for name in former if name not in names)
         done.append(replace(field, formerly=formerly or None, columns=columns))

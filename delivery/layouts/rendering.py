@@ -18,7 +18,6 @@ from delivery.layouts.spec import PLACEHOLDER, LayoutColumn, LayoutSpec, Sign, i
 from delivery.stored import CHUNK, load_entries
 from documents.errors import Refused
 from documents.models import DocumentType
-from documents.types import names_of
 from scoring.formats import xlsx
 from scoring.formats.cells import quote_text
 from scoring.formats.writers import Entry
@@ -58,13 +57,13 @@ def postings(shipments: Sequence[Shipment]) -> Iterator[Entry]:
 
 @lru_cache(maxsize=512)
 def _with_later_names(stored: Schema, present: Schema) -> Schema:
-    """`formerly` gains the names given since, so that a layout may use a renamed field's any."""
+    """`formerly` gains the names given since, so that a layout may use any of them."""
 
     def named(fields: tuple[Field, ...], later: tuple[Field, ...]) -> Iterator[Field]:
         for field in fields:
-            now = next((each for each in later if field.name in names_of(each)), field)
+            now = next((each for each in later if field.name in each.names), field)
             columns = tuple(named(field.columns, now.columns))
-            yield replace(field, formerly=names_of(now), columns=columns)
+            yield replace(field, formerly=now.names, columns=columns)
 
     return replace(stored, fields=tuple(named(stored.fields, present.fields)))
 
@@ -99,11 +98,9 @@ def _rows_of(spec: LayoutSpec, entry: Entry) -> list[list[str]]:
     about = entry.about | {"file": entry.file, "change_suffix": suffix}
     document: Named = {name: (FieldType.TEXT, str(value)) for name, value in about.items()}
     document |= _named(schema.scalars, entry.fields)
-    table = next(
-        (each for each in schema.tables if spec.rows in (*names_of(each), each.role)), None
-    )
+    table = next((each for each in schema.tables if spec.rows in (*each.names, each.role)), None)
     rows = (
-        [_named(table.columns, row, names_of(table)) for row in entry.fields.get(table.name) or ()]
+        [_named(table.columns, row, table.names) for row in entry.fields.get(table.name) or ()]
         if table
         else []
     )
@@ -276,7 +273,7 @@ def _named(fields: Sequence[Field], stored: dict[str, Any], tables: Sequence[str
     return by_role | {
         start + name: (field.type, value)
         for field, value in filled
-        for name in names_of(field)
+        for name in field.names
         for start in starts
     }
 

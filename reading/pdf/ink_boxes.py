@@ -76,10 +76,10 @@ def _give_fonts_a_height(characters: Characters, layer: pdfium.PdfTextPage) -> N
     boxes, objects = characters.boxes, characters.objects
     firsts = np.flatnonzero(np.diff(objects, prepend=-1))
     fonts = np.array(list(map(_font_of, objects[firsts].tolist())), np.int64)
+    counts = np.diff(firsts, append=len(objects))
     for font in filter(_has_no_height, set(fonts.tolist()) - {0}):
-        own = np.flatnonzero(fonts == font)
-        counts = np.diff(firsts, append=len(objects))
-        chosen = np.flatnonzero(np.repeat(fonts == font, counts))
+        own = fonts == font
+        chosen = np.flatnonzero(np.repeat(own, counts))
         settings = [_setting(characters, layer, at) for at in firsts[own].tolist()]
         baseline, size = np.repeat(settings, counts[own], axis=0).T
         # A font that draws its own glyphs may have any scale.

@@ -30,7 +30,7 @@ _CENTS = re.compile(r"\d([.,]) ?\d\d(?![.,]?\d| ?%)")
 _DECIMALS = re.compile(r"(?<![\d.,])(?:0|\d{4,})[.,]\d{3}(?![.,]?\d)")
 _FIGURE = re.compile(r"\d[.,]\d\d|\d{3}|[$€£]")
 _SPACE_AND_POINT = re.compile(r"\d\s\d{3}\.\d")
-_LETTERED = re.compile(r"[A-Z][\d ,.]+")
+_CURRENCY_LETTER = re.compile(r"[A-Z][\d ,.]+")
 _TIMES = re.compile("[xX×]")
 _PERCENT = re.compile(" ?%")
 _DIGIT = re.compile(r"\d")
@@ -169,7 +169,9 @@ def _readings(
     touching = text[max(start - 1, 0) : start] + text[end : end + 1]
     glued = any((sign.isalnum() and not is_unspaced(sign)) or sign in "/-" for sign in touching)
     # As in "R1,200.00": a currency's letter, which is too common to be listed as its sign.
-    glued = glued and not (_CENTS.search(digits) and _LETTERED.fullmatch(text) and start == 1)
+    glued = glued and not (
+        _CENTS.search(digits) and _CURRENCY_LETTER.fullmatch(text) and start == 1
+    )
     if whole and (glued or text[end : end + 1] == ":") and end - start == len(digits):
         return
     part = TextSlice(cell, start, end)

@@ -112,8 +112,12 @@ def _identity_traits(value: str) -> dict[str, float]:
     # A direct debit's creditor ID has the same shape, and check digits of its own.
     is_lettered = like_iban and not checks and not compact[4:7].isdigit()
     is_creditor = compact[4:7] == "ZZZ" or (is_lettered and at_02.is_valid(compact))
-    like_iban = like_iban and not is_creditor and not _WORD_AMONG_FIGURES.search(value)
-    like_iban = like_iban and bool(order_in(compact[:2]))
+    like_iban = (
+        like_iban
+        and not is_creditor
+        and not _WORD_AMONG_FIGURES.search(value)
+        and bool(order_in(compact[:2]))
+    )
     return {
         "like_vat": like_vat,
         "vat_checks": like_vat and vatin.is_valid(compact),

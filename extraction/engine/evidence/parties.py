@@ -200,7 +200,8 @@ def is_debited(code: Candidate) -> bool:
     lead = "".join(near.folded for near in earlier)
     lead = (lead + fold(cell.text[:start]))[-_LONGEST_LEAD:]
     # What led to an earlier account does not lead to this one.
-    return any(phrase in _FIGURES.split(lead)[-1] for phrase in _YOUR_ACCOUNT)
+    lead = _FIGURES.split(lead)[-1]
+    return any(phrase in lead for phrase in _YOUR_ACCOUNT)
 
 
 def _is_national(code: Candidate) -> bool:
