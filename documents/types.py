@@ -16,7 +16,7 @@ from documents.models import Definition, DocumentType
 from scoring.builtin_types import ADDED_FIELDS, BUILTIN_TYPES
 from scoring.rules import check_rules
 from scoring.schema import Field, FieldRole, Schema, SchemaError, dump_schema, parse_schema
-from scoring.type_changes import MergeConflict, merged_changes
+from scoring.type_changes import MergeConflict, merged_changes, present_paths
 
 
 def checked_schema(data: Any, earlier: Schema | None = None, *, name: str = "") -> Schema:
@@ -94,6 +94,7 @@ def save_type(document_type: DocumentType, data: Any, *, author: User) -> None:
 def _as_known_to(author: User, document_type: DocumentType, sent: Schema) -> Schema:
     """The type less the fields that others added and `sent` lacks: the caller may not know them."""
     versions = list(document_type.definitions.order_by("version"))
+    named = present_paths(sent.fields).keys()
 
     def known(fields: tuple[Field, ...], starts: list[str]) -> Iterator[Field]:
         for field in fields:
@@ -103,13 +104,6 @@ def _as_known_to(author: User, document_type: DocumentType, sent: Schema) -> Sch
                 columns = known(field.columns, [f"{path}." for path in paths])
                 yield replace(field, columns=tuple(columns))
 
-    named = {name for field in sent.fields for name in field.names} | {
-        f"{table}.{name}"
-        for field in sent.tables
-        for table in field.names
-        for column in field.columns
-        for name in column.names
-    }
     return replace(document_type.schema, fields=tuple(known(document_type.schema.fields, [""])))
 
 

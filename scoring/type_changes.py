@@ -17,13 +17,7 @@ class MergeConflict(ValueError):
 def with_former_names(schema: Schema, earlier: Schema) -> Schema:
     """The type with each field's `formerly` complete, so that stored values follow a rename."""
     fields = _with_former_names(schema.fields, earlier.fields)
-    present = {}
-    for field in fields:
-        for name in field.names:
-            present[name] = field.name
-            for column in field.columns:
-                for own in column.names:
-                    present[f"{name}.{own}"] = f"{field.name}.{column.name}"
+    present = present_paths(fields)
 
     def following(field: Field) -> Field:
         """A field that is matched on a renamed one follows it, and drops a removed one."""
@@ -32,6 +26,18 @@ def with_former_names(schema: Schema, earlier: Schema) -> Schema:
         return replace(field, match_on=match_on, columns=tuple(map(following, field.columns)))
 
     return replace(schema, fields=tuple(map(following, fields)))
+
+
+def present_paths(fields: tuple[Field, ...]) -> dict[str, str]:
+    """The present path of each field and column, by each path that it has had."""
+    present = {}
+    for field in fields:
+        for name in field.names:
+            present[name] = field.name
+            for column in field.columns:
+                for own in column.names:
+                    present[f"{name}.{own}"] = f"{field.name}.{column.name}"
+    return present
 
 
 def merged_changes(base: Schema, theirs: Schema, mine: Schema) -> _Json:
